@@ -1,0 +1,70 @@
+// Gets capsules from wherever they were placed. Nothing else knows of packages.
+
+/** @type {Map<string, Route>} */
+export const routes = new Map()
+
+/** In the order of the main table, which `needs` refers to. @type {Route[]} */
+const numberedRoutes = []
+
+/**
+ * A subpackage adds its own table, which reaches synchronously what the main table could only download.
+ * @param {Row[]} rows
+ */
+export function addRoutes(rows) {
+  for (const [id, load, needs] of rows) {
+    const route = { id, load, needs }
+    routes.set(id, route)
+    if (FEATURES.dynamic) numberedRoutes.push(route)
+  }
+}
+
+/** @param {string} id */
+function routeTo(id) {
+  const route = routes.get(id)
+  if (!route) throw new Error(`vpt: cannot find module ${id}`)
+  return route
+}
+
+/**
+ * The capsule of a module that is at hand or has been downloaded.
+ * @param {string} id
+ * @returns {Capsule}
+ */
+export function capsuleOf(id) {
+  const route = routeTo(id)
+  return route.needs ? route.capsule : route.load()
+}
+
+/**
+ * Fetches the whole load set of `id` at once.
+ * It waits for every part before it fails, so that a retry never joins a download that is already doomed.
+ * @param {string} id
+ */
+export async function download(id) {
+  const loadSet = new Set([routeTo(id)])
+  const downloads = []
+  for (const route of loadSet) {
+    if (!route.needs) continue
+    if (!route.capsule) downloads.push(route.pending || (route.pending = fetchCapsule(route)))
+    for (const row of route.needs) loadSet.add(routeTo(numberedRoutes[row].id))
+  }
+  let failure
+  for (const pending of downloads) failure = (await pending) || failure
+  if (failure) throw failure
+}
+
+/** @param {Route} route */
+function fetchCapsule(route) {
+  return new Promise(resolve => resolve(route.load())).then(
+    capsule => {
+      route.capsule = capsule
+      return undefined
+    },
+    cause => {
+      route.pending = undefined
+      // The host rejects with a plain object.
+      const reason = (cause && (cause.errMsg || cause.message)) || cause
+      return Object.assign(new Error(`vpt: cannot download ${route.id}: ${reason}`), { cause })
+    },
+  )
+}

@@ -1,0 +1,105 @@
+/** Decided when vpt embeds the runtime, so that an app ships only what it uses. Test one alone, or first in a chain of `&&`. */
+declare const FEATURES: Record<
+  | 'await' // top-level await
+  | 'commonjs' // modules cross between ESM and CommonJS
+  | 'computed' // import() with options, or of an expression
+  | 'dynamic' // import()
+  | 'helpers' // lowered syntax
+  | 'hoist' // static cycles
+  | 'namespace'
+  | 'register', // registration that the shell completes
+  boolean
+>
+
+declare const module: HostModule
+declare const require: (path: string) => any
+
+interface HostModule {
+  exports: any
+}
+
+/** A row of the transport table. `needs` marks one that lies in another package, and lists the rows that it imports. */
+type Row = [id: string, load: () => any, needs?: number[]]
+
+interface Route {
+  id: string
+  load: () => any
+  needs?: number[]
+  capsule?: Capsule
+  /** The download in flight. It settles with its error, if any, and never rejects. */
+  pending?: Promise<Error | undefined>
+}
+
+type Capsule = [dependencyIds: string[], declare: Declare, traits?: Traits]
+
+type Declare = (exportValue: ExportValue, context: ModuleRecord) => { setters?: Setter[]; execute: () => any }
+
+/** Publishes every export, in order, when the module has run; after that, one that has changed. */
+type ExportValue = (valuesOrSlot: unknown[] | number, value?: unknown) => void
+
+/** Copies what a module imports from `source` into its own variables. */
+type Setter = ((values: unknown[], source: ModuleRecord) => void) | undefined
+
+/**
+ * Where a namespace finds a name. `source` counts as setters do, and is absent for the module itself.
+ * `key` is a slot, a property of a CommonJS module, or null for the source's own namespace.
+ */
+type ExportEntry = [name: string, key: number | string | null, source?: number]
+
+interface Traits {
+  /** Modules that it reads through re-exports. Their setters follow those of the dependencies. */
+  from?: string[]
+  /** Present if anything can see its namespace. */
+  exports?: ExportEntry[]
+  /** CommonJS sources of `export *`, whose names are known only once they have run. */
+  stars?: number[]
+  /** `execute` is a generator that yields once its functions exist. */
+  hoists?: 1
+  awaits?: 1
+  /** It has a `module` of its own. */
+  commonjs?: 1
+  /** The entry that it calls App, Page or Component for. */
+  entry?: string
+}
+
+/** ECMA-262's Cyclic Module Record. It is also the `context` that a capsule is given. */
+interface ModuleRecord {
+  id: string
+  traits: Traits
+  status: number
+  dependencies: ModuleRecord[]
+  /** The dependencies, then the modules of `traits.from`. */
+  sources: ModuleRecord[]
+  /** Empty until the module has run. */
+  values: unknown[]
+  subscribers: Map<ModuleRecord, NonNullable<Setter>>
+  execute: () => any
+  /** One for each slot, in a module that can be read before it has finished. They throw in a dead zone. */
+  readers?: (() => unknown)[]
+  namespace?: any
+
+  // The depth-first search.
+  index: number
+  ancestor: number
+  visited: number
+  cycleRoot: ModuleRecord
+  /** Boxed, since any value can be thrown. */
+  failure?: [unknown]
+
+  // Top-level await.
+  asyncOrder: number
+  waitingFor: number
+  asyncParents: ModuleRecord[]
+  completion?: Promise<void>
+  settle?: () => void
+
+  // What capsules use.
+  import: (id: string) => Promise<unknown>
+  importComputed: (specifier: unknown, options?: any) => Promise<unknown>
+  register: (registrar: Function) => Function
+  expose: (exports: any) => void
+  helpers: unknown
+  module?: HostModule
+  /** What the named and default imports of a CommonJS module read. */
+  view?: any
+}

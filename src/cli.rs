@@ -1,0 +1,51 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::js::lower::Target;
+use crate::{commands, host};
+
+/// Turns a bundler's ESM output into a WeChat Mini Program whose packages fit the 2 MB limit.
+#[derive(Parser)]
+#[command(name = "vpt", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Divide a build among the main package and subpackages
+    Place(PlaceArgs),
+}
+
+#[derive(Args)]
+pub struct PlaceArgs {
+    /// The bundler's output, with app.json
+    pub dir: PathBuf,
+    /// Write here and leave DIR as it is
+    #[arg(long)]
+    pub out: Option<PathBuf>,
+    /// Vite's manifest or esbuild's metafile [default: found in DIR]
+    #[arg(long, value_name = "FILE")]
+    pub manifest: Option<PathBuf>,
+    /// The most that a generated subpackage holds [default: 1900000]
+    #[arg(long, value_name = "BYTES", value_parser = clap::value_parser!(u64).range(1..=host::PACKAGE_LIMIT))]
+    pub budget: Option<u64>,
+    /// The newest syntax to write [default: es2018]
+    #[arg(long, ignore_case = true)]
+    pub target: Option<Target>,
+    /// Check and report, but write nothing
+    #[arg(long)]
+    pub dry_run: bool,
+}
+
+impl Cli {
+    pub fn run(&self) -> anyhow::Result<()> {
+        match &self.command {
+            Command::Place(args) => commands::place::run(args),
+        }
+    }
+}

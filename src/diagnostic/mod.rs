@@ -1,0 +1,146 @@
+//! Every message that vpt shows, each a named constructor in one of the modules below.
+
+pub mod files;
+pub mod place;
+pub mod project;
+pub mod script;
+
+use std::fmt;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use crate::js::Span;
+
+/// How much of a minified line is shown on each side of a fault, in bytes.
+const CONTEXT: usize = 48;
+
+/// How many items of a list a message shows.
+const LISTED: usize = 8;
+
+#[derive(Clone, Debug)]
+pub struct Diagnostic(Box<Parts>);
+
+#[derive(Clone, Debug)]
+struct Parts {
+    is_error: bool,
+    title: String,
+    excerpt: Option<Excerpt>,
+    notes: Vec<String>,
+    help: Option<String>,
+}
+
+/// A position in a file, with enough text around it to recognise.
+#[derive(Clone, Debug)]
+pub struct Excerpt {
+    pub file: String,
+    pub line: usize,
+    pub column: usize,
+    text: String,
+    marked: std::ops::Range<usize>,
+}
+
+impl Excerpt {
+    pub fn new(file: &str, text: &str, span: Span) -> Self {
+        let start = text.floor_char_boundary(span.start as usize);
+        let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
+        let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |length| start + length);
+        let end = text.floor_char_boundary((span.end as usize).clamp(start, line_end.min(start + CONTEXT)));
+        let from = text.floor_char_boundary(start.saturating_sub(CONTEXT).max(line_start));
+        let to = text.floor_char_boundary((end + CONTEXT).min(line_end));
+        let (before, after) = (if from > line_start { "..." } else { "" }, if to < line_end { "..." } else { "" });
+        Self {
+            file: file.to_owned(),
+            line: text[..start].matches('\n').count() + 1,
+            column: text[line_start..start].chars().count() + 1,
+            text: format!("{before}{}{after}", &text[from..to]),
+            marked: before.len() + start - from..before.len() + end - from,
+        }
+    }
+}
+
+impl Diagnostic {
+    fn new(is_error: bool, title: String) -> Self {
+        Self(Box::new(Parts { is_error, title, excerpt: None, notes: Vec::new(), help: None }))
+    }
+
+    pub fn error(title: impl Into<String>) -> Self {
+        Self::new(true, title.into())
+    }
+
+    fn warning(title: impl Into<String>) -> Self {
+        Self::new(false, title.into())
+    }
+
+    fn at(mut self, excerpt: Excerpt) -> Self {
+        self.0.excerpt = Some(excerpt);
+        self
+    }
+
+    fn note(mut self, note: impl Into<String>) -> Self {
+        self.0.notes.push(note.into());
+        self
+    }
+
+    fn help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    fn group(&self) -> Group<'_> {
+        let Parts { is_error, title, excerpt, notes, help } = &*self.0;
+        let level = if *is_error { Level::ERROR } else { Level::WARNING };
+        let mut group = Group::with_title(level.primary_title(title));
+        if let Some(Excerpt { file, line, column, text, marked }) = excerpt {
+            let snippet = Snippet::source(text).line_start(*line).annotation(AnnotationKind::Primary.span(marked.clone()));
+            group = group.element(Origin::path(file).line(*line).char_column(*column)).element(snippet);
+        }
+        group
+            .elements(notes.iter().map(|note| Level::NOTE.message(note)))
+            .elements(help.iter().map(|help| Level::HELP.message(help)))
+    }
+
+    /// Writes to standard error, in colour if that is a terminal.
+    pub fn print(&self) {
+        use std::io::Write;
+        // With standard error closed there is nobody left to tell.
+        let _ = writeln!(anstream::stderr(), "{}", Renderer::styled().term_width(200).render(&[self.group()]));
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0.title)
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+pub fn print_error(error: &anyhow::Error) {
+    match error.downcast_ref::<Diagnostic>() {
+        Some(diagnostic) => diagnostic.print(),
+        None => Diagnostic::error(format!("{error:#}")).print(),
+    }
+}
+
+/// A number with its thousands separated.
+pub fn grouped(number: u64) -> String {
+    let digits = number.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+/// The first few of `items`, one a line.
+fn listed(items: &[impl AsRef<str>]) -> String {
+    let mut lines: Vec<String> = items.iter().take(LISTED).map(|item| format!("  {}", item.as_ref())).collect();
+    if items.len() > LISTED {
+        lines.push(format!("  and {} more", items.len() - LISTED));
+    }
+    lines.join("\n")
+}
+
+/// The candidate that `typed` most likely means.
+pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = typed.to_lowercase();
+    let scored = candidates.into_iter().map(|name| (strsim::jaro_winkler(&typed, &name.to_lowercase()), name));
+    scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+}

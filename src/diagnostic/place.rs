@@ -1,0 +1,140 @@
+//! Messages about the module graph and its placing.
+
+use super::{Diagnostic, Excerpt, grouped, listed};
+use crate::host;
+
+/// A static import that would help if it were an `import()`.
+pub struct Cut {
+    pub at: Excerpt,
+    pub imported: String,
+    pub bytes: u64,
+}
+
+impl Cut {
+    fn advice(&self) -> String {
+        let Excerpt { file, line, column, .. } = &self.at;
+        format!("at {file}:{line}:{column}, load {} with import() instead", self.imported)
+    }
+}
+
+fn suggestion(similar: Option<&str>) -> String {
+    similar.map(|name| format!("did you mean `{name}`? If not, ")).unwrap_or_default()
+}
+
+fn chain_note(chain: &[&str]) -> String {
+    let shown = match chain.len() {
+        0..=12 => chain.join(" -> "),
+        length => format!("{} -> ({} more) -> {}", chain[..5].join(" -> "), length - 10, chain[length - 5..].join(" -> ")),
+    };
+    format!("it is startup code because of {shown}")
+}
+
+fn size_note(files: &[(&str, u64)]) -> String {
+    let lines: Vec<_> = files.iter().map(|(name, bytes)| format!("{:>10}  {name}", grouped(*bytes))).collect();
+    format!("its largest files, in bytes:\n{}", listed(&lines))
+}
+
+pub fn missing_chunk(specifier: &str, similar: Option<&str>, at: Excerpt) -> Diagnostic {
+    Diagnostic::error(format!("{} imports `{specifier}`, which is not a script in the directory", at.file))
+        .at(at)
+        .help(format!("{}run the bundler again, so that it writes the whole build", suggestion(similar)))
+}
+
+pub fn outside_directory(specifier: &str, at: Excerpt) -> Diagnostic {
+    Diagnostic::error(format!("{} imports `{specifier}`, which is outside the directory", at.file))
+        .at(at)
+        .help("WeChat uploads only the directory: let the bundler include that file")
+}
+
+const PACKAGE_CURE: &str = "let the bundler include it, or build miniprogram_npm into the directory before vpt runs";
+
+pub fn unknown_package(specifier: &str, at: Excerpt) -> Diagnostic {
+    Diagnostic::error(format!("nothing provides `{specifier}`")).at(at).help(PACKAGE_CURE)
+}
+
+pub fn unknown_dynamic_package(specifier: &str, at: Excerpt) -> Diagnostic {
+    Diagnostic::warning(format!("nothing provides `{specifier}`, so this import() will reject")).at(at).help(PACKAGE_CURE)
+}
+
+pub fn missing_export(name: &str, module: &str, similar: Option<&str>, at: Excerpt) -> Diagnostic {
+    Diagnostic::error(format!("{module} does not export `{name}`"))
+        .at(at)
+        .help(format!("{}the two files may be from different builds: empty the directory and build again", suggestion(similar)))
+}
+
+pub fn ambiguous_export(name: &str, module: &str, [first, second]: [&str; 2], at: Excerpt) -> Diagnostic {
+    Diagnostic::error(format!("`{name}` is ambiguous in {module}: `export *` finds it in both {first} and {second}"))
+        .at(at)
+        .help(format!("export the one that you mean by name from {module}"))
+}
+
+pub fn out_of_reach(script: &str, root: &str, at: Excerpt) -> Diagnostic {
+    Diagnostic::error(format!("{} needs {script} at once, but runs outside the subpackage {root}", at.file))
+        .at(at)
+        .help(format!("move {script} to the main package, or load it with import() or require.async"))
+}
+
+pub fn shared_registration(chunk: &str, entries: &[&str], at: Option<Excerpt>) -> Diagnostic {
+    let shared = Diagnostic::error(format!("{} both register from {chunk}", entries.join(" and ")))
+        .note("a chunk runs once, and WeChat takes a registration only while it loads that page or component")
+        .help("keep pages and components out of the bundler's manual chunks, or have each `export default` its options");
+    at.into_iter().fold(shared, Diagnostic::at)
+}
+
+pub fn registers_nothing(entry: &str) -> Diagnostic {
+    Diagnostic::error(format!("the page {entry} neither calls Page() nor has a default export"))
+        .help("if its source has `export default`, the bundler dropped it: set `preserveEntrySignatures: 'allow-extension'`")
+}
+
+pub fn await_in_startup(at: Excerpt, chain: &[&str], cut: Option<Cut>) -> Diagnostic {
+    let cure = "move the await into an async function, or into a module that is only loaded with import()";
+    Diagnostic::error(format!("top-level await in {}, but WeChat must start a page at once", at.file))
+        .at(at)
+        .note(chain_note(chain))
+        .help(cut.map_or(cure.to_owned(), |cut| cut.advice()))
+}
+
+fn over_limit(bytes: u64, limit: u64) -> String {
+    format!("{} bytes, {} over the limit of {}", grouped(bytes), grouped(bytes - limit), grouped(limit))
+}
+
+pub fn package_too_large(package: &str, bytes: u64, files: &[(&str, u64)], chain: &[&str], cut: Option<Cut>) -> Diagnostic {
+    let mut error = Diagnostic::error(format!("the package {package} is {}", over_limit(bytes, host::PACKAGE_LIMIT))).note(size_note(files));
+    if let [_, .., last] = chain {
+        error = error.note(format!("{last} is its largest script; {}", chain_note(chain)));
+    }
+    match cut {
+        Some(cut) => error.help(format!("{}: that frees {} bytes", cut.advice(), grouped(cut.bytes))).at(cut.at),
+        None => error.help("load what can wait with import(), and serve large assets from a CDN; `vpt why NAME` shows what keeps a script here"),
+    }
+}
+
+pub fn chunk_too_large(chunk: &str, bytes: u64) -> Diagnostic {
+    Diagnostic::error(format!("the chunk {chunk} is {}", over_limit(bytes, host::PACKAGE_LIMIT)))
+        .help("a chunk cannot span packages: minify it, or have the bundler split it with import() or manual chunks")
+}
+
+pub fn app_too_large(bytes: u64, files: &[(&str, u64)]) -> Diagnostic {
+    Diagnostic::error(format!("the whole app is {}", over_limit(bytes, host::APP_LIMIT)))
+        .note(size_note(files))
+        .help("serve large assets from a CDN, or trim libraries with `vpt hotcode remove`")
+}
+
+pub fn too_many_subpackages(count: usize, budget: u64) -> Diagnostic {
+    Diagnostic::error(format!("the app needs {count} subpackages, and WeChat allows {}", host::MAX_SUBPACKAGES))
+        .help(format!("merge some of your own subpackages, or raise --budget from {}", grouped(budget)))
+}
+
+pub fn near_the_limit(package: &str, bytes: u64) -> Diagnostic {
+    Diagnostic::warning(format!("the package {package} is {} bytes, close to the limit", grouped(bytes)))
+        .note("the upload server has been reported to count up to 166 KiB more than this")
+}
+
+pub fn over_service_provider_limit(bytes: u64) -> Diagnostic {
+    let excess = over_limit(bytes, host::SERVICE_PROVIDER_LIMIT);
+    Diagnostic::warning(format!("a service provider could not upload this app: it is {excess}"))
+}
+
+pub fn unreached(scripts: &[String]) -> Diagnostic {
+    Diagnostic::warning(format!("no entry reaches these scripts, and WeChat could not run them, so they are left out:\n{}", listed(scripts)))
+}

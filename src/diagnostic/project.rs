@@ -1,0 +1,65 @@
+//! Messages about app.json and the other files that describe a project.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use super::{Diagnostic, Excerpt};
+
+pub fn no_app_json(dir: &Path) -> Diagnostic {
+    Diagnostic::error(format!("there is no app.json in {}", dir.display()))
+        .help("copy app.json and the wxml, wxss and json files into the bundler's output (docs/recipes.md)")
+}
+
+pub fn malformed_json(reason: &dyn Display, at: Excerpt) -> Diagnostic {
+    Diagnostic::error(format!("{} is not valid JSON: {reason}", at.file))
+        .at(at)
+        .help("JSON has straight double quotes and ASCII punctuation; WeChat allows no comments or trailing commas")
+}
+
+pub fn wrong_type(key: &str, expected: &str, at: Excerpt) -> Diagnostic {
+    let subject = if key.is_empty() { at.file.clone() } else { format!("`{key}` in {}", at.file) };
+    Diagnostic::error(format!("{subject} is not valid")).at(at).help(format!("it must be {expected}"))
+}
+
+pub fn bad_pattern(cause: &dyn Display, at: Excerpt) -> Diagnostic {
+    Diagnostic::error(format!("vpt cannot read this pattern: {cause}")).at(at).help("write it as a simpler pattern")
+}
+
+pub fn both_spellings(at: Excerpt) -> Diagnostic {
+    Diagnostic::error("app.json has both `subPackages` and `subpackages`")
+        .at(at)
+        .note("WeChat would ignore the first, and lose its pages")
+        .help("merge them under one of the two keys")
+}
+
+pub fn roots_overlap(root: &str, other: &str, at: Excerpt) -> Diagnostic {
+    Diagnostic::error(format!("the subpackages {root} and {other} overlap")).at(at).help("give each a directory of its own")
+}
+
+pub fn main_page_in_subpackage(page: &str, root: &str, at: Excerpt) -> Diagnostic {
+    Diagnostic::error(format!("the main page {page} lies in the subpackage {root}"))
+        .at(at)
+        .help("move the page out of that directory; main pages and tabBar pages cannot be in a subpackage")
+}
+
+pub fn missing_entry(route: &str, similar: Option<&String>, at: Excerpt) -> Diagnostic {
+    let missing = Diagnostic::error(format!("{route} has no script")).at(at);
+    match similar {
+        Some(similar) => missing.help(format!("there is {similar}, and WeChat tells the two apart by letter case")),
+        None => missing.help(format!(
+            "give the bundler every entry (`vpt entries` lists them), and have it write {route}.js or a manifest"
+        )),
+    }
+}
+
+pub fn missing_component(target: &str, may_be_npm: bool, at: Excerpt) -> Diagnostic {
+    let npm = if may_be_npm { "; for an npm component, build miniprogram_npm before vpt runs" } else { "" };
+    Diagnostic::error(format!("the component {target} is missing"))
+        .at(at)
+        .help(format!("correct the path, or copy the component into the output{npm}"))
+}
+
+pub fn not_a_manifest(file: &Path) -> Diagnostic {
+    Diagnostic::error(format!("{} is neither Vite's manifest nor esbuild's metafile", file.display()))
+        .help("leave out --manifest if the entries have their routes as names; Rspack's output has no static graph and cannot be placed")
+}

@@ -1,0 +1,37 @@
+//! Messages about the text of a script.
+
+use super::{Diagnostic, Excerpt, grouped};
+
+pub fn syntax_error(reason: &str, at: Excerpt) -> Diagnostic {
+    Diagnostic::error(format!("syntax error in {}: {reason}", at.file))
+        .at(at)
+        .help("fix the source, and make sure that the bundler writes plain JavaScript")
+}
+
+pub fn too_deep(brackets: usize, chain: u32, at: Excerpt) -> Diagnostic {
+    let (brackets, chain) = (grouped(brackets as u64), grouped(chain.into()));
+    Diagnostic::error(format!("{} nests too deeply", at.file))
+        .at(at)
+        .note(format!("the limits are {brackets} open brackets, and {chain} tokens in one chain of operators"))
+        .help("break up the expression; deep data fits in a string for JSON.parse")
+}
+
+pub fn bad_source_map(file: &str, cause: &dyn std::fmt::Display) -> Diagnostic {
+    Diagnostic::error(format!("the source map {file} cannot be read: {cause}")).help("build again, or delete the map")
+}
+
+pub fn cannot_lower(cause: &anyhow::Error, at: Excerpt) -> Diagnostic {
+    Diagnostic::error(format!("cannot rewrite this for an older JavaScript: {cause}"))
+        .at(at)
+        .help("set the bundler's target to es2018, so that it rewrites this itself")
+}
+
+pub fn source_phase(at: Excerpt) -> Diagnostic {
+    Diagnostic::error("source phase imports are not supported").at(at).help("load WebAssembly with WXWebAssembly.instantiate")
+}
+
+pub fn unknown_attribute(at: Excerpt) -> Diagnostic {
+    Diagnostic::error(format!("unknown import attribute in {}", at.file))
+        .at(at)
+        .help("the only attribute is `with { type: 'json' }`")
+}

@@ -1,0 +1,105 @@
+//! JavaScript as text: parsing, scopes, edits, source maps and lowering. Shared by `place` and `hotcode`.
+
+mod early_errors;
+pub mod edit;
+pub mod embed;
+pub mod lower;
+mod nesting;
+pub mod parse;
+mod print;
+pub mod scope;
+pub mod source_map;
+
+use swc_common::Spanned;
+use swc_ecma_ast::{Expr, Lit, Module, ModuleItem, PropName, Stmt};
+
+/// A range of bytes in a source text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub const fn new(start: u32, end: u32) -> Self {
+        Self { start, end }
+    }
+
+    pub const fn at(offset: u32) -> Self {
+        Self::new(offset, offset)
+    }
+
+    pub const fn whole(text: &str) -> Self {
+        Self::new(0, text.len() as u32)
+    }
+
+    /// swc counts from 1, and keeps 0 for nodes that have no position.
+    pub fn of(node: &impl Spanned) -> Self {
+        let span = node.span();
+        Self::new(span.lo.0.saturating_sub(1), span.hi.0.saturating_sub(1))
+    }
+
+    pub const fn size(self) -> u32 {
+        self.end - self.start
+    }
+
+    pub const fn contains(self, other: Self) -> bool {
+        self.start <= other.start && other.end <= self.end
+    }
+
+    pub fn text(self, text: &str) -> &str {
+        &text[self.start as usize..self.end as usize]
+    }
+}
+
+/// A string literal that every edition of JavaScript reads as `text`.
+pub fn quote(text: &str) -> String {
+    escape_line_separators(&serde_json::Value::from(text).to_string())
+}
+
+/// Before ES2019 these two ended a string literal.
+fn escape_line_separators(literal: &str) -> String {
+    literal.replace('\u{2028}', "\\u2028").replace('\u{2029}', "\\u2029")
+}
+
+/// The value of a string, or of a template with no substitutions.
+pub fn string_value(expr: &Expr) -> Option<&str> {
+    match expr.unwrap_parens() {
+        Expr::Lit(Lit::Str(string)) => string.value.as_str(),
+        Expr::Tpl(template) if template.exprs.is_empty() => template.quasis[0].cooked.as_ref()?.as_str(),
+        _ => None,
+    }
+}
+
+/// Whether `expr` is a function or class that takes its name from what it is assigned to.
+pub fn is_anonymous_function(expr: &Expr) -> bool {
+    match expr.unwrap_parens() {
+        Expr::Fn(function) => function.ident.is_none(),
+        Expr::Class(class) => class.ident.is_none(),
+        other => other.is_arrow(),
+    }
+}
+
+/// The property that `key` names, unless that takes running it.
+pub fn key_name(key: &PropName) -> Option<&str> {
+    match key {
+        PropName::Ident(name) => Some(&name.sym),
+        PropName::Str(string) => string.value.as_str(),
+        _ => None,
+    }
+}
+
+/// The directives, such as `"use strict"`, that `statements` begin with.
+pub fn directives<'a>(statements: impl IntoIterator<Item = &'a Stmt>) -> impl Iterator<Item = &'a Stmt> {
+    statements.into_iter().take_while(|statement| statement.can_precede_directive())
+}
+
+pub fn is_strict<'a>(statements: impl IntoIterator<Item = &'a Stmt>) -> bool {
+    directives(statements).any(Stmt::is_use_strict)
+}
+
+/// Where a statement can be added to a file: after its hashbang and its directives.
+pub fn code_start(module: &Module, text: &str) -> u32 {
+    let after_hashbang = || module.shebang.as_ref().map_or(0, |_| text.find('\n').map_or(text.len(), |newline| newline + 1)) as u32;
+    directives(module.body.iter().map_while(ModuleItem::as_stmt)).last().map_or_else(after_hashbang, |last| Span::of(last).end)
+}

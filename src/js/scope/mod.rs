@@ -1,0 +1,178 @@
+//! Which declaration each identifier means.
+
+mod builder;
+mod walk;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use swc_atoms::Atom;
+use swc_ecma_ast::{Decl, Ident, ObjectPatProp, Pat};
+
+pub use walk::analyze;
+
+use super::Span;
+use super::edit::Edits;
+
+pub type ScopeId = usize;
+pub type BindingId = usize;
+
+pub const TOP_LEVEL: ScopeId = 0;
+
+#[derive(Default)]
+pub struct Scopes {
+    pub scopes: Vec<Scope>,
+    pub bindings: Vec<Binding>,
+    /// In the order of the text.
+    pub references: Vec<Reference>,
+    /// Each `this` with the scope that supplies it.
+    pub this_uses: Vec<(Span, ScopeId)>,
+    top_level: FxHashMap<Atom, BindingId>,
+    /// Every identifier that begins with `$`, which is how vpt's own names begin.
+    dollar_names: FxHashSet<Atom>,
+}
+
+pub struct Scope {
+    pub kind: ScopeKind,
+    pub span: Span,
+    /// The nearest scope, this one included, whose code runs at a time of its own.
+    pub function: ScopeId,
+    /// The nearest scope, this one included, that supplies `this` and `arguments`.
+    pub receiver: ScopeId,
+    /// Whether a `with` or a direct `eval` in or below it can reach names that no analysis sees.
+    pub is_dynamic: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ScopeKind {
+    TopLevel,
+    /// The parameters of a function or method. Also a field's initialiser and a static block.
+    Function,
+    Arrow,
+    /// The statements of a function, where its `var`s live.
+    Body,
+    Block,
+}
+
+pub struct Binding {
+    pub name: Atom,
+    pub kind: BindingKind,
+    pub scope: ScopeId,
+    /// The identifier in its first declaration.
+    pub span: Span,
+    /// Where its declaration has given it a value.
+    pub ready_at: u32,
+    /// Whether declarations may give it a value more than once, as in a loop, or not on every path.
+    pub is_unsteady: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum BindingKind {
+    Var,
+    Function,
+    /// `let`, `const`, `using` or `class`: it has a dead zone.
+    Lexical,
+    Parameter,
+    Import,
+    /// The name that a function or class has inside itself.
+    OwnName,
+}
+
+#[derive(Clone)]
+pub struct Reference {
+    pub name: Atom,
+    pub span: Span,
+    pub scope: ScopeId,
+    /// `None` for a global, and for `arguments`.
+    pub binding: Option<BindingId>,
+    pub role: Role,
+    pub is_shorthand: bool,
+    pub starts_statement: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Read,
+    Callee,
+    Typeof,
+    /// `names` is an anonymous function that takes its name from this identifier.
+    Write { names: Option<Span> },
+    /// In an `export { … }` list.
+    Export,
+    /// A second `var` or function declaration of a name.
+    Redeclaration,
+}
+
+impl Reference {
+    pub fn is_write(&self) -> bool {
+        matches!(self.role, Role::Write { .. })
+    }
+
+    /// Makes this reference use `expression` instead, which is a member access or is in parentheses.
+    pub fn redirect(&self, edits: &mut Edits, expression: &str) {
+        let is_member = !expression.starts_with('(');
+        let mut text = match self.role {
+            // A call of a plain name has no receiver.
+            Role::Callee if is_member => format!("(0,{expression})"),
+            _ => expression.to_owned(),
+        };
+        if self.is_shorthand {
+            let key = if self.name == "__proto__" { "[\"__proto__\"]" } else { &self.name };
+            text = format!("{key}:{text}");
+        } else if self.starts_statement && text.starts_with('(') {
+            // The line above may lack its semicolon.
+            text = format!("0,{text}");
+        }
+        edits.replace(self.span, text);
+        if let Role::Write { names: Some(function) } = self.role {
+            edits.name_function(function, &self.name);
+        }
+    }
+}
+
+impl Scopes {
+    pub fn top_level(&self, name: &Atom) -> Option<BindingId> {
+        self.top_level.get(name).copied()
+    }
+
+    /// Whether `reference` can only run as part of the file's top-level code.
+    pub fn runs_at_top_level(&self, reference: &Reference) -> bool {
+        self.scopes[reference.scope].function == TOP_LEVEL
+    }
+
+    /// A short beginning for generated names, which no identifier in the file shares.
+    pub fn unused_prefix(&self) -> String {
+        let characters = || ('v'..='z').chain('0'..='9').chain('A'..='Z').chain('a'..'v');
+        let short = characters().map(|character| format!("${character}"));
+        let mut candidates = short.chain((0..).map(|number| format!("$v{number}_")));
+        candidates.find(|prefix| !self.dollar_names.iter().any(|name| name.starts_with(prefix))).unwrap_or_default()
+    }
+}
+
+/// Calls `found` with each name that `declaration` binds.
+pub fn bound_names(declaration: &Decl, found: &mut impl FnMut(&Ident)) {
+    match declaration {
+        Decl::Class(class) => found(&class.ident),
+        Decl::Fn(function) => found(&function.ident),
+        Decl::Var(variables) => variables.decls.iter().for_each(|declarator| pattern_names(&declarator.name, found)),
+        Decl::Using(resources) => resources.decls.iter().for_each(|declarator| pattern_names(&declarator.name, found)),
+        _ => {}
+    }
+}
+
+pub fn pattern_names(pattern: &Pat, found: &mut impl FnMut(&Ident)) {
+    match pattern {
+        Pat::Ident(name) => found(&name.id),
+        Pat::Array(array) => array.elems.iter().flatten().for_each(|element| pattern_names(element, found)),
+        Pat::Rest(rest) => pattern_names(&rest.arg, found),
+        Pat::Assign(default) => pattern_names(&default.left, found),
+        Pat::Object(object) => {
+            for property in &object.props {
+                match property {
+                    ObjectPatProp::KeyValue(pair) => pattern_names(&pair.value, found),
+                    ObjectPatProp::Assign(shorthand) => found(&shorthand.key.id),
+                    ObjectPatProp::Rest(rest) => pattern_names(&rest.arg, found),
+                }
+            }
+        }
+        Pat::Expr(_) | Pat::Invalid(_) => {}
+    }
+}

@@ -1,0 +1,28 @@
+use std::process::ExitCode;
+
+use clap::Parser;
+use vpt::cli::Cli;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Each thread holds one chunk's syntax tree, so more threads than this cost memory and gain little.
+const MAX_THREADS: usize = 8;
+
+fn main() -> ExitCode {
+    match run(&Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            vpt::diagnostic::print_error(&error);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Everything runs inside the pool, whose stacks are deep enough for any input that the parser accepts.
+fn run(cli: &Cli) -> anyhow::Result<()> {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    // With 0, rayon reads the variable itself.
+    let threads = if std::env::var_os("RAYON_NUM_THREADS").is_some() { 0 } else { cores.min(MAX_THREADS) };
+    rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(vpt::STACK_BYTES).build()?.install(|| cli.run())
+}

@@ -1,0 +1,89 @@
+//! Paths inside a Mini Program: relative to its root and separated by `/` on every platform.
+
+use relative_path::RelativePath;
+
+/// The directory that holds `file`; empty at the root.
+pub fn dir_of(file: &str) -> &str {
+    file.rsplit_once('/').map_or("", |(dir, _)| dir)
+}
+
+pub fn name_of(file: &str) -> &str {
+    file.rsplit_once('/').map_or(file, |(_, name)| name)
+}
+
+pub fn extension(file: &str) -> &str {
+    name_of(file).rsplit_once('.').map_or("", |(_, extension)| extension)
+}
+
+pub fn without_extension(file: &str) -> &str {
+    match extension(file) {
+        "" => file,
+        extension => &file[..file.len() - extension.len() - 1],
+    }
+}
+
+/// `file` under `dir`, which may be the root.
+pub fn under(dir: &str, file: &str) -> String {
+    if dir.is_empty() { file.to_owned() } else { format!("{dir}/{file}") }
+}
+
+/// What is left of `file` below `dir`, if it lies there.
+pub fn strip_dir<'a>(file: &'a str, dir: &str) -> Option<&'a str> {
+    if dir.is_empty() { Some(file) } else { file.strip_prefix(dir)?.strip_prefix('/') }
+}
+
+pub fn is_inside(file: &str, dir: &str) -> bool {
+    strip_dir(file, dir).is_some()
+}
+
+/// Follows `target` from `dir`, or from the root if it begins with `/`. `None` if that leaves the root.
+pub fn join(dir: &str, target: &str) -> Option<String> {
+    let base = if target.starts_with('/') { "" } else { dir };
+    let joined = RelativePath::new(base).join_normalized(target).into_string();
+    (joined != ".." && !joined.starts_with("../")).then_some(joined)
+}
+
+/// The `./` or `../` path by which the file `from` names `to`.
+pub fn specifier(from: &str, to: &str) -> String {
+    let path = RelativePath::new(dir_of(from)).relative(to).into_string();
+    if path.starts_with("../") || path == ".." { path } else { format!("./{path}") }
+}
+
+pub fn is_relative(specifier: &str) -> bool {
+    matches!(specifier.split('/').next(), Some("." | ".."))
+}
+
+/// Each directory above `file`, nearest first, ending with the root.
+pub fn ancestors(file: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(dir_of(file)), |dir| (!dir.is_empty()).then(|| dir_of(dir)))
+}
+
+pub fn is_script(file: &str) -> bool {
+    matches!(extension(file), "js" | "mjs" | "cjs")
+}
+
+/// The npm package that a source path lies in.
+pub fn npm_package(source: &str) -> Option<&str> {
+    let (_, inside) = source.rsplit_once("node_modules/").or_else(|| source.rsplit_once("miniprogram_npm/"))?;
+    let segments = if inside.starts_with('@') { 2 } else { 1 };
+    Some(inside.match_indices('/').nth(segments - 1).map_or(inside, |(end, _)| &inside[..end]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn joining_stays_inside_the_root() {
+        assert_eq!(join("a/b", "../c.js").as_deref(), Some("a/c.js"));
+        assert_eq!(join("a/b", "/c.js").as_deref(), Some("c.js"));
+        assert_eq!(join("a", "../../c.js"), None);
+        assert_eq!(join("", "/../c.js"), None);
+    }
+
+    #[test]
+    fn npm_packages_are_named_with_their_scope() {
+        assert_eq!(npm_package("../node_modules/.pnpm/a@1/node_modules/@s/a/x.js"), Some("@s/a"));
+        assert_eq!(npm_package("src/a.js"), None);
+    }
+}

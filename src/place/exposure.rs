@@ -1,0 +1,77 @@
+//! Finds the bindings that can be read before their module has finished. Only those need the exact, dearer forms.
+//!
+//! Off a cycle, a module's dependencies have all finished before any of its code runs. On one, they may not have.
+//! And a module that is read early can have its hoisted functions called early, which read its own imports early.
+
+use petgraph::graph::{DiGraph, NodeIndex};
+
+use super::graph::{Graph, Kind, NodeId};
+use super::link::{Key, Linked, Origin};
+use super::scan::Use;
+
+pub struct Exposure {
+    /// The strongly connected component of each node.
+    cycle: Vec<usize>,
+    /// Whether another module can read its variables before it has finished.
+    is_read_early: Vec<bool>,
+    /// Whether its hoisted functions can be called before it has started.
+    is_called_early: Vec<bool>,
+}
+
+impl Exposure {
+    pub fn find(graph: &Graph<'_>, linked: &[Linked]) -> Self {
+        let none = vec![false; graph.nodes.len()];
+        let mut exposure = Self { cycle: components(graph), is_read_early: none.clone(), is_called_early: none.clone() };
+        let mut has_early_namespace = none;
+
+        let early_imports = |exposure: &Self, node: NodeId| -> Vec<Origin> {
+            let imports = graph[node].facts.imports.iter().zip(&linked[node].imports);
+            let early = imports.filter(|(import, _)| import.uses.iter().any(|used| exposure.is_early(graph, node, import.request, used)));
+            early.map(|(_, origin)| origin.clone()).collect()
+        };
+        let mut pending = Vec::new();
+        for node in graph.ids() {
+            pending.extend(early_imports(&exposure, node));
+            let on_cycle = graph[node].requires().filter(|other| exposure.cycle[*other] == exposure.cycle[node]);
+            pending.extend(on_cycle.map(|node| Origin { node, key: Key::Namespace }));
+        }
+        while let Some(Origin { node, key }) = pending.pop() {
+            match key {
+                _ if graph[node].kind != Kind::Chunk => {}
+                Key::Slot(slot) => {
+                    exposure.is_read_early[node] = true;
+                    if graph[node].facts.locals[slot].is_hoisted_function && !std::mem::replace(&mut exposure.is_called_early[node], true) {
+                        pending.extend(early_imports(&exposure, node));
+                    }
+                }
+                Key::Namespace if !std::mem::replace(&mut has_early_namespace[node], true) => {
+                    pending.extend(linked[node].namespace.iter().flat_map(|namespace| &namespace.exports).map(|(_, origin)| origin.clone()));
+                }
+                Key::Namespace | Key::Property(_) => {}
+            }
+        }
+        exposure
+    }
+
+    /// Whether a use of what `node` imports by `request` can come before that module has finished.
+    pub fn is_early(&self, graph: &Graph<'_>, node: NodeId, request: usize, used: &Use) -> bool {
+        self.cycle[graph[node].imported(request)] == self.cycle[node] || (used.is_hoisted && self.is_called_early[node])
+    }
+
+    pub fn is_read_early(&self, node: NodeId) -> bool {
+        self.is_read_early[node]
+    }
+}
+
+fn components(graph: &Graph<'_>) -> Vec<usize> {
+    let mut edges = DiGraph::<(), ()>::new();
+    graph.ids().for_each(|_| _ = edges.add_node(()));
+    for node in graph.ids() {
+        edges.extend_with_edges(graph[node].synchronous_needs().map(|other| (NodeIndex::new(node), NodeIndex::new(other))));
+    }
+    let mut cycle = vec![0; graph.nodes.len()];
+    for (index, members) in petgraph::algo::kosaraju_scc(&edges).into_iter().enumerate() {
+        members.into_iter().for_each(|member| cycle[member.index()] = index);
+    }
+    cycle
+}

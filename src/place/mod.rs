@@ -1,0 +1,104 @@
+//! `vpt place`: from a bundler's ESM output to a Mini Program whose packages fit.
+
+mod capsule;
+pub mod chains;
+mod emit;
+mod exposure;
+pub mod graph;
+mod homes;
+pub mod layout;
+mod limits;
+mod link;
+pub mod loads;
+pub mod packages;
+mod placement;
+pub mod plan;
+mod registration;
+mod render;
+mod resolve;
+mod runtime;
+mod scan;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use self::capsule::Analysis;
+use self::exposure::Exposure;
+use self::graph::{Graph, Scans};
+use self::layout::Layout;
+use self::packages::Packages;
+pub use self::placement::{Placement, Shipped};
+use self::registration::Registrations;
+use crate::diagnostic::place;
+use crate::js::lower::Target;
+use crate::path;
+use crate::project::{self, Project};
+use crate::store::{Output, Tree};
+
+pub struct Settings {
+    pub budget: u64,
+    pub target: Target,
+}
+
+/// Works out the whole output in memory. It may be over a limit: see [`Placement::check`].
+pub fn place<'a>(project: &'a Project, settings: &Settings) -> Result<Placement<'a>> {
+    let analysis = analyse(project, &scan_all(project, settings))?;
+    let graph = &analysis.graph;
+
+    let packages = Packages::declared(project);
+    let owners: Vec<_> = graph.ids().map(|node| packages.containing(&graph.host_path(node))).collect();
+    let realms = homes::find(graph, &packages, &owners, settings.budget)?;
+    limits::check_startup(graph, &realms)?;
+    let mut layout = Layout::new(graph, packages, owners, &realms);
+
+    let rendered = render::render_all(&analysis, &layout)?;
+    let loads = loads::load_sets(graph, &layout);
+    loads::distribute(graph, &mut layout, &rendered, &loads, settings.budget);
+
+    let mut output = emit::scripts(&analysis, &layout, &rendered)?;
+    let app_json = project.app.json.edit()?;
+    emit::declare_packages(graph, &layout, &app_json, &mut output);
+    output.derive("app.json", "app.json", app_json.finish());
+
+    let mut warnings = graph.warnings.clone();
+    warnings.extend((!graph.unreached.is_empty()).then(|| place::unreached(&graph.unreached)));
+    let contents = placement::weigh(graph, &layout, &output);
+    Ok(Placement { analysis, layout, loads, output, contents, warnings })
+}
+
+fn scan_all(project: &Project, settings: &Settings) -> Scans {
+    let mut scripts: Vec<_> = project.tree.iter().filter(|(name, _)| path::is_script(name)).collect();
+    // The largest first, so that no thread is left alone with a big one at the end.
+    scripts.sort_by_key(|(_, file)| std::cmp::Reverse(file.size()));
+    let scan = |name: &str, file: &crate::store::File| Ok(Arc::new(scan::scan(name, file.text(name)?, settings.target)?));
+    scripts.into_iter().par_bridge().map(|(name, file)| (name.clone(), scan(name, file))).collect()
+}
+
+fn analyse<'a>(project: &'a Project, scans: &Scans) -> Result<Analysis<'a>> {
+    let graph = Graph::build(project, scans)?;
+    let registrations = Registrations::find(&graph)?;
+    let linked = link::link(&graph, registrations.defaults.iter().copied())?;
+    let exposure = Exposure::find(&graph, &linked);
+    Ok(Analysis { graph, linked, exposure, registrations })
+}
+
+impl Placement<'_> {
+    /// Refuses output that is over one of the host's limits.
+    pub fn check(&mut self, settings: &Settings) -> Result<()> {
+        let warnings = limits::check_sizes(self, settings.budget)?;
+        self.warnings.extend(warnings);
+        Ok(())
+    }
+
+    /// Takes the output for the whole directory. What earlier builds left is taken out of `input`, never to return.
+    pub fn take_output(&mut self, input: &mut Tree) -> Output {
+        let (graph, root) = (&self.analysis.graph, &self.analysis.graph.project.tools.app_root);
+        for name in emit::with_maps(graph, &graph.stale) {
+            input.remove(&path::under(root, &name));
+        }
+        input.retain(|name, file| !(path::is_inside(name, root) && project::is_leftover(file)));
+        std::mem::take(&mut self.output).nest(root, input)
+    }
+}

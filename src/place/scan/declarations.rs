@@ -1,0 +1,217 @@
+//! Reads `import` and `export` declarations, and edits them away.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use swc_atoms::Atom;
+use swc_ecma_ast::*;
+
+use super::{Export, Facts, Import, Local, Request, RequestKind};
+use crate::diagnostic::{Diagnostic, Excerpt, script};
+use crate::js::parse::Parsed;
+use crate::js::scope::{BindingId, BindingKind, Scopes, bound_names};
+use crate::js::{Span, is_anonymous_function};
+
+#[derive(Default)]
+pub struct Bindings {
+    /// The index in `Facts::imports` of each imported variable.
+    pub imports: FxHashMap<BindingId, usize>,
+    /// The top-level function declarations, in order.
+    functions: Vec<Span>,
+}
+
+impl Bindings {
+    pub fn is_hoisted(&self, span: Span) -> bool {
+        self.functions.get(self.functions.partition_point(|function| function.end < span.end)).is_some_and(|function| function.contains(span))
+    }
+}
+
+/// The variables that a module imports or exports. `None` if it has no such declarations at all.
+pub fn module_level_names(module: &Module) -> Option<FxHashSet<Atom>> {
+    let mut names = None;
+    for declaration in module.body.iter().filter_map(ModuleItem::as_module_decl) {
+        let names = names.get_or_insert_with(FxHashSet::default);
+        match declaration {
+            ModuleDecl::Import(import) => names.extend(import.specifiers.iter().map(|specifier| specifier.local().sym.clone())),
+            ModuleDecl::ExportDecl(export) => bound_names(&export.decl, &mut |name| _ = names.insert(name.sym.clone())),
+            ModuleDecl::ExportNamed(export) => {
+                names.extend(export.specifiers.iter().filter_map(|specifier| Some(specifier.as_named()?.orig.atom().into_owned())));
+            }
+            ModuleDecl::ExportDefaultDecl(export) => names.extend(default_name(&export.decl).map(|name| name.sym.clone())),
+            _ => {}
+        }
+    }
+    names
+}
+
+fn default_name(declaration: &DefaultDecl) -> Option<&Ident> {
+    match declaration {
+        DefaultDecl::Fn(function) => function.ident.as_ref(),
+        DefaultDecl::Class(class) => class.ident.as_ref(),
+        DefaultDecl::TsInterfaceDecl(_) => None,
+    }
+}
+
+pub fn scan(facts: &mut Facts, Parsed { module, scopes, .. }: &Parsed, file: &str, text: &str) -> Result<Bindings, Diagnostic> {
+    let mut scanner = Scanner { facts, scopes, file, text, bindings: Bindings::default(), slots: FxHashMap::default(), exported: Vec::new() };
+    if module.shebang.is_some() {
+        scanner.facts.edits.replace(Span::new(0, 2), "//");
+    }
+    for item in &module.body {
+        let is_function = match item {
+            ModuleItem::Stmt(statement) => statement.as_decl().is_some_and(Decl::is_fn_decl),
+            ModuleItem::ModuleDecl(declaration) => scanner.declaration(declaration)?,
+        };
+        scanner.bindings.functions.extend(is_function.then(|| Span::of(item)));
+    }
+    // An export may name an import that comes after it.
+    for (name, local) in std::mem::take(&mut scanner.exported) {
+        scanner.export_variable(name, local);
+    }
+    Ok(scanner.bindings)
+}
+
+struct Scanner<'a> {
+    facts: &'a mut Facts,
+    scopes: &'a Scopes,
+    file: &'a str,
+    text: &'a str,
+    bindings: Bindings,
+    slots: FxHashMap<Atom, usize>,
+    /// Each exported name with its variable.
+    exported: Vec<(Atom, Atom)>,
+}
+
+impl Scanner<'_> {
+    /// Returns whether it declares a function.
+    fn declaration(&mut self, declaration: &ModuleDecl) -> Result<bool, Diagnostic> {
+        let span = Span::of(declaration);
+        match declaration {
+            ModuleDecl::Import(import) => self.import(import)?,
+            ModuleDecl::ExportNamed(export) => self.export_list(export)?,
+            ModuleDecl::ExportAll(export) => {
+                let request = self.request(&export.src, export.with.as_deref())?;
+                self.facts.stars.push(request);
+            }
+            ModuleDecl::ExportDecl(export) => {
+                bound_names(&export.decl, &mut |name| self.exported.push((name.sym.clone(), name.sym.clone())));
+                self.facts.edits.replace(Span::new(span.start, span.start + "export".len() as u32), "");
+                return Ok(export.decl.is_fn_decl());
+            }
+            ModuleDecl::ExportDefaultExpr(export) => {
+                self.export_default_value(span, Span::of(&export.expr), is_anonymous_function(&export.expr));
+                return Ok(false);
+            }
+            ModuleDecl::ExportDefaultDecl(export) => {
+                self.export_default_declaration(span, &export.decl);
+                return Ok(export.decl.is_fn_expr());
+            }
+            _ => {}
+        }
+        // The statement before it may have relied on it for its semicolon.
+        self.facts.edits.replace(span, if span.start == 0 { "" } else { ";" });
+        Ok(false)
+    }
+
+    fn request(&mut self, source: &Str, attributes: Option<&ObjectLit>) -> Result<usize, Diagnostic> {
+        if let Some(attribute) = attributes.and_then(|attributes| attributes.props.first()) {
+            return Err(script::unknown_attribute(Excerpt::new(self.file, self.text, Span::of(attribute))));
+        }
+        let specifier = source.value.to_string_lossy().into_owned();
+        self.facts.requests.push(Request { specifier, span: Span::of(source), kind: RequestKind::Static });
+        Ok(self.facts.requests.len() - 1)
+    }
+
+    fn add_import(&mut self, request: usize, name: Option<Atom>, span: Span) -> usize {
+        self.facts.imports.push(Import { request, name, span, uses: Vec::new() });
+        self.facts.imports.len() - 1
+    }
+
+    fn import(&mut self, import: &ImportDecl) -> Result<(), Diagnostic> {
+        if import.phase != ImportPhase::Evaluation {
+            return Err(script::source_phase(Excerpt::new(self.file, self.text, Span::of(import))));
+        }
+        let request = self.request(&import.src, import.with.as_deref())?;
+        for specifier in &import.specifiers {
+            let name = match specifier {
+                ImportSpecifier::Named(named) => Some(named.imported.as_ref().map_or_else(|| named.local.sym.clone(), |name| name.atom().into_owned())),
+                ImportSpecifier::Default(_) => Some("default".into()),
+                ImportSpecifier::Namespace(_) => None,
+            };
+            let index = self.add_import(request, name, Span::of(specifier));
+            self.bindings.imports.extend(self.scopes.top_level(&specifier.local().sym).map(|binding| (binding, index)));
+        }
+        Ok(())
+    }
+
+    fn export_list(&mut self, export: &NamedExport) -> Result<(), Diagnostic> {
+        let request = export.src.as_ref().map(|source| self.request(source, export.with.as_deref())).transpose()?;
+        for specifier in &export.specifiers {
+            let (name, original) = match specifier {
+                ExportSpecifier::Named(named) => (named.exported.as_ref().unwrap_or(&named.orig), Some(named.orig.atom().into_owned())),
+                ExportSpecifier::Namespace(all) => (&all.name, None),
+                ExportSpecifier::Default(_) => continue,
+            };
+            let name = name.atom().into_owned();
+            if let Some(request) = request {
+                let import = self.add_import(request, original, Span::of(specifier));
+                self.facts.exports.insert(name, Export::Import(import));
+            } else {
+                self.exported.extend(original.map(|local| (name, local)));
+            }
+        }
+        Ok(())
+    }
+
+    fn default_variable(&mut self) -> String {
+        let variable = format!("{}d", self.facts.prefix);
+        self.exported.push(("default".into(), variable.as_str().into()));
+        variable
+    }
+
+    fn export_default_value(&mut self, statement: Span, value: Span, is_anonymous: bool) {
+        let variable = self.default_variable();
+        self.facts.edits.replace(Span::new(statement.start, value.start), format!("const {variable}="));
+        self.facts.edits.wrap(value, "", if statement.end == value.end { ";" } else { "" });
+        if is_anonymous {
+            self.facts.edits.name_function(value, "default");
+        }
+    }
+
+    fn export_default_declaration(&mut self, statement: Span, declaration: &DefaultDecl) {
+        let value = Span::of(declaration);
+        match (default_name(declaration), declaration) {
+            (Some(name), _) => self.exported.push(("default".into(), name.sym.clone())),
+            (None, DefaultDecl::Fn(FnExpr { function, .. })) => {
+                let (variable, parameters) = (self.default_variable(), parameters_start(self.text, value.start));
+                let (asynchronous, star) = (if function.is_async { "async " } else { "" }, if function.is_generator { "*" } else { "" });
+                self.facts.edits.replace(Span::new(value.start, parameters), format!("{asynchronous}function{star} {variable}"));
+                self.facts.has_anonymous_default = true;
+            }
+            (None, _) => return self.export_default_value(Span::new(statement.start, value.end), value, true),
+        }
+        self.facts.edits.replace(Span::new(statement.start, value.start), "");
+    }
+
+    fn export_variable(&mut self, name: Atom, variable: Atom) {
+        let binding = self.scopes.top_level(&variable);
+        if let Some(import) = binding.and_then(|binding| self.bindings.imports.get(&binding)) {
+            self.facts.exports.insert(name, Export::Import(*import));
+            return;
+        }
+        let slot = *self.slots.entry(variable.clone()).or_insert(self.facts.locals.len());
+        if slot == self.facts.locals.len() {
+            let is_hoisted_function = binding.map_or(self.facts.has_anonymous_default, |binding| self.scopes.bindings[binding].kind == BindingKind::Function);
+            self.facts.locals.push(Local { name: variable, is_hoisted_function, late_writes: Vec::new() });
+        }
+        self.facts.exports.insert(name, Export::Local(slot));
+    }
+}
+
+/// The first `(` from `start` on that is not in a comment.
+fn parameters_start(text: &str, start: u32) -> u32 {
+    let mut rest = &text[start as usize..];
+    while let Some(found) = rest.find(['(', '/']).filter(|found| rest[*found..].starts_with('/')) {
+        let closer = if rest[found..].starts_with("/*") { "*/" } else { "\n" };
+        rest = rest[found + 2..].split_once(closer).map_or("", |(_, after)| after);
+    }
+    (text.len() - rest.len() + rest.find('(').unwrap_or(0)) as u32
+}

@@ -1,0 +1,172 @@
+//! Finds what matters inside a script's code: `import()`, `import.meta`, `require`, `await` and registrations.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use swc_ecma_ast::*;
+use swc_ecma_visit::{Visit, VisitWith};
+
+use super::{Facts, REGISTRARS, Request, RequestKind, vite};
+use crate::diagnostic::{Diagnostic, Excerpt, script};
+use crate::js::parse::Parsed;
+use crate::js::{Span, string_value};
+
+/// What cannot be settled until it is known which names are the host's.
+#[derive(Default)]
+pub struct Sites {
+    /// By the span of the word `require`.
+    pub requires: FxHashMap<Span, RequireCall>,
+    /// The callees of registrations that run with the module.
+    pub immediate_calls: FxHashSet<Span>,
+}
+
+pub enum RequireCall {
+    Literal { specifier: String, span: Span, kind: RequestKind },
+    Computed { prefix: String },
+}
+
+impl RequireCall {
+    pub fn prefix(&self) -> Option<String> {
+        match self {
+            Self::Computed { prefix } => Some(prefix.clone()),
+            Self::Literal { .. } => None,
+        }
+    }
+}
+
+pub fn scan(facts: &mut Facts, Parsed { module, .. }: &Parsed, file: &str, text: &str) -> Result<Sites, Diagnostic> {
+    let emptied = vite::neutralise(module, text, &mut facts.edits);
+    let mut finder = Finder { facts, sites: Sites::default(), emptied, functions: 0, invoked: 0, source_phase: None };
+    module.visit_with(&mut finder);
+    match finder.source_phase {
+        Some(span) => Err(script::source_phase(Excerpt::new(file, text, span))),
+        None => Ok(finder.sites),
+    }
+}
+
+struct Finder<'a> {
+    facts: &'a mut Facts,
+    sites: Sites,
+    /// The body of Vite's preload helper, which does not ship.
+    emptied: Option<Span>,
+    /// How many functions the walk is inside, and how many of them are called where they stand.
+    functions: usize,
+    invoked: usize,
+    source_phase: Option<Span>,
+}
+
+impl Finder<'_> {
+    fn inside_function(&mut self, function: &impl VisitWith<Self>) {
+        self.functions += 1;
+        function.visit_children_with(self);
+        self.functions -= 1;
+    }
+
+    fn awaits(&mut self, span: Span) {
+        if self.functions == 0 {
+            self.facts.top_level_await.get_or_insert(span);
+        }
+    }
+
+    fn dynamic_import(&mut self, call: &CallExpr, import: &Import) {
+        if import.phase != ImportPhase::Evaluation {
+            self.source_phase.get_or_insert(Span::of(call));
+        }
+        let has_options = call.args.len() > 1;
+        let specifier = string_value(&call.args[0].expr);
+        if let Some(specifier) = specifier {
+            let span = Span::of(&call.args[0].expr);
+            self.facts.requests.push(Request { specifier: specifier.to_owned(), span, kind: RequestKind::Dynamic { has_options } });
+        }
+        self.facts.has_computed_import |= specifier.is_none();
+        self.facts.has_import_options |= has_options;
+        let method = if specifier.is_none() || has_options { "importComputed" } else { "import" };
+        self.facts.edits.replace(Span::of(import), format!("{}c.{method}", self.facts.prefix));
+    }
+
+    fn require(&mut self, callee: &Expr, args: &[ExprOrSpread]) {
+        let (name, is_async) = match callee {
+            Expr::Member(member) if member.prop.is_ident_with("async") => (&*member.obj, true),
+            // With callbacks, `require` is asynchronous too.
+            other => (other, args.len() > 1),
+        };
+        let Some(argument) = args.first().filter(|_| name.is_ident_ref_to("require")) else { return };
+        let kind = if is_async { RequestKind::RequireAsync } else { RequestKind::Require };
+        let call = match string_value(&argument.expr) {
+            Some(specifier) => RequireCall::Literal { specifier: specifier.to_owned(), span: Span::of(&argument.expr), kind },
+            None => RequireCall::Computed { prefix: known_start(&argument.expr).unwrap_or_default().to_owned() },
+        };
+        self.sites.requires.insert(Span::of(name), call);
+    }
+}
+
+/// The text that a concatenation or a template begins with.
+fn known_start(mut expr: &Expr) -> Option<&str> {
+    while let Expr::Bin(BinExpr { op: BinaryOp::Add, left, .. }) = expr {
+        expr = left;
+    }
+    string_value(expr).or_else(|| expr.as_tpl()?.quasis[0].cooked.as_ref()?.as_str())
+}
+
+impl Visit for Finder<'_> {
+    fn visit_call_expr(&mut self, call: &CallExpr) {
+        match &call.callee {
+            Callee::Import(import) => self.dynamic_import(call, import),
+            Callee::Super(_) => {}
+            Callee::Expr(callee) => {
+                let callee = callee.unwrap_parens();
+                self.require(callee, &call.args);
+                if self.functions == self.invoked && callee.as_ident().is_some_and(|name| REGISTRARS.contains(&name.sym.as_str())) {
+                    self.sites.immediate_calls.insert(Span::of(callee));
+                }
+                let is_invoked = usize::from(callee.is_fn_expr() || callee.is_arrow());
+                self.invoked += is_invoked;
+                callee.visit_with(self);
+                self.invoked -= is_invoked;
+            }
+        }
+        call.args.visit_with(self);
+    }
+
+    fn visit_meta_prop_expr(&mut self, property: &MetaPropExpr) {
+        if property.kind == MetaPropKind::ImportMeta {
+            self.facts.uses_meta = true;
+            self.facts.edits.replace(Span::of(property), format!("{}m", self.facts.prefix));
+        }
+    }
+
+    fn visit_await_expr(&mut self, expr: &AwaitExpr) {
+        self.awaits(Span::of(expr));
+        expr.visit_children_with(self);
+    }
+
+    fn visit_for_of_stmt(&mut self, statement: &ForOfStmt) {
+        if statement.is_await {
+            self.awaits(Span::of(statement));
+        }
+        statement.visit_children_with(self);
+    }
+
+    fn visit_using_decl(&mut self, resources: &UsingDecl) {
+        if resources.is_await {
+            self.awaits(Span::of(resources));
+        }
+        resources.visit_children_with(self);
+    }
+
+    fn visit_function(&mut self, function: &Function) {
+        self.inside_function(function);
+    }
+
+    fn visit_arrow_expr(&mut self, arrow: &ArrowExpr) {
+        self.inside_function(arrow);
+    }
+
+    fn visit_constructor(&mut self, constructor: &Constructor) {
+        self.inside_function(constructor);
+    }
+
+    fn visit_function_body(&mut self, body: &FunctionBody) {
+        if self.emptied != Some(Span::of(body)) {
+            body.visit_children_with(self);
+        }
+    }
+}

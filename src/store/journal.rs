@@ -1,0 +1,150 @@
+//! The only writer of directories. A change happens wholly or not at all, even if vpt is killed.
+//!
+//! New files are staged first, under names that WeChat does not upload. Writing the journal is the point of no
+//! return: before it the next run discards the staging, and after it the next run finishes the steps.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::{fs, io};
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::record::digest;
+use super::{File, is_contained};
+use crate::diagnostic::files;
+use crate::path;
+
+pub const STAGING: &str = ".vpt-staging";
+const JOURNAL: &str = "journal";
+
+pub struct Change<'a> {
+    pub name: &'a str,
+    pub old: Option<&'a File>,
+    pub new: Option<&'a File>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Step {
+    name: String,
+    /// The hash of the file that this step replaces or removes.
+    old: Option<String>,
+    /// The number of the staged file to put there.
+    staged: Option<usize>,
+}
+
+pub fn commit(dir: &Path, changes: Vec<Change<'_>>) -> Result<()> {
+    if changes.is_empty() {
+        return Ok(());
+    }
+    let mut steps: Vec<_> = (changes.iter().enumerate())
+        .map(|(number, change)| Step {
+            name: change.name.to_owned(),
+            old: change.old.map(digest),
+            staged: change.new.map(|_| number),
+        })
+        .collect();
+    // app.json leaves first and returns last, so that DevTools cannot take a half-written directory for an app.
+    if let Some(index) = steps.iter().position(|step| path::name_of(&step.name) == "app.json") {
+        let Step { name, old, staged } = steps.remove(index);
+        steps.insert(0, Step { name: name.clone(), old, staged: None });
+        steps.push(Step { name, old: None, staged });
+    }
+    check_paths(dir, &steps)?;
+
+    let staging = dir.join(STAGING);
+    let stage = || {
+        fs::create_dir(&staging)?;
+        for (number, change) in changes.iter().enumerate() {
+            if let Some(file) = change.new {
+                fs::write(staging.join(number.to_string()), file.bytes())?;
+            }
+        }
+        fs::write(staging.join("draft"), serde_json::to_vec(&steps)?)?;
+        fs::rename(staging.join("draft"), staging.join(JOURNAL))
+    };
+    if let Err(cause) = stage() {
+        // If this fails too, the next run discards what is left.
+        let _ = fs::remove_dir_all(&staging);
+        return Err(files::cannot_write(dir, &cause).into());
+    }
+    finish(dir, &steps, |_| true)
+}
+
+/// Finishes or discards the work of a run that was interrupted.
+pub fn recover(dir: &Path) -> Result<()> {
+    let staging = dir.join(STAGING);
+    if staging.is_symlink() {
+        return Err(files::not_ours(&staging).into());
+    } else if !staging.exists() {
+        return Ok(());
+    }
+    let mut steps: Vec<Step> = Vec::new();
+    if staging.join(JOURNAL).exists() {
+        steps = serde_json::from_slice(File::read(&staging.join(JOURNAL))?.bytes())
+            .ok()
+            .filter(|steps: &Vec<Step>| steps.iter().all(|step| is_contained(&step.name)))
+            .ok_or_else(|| files::damaged_record(STAGING))?;
+    }
+    check_paths(dir, &steps)?;
+    // A file that a bundler has written since the interruption is newer than the journal, and stays.
+    finish(dir, &steps, |step| {
+        let is_staged = step.staged.is_none_or(|number| staging.join(number.to_string()).exists());
+        let present = File::read(&dir.join(&step.name)).ok();
+        is_staged && present.is_none_or(|file| step.old == Some(digest(&file)))
+    })
+}
+
+fn finish(dir: &Path, steps: &[Step], is_due: impl Fn(&Step) -> bool) -> Result<()> {
+    let staging = dir.join(STAGING);
+    let mut made = BTreeSet::new();
+    for step in steps.iter().filter(|step| is_due(step)) {
+        let target = dir.join(&step.name);
+        let parent = path::dir_of(&step.name);
+        let done = match step.staged {
+            Some(number) => (if made.insert(parent) { fs::create_dir_all(dir.join(parent)) } else { Ok(()) })
+                .and_then(|()| fs::rename(staging.join(number.to_string()), &target)),
+            None => remove_with_empty_parents(dir, &step.name),
+        };
+        done.map_err(|cause| files::cannot_write(&target, &cause))?;
+    }
+    // The journal goes first: replaying it over the finished directory could remove what it has just put there.
+    let clean = || ignore_missing(fs::remove_file(staging.join(JOURNAL))).and_then(|()| fs::remove_dir_all(&staging));
+    Ok(clean().map_err(|cause| files::cannot_write(&staging, &cause))?)
+}
+
+fn remove_with_empty_parents(dir: &Path, name: &str) -> io::Result<()> {
+    ignore_missing(fs::remove_file(dir.join(name)))?;
+    for parent in path::ancestors(name).filter(|parent| !parent.is_empty()) {
+        if ignore_missing(fs::remove_dir(dir.join(parent))).is_err() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn ignore_missing(result: io::Result<()>) -> io::Result<()> {
+    result.or_else(|cause| if cause.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(cause) })
+}
+
+/// Refuses steps that would leave `dir` through a link, or that something stands in the way of.
+fn check_paths(dir: &Path, steps: &[Step]) -> Result<()> {
+    let removed: BTreeSet<_> = steps.iter().filter(|step| step.staged.is_none()).map(|step| step.name.as_str()).collect();
+    let mut checked = BTreeSet::new();
+    for step in steps {
+        for parent in path::ancestors(&step.name).take_while(|parent| !parent.is_empty() && checked.insert(*parent)) {
+            match dir.join(parent).symlink_metadata() {
+                Ok(found) if found.is_symlink() => return Err(files::through_symlink(&dir.join(parent), &step.name).into()),
+                Ok(found) if found.is_file() && !removed.contains(parent) => {
+                    return Err(files::not_ours(&dir.join(parent)).into());
+                }
+                _ => {}
+            }
+        }
+        let target = dir.join(&step.name);
+        if step.old.is_none() && target.is_dir() && !removed.iter().any(|name| path::is_inside(name, &step.name)) {
+            return Err(files::not_ours(&target).into());
+        }
+    }
+    Ok(())
+}

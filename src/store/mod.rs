@@ -1,0 +1,96 @@
+//! Directories on disk: reading one whole, undoing what vpt did to it, and writing one safely.
+
+mod delta;
+mod journal;
+mod lock;
+mod output;
+mod record;
+mod tree;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+pub use output::Output;
+pub use record::Stage;
+pub use tree::{File, Tree};
+
+use crate::diagnostic::files;
+use lock::DirLock;
+
+/// The directory that a command reads, and the one that it writes.
+pub struct Workspace {
+    dir: PathBuf,
+    out: Option<PathBuf>,
+    _lock: DirLock,
+}
+
+impl Workspace {
+    /// Waits for any other run on `dir`, and finishes one that was interrupted.
+    pub fn open(dir: &Path, out: Option<&Path>) -> Result<Self> {
+        let real_dir = dunce::canonicalize(dir).map_err(|cause| files::cannot_read(dir, &cause))?;
+        if let Some(out) = out {
+            let real_out = real_path(out)?;
+            if real_out.starts_with(&real_dir) || real_dir.starts_with(&real_out) {
+                return Err(files::overlap(dir, out).into());
+            }
+        }
+        let lock = DirLock::acquire(dir)?;
+        journal::recover(dir)?;
+        Ok(Self { dir: dir.to_owned(), out: out.map(Path::to_owned), _lock: lock })
+    }
+
+    /// The directory as it is.
+    pub fn read(&self) -> Result<Tree> {
+        Tree::read(&self.dir)
+    }
+
+    /// Writes `output`, which `stage` made from `input`. `on_disk` is what [`Self::read`] gave.
+    pub fn write(self, stage: Stage, on_disk: &Tree, input: &Tree, output: Output) -> Result<()> {
+        let files = output.with_record(stage, input)?;
+        match self.out {
+            None => output::write_in_place(&self.dir, on_disk, &files),
+            Some(out) => {
+                // Never hold two locks: two runs in opposite directions would wait for each other.
+                drop(self._lock);
+                output::write_elsewhere(&out, &files)
+            }
+        }
+    }
+}
+
+/// Where `path` really is, or will be once its missing directories exist.
+pub fn real_path(path: &Path) -> Result<PathBuf> {
+    let absolute = std::path::absolute(path).map_err(|cause| files::cannot_read(path, &cause))?;
+    let mut real = PathBuf::new();
+    for component in absolute.components() {
+        if component == std::path::Component::ParentDir {
+            real.pop();
+        } else {
+            real.push(component);
+        }
+        if real.has_root() {
+            real = dunce::canonicalize(&real).unwrap_or(real);
+        }
+    }
+    Ok(real)
+}
+
+/// Replaces one file so that a reader sees the old content or the new, never a part.
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        std::fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
+        let mut draft = path.as_os_str().to_owned();
+        draft.push(format!(".{}.vpt-draft", std::process::id()));
+        std::fs::write(&draft, bytes).and_then(|()| std::fs::rename(&draft, path)).inspect_err(|_| {
+            let _ = std::fs::remove_file(&draft);
+        })
+    };
+    Ok(write().map_err(|cause| files::cannot_write(path, &cause))?)
+}
+
+/// Whether a path from one of vpt's own records stays below the directory on every platform.
+fn is_contained(file: &str) -> bool {
+    let is_plain = |component| matches!(component, std::path::Component::Normal(_));
+    !file.is_empty() && Path::new(file).components().all(is_plain)
+}

@@ -1,0 +1,106 @@
+//! What a command wants a directory to hold, and the changes that get it there.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::journal::{self, Change};
+use super::lock::DirLock;
+use super::record::{Original, Record, digest};
+use super::{File, Stage, Tree, delta};
+use crate::diagnostic::files;
+use crate::{host, path};
+
+#[derive(Default)]
+pub struct Output {
+    pub files: Tree,
+    /// For an input file, the output file that has its content now.
+    successors: BTreeMap<String, String>,
+}
+
+impl Output {
+    /// Starts with every file passing through.
+    pub fn copy_of(input: &Tree) -> Self {
+        Self { files: input.clone(), successors: BTreeMap::new() }
+    }
+
+    /// Adds a file that was made from the input file `source`.
+    pub fn derive(&mut self, source: &str, name: &str, file: File) {
+        self.successors.entry(source.to_owned()).or_insert_with(|| name.to_owned());
+        self.files.insert(name.to_owned(), file);
+    }
+
+    /// Moves the output under `dir`, among the files of `whole` that lie outside it.
+    pub fn nest(self, dir: &str, whole: &Tree) -> Self {
+        let outside = whole.iter().filter(|(name, _)| !path::is_inside(name, dir));
+        let inside = self.files.iter().map(|(name, file)| (path::under(dir, name), file.clone()));
+        Self {
+            files: outside.map(|(name, file)| (name.clone(), file.clone())).chain(inside).collect(),
+            successors: self.successors.iter().map(|(from, to)| (path::under(dir, from), path::under(dir, to))).collect(),
+        }
+    }
+
+    pub(super) fn with_record(mut self, stage: Stage, input: &Tree) -> Result<Tree> {
+        self.files.check_letter_case()?;
+        let passes = |name: &String| input.get(name).zip(self.files.get(name)).is_some_and(|(a, b)| a.hash == b.hash);
+        let changed: Vec<_> = input.iter().filter(|(name, _)| !passes(name)).collect();
+        let originals = changed.into_par_iter().map(|(name, file)| {
+            let base = self.files.get_key_value(self.successors.get(name).unwrap_or(name));
+            let delta = delta::encode(file.bytes(), base.map_or(&[], |(_, base)| base.bytes()));
+            (name.clone(), Original { base: base.map(|(name, _)| name.clone()), delta })
+        });
+        let mut record = Record::new(originals.collect());
+        for (name, file) in self.files.iter() {
+            let hashes = if passes(name) { &mut record.copied } else { &mut record.generated };
+            hashes.insert(name.clone(), digest(file));
+        }
+        self.files.insert(stage.record_name().to_owned(), File::new(serde_json::to_vec_pretty(&record)?));
+        Ok(self.files)
+    }
+}
+
+pub(super) fn write_in_place(dir: &Path, on_disk: &Tree, wanted: &Tree) -> Result<()> {
+    journal::commit(dir, changes(on_disk, wanted))
+}
+
+pub(super) fn write_elsewhere(out: &Path, wanted: &Tree) -> Result<()> {
+    std::fs::create_dir_all(out).map_err(|cause| files::cannot_write(out, &cause))?;
+    let _lock = DirLock::acquire(out)?;
+    journal::recover(out)?;
+
+    let read = |name: &str| out.join(name).is_file().then(|| File::read(&out.join(name))).transpose();
+    let (mut ours, mut records) = (Tree::default(), Vec::new());
+    for name in [Stage::Place.record_name(), Stage::Hotcode.record_name()] {
+        if let Some(file) = read(name)? {
+            records.push(Record::parse(name, &file)?);
+            ours.insert(name.to_owned(), file);
+        }
+    }
+    let was_written = |name: &str, file: &File| records.iter().any(|record| record.wrote(name, file));
+    let names: std::collections::BTreeSet<_> = records.iter().flat_map(Record::names).chain(wanted.keys()).collect();
+    let mut wanted = wanted.clone();
+    for name in names {
+        if ours.contains_key(name) {
+            continue;
+        }
+        let Some(file) = read(name)? else { continue };
+        match wanted.get(name) {
+            _ if was_written(name, &file) => drop(ours.insert(name.clone(), file)),
+            Some(new) if new.hash == file.hash => drop(ours.insert(name.clone(), file)),
+            // DevTools edits its settings in place. They stand for as long as vpt has nothing new to say.
+            Some(new) if host::is_project_file(name) && was_written(name, new) => drop(wanted.remove(name)),
+            Some(_) => return Err(files::not_ours(&out.join(name)).into()),
+            None => {}
+        }
+    }
+    journal::commit(out, changes(&ours, &wanted))
+}
+
+fn changes<'a>(present: &'a Tree, wanted: &'a Tree) -> Vec<Change<'a>> {
+    let removed = present.iter().filter(|(name, _)| !wanted.contains_key(*name));
+    let removed = removed.map(|(name, old)| Change { name, old: Some(old), new: None });
+    let written = wanted.iter().map(|(name, new)| Change { name, old: present.get(name), new: Some(new) });
+    removed.chain(written.filter(|change| change.old.map(|old| old.hash) != change.new.map(|new| new.hash))).collect()
+}

@@ -1,0 +1,161 @@
+//! A directory's files, held in memory.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use walkdir::{DirEntry, WalkDir};
+
+use super::journal;
+use crate::diagnostic::{Diagnostic, Excerpt, files};
+use crate::js::Span;
+use crate::path;
+
+const MAX_FILES: usize = 200_000;
+const MAX_FILE_BYTES: u64 = 256 << 20;
+const MAX_TOTAL_BYTES: u64 = 1 << 30;
+
+/// What package managers leave in a `node_modules` that they installed, as opposed to one that a bundler wrote.
+const INSTALL_MARKERS: [&str; 4] = [".package-lock.json", ".modules.yaml", ".yarn-integrity", ".yarn-state.yml"];
+
+#[derive(Clone)]
+pub struct File {
+    bytes: Arc<Vec<u8>>,
+    pub hash: u64,
+    /// Recovered from vpt's record, so older than anything that a bundler has written since.
+    pub restored: bool,
+}
+
+impl File {
+    pub fn new(bytes: impl Into<Vec<u8>>) -> Self {
+        let bytes = bytes.into();
+        Self { hash: xxhash_rust::xxh3::xxh3_64(&bytes), bytes: Arc::new(bytes), restored: false }
+    }
+
+    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
+        let cannot_read = |cause| files::cannot_read(path, &cause);
+        if path.metadata().map_err(cannot_read)?.len() > MAX_FILE_BYTES {
+            return Err(files::too_large(&path.display().to_string(), MAX_FILE_BYTES));
+        }
+        Ok(Self::new(std::fs::read(path).map_err(cannot_read)?))
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub fn size(&self) -> u64 {
+        self.bytes.len() as u64
+    }
+
+    /// The text without its byte order mark. `name` is for the message.
+    pub fn text(&self, name: &str) -> Result<&str, Diagnostic> {
+        let text = std::str::from_utf8(&self.bytes).map_err(|error| {
+            let before = String::from_utf8_lossy(&self.bytes[..error.valid_up_to()]);
+            files::not_utf8(name, Excerpt::new(name, &before, Span::at(before.len() as u32)))
+        })?;
+        Ok(text.strip_prefix('\u{feff}').unwrap_or(text))
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Tree(BTreeMap<String, File>);
+
+impl std::ops::Deref for Tree {
+    type Target = BTreeMap<String, File>;
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl std::ops::DerefMut for Tree {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
+    }
+}
+
+impl FromIterator<(String, File)> for Tree {
+    fn from_iter<I: IntoIterator<Item = (String, File)>>(files: I) -> Self {
+        Self(files.into_iter().collect())
+    }
+}
+
+impl Tree {
+    pub fn read(dir: &Path) -> Result<Self> {
+        let names = Self::list(dir)?;
+        let read = |name: String| Ok((File::read(&dir.join(&name))?, name));
+        let files: Vec<Result<_, Diagnostic>> = names.into_par_iter().map(read).collect();
+        let tree: Self = files.into_iter().map(|read| read.map(|(file, name)| (name, file))).collect::<Result<_, _>>()?;
+        tree.check_letter_case()?;
+        Ok(tree)
+    }
+
+    /// The names of the files under `dir`, refused before any is read if they are too many or too large.
+    pub fn list(dir: &Path) -> Result<Vec<String>> {
+        if !dir.is_dir() {
+            return Err(files::cannot_read(dir, &"it is not a directory").into());
+        }
+        let (mut names, mut total) = (Vec::new(), 0);
+        for entry in WalkDir::new(dir).follow_links(true).min_depth(1).into_iter().filter_entry(is_content) {
+            let entry = entry.map_err(|cause| files::cannot_read(cause.path().unwrap_or(dir), &cause))?;
+            if !entry.file_type().is_file() {
+                continue;
+            }
+            let segments: Option<Vec<_>> = entry.path().strip_prefix(dir)?.iter().map(|name| name.to_str()).collect();
+            let name = segments.ok_or_else(|| files::name_not_unicode(entry.path()))?.join("/");
+            let size = entry.metadata().map_err(|cause| files::cannot_read(entry.path(), &cause))?.len();
+            total += size;
+            if size > MAX_FILE_BYTES {
+                return Err(files::too_large(&name, MAX_FILE_BYTES).into());
+            } else if total > MAX_TOTAL_BYTES {
+                return Err(files::too_large(&dir.display().to_string(), MAX_TOTAL_BYTES).into());
+            } else if names.len() == MAX_FILES {
+                return Err(files::too_many_files(dir, MAX_FILES).into());
+            }
+            names.push(name);
+        }
+        Ok(names)
+    }
+
+    /// The files under `dir`, by their paths from there.
+    pub fn subtree(&self, dir: &str) -> Self {
+        self.iter().filter_map(|(name, file)| Some((path::strip_dir(name, dir)?.to_owned(), file.clone()))).collect()
+    }
+
+    pub fn names_under<'a>(&'a self, dir: &str) -> impl Iterator<Item = &'a String> + use<'a> {
+        let prefix = path::under(dir, "");
+        self.range(prefix.clone()..).map(|(name, _)| name).take_while(move |name| name.starts_with(&prefix))
+    }
+
+    /// `wanted`, or `wanted` with a number, such that no top-level file or directory has that name in any case.
+    pub fn unused_dir(&self, wanted: &str) -> String {
+        let is_taken = |dir: &str| self.keys().any(|name| name.split('/').next().unwrap_or(name).eq_ignore_ascii_case(dir));
+        let numbered = (2..).map(|number| format!("{wanted}{number}"));
+        std::iter::once(wanted.to_owned()).chain(numbered).find(|dir| !is_taken(dir)).unwrap_or_default()
+    }
+
+    pub(super) fn check_letter_case(&self) -> Result<(), Diagnostic> {
+        let mut seen: FxHashMap<String, &str> = FxHashMap::default();
+        for name in self.keys() {
+            for spelling in std::iter::once(name.as_str()).chain(path::ancestors(name)) {
+                match seen.insert(spelling.to_lowercase(), spelling) {
+                    Some(other) if other != spelling => return Err(files::case_clash(other, spelling)),
+                    Some(_) => break,
+                    None => {}
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_content(entry: &DirEntry) -> bool {
+    match entry.file_name().to_str() {
+        Some(".git" | journal::STAGING) => false,
+        Some("node_modules") => !INSTALL_MARKERS.iter().any(|marker| entry.path().join(marker).exists()),
+        _ => true,
+    }
+}
