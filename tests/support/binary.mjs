@@ -1,0 +1,9 @@
+import path from 'node:path'
+import { fileURLToPath } from 'node:url'
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url))
+
+const debugBuild = path.resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target', 'debug', process.platform === 'win32' ? 'vpt.exe' : 'vpt')
+
+/** The binary under test. */
+export const BINARY = process.env.VPT ? path.resolve(process.env.VPT) : debugBuild

@@ -1,0 +1,15 @@
+// `npm test` runs everything. `npm test -- cycles network` runs only those files of tests/.
+import fs from 'node:fs'
+import path from 'node:path'
+import { ROOT } from '../binary.mjs'
+import { build, install, run } from './steps.mjs'
+
+const topics = process.argv.slice(2)
+// Listed here because neither Node 20 nor Windows' shell expands a glob.
+const all = fs.readdirSync(path.join(ROOT, 'tests')).filter(file => file.endsWith('.test.mjs'))
+const chosen = topics.length ? topics.map(topic => `${topic}.test.mjs`) : all
+
+install()
+build()
+if (!topics.length) run('cargo', 'test', '--locked')
+run(process.execPath, '--test', '--test-reporter=spec', ...chosen.map(file => path.join('tests', file)))
