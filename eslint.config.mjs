@@ -1,0 +1,22 @@
+import js from '@eslint/js'
+import globals from 'globals'
+
+const readonly = (...names) => Object.fromEntries(names.map(name => [name, 'readonly']))
+const host = readonly('App', 'Page', 'Component', 'Behavior', 'getApp', 'wx', 'console', 'setTimeout', 'require')
+
+export default [
+  // fixtures/example is a bundler's output.
+  { ignores: ['target/', 'fixtures/example/'] },
+  js.configs.recommended,
+  { rules: { eqeqeq: ['error', 'smart'], 'no-var': 'error', 'prefer-const': 'error' } },
+  { files: ['**/*.mjs'], languageOptions: { globals: globals.nodeBuiltin } },
+  { files: ['fixtures/**/*.js'], languageOptions: { globals: host } },
+  {
+    files: ['runtime-js/**/*.js'],
+    languageOptions: { ecmaVersion: 2018, globals: { ...host, ...readonly('module', 'FEATURES') } },
+    // Some clients lack these.
+    rules: { 'no-eval': 'error', 'no-new-func': 'error', 'no-restricted-globals': ['error', 'globalThis', 'global'] },
+  },
+  // Reached only by an app whose own source has BigInt literals.
+  { files: ['runtime-js/lowering.js'], languageOptions: { globals: readonly('BigInt') } },
+]

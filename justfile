@@ -1,0 +1,29 @@
+# For convenience only: `npm test` and `npm run example` work without just.
+
+# Everything that CI checks
+ready:
+    .ci/run
+
+# Build, then run the Rust and JavaScript tests; with topics, only those JavaScript tests
+test *topics:
+    npm test -- {{topics}}
+
+# Place fixtures/example and run it on the host model
+example:
+    npm run example
+
+fmt:
+    cargo fmt
+
+# Record the snapshots again; review them with `git diff`
+snapshots:
+    INSTA_UPDATE=always cargo test --test snapshots
+
+# Compare random module graphs with native ESM; one graph: --seed N --count 1 --keep DIR
+graphs *flags="--count 1000":
+    cargo build
+    node tests/support/scripts/graphs.mjs {{flags}}
+
+# Rebuild fixtures/example from fixtures/example-source
+bundle-example:
+    node tests/support/scripts/bundle-example.mjs
