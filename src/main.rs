@@ -9,13 +9,18 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// Each thread holds one chunk's syntax tree, so more threads than this cost memory and gain little.
 const MAX_THREADS: usize = 8;
 
+/// EX_SOFTWARE of sysexits.h.
+const INTERNAL_FAULT: u8 = 70;
+
 fn main() -> ExitCode {
-    match run(&Cli::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
+    std::panic::set_hook(Box::new(|panic| vpt::diagnostic::internal_fault(panic).print()));
+    match std::panic::catch_unwind(|| run(&Cli::parse())) {
+        Ok(Ok(())) => ExitCode::SUCCESS,
+        Ok(Err(error)) => {
             vpt::diagnostic::print_error(&error);
             ExitCode::FAILURE
         }
+        Err(_) => ExitCode::from(INTERNAL_FAULT),
     }
 }
 

@@ -122,6 +122,12 @@ pub fn print_error(error: &anyhow::Error) {
     }
 }
 
+pub fn internal_fault(panic: &std::panic::PanicHookInfo<'_>) -> Diagnostic {
+    Diagnostic::error(format!("vpt has a fault of its own: {}", panic.payload_as_str().unwrap_or("unknown")))
+        .note(panic.location().map(ToString::to_string).unwrap_or_default())
+        .help("your files are as they were; please report this, with the input if you can")
+}
+
 /// A number with its thousands separated.
 pub fn grouped(number: u64) -> String {
     let digits = number.to_string();

@@ -72,7 +72,7 @@ fn parse_as(text: &str, is_module: bool, interest: Interest) -> Result<(Module, 
         }
     };
     let scopes = scope::analyze(&module, is_module, interest(&module)).map_err(Failure::Invalid)?;
-    early_errors::check(&module, &scopes, text).map_err(Failure::Invalid)?;
+    early_errors::check(&module, &scopes, text, is_module).map_err(Failure::Invalid)?;
     Ok((module, scopes))
 }
 
