@@ -32,7 +32,7 @@ function routeTo(id) {
  */
 export function capsuleOf(id) {
   const route = routeTo(id)
-  return route.needs ? route.capsule : route.load()
+  return route.needs ? /** @type {Capsule} */ (route.capsule) : route.load()
 }
 
 /**

@@ -19,12 +19,27 @@ pub struct Cli {
 enum Command {
     /// Divide a build among the main package and subpackages
     Place(PlaceArgs),
+    /// Print the entries of a source directory as JSON, for a bundler's `input`
+    Entries {
+        /// The directory that holds app.json or project.config.json
+        #[arg(value_name = "SRC")]
+        source: PathBuf,
+    },
 }
 
 #[derive(Args)]
 pub struct PlaceArgs {
     /// The bundler's output, with app.json
     pub dir: PathBuf,
+    #[command(flatten)]
+    pub options: PlaceOptions,
+}
+
+#[derive(Args, Default)]
+pub struct PlaceOptions {
+    /// Settings to read [default: vpt.config.json in DIR, here, or beside DIR]
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
     /// Write here and leave DIR as it is
     #[arg(long)]
     pub out: Option<PathBuf>,
@@ -46,6 +61,7 @@ impl Cli {
     pub fn run(&self) -> anyhow::Result<()> {
         match &self.command {
             Command::Place(args) => commands::place::run(args),
+            Command::Entries { source } => commands::entries::run(source),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod cli;
 mod commands;
+mod config;
 pub mod diagnostic;
 mod host;
 mod js;

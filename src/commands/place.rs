@@ -3,24 +3,23 @@
 use anyhow::Result;
 
 use crate::cli::PlaceArgs;
+use crate::config::Config;
 use crate::diagnostic::Diagnostic;
-use crate::place::{self, Settings};
+use crate::place;
 use crate::project::Project;
+use crate::report;
 use crate::store::{Stage, Workspace};
-use crate::{host, report};
 
-pub fn run(args: &PlaceArgs) -> Result<()> {
-    let settings = Settings { budget: args.budget.unwrap_or(host::DEFAULT_BUDGET), target: args.target.unwrap_or_default() };
-    let workspace = Workspace::open(&args.dir, args.out.as_deref())?;
-    let on_disk = workspace.read()?;
-    let mut input = Stage::Place.undo(&on_disk)?;
-    let project = Project::read(&args.dir, &input, args.manifest.as_deref())?;
-    let mut placement = place::place(&project, &settings)?;
-    placement.check(&settings)?;
-    if !args.dry_run {
-        let output = placement.take_output(&mut input);
-        workspace.write(Stage::Place, &on_disk, &input, output)?;
-    }
+pub fn run(PlaceArgs { dir, options }: &PlaceArgs) -> Result<()> {
+    let workspace = Workspace::open(dir)?;
+    let mut input = Stage::Place.undo(&workspace.on_disk)?;
+    let config = Config::load(options, dir, &input)?;
+    workspace.check(&config.destination)?;
+    let project = Project::read(dir, &input, &config)?;
+    let mut placement = place::place(&project, &config.settings)?;
+    placement.check(&config.settings)?;
+    let output = placement.take_output(&mut input)?;
+    workspace.write(&config.destination, Stage::Place, &input, output)?;
     placement.warnings.iter().for_each(Diagnostic::print);
     report::print(&report::summary::summary(&placement))
 }

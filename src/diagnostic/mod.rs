@@ -7,12 +7,12 @@ pub mod script;
 
 use std::fmt;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::js::Span;
 
-/// How much of a minified line is shown on each side of a fault, in bytes.
-const CONTEXT: usize = 48;
+/// The most bytes that are underlined. The renderer cuts a minified line down to what is around them.
+const MARKED: usize = 48;
 
 /// How many items of a list a message shows.
 const LISTED: usize = 8;
@@ -29,7 +29,7 @@ struct Parts {
     help: Option<String>,
 }
 
-/// A position in a file, with enough text around it to recognise.
+/// A position in a file, with its line.
 #[derive(Clone, Debug)]
 pub struct Excerpt {
     pub file: String,
@@ -44,16 +44,13 @@ impl Excerpt {
         let start = text.floor_char_boundary(span.start as usize);
         let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
         let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |length| start + length);
-        let end = text.floor_char_boundary((span.end as usize).clamp(start, line_end.min(start + CONTEXT)));
-        let from = text.floor_char_boundary(start.saturating_sub(CONTEXT).max(line_start));
-        let to = text.floor_char_boundary((end + CONTEXT).min(line_end));
-        let (before, after) = (if from > line_start { "..." } else { "" }, if to < line_end { "..." } else { "" });
+        let end = text.floor_char_boundary((span.end as usize).clamp(start, line_end.min(start + MARKED)));
         Self {
             file: file.to_owned(),
             line: text[..start].matches('\n').count() + 1,
             column: text[line_start..start].chars().count() + 1,
-            text: format!("{before}{}{after}", &text[from..to]),
-            marked: before.len() + start - from..before.len() + end - from,
+            text: text[line_start..line_end].to_owned(),
+            marked: start - line_start..end - line_start,
         }
     }
 }
@@ -90,9 +87,12 @@ impl Diagnostic {
         let Parts { is_error, title, excerpt, notes, help } = &*self.0;
         let level = if *is_error { Level::ERROR } else { Level::WARNING };
         let mut group = Group::with_title(level.primary_title(title));
-        if let Some(Excerpt { file, line, column, text, marked }) = excerpt {
-            let snippet = Snippet::source(text).line_start(*line).annotation(AnnotationKind::Primary.span(marked.clone()));
-            group = group.element(Origin::path(file).line(*line).char_column(*column)).element(snippet);
+        if let Some(Excerpt { file, line, text, marked, .. }) = excerpt {
+            let snippet = Snippet::source(text)
+                .path(file)
+                .line_start(*line)
+                .annotation(AnnotationKind::Primary.span(marked.clone()));
+            group = group.element(snippet);
         }
         group
             .elements(notes.iter().map(|note| Level::NOTE.message(note)))
@@ -103,7 +103,7 @@ impl Diagnostic {
     pub fn print(&self) {
         use std::io::Write;
         // With standard error closed there is nobody left to tell.
-        let _ = writeln!(anstream::stderr(), "{}", Renderer::styled().term_width(200).render(&[self.group()]));
+        let _ = writeln!(anstream::stderr(), "{}", Renderer::styled().term_width(120).render(&[self.group()]));
     }
 }
 

@@ -24,14 +24,16 @@ fn suggestion(similar: Option<&str>) -> String {
 fn chain_note(chain: &[&str]) -> String {
     let shown = match chain.len() {
         0..=12 => chain.join(" -> "),
-        length => format!("{} -> ({} more) -> {}", chain[..5].join(" -> "), length - 10, chain[length - 5..].join(" -> ")),
+        length => {
+            format!("{} -> ({} more) -> {}", chain[..5].join(" -> "), length - 10, chain[length - 5..].join(" -> "))
+        }
     };
     format!("it is startup code because of {shown}")
 }
 
-fn size_note(files: &[(&str, u64)]) -> String {
+fn size_note(what: &str, files: &[(&str, u64)]) -> String {
     let lines: Vec<_> = files.iter().map(|(name, bytes)| format!("{:>10}  {name}", grouped(*bytes))).collect();
-    format!("its largest files, in bytes:\n{}", listed(&lines))
+    format!("{what}, in bytes:\n{}", listed(&lines))
 }
 
 pub fn missing_chunk(specifier: &str, similar: Option<&str>, at: Excerpt) -> Diagnostic {
@@ -53,13 +55,16 @@ pub fn unknown_package(specifier: &str, at: Excerpt) -> Diagnostic {
 }
 
 pub fn unknown_dynamic_package(specifier: &str, at: Excerpt) -> Diagnostic {
-    Diagnostic::warning(format!("nothing provides `{specifier}`, so this import() will reject")).at(at).help(PACKAGE_CURE)
+    Diagnostic::warning(format!("nothing provides `{specifier}`, so this import() will reject"))
+        .at(at)
+        .help(PACKAGE_CURE)
 }
 
 pub fn missing_export(name: &str, module: &str, similar: Option<&str>, at: Excerpt) -> Diagnostic {
-    Diagnostic::error(format!("{module} does not export `{name}`"))
-        .at(at)
-        .help(format!("{}the two files may be from different builds: empty the directory and build again", suggestion(similar)))
+    Diagnostic::error(format!("{module} does not export `{name}`")).at(at).help(format!(
+        "{}the two files may be from different builds: empty the directory and build again",
+        suggestion(similar)
+    ))
 }
 
 pub fn ambiguous_export(name: &str, module: &str, [first, second]: [&str; 2], at: Excerpt) -> Diagnostic {
@@ -77,13 +82,16 @@ pub fn out_of_reach(script: &str, root: &str, at: Excerpt) -> Diagnostic {
 pub fn shared_registration(chunk: &str, entries: &[&str], at: Option<Excerpt>) -> Diagnostic {
     let shared = Diagnostic::error(format!("{} both register from {chunk}", entries.join(" and ")))
         .note("a chunk runs once, and WeChat takes a registration only while it loads that page or component")
-        .help("keep pages and components out of the bundler's manual chunks, or have each `export default` its options");
+        .help(
+            "keep pages and components out of the bundler's manual chunks, or have each `export default` its options",
+        );
     at.into_iter().fold(shared, Diagnostic::at)
 }
 
 pub fn registers_nothing(entry: &str) -> Diagnostic {
-    Diagnostic::error(format!("the page {entry} neither calls Page() nor has a default export"))
-        .help("if its source has `export default`, the bundler dropped it: set `preserveEntrySignatures: 'allow-extension'`")
+    Diagnostic::error(format!("the page {entry} neither calls Page() nor has a default export")).help(
+        "if its source has `export default`, the bundler dropped it: set `preserveEntrySignatures: 'allow-extension'`",
+    )
 }
 
 pub fn await_in_startup(at: Excerpt, chain: &[&str], cut: Option<Cut>) -> Diagnostic {
@@ -98,8 +106,15 @@ fn over_limit(bytes: u64, limit: u64) -> String {
     format!("{} bytes, {} over the limit of {}", grouped(bytes), grouped(bytes - limit), grouped(limit))
 }
 
-pub fn package_too_large(package: &str, bytes: u64, files: &[(&str, u64)], chain: &[&str], cut: Option<Cut>) -> Diagnostic {
-    let mut error = Diagnostic::error(format!("the package {package} is {}", over_limit(bytes, host::PACKAGE_LIMIT))).note(size_note(files));
+pub fn package_too_large(
+    package: &str,
+    bytes: u64,
+    files: &[(&str, u64)],
+    chain: &[&str],
+    cut: Option<Cut>,
+) -> Diagnostic {
+    let mut error = Diagnostic::error(format!("the package {package} is {}", over_limit(bytes, host::PACKAGE_LIMIT)))
+        .note(size_note("its largest files", files));
     if let [_, .., last] = chain {
         error = error.note(format!("{last} is its largest script; {}", chain_note(chain)));
     }
@@ -116,7 +131,7 @@ pub fn chunk_too_large(chunk: &str, bytes: u64) -> Diagnostic {
 
 pub fn app_too_large(bytes: u64, files: &[(&str, u64)]) -> Diagnostic {
     Diagnostic::error(format!("the whole app is {}", over_limit(bytes, host::APP_LIMIT)))
-        .note(size_note(files))
+        .note(size_note("its largest files", files))
         .help("serve large assets from a CDN, or trim libraries with `vpt hotcode remove`")
 }
 
@@ -136,5 +151,50 @@ pub fn over_service_provider_limit(bytes: u64) -> Diagnostic {
 }
 
 pub fn unreached(scripts: &[String]) -> Diagnostic {
-    Diagnostic::warning(format!("no entry reaches these scripts, and WeChat could not run them, so they are left out:\n{}", listed(scripts)))
+    Diagnostic::warning(format!(
+        "no entry reaches these scripts, and WeChat could not run them, so they are left out:\n{}",
+        listed(scripts)
+    ))
+}
+
+pub fn unknown_component(name: &str, similar: Option<&str>) -> Diagnostic {
+    Diagnostic::error(format!("`components` in vpt.config.json names `{name}`, which nothing uses"))
+        .help(format!("{}give a path or a tag from `usingComponents`", suggestion(similar)))
+}
+
+pub fn component_stays(route: &str, reason: &str) -> Diagnostic {
+    Diagnostic::warning(format!("the component {route} stays in the main package: {reason}"))
+}
+
+pub fn not_uploaded(file: &str) -> Diagnostic {
+    Diagnostic::error(format!("the app needs {file}, which would not be uploaded"))
+        .help("take it out of `packOptions.ignore`, and out of any directory named node_modules or like __x__")
+}
+
+pub fn missing_template(file: &str) -> Diagnostic {
+    Diagnostic::error(format!("{file} is missing"))
+        .help("copy the wxml, wxss and json files into the bundler's output (docs/recipes.md)")
+}
+
+pub fn vanishing(files: &[&String]) -> Diagnostic {
+    Diagnostic::warning(format!(
+        "WeChat does not upload these files, so the app will not find them:\n{}",
+        listed(files)
+    ))
+    .help("serve them from a CDN, or list them in `packOptions.ignore` if the app does not need them")
+}
+
+pub fn transpiled_again(settings: &str, crowded: Option<&str>) -> Diagnostic {
+    let cause = format!("{settings} has the tools transpile the output again");
+    match crowded {
+        Some(package) => Diagnostic::error(format!("{cause}, which could push the package {package} over the limit")),
+        None => Diagnostic::warning(format!("{cause}, which makes it larger and slower")),
+    }
+    .help("set `es6`, `enhance` and `swc` to false there; vpt's output needs none of them")
+}
+
+pub fn preloads_too_much(package: &str, bytes: u64, preloaded: &[(&str, u64)]) -> Diagnostic {
+    Diagnostic::error(format!("the pages of the package {package} preload {}", over_limit(bytes, host::PRELOAD_LIMIT)))
+        .note(size_note("the packages that they preload", preloaded))
+        .help("name fewer packages in `preloadRule`")
 }

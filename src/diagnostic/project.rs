@@ -33,7 +33,9 @@ pub fn both_spellings(at: Excerpt) -> Diagnostic {
 }
 
 pub fn roots_overlap(root: &str, other: &str, at: Excerpt) -> Diagnostic {
-    Diagnostic::error(format!("the subpackages {root} and {other} overlap")).at(at).help("give each a directory of its own")
+    Diagnostic::error(format!("the subpackages {root} and {other} overlap"))
+        .at(at)
+        .help("give each a directory of its own")
 }
 
 pub fn main_page_in_subpackage(page: &str, root: &str, at: Excerpt) -> Diagnostic {
@@ -62,4 +64,10 @@ pub fn missing_component(target: &str, may_be_npm: bool, at: Excerpt) -> Diagnos
 pub fn not_a_manifest(file: &Path) -> Diagnostic {
     Diagnostic::error(format!("{} is neither Vite's manifest nor esbuild's metafile", file.display()))
         .help("leave out --manifest if the entries have their routes as names; Rspack's output has no static graph and cannot be placed")
+}
+
+pub fn unknown_key(key: &str, similar: Option<&str>, known: &[&str], at: Excerpt) -> Diagnostic {
+    let help = similar
+        .map_or_else(|| format!("the keys are {}", known.join(", ")), |similar| format!("did you mean `{similar}`?"));
+    Diagnostic::error(format!("unknown key `{key}` in {}", at.file)).at(at).help(help)
 }

@@ -8,12 +8,18 @@ pub fn syntax_error(reason: &str, at: Excerpt) -> Diagnostic {
         .help("fix the source, and make sure that the bundler writes plain JavaScript")
 }
 
-pub fn too_deep(brackets: usize, chain: u32, at: Excerpt) -> Diagnostic {
-    let (brackets, chain) = (grouped(brackets as u64), grouped(chain.into()));
+pub fn too_deep(brackets: usize, chain: u32, else_ifs: u32, at: Excerpt) -> Diagnostic {
+    let [brackets, chain, else_ifs] = [brackets as u64, chain.into(), else_ifs.into()].map(grouped);
     Diagnostic::error(format!("{} nests too deeply", at.file))
         .at(at)
-        .note(format!("the limits are {brackets} open brackets, and {chain} tokens in one chain of operators"))
+        .note(format!("the limits are {brackets} open brackets, {chain} tokens in one chain of operators, and {else_ifs} `else if`s in a row"))
         .help("break up the expression; deep data fits in a string for JSON.parse")
+}
+
+pub fn classes_too_deep(limit: usize, at: Excerpt) -> Diagnostic {
+    Diagnostic::error(format!("{} has classes with fields nested more than {limit} deep", at.file))
+        .at(at)
+        .help("declare the inner classes apart, or set the bundler's target to es2018")
 }
 
 pub fn bad_source_map(file: &str, cause: &dyn std::fmt::Display) -> Diagnostic {
@@ -27,7 +33,9 @@ pub fn cannot_lower(cause: &anyhow::Error, at: Excerpt) -> Diagnostic {
 }
 
 pub fn source_phase(at: Excerpt) -> Diagnostic {
-    Diagnostic::error("source phase imports are not supported").at(at).help("load WebAssembly with WXWebAssembly.instantiate")
+    Diagnostic::error("source phase imports are not supported")
+        .at(at)
+        .help("load WebAssembly with WXWebAssembly.instantiate")
 }
 
 pub fn unknown_attribute(at: Excerpt) -> Diagnostic {

@@ -12,7 +12,15 @@ use super::parse::Invalid;
 use super::scope::{Scopes, bound_names, pattern_names};
 
 pub fn check(module: &Module, scopes: &Scopes, text: &str, is_module: bool) -> Result<(), Invalid> {
-    let mut checker = Checker { text, first: None, private_names: Vec::new(), exported: FxHashSet::default(), is_module, in_derived_class: false, may_call_super: false };
+    let mut checker = Checker {
+        text,
+        first: None,
+        private_names: Vec::new(),
+        exported: FxHashSet::default(),
+        is_module,
+        in_derived_class: false,
+        may_call_super: false,
+    };
     for declaration in module.body.iter().filter_map(ModuleItem::as_module_decl) {
         checker.check_exports(declaration, scopes);
         checker.check_punctuation(declaration);
@@ -45,14 +53,19 @@ impl Checker<'_> {
 
     fn check_exports(&mut self, declaration: &ModuleDecl, scopes: &Scopes) {
         match declaration {
-            ModuleDecl::ExportDecl(export) => bound_names(&export.decl, &mut |name| self.export(name.sym.clone(), name)),
-            ModuleDecl::ExportDefaultDecl(_) | ModuleDecl::ExportDefaultExpr(_) => self.export("default".into(), declaration),
+            ModuleDecl::ExportDecl(export) => {
+                bound_names(&export.decl, &mut |name| self.export(name.sym.clone(), name))
+            }
+            ModuleDecl::ExportDefaultDecl(_) | ModuleDecl::ExportDefaultExpr(_) => {
+                self.export("default".into(), declaration)
+            }
             ModuleDecl::ExportNamed(export) => {
                 for specifier in &export.specifiers {
                     match specifier {
                         ExportSpecifier::Named(ExportNamedSpecifier { orig, exported, .. }) => {
                             self.export(exported.as_ref().unwrap_or(orig).atom().into_owned(), specifier);
-                            let is_declared = matches!(orig, ModuleExportName::Ident(name) if scopes.top_level(&name.sym).is_some());
+                            let is_declared =
+                                matches!(orig, ModuleExportName::Ident(name) if scopes.top_level(&name.sym).is_some());
                             if export.src.is_none() && !is_declared {
                                 self.report(orig, format!("`{}` is exported but never declared", orig.atom()));
                             }
@@ -79,7 +92,11 @@ impl Checker<'_> {
             self.report(declaration, "expected `;` after this");
         }
         let before_source = source.map_or("", |source| self.text[..Span::of(source).start as usize].trim_end());
-        if before_source.rsplit(|next: char| !next.is_alphanumeric() && next != '\\').next().is_some_and(|word| word.contains('\\')) {
+        if before_source
+            .rsplit(|next: char| !next.is_alphanumeric() && next != '\\')
+            .next()
+            .is_some_and(|word| word.contains('\\'))
+        {
             self.report(declaration, "a keyword cannot contain an escape");
         }
     }
@@ -103,6 +120,23 @@ impl Checker<'_> {
             }
         }
     }
+}
+
+fn nesting_of(regex: &Regex) -> usize {
+    let (mut groups, mut classes, mut deepest) = (0usize, 0usize, 0);
+    let mut bytes = regex.exp.bytes();
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\\' => _ = bytes.next(),
+            b'[' if classes == 0 || regex.flags.contains('v') => classes += 1,
+            b']' => classes = classes.saturating_sub(1),
+            b'(' if classes == 0 => groups += 1,
+            b')' if classes == 0 => groups = groups.saturating_sub(1),
+            _ => {}
+        }
+        deepest = deepest.max(groups + classes);
+    }
+    deepest
 }
 
 impl Visit for Checker<'_> {
@@ -131,7 +165,9 @@ impl Visit for Checker<'_> {
     }
 
     fn visit_call_expr(&mut self, call: &CallExpr) {
-        if call.callee.is_import() && (!matches!(call.args.len(), 1 | 2) || call.args.iter().any(|arg| arg.spread.is_some())) {
+        if call.callee.is_import()
+            && (!matches!(call.args.len(), 1 | 2) || call.args.iter().any(|arg| arg.spread.is_some()))
+        {
             self.report(call, "`import()` takes a specifier and, at most, options");
         }
         if call.callee.is_super_() && !self.may_call_super {
@@ -198,7 +234,8 @@ impl Visit for Checker<'_> {
         // Only a plain parameter may be repeated by a `var`.
         let is_plain = clause.param.as_ref().is_some_and(Pat::is_ident);
         for declaration in clause.body.stmts.iter().filter_map(Stmt::as_decl) {
-            let is_allowed = is_plain && declaration.as_var().is_some_and(|variables| variables.kind == VarDeclKind::Var);
+            let is_allowed =
+                is_plain && declaration.as_var().is_some_and(|variables| variables.kind == VarDeclKind::Var);
             bound_names(declaration, &mut |name| {
                 if caught.contains(&name.sym) && !is_allowed {
                     self.report(name, format!("`{}` is declared twice", name.sym));
@@ -227,7 +264,8 @@ impl Visit for Checker<'_> {
             let (key, shape) = match member {
                 ClassMember::PrivateMethod(method) => (&method.key, (method.is_static, method.kind)),
                 ClassMember::PrivateProp(field) => (&field.key, (field.is_static, MethodKind::Method)),
-                ClassMember::Method(ClassMethod { key, is_static: true, .. }) | ClassMember::ClassProp(ClassProp { key, is_static: true, .. }) => {
+                ClassMember::Method(ClassMethod { key, is_static: true, .. })
+                | ClassMember::ClassProp(ClassProp { key, is_static: true, .. }) => {
                     if super::key_name(key) == Some("prototype") {
                         self.report(key, "a static member cannot be named `prototype`");
                     }
@@ -237,7 +275,10 @@ impl Visit for Checker<'_> {
             };
             match (declared.insert(key.name.clone(), shape), shape) {
                 (None, _) => {}
-                (Some((first, MethodKind::Getter)), (second, MethodKind::Setter)) | (Some((first, MethodKind::Setter)), (second, MethodKind::Getter)) if first == second => {
+                (Some((first, MethodKind::Getter)), (second, MethodKind::Setter))
+                | (Some((first, MethodKind::Setter)), (second, MethodKind::Getter))
+                    if first == second =>
+                {
                     declared.insert(key.name.clone(), (first, MethodKind::Method));
                 }
                 _ => self.report(key, format!("`#{}` is declared twice", key.name)),
@@ -267,14 +308,11 @@ impl Visit for Checker<'_> {
     }
 
     fn visit_regex(&mut self, regex: &Regex) {
-        let mut depth = 0usize;
-        let is_deep = regex.exp.bytes().any(|byte| {
-            depth = (depth + usize::from(matches!(byte, b'(' | b'['))).saturating_sub(usize::from(matches!(byte, b')' | b']')));
-            depth > MAX_BRACKETS
-        });
-        if is_deep {
+        if regex.exp.len() > MAX_BRACKETS && nesting_of(regex) > MAX_BRACKETS {
             self.report(regex, format!("this regular expression nests deeper than {MAX_BRACKETS} levels"));
-        } else if let Err(error) = swc_ecma_regexp::LiteralParser::new(&regex.exp, Some(&regex.flags), Default::default()).parse() {
+        } else if let Err(error) =
+            swc_ecma_regexp::LiteralParser::new(&regex.exp, Some(&regex.flags), Default::default()).parse()
+        {
             self.report(regex, error.to_string());
         }
     }

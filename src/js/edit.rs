@@ -15,9 +15,15 @@ struct Edit {
 
 #[derive(Clone)]
 enum Action {
-    Wrap { before: String, after: String },
+    Wrap {
+        before: String,
+        after: String,
+    },
     /// `anchors` tie offsets in the old text of the span to offsets in the new.
-    Replace { text: String, anchors: Vec<(u32, u32)> },
+    Replace {
+        text: String,
+        anchors: Vec<(u32, u32)>,
+    },
     Mark(usize),
 }
 
@@ -145,7 +151,8 @@ impl<'a> Splicer<'a> {
             Action::Replace { text, anchors } => {
                 self.push(text);
                 let start = self.written() - text.len() as u32;
-                let runs = anchors.iter().map(|(old, new)| Run { old: edit.span.start + old, new: start + new, length: 1 });
+                let runs =
+                    anchors.iter().map(|(old, new)| Run { old: edit.span.start + old, new: start + new, length: 1 });
                 self.out.offsets.0.extend(runs.filter(|_| !text.is_empty()));
                 self.done = edit.span.end;
             }

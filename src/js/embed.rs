@@ -27,6 +27,7 @@ pub fn compact(sources: &[&str], features: &[&str], kept: &[&str]) -> Result<Str
         }));
     }
     joined.visit_mut_with(&mut DecideFeatures(features));
+    joined.visit_mut_with(&mut swc_ecma_transforms_base::fixer::fixer(None));
     let text = print(&joined, "", None)?.text;
     let text = drop_unused(&text, &parse("runtime", &text, ALL_NAMES)?, kept)?;
     Ok(shorten_names(&text, &parse("runtime", &text, ALL_NAMES)?, kept).replace(";}", "}"))
@@ -36,6 +37,9 @@ struct DecideFeatures<'a>(&'a [&'a str]);
 
 impl DecideFeatures<'_> {
     fn decide(&self, test: &Expr) -> Option<bool> {
+        if let Expr::Lit(Lit::Bool(decided)) = test {
+            return Some(decided.value);
+        }
         let member = test.as_member().filter(|member| member.obj.is_ident_ref_to("FEATURES"))?;
         Some(self.0.contains(&member.prop.as_ident()?.sym.as_str()))
     }
@@ -44,19 +48,24 @@ impl DecideFeatures<'_> {
 impl VisitMut for DecideFeatures<'_> {
     fn visit_mut_expr(&mut self, expr: &mut Expr) {
         // `FEATURES.a && b && c` has the feature at the far left.
-        if let Expr::Bin(BinExpr { op: BinaryOp::LogicalAnd, left, right, .. }) = expr {
+        if let Expr::Paren(inner) = expr {
+            // The fixer puts back those that matter.
+            *expr = *inner.expr.take();
+            return expr.visit_mut_with(self);
+        } else if let Expr::Bin(BinExpr { op: BinaryOp::LogicalAnd, left, right, .. }) = expr {
             if left.is_bin() {
                 left.visit_mut_with(self);
             }
-            match self.decide(left).or_else(|| Some(left.as_lit()?.as_bool()?.value)) {
-                Some(true) => *expr = *right.take(),
-                Some(false) => *expr = false.into(),
-                None => {}
+            if let Some(is_on) = self.decide(left) {
+                *expr = if is_on { *right.take() } else { false.into() };
+                return expr.visit_mut_with(self);
             }
-        } else if let Expr::Cond(choice) = expr
-            && let Some(is_on) = self.decide(&choice.test)
-        {
-            *expr = *if is_on { choice.cons.take() } else { choice.alt.take() };
+        } else if let Expr::Cond(choice) = expr {
+            choice.test.visit_mut_with(self);
+            if let Some(is_on) = self.decide(&choice.test) {
+                *expr = *if is_on { choice.cons.take() } else { choice.alt.take() };
+                return expr.visit_mut_with(self);
+            }
         }
         match self.decide(expr) {
             Some(is_on) => *expr = is_on.into(),
@@ -69,13 +78,28 @@ impl VisitMut for DecideFeatures<'_> {
         if let Stmt::If(branch) = statement
             && let Expr::Lit(Lit::Bool(test)) = &*branch.test
         {
-            *statement = if test.value { *branch.cons.take() } else { branch.alt.take().map_or_else(Stmt::dummy, |alt| *alt) };
+            *statement =
+                if test.value { *branch.cons.take() } else { branch.alt.take().map_or_else(Stmt::dummy, |alt| *alt) };
         }
     }
 
     fn visit_mut_stmts(&mut self, statements: &mut Vec<Stmt>) {
         statements.visit_mut_children_with(self);
         statements.retain(|statement| !statement.is_empty());
+        statements.dedup_by(|next, previous| match (previous, next) {
+            (Stmt::Decl(Decl::Var(previous)), Stmt::Decl(Decl::Var(next))) if previous.kind == next.kind => {
+                previous.decls.append(&mut next.decls);
+                true
+            }
+            _ => false,
+        });
+    }
+
+    /// `let` is the shorter word, and the linter has seen to it that no constant is assigned.
+    fn visit_mut_var_decl_kind(&mut self, kind: &mut VarDeclKind) {
+        if *kind == VarDeclKind::Const {
+            *kind = VarDeclKind::Let;
+        }
     }
 }
 
@@ -92,7 +116,10 @@ fn drop_unused(text: &str, Parsed { module, scopes, .. }: &Parsed, kept: &[&str]
     for (index, item) in module.body.iter().enumerate() {
         let statement = item.as_stmt().context("a module declaration is left in the runtime")?;
         let mut is_root = !statement.is_decl() && !statement.is_empty();
-        statement.as_decl().iter().for_each(|decl| bound_names(decl, &mut |name| is_root |= kept.contains(&name.sym.as_str())));
+        statement
+            .as_decl()
+            .iter()
+            .for_each(|decl| bound_names(decl, &mut |name| is_root |= kept.contains(&name.sym.as_str())));
         needed.extend(is_root.then_some(index));
     }
     let mut next = 0;
@@ -111,7 +138,8 @@ fn shorten_names(text: &str, Parsed { module, scopes, .. }: &Parsed, kept: &[&st
     let mut edits = Edits::default();
     let shorthands = shorthand_declarations(module);
     for (id, binding) in scopes.bindings.iter().enumerate() {
-        let owner = (binding.scope != TOP_LEVEL).then(|| module.body.partition_point(|item| Span::of(item).end <= binding.span.start));
+        let owner = (binding.scope != TOP_LEVEL)
+            .then(|| module.body.partition_point(|item| Span::of(item).end <= binding.span.start));
         if owner.is_none() && kept.contains(&binding.name.as_str()) {
             continue;
         }
@@ -125,7 +153,10 @@ fn shorten_names(text: &str, Parsed { module, scopes, .. }: &Parsed, kept: &[&st
     }
     for reference in &scopes.references {
         if let Some(name) = reference.binding.and_then(|id| names.get(&id)) {
-            edits.replace(reference.span, if reference.is_shorthand { format!("{}:{name}", reference.name) } else { name.clone() });
+            edits.replace(
+                reference.span,
+                if reference.is_shorthand { format!("{}:{name}", reference.name) } else { name.clone() },
+            );
         }
     }
     edits.apply(text).text

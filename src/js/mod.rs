@@ -62,6 +62,12 @@ fn escape_line_separators(literal: &str) -> String {
     literal.replace('\u{2028}', "\\u2028").replace('\u{2029}', "\\u2029")
 }
 
+pub fn may_hold_licence(code: &str) -> bool {
+    ["/*!", "//!", "@license", "@preserve"]
+        .iter()
+        .any(|sign| memchr::memmem::find(code.as_bytes(), sign.as_bytes()).is_some())
+}
+
 /// The value of a string, or of a template with no substitutions.
 pub fn string_value(expr: &Expr) -> Option<&str> {
     match expr.unwrap_parens() {
@@ -100,6 +106,9 @@ pub fn is_strict<'a>(statements: impl IntoIterator<Item = &'a Stmt>) -> bool {
 
 /// Where a statement can be added to a file: after its hashbang and its directives.
 pub fn code_start(module: &Module, text: &str) -> u32 {
-    let after_hashbang = || module.shebang.as_ref().map_or(0, |_| text.find('\n').map_or(text.len(), |newline| newline + 1)) as u32;
-    directives(module.body.iter().map_while(ModuleItem::as_stmt)).last().map_or_else(after_hashbang, |last| Span::of(last).end)
+    let after_hashbang =
+        || module.shebang.as_ref().map_or(0, |_| text.find('\n').map_or(text.len(), |newline| newline + 1)) as u32;
+    directives(module.body.iter().map_while(ModuleItem::as_stmt))
+        .last()
+        .map_or_else(after_hashbang, |last| Span::of(last).end)
 }

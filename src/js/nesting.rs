@@ -15,16 +15,20 @@ pub const MAX_BRACKETS: usize = 4_000;
 /// Chains such as `a+b+c` and `a.b.c` make a deep tree with no brackets. This bounds the tokens in those still open.
 pub const MAX_CHAIN: u32 = 100_000;
 
-/// Bounds what is left: `else if`, `a?b:c?…` and other forms that the parser descends into.
+/// The parser takes quadratic time over a run of `else if`.
+pub const MAX_ELSE_IFS: u32 = 10_000;
+
+/// Bounds what is left: `!!!a`, `a?b:c?…` and other forms that the parser descends into.
 const MAX_PARSER_STACK: usize = STACK_BYTES / 4;
 
 /// A lexer that reports the end of the input once a limit is passed.
 #[derive(Clone)]
 pub struct Guarded<'a> {
     lexer: Lexer<'a>,
-    /// The length of the open chains at each open bracket.
-    brackets: Vec<u32>,
+    /// `chain` and `else_ifs` as they were at each open bracket.
+    brackets: Vec<(u32, u32)>,
     chain: u32,
+    else_ifs: u32,
     previous: Token,
     stack_base: usize,
     pub exceeded_at: Option<Span>,
@@ -33,27 +37,34 @@ pub struct Guarded<'a> {
 impl<'a> Guarded<'a> {
     pub fn new(lexer: Lexer<'a>) -> Self {
         let stack_base = stack_position();
-        Self { lexer, brackets: Vec::new(), chain: 0, previous: Token::Eof, stack_base, exceeded_at: None }
+        Self { lexer, brackets: Vec::new(), chain: 0, else_ifs: 0, previous: Token::Eof, stack_base, exceeded_at: None }
     }
 
     #[inline(always)]
     fn count(&mut self, mut next: TokenAndSpan) -> TokenAndSpan {
         self.chain += 1;
         match next.token {
-            Token::LParen | Token::LBrace | Token::LBracket | Token::TemplateHead => self.brackets.push(self.chain),
-            Token::RParen | Token::RBrace | Token::RBracket => self.chain = self.brackets.pop().unwrap_or(0),
+            Token::LParen | Token::LBrace | Token::LBracket | Token::TemplateHead => self.open_bracket(),
+            Token::RParen | Token::RBrace | Token::RBracket => {
+                (self.chain, self.else_ifs) = self.brackets.pop().unwrap_or_default()
+            }
             Token::Comma | Token::Semi => self.end_chain(),
-            // A word straight after a complete operand begins a new statement or member.
-            word if matches!(self.previous, Token::RBrace | Token::RParen | Token::RBracket | Token::Ident | Token::Num | Token::Str)
-                && word.is_word()
-                && !matches!(word, Token::In | Token::InstanceOf) =>
-            {
+            Token::If => {
+                self.else_ifs = if self.previous == Token::Else { self.else_ifs + 1 } else { 0 };
                 self.end_chain();
+            }
+            // A word on the line after a complete operand, or after `}`, begins a new statement or member.
+            word if is_plain_word(word)
+                && ends_operand(self.previous)
+                && (next.had_line_break || self.previous == Token::RBrace) =>
+            {
+                self.end_chain()
             }
             _ => {}
         }
         self.previous = next.token;
         if self.chain > MAX_CHAIN
+            || self.else_ifs > MAX_ELSE_IFS
             || self.brackets.len() > MAX_BRACKETS
             || self.stack_base.abs_diff(stack_position()) > MAX_PARSER_STACK
             || self.exceeded_at.is_some()
@@ -65,8 +76,26 @@ impl<'a> Guarded<'a> {
     }
 
     fn end_chain(&mut self) {
-        self.chain = self.brackets.last().copied().unwrap_or(0);
+        self.chain = self.brackets.last().map_or(0, |(chain, _)| *chain);
     }
+
+    fn open_bracket(&mut self) {
+        self.brackets.push((self.chain, self.else_ifs));
+    }
+}
+
+/// A name or keyword that is not a binary operator.
+fn is_plain_word(token: Token) -> bool {
+    token.is_word() && !matches!(token, Token::In | Token::InstanceOf)
+}
+
+fn ends_operand(token: Token) -> bool {
+    use Token::{BigInt, MinusMinus, NoSubstitutionTemplateLiteral, Num, PlusPlus, RBrace, RBracket, RParen, Str};
+    is_plain_word(token)
+        || matches!(
+            token,
+            RBrace | RParen | RBracket | Num | BigInt | Str | NoSubstitutionTemplateLiteral | PlusPlus | MinusMinus
+        )
 }
 
 #[inline(always)]
@@ -102,7 +131,7 @@ impl<'a> Tokens for Guarded<'a> {
         let next = self.lexer.rescan_template_token(start, start_with_back_tick);
         // The `}` before a middle part was counted as the end of the template. Its parts are a list, not a chain.
         if next.token == Token::TemplateMiddle {
-            self.brackets.push(self.chain);
+            self.open_bracket();
         }
         next
     }

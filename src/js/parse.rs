@@ -7,7 +7,7 @@ use swc_ecma_ast::{EsVersion, Module, ModuleItem};
 use swc_ecma_parser::{EsSyntax, Lexer, Parser, StringInput, Syntax};
 
 pub use super::nesting::STACK_BYTES;
-use super::nesting::{Guarded, MAX_BRACKETS, MAX_CHAIN};
+use super::nesting::{Guarded, MAX_BRACKETS, MAX_CHAIN, MAX_ELSE_IFS};
 use super::scope::{self, Scopes};
 use super::{Span, early_errors};
 use crate::diagnostic::{Diagnostic, Excerpt, files, script};
@@ -51,7 +51,9 @@ pub fn parse(file: &str, text: &str, interest: Interest) -> Result<Parsed, Diagn
     let describe = |Invalid { span, reason }| script::syntax_error(&reason, Excerpt::new(file, text, span));
     match parse_as(text, true, interest) {
         Ok((module, scopes)) => Ok(Parsed { module, scopes, module_error: None }),
-        Err(Failure::TooDeep(span)) => Err(script::too_deep(MAX_BRACKETS, MAX_CHAIN, Excerpt::new(file, text, span))),
+        Err(Failure::TooDeep(span)) => {
+            Err(script::too_deep(MAX_BRACKETS, MAX_CHAIN, MAX_ELSE_IFS, Excerpt::new(file, text, span)))
+        }
         Err(Failure::Invalid(as_module)) => match parse_as(text, false, interest) {
             Ok((module, scopes)) => Ok(Parsed { module, scopes, module_error: Some(describe(as_module)) }),
             Err(_) => Err(describe(as_module)),

@@ -42,7 +42,8 @@ impl Attached {
     }
 
     pub fn parse(&self) -> Result<SourceMap<'_>, Diagnostic> {
-        SourceMap::from_json_string(self.file.text(&self.origin)?).map_err(|cause| script::bad_source_map(&self.origin, &cause))
+        SourceMap::from_json_string(self.file.text(&self.origin)?)
+            .map_err(|cause| script::bad_source_map(&self.origin, &cause))
     }
 
     pub fn remove_comment(&self, edits: &mut Edits) {
@@ -51,7 +52,8 @@ impl Attached {
 
     /// The comment that leads from `script` to the map beside it, if the input had one.
     pub fn comment_for(&self, script: &str) -> String {
-        const UNSAFE: &percent_encoding::AsciiSet = &percent_encoding::CONTROLS.add(b' ').add(b'%').add(b'"').add(b'\'');
+        const UNSAFE: &percent_encoding::AsciiSet =
+            &percent_encoding::CONTROLS.add(b' ').add(b'%').add(b'"').add(b'\'');
         let name = percent_encoding::utf8_percent_encode(path::name_of(script), UNSAFE);
         self.comment.map(|_| format!("\n//# sourceMappingURL={name}.map")).unwrap_or_default()
     }
@@ -63,7 +65,8 @@ impl Attached {
         let mut tokens: Vec<_> = (map.tokens.iter())
             .filter_map(|token| {
                 let offset = old_lines.offset(token.get_dst_line(), token.get_dst_col())?;
-                let (line, column) = new_lines.position(steps.iter().try_fold(offset, |offset, step| step.get(offset))?);
+                let (line, column) =
+                    new_lines.position(steps.iter().try_fold(offset, |offset, step| step.get(offset))?);
                 let (source, name) = (token.get_source_id(), token.get_name_id());
                 Some(Token::new(line, column, token.get_src_line(), token.get_src_col(), source, name))
             })
@@ -119,7 +122,8 @@ impl Origins {
     /// Each stretch of the text with its source.
     pub fn stretches(&self) -> impl Iterator<Item = (Span, &str)> {
         let ends = self.runs.iter().skip(1).map(|(start, _)| *start).chain([self.length]);
-        (self.runs.iter().zip(ends)).filter_map(|((start, source), end)| Some((Span::new(*start, end.max(*start)), self.name(*source)?)))
+        (self.runs.iter().zip(ends))
+            .filter_map(|((start, source), end)| Some((Span::new(*start, end.max(*start)), self.name(*source)?)))
     }
 }
 
@@ -132,7 +136,8 @@ fn trailing_comment(text: &str) -> Option<(Span, &str)> {
         if let Some(found) = memchr::memmem::rfind(line.as_bytes(), b"//# sourceMappingURL=") {
             let url = &line[found + "//# sourceMappingURL=".len()..];
             // A quote means that this is the end of a string, not a comment.
-            return (!url.contains(['"', '\'', '`'])).then_some((Span::new((line_start + found) as u32, rest.len() as u32), url));
+            return (!url.contains(['"', '\'', '`']))
+                .then_some((Span::new((line_start + found) as u32, rest.len() as u32), url));
         } else if !line.starts_with("//") {
             return None;
         }

@@ -60,7 +60,13 @@ pub fn build(analysis: &Analysis<'_>, id: NodeId, preamble: &str) -> Capsule {
     builder.name_modules();
     builder.manage_registrations();
     let footer = format!("}}}}}}{}]", builder.traits());
-    Capsule { header: builder.header(preamble), prologue: builder.prologue(), epilogue: builder.epilogue(), footer, edits: builder.edits }
+    Capsule {
+        header: builder.header(preamble),
+        prologue: builder.prologue(),
+        epilogue: builder.epilogue(),
+        footer,
+        edits: builder.edits,
+    }
 }
 
 struct Builder<'a> {
@@ -101,7 +107,9 @@ impl Builder<'_> {
         let mut indirect = None;
         match key {
             Key::Namespace => self.subscribe(*source, name, &format!("{prefix}s.namespace")),
-            Key::Property(property) => indirect = Some(format!("{}[{}]", self.record_field(*source, "view"), quote(property))),
+            Key::Property(property) => {
+                indirect = Some(format!("{}[{}]", self.record_field(*source, "view"), quote(property)))
+            }
             Key::Slot(slot) => {
                 self.subscribe(*source, name, &format!("{prefix}v[{slot}]"));
                 // The variable is undefined until the source has finished. Till then its reader answers, or throws.
@@ -126,9 +134,18 @@ impl Builder<'_> {
     /// A write that goes through a setter is published whatever its form: assignment, update, pattern or loop head.
     fn catch_writes(&mut self) {
         let (prefix, read) = (self.prefix, &self.analysis.linked[self.id].read_slots);
-        for (slot, local) in self.node.facts.locals.iter().enumerate().filter(|(slot, local)| read.contains(slot) && !local.late_writes.is_empty()) {
+        for (slot, local) in self
+            .node
+            .facts
+            .locals
+            .iter()
+            .enumerate()
+            .filter(|(slot, local)| read.contains(slot) && !local.late_writes.is_empty())
+        {
             let name = &local.name;
-            self.accessors.push(format!("get {name}(){{return {name}}},set {name}({prefix}v){{{prefix}e({slot},{name}={prefix}v)}}"));
+            self.accessors.push(format!(
+                "get {name}(){{return {name}}},set {name}({prefix}v){{{prefix}e({slot},{name}={prefix}v)}}"
+            ));
             local.late_writes.iter().for_each(|write| write.redirect(&mut self.edits, &format!("{prefix}w.{name}")));
         }
     }
@@ -174,13 +191,23 @@ impl Builder<'_> {
             });
             traits.push(format!("exports:{}", list(exports)));
             if !namespace.commonjs_stars.is_empty() {
-                traits.push(format!("stars:{}", list(namespace.commonjs_stars.iter().map(|star| self.source_index(*star).to_string()))));
+                traits.push(format!(
+                    "stars:{}",
+                    list(namespace.commonjs_stars.iter().map(|star| self.source_index(*star).to_string()))
+                ));
             }
         }
         if self.sources.len() > self.dependencies {
-            traits.push(format!("from:{}", list(self.sources.keys().skip(self.dependencies).map(|source| quote(&graph[*source].id)))));
+            traits.push(format!(
+                "from:{}",
+                list(self.sources.keys().skip(self.dependencies).map(|source| quote(&graph[*source].id)))
+            ));
         }
-        let flags = [("hoists", exposure.is_read_early(self.id)), ("awaits", self.node.facts.top_level_await.is_some()), ("commonjs", self.node.kind == Kind::Mixed)];
+        let flags = [
+            ("hoists", exposure.is_read_early(self.id)),
+            ("awaits", self.node.facts.top_level_await.is_some()),
+            ("commonjs", self.node.kind == Kind::Mixed),
+        ];
         traits.extend(flags.into_iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| format!("{flag}:1")));
         if let Some(entry) = registrations.owners.get(&self.id).filter(|_| registrations.is_managed) {
             traits.push(format!("entry:{}", quote(&graph[*entry].id)));
@@ -190,7 +217,9 @@ impl Builder<'_> {
 
     fn header(&self, preamble: &str) -> String {
         let (prefix, facts) = (self.prefix, &self.node.facts);
-        let dependencies = list(self.sources.keys().take(self.dependencies).map(|dependency| quote(&self.analysis.graph[*dependency].id)));
+        let dependencies = list(
+            self.sources.keys().take(self.dependencies).map(|dependency| quote(&self.analysis.graph[*dependency].id)),
+        );
         let hidden: String = facts.hidden_names.iter().flat_map(|name| [",", name]).collect();
         let mut header = format!("{MARKER}module.exports=[{dependencies},function({prefix}e,{prefix}c{hidden}){{");
         if !matches!(facts.form, Form::Mixed { is_strict: false } | Form::Sloppy(Some(_))) {
@@ -226,7 +255,11 @@ impl Builder<'_> {
             let _ = write!(prologue, "({{}}).constructor.defineProperty({prefix}d,\"name\",{{value:\"default\"}});");
         }
         if self.analysis.exposure.is_read_early(self.id) {
-            let _ = write!(prologue, "{prefix}c.readers={};yield;", list(facts.locals.iter().map(|local| format!("()=>{}", local.name))));
+            let _ = write!(
+                prologue,
+                "{prefix}c.readers={};yield;",
+                list(facts.locals.iter().map(|local| format!("()=>{}", local.name)))
+            );
         }
         for (name, value) in [("module", "module"), ("exports", "module.exports")] {
             if self.node.kind == Kind::Mixed && facts.hidden_names.contains(&name) {
@@ -240,8 +273,14 @@ impl Builder<'_> {
     fn epilogue(&self) -> String {
         let (prefix, linked) = (self.prefix, &self.analysis.linked[self.id]);
         let mut epilogue = "\n".to_owned();
-        if !linked.read_slots.is_empty() || linked.namespace.as_ref().is_some_and(|namespace| !namespace.commonjs_stars.is_empty()) {
-            let _ = write!(epilogue, ";{prefix}e({})", list(self.node.facts.locals.iter().map(|local| local.name.to_string())));
+        if !linked.read_slots.is_empty()
+            || linked.namespace.as_ref().is_some_and(|namespace| !namespace.commonjs_stars.is_empty())
+        {
+            let _ = write!(
+                epilogue,
+                ";{prefix}e({})",
+                list(self.node.facts.locals.iter().map(|local| local.name.to_string()))
+            );
         }
         if self.node.kind == Kind::Mixed {
             let _ = write!(epilogue, ";{prefix}c.expose({prefix}c.module.exports)");

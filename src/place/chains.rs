@@ -23,11 +23,15 @@ impl Reason {
         let total: u64 = everything.nodes().map(&size).sum();
         let saving = |importer: NodeId, imported: NodeId| {
             let is_cut = |other: &Node, need: NodeId| need == imported && std::ptr::eq(other, &graph[importer]);
-            let left = graph.closure(roots.iter().copied(), |other| other.synchronous_needs().filter(move |need| !is_cut(other, *need)));
+            let left = graph.closure(roots.iter().copied(), |other| {
+                other.synchronous_needs().filter(move |need| !is_cut(other, *need))
+            });
             total - left.into_iter().map(&size).sum::<u64>()
         };
         let links = chain.windows(2).enumerate();
-        let savings = links.map(|(index, link)| if index + WEIGHED_LINKS < chain.len() { 0 } else { saving(link[0], link[1]) }).collect();
+        let savings = links
+            .map(|(index, link)| if index + WEIGHED_LINKS < chain.len() { 0 } else { saving(link[0], link[1]) })
+            .collect();
         Self { chain, savings }
     }
 

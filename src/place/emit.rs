@@ -20,7 +20,11 @@ use crate::store::{File, Output};
 pub fn scripts(analysis: &Analysis<'_>, layout: &Layout, rendered: &[Rendered]) -> Result<Output> {
     let graph = &analysis.graph;
     let mut output = Output::copy_of(&graph.project.tree);
-    let consumed = graph.nodes.iter().map(|node| node.id.to_string()).chain(rendered.iter().filter_map(|rendered| rendered.old_map.clone()));
+    let consumed = graph
+        .nodes
+        .iter()
+        .map(|node| node.id.to_string())
+        .chain(rendered.iter().filter_map(|rendered| rendered.old_map.clone()));
     for name in consumed.chain(with_maps(graph, &graph.unreached)).chain(with_maps(graph, &graph.stale)) {
         output.files.remove(&name);
     }

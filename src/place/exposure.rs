@@ -21,12 +21,15 @@ pub struct Exposure {
 impl Exposure {
     pub fn find(graph: &Graph<'_>, linked: &[Linked]) -> Self {
         let none = vec![false; graph.nodes.len()];
-        let mut exposure = Self { cycle: components(graph), is_read_early: none.clone(), is_called_early: none.clone() };
+        let mut exposure =
+            Self { cycle: components(graph), is_read_early: none.clone(), is_called_early: none.clone() };
         let mut has_early_namespace = none;
 
         let early_imports = |exposure: &Self, node: NodeId| -> Vec<Origin> {
             let imports = graph[node].facts.imports.iter().zip(&linked[node].imports);
-            let early = imports.filter(|(import, _)| import.uses.iter().any(|used| exposure.is_early(graph, node, import.request, used)));
+            let early = imports.filter(|(import, _)| {
+                import.uses.iter().any(|used| exposure.is_early(graph, node, import.request, used))
+            });
             early.map(|(_, origin)| origin.clone()).collect()
         };
         let mut pending = Vec::new();
@@ -40,12 +43,20 @@ impl Exposure {
                 _ if graph[node].kind != Kind::Chunk => {}
                 Key::Slot(slot) => {
                     exposure.is_read_early[node] = true;
-                    if graph[node].facts.locals[slot].is_hoisted_function && !std::mem::replace(&mut exposure.is_called_early[node], true) {
+                    if graph[node].facts.locals[slot].is_hoisted_function
+                        && !std::mem::replace(&mut exposure.is_called_early[node], true)
+                    {
                         pending.extend(early_imports(&exposure, node));
                     }
                 }
                 Key::Namespace if !std::mem::replace(&mut has_early_namespace[node], true) => {
-                    pending.extend(linked[node].namespace.iter().flat_map(|namespace| &namespace.exports).map(|(_, origin)| origin.clone()));
+                    pending.extend(
+                        linked[node]
+                            .namespace
+                            .iter()
+                            .flat_map(|namespace| &namespace.exports)
+                            .map(|(_, origin)| origin.clone()),
+                    );
                 }
                 Key::Namespace | Key::Property(_) => {}
             }
@@ -67,7 +78,9 @@ fn components(graph: &Graph<'_>) -> Vec<usize> {
     let mut edges = DiGraph::<(), ()>::new();
     graph.ids().for_each(|_| _ = edges.add_node(()));
     for node in graph.ids() {
-        edges.extend_with_edges(graph[node].synchronous_needs().map(|other| (NodeIndex::new(node), NodeIndex::new(other))));
+        edges.extend_with_edges(
+            graph[node].synchronous_needs().map(|other| (NodeIndex::new(node), NodeIndex::new(other))),
+        );
     }
     let mut cycle = vec![0; graph.nodes.len()];
     for (index, members) in petgraph::algo::kosaraju_scc(&edges).into_iter().enumerate() {

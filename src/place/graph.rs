@@ -61,7 +61,11 @@ pub struct Target {
 
 impl Node {
     pub fn edges(&self) -> impl Iterator<Item = (RequestKind, NodeId)> {
-        self.facts.requests.iter().zip(&self.targets).filter_map(|(request, target)| Some((request.kind, target.as_ref()?.node)))
+        self.facts
+            .requests
+            .iter()
+            .zip(&self.targets)
+            .filter_map(|(request, target)| Some((request.kind, target.as_ref()?.node)))
     }
 
     fn edges_where(&self, wanted: impl Fn(RequestKind) -> bool) -> impl Iterator<Item = NodeId> {
@@ -132,9 +136,22 @@ enum Reach {
 impl<'a> Graph<'a> {
     pub fn build(project: &'a Project, scans: &Scans) -> Result<Self, Diagnostic> {
         let (nodes, by_id) = Default::default();
-        let mut graph = Self { project, nodes, by_id, unreached: Vec::new(), stale: Vec::new(), is_wholly_rebuilt: false, has_computed_import: false, warnings: Vec::new() };
+        let mut graph = Self {
+            project,
+            nodes,
+            by_id,
+            unreached: Vec::new(),
+            stale: Vec::new(),
+            is_wholly_rebuilt: false,
+            has_computed_import: false,
+            warnings: Vec::new(),
+        };
         for (index, (route, entry)) in project.entries.by_route.iter().enumerate() {
-            let node = graph.add(scans, &entry.script, if entry.kind.registrar().is_some() { Reach::Entry } else { Reach::Host })?;
+            let node = graph.add(
+                scans,
+                &entry.script,
+                if entry.kind.registrar().is_some() { Reach::Entry } else { Reach::Host },
+            )?;
             if let Some(other) = graph.nodes[node].entry.replace(index) {
                 return Err(place::shared_registration(&entry.script, &[graph.route(other), route], None));
             }
@@ -145,18 +162,26 @@ impl<'a> Graph<'a> {
 
         // Placing leaves no chunk as it was, so one that was not restored is from a new build.
         let is_rebuilt = graph.nodes.iter().any(|node| node.kind != Kind::Native && !project.tree[&*node.id].restored);
-        let is_wholly_rebuilt = is_rebuilt && graph.nodes.iter().all(|node| node.entry.is_none() || !project.tree[&*node.id].restored);
+        let is_wholly_rebuilt =
+            is_rebuilt && graph.nodes.iter().all(|node| node.entry.is_none() || !project.tree[&*node.id].restored);
         graph.is_wholly_rebuilt = is_wholly_rebuilt;
-        let others: Vec<_> = scans.iter().filter(|(file, _)| !(is_wholly_rebuilt && project.tree[*file].restored) && !project.tools.ignores(file)).collect();
+        let others: Vec<_> = scans
+            .iter()
+            .filter(|(file, _)| !(is_wholly_rebuilt && project.tree[*file].restored) && !project.tools.ignores(file))
+            .collect();
         // CommonJS files ship whether or not vpt can see what reaches them, so what they require must ship too.
-        for (file, _) in others.iter().filter(|(file, scan)| host::uploads(file) && scan.as_ref().is_ok_and(|facts| matches!(facts.form, Form::CommonJs))) {
+        for (file, _) in others.iter().filter(|(file, scan)| {
+            host::uploads(file) && scan.as_ref().is_ok_and(|facts| matches!(facts.form, Form::CommonJs))
+        }) {
             graph.add(scans, file, Reach::Host)?;
         }
         followed = graph.follow(scans, followed)?;
 
         let required_dirs = graph.computed_require_prefixes();
         for (file, scan) in others {
-            let is_required = required_dirs.iter().any(|prefix| file.starts_with(prefix)) && !file.contains("miniprogram_npm/") && scan.is_ok();
+            let is_required = required_dirs.iter().any(|prefix| file.starts_with(prefix))
+                && !file.contains("miniprogram_npm/")
+                && scan.is_ok();
             let is_plain = scan.as_ref().is_ok_and(|facts| matches!(facts.form, Form::Plain | Form::Sloppy(_)));
             if graph.by_id.contains_key(file) {
                 continue;
@@ -173,7 +198,11 @@ impl<'a> Graph<'a> {
             }
         }
         graph.follow(scans, followed)?;
-        graph.stale = scans.keys().filter(|file| is_rebuilt && project.tree[*file].restored && graph.find(file).is_none()).cloned().collect();
+        graph.stale = scans
+            .keys()
+            .filter(|file| is_rebuilt && project.tree[*file].restored && graph.find(file).is_none())
+            .cloned()
+            .collect();
         graph.unreached.retain(|file| !graph.by_id.contains_key(file) && graph.stale.binary_search(file).is_err());
         Ok(graph)
     }
@@ -192,12 +221,22 @@ impl<'a> Graph<'a> {
             Form::Sloppy(None) if reach == Reach::Import && !is_foreign => Kind::Chunk,
             Form::Plain if reach != Reach::Host && !is_foreign => Kind::Chunk,
             // A bundler's manifest lists modules, even one that only calls `require`.
-            Form::CommonJs if facts.hidden_names.is_empty() && self.project.manifest.chunks.contains_key(file) => Kind::Chunk,
+            Form::CommonJs if facts.hidden_names.is_empty() && self.project.manifest.chunks.contains_key(file) => {
+                Kind::Chunk
+            }
             Form::CommonJs | Form::Plain | Form::Sloppy(_) => Kind::Native,
         };
         self.has_computed_import |= facts.has_computed_import;
         self.by_id.insert(file.to_owned(), self.nodes.len());
-        self.nodes.push(Node { id: ModuleId(file.to_owned()), kind, facts, targets: Vec::new(), entry: None, is_required: false, is_orphan: false });
+        self.nodes.push(Node {
+            id: ModuleId(file.to_owned()),
+            kind,
+            facts,
+            targets: Vec::new(),
+            entry: None,
+            is_required: false,
+            is_orphan: false,
+        });
         Ok(self.nodes.len() - 1)
     }
 
@@ -214,7 +253,8 @@ impl<'a> Graph<'a> {
 
     fn target(&mut self, scans: &Scans, importer: NodeId, request: usize) -> Result<Option<Target>, Diagnostic> {
         let request = &self[importer].facts.requests[request];
-        let (specifier, is_require) = (&request.specifier, matches!(request.kind, RequestKind::Require | RequestKind::RequireAsync));
+        let (specifier, is_require) =
+            (&request.specifier, matches!(request.kind, RequestKind::Require | RequestKind::RequireAsync));
         let at = || self.excerpt(importer, request.span);
         match resolve(self.project, &self[importer].id, specifier) {
             Resolution::Found { file, suits_host } => {
@@ -229,7 +269,9 @@ impl<'a> Graph<'a> {
                 let wanted = path::join(path::dir_of(&self[importer].id), specifier).unwrap_or_default();
                 Err(place::missing_chunk(specifier, closest(&wanted, scans.keys().map(String::as_str)), at()))
             }
-            Resolution::UnknownPackage if request.kind == RequestKind::Static => Err(place::unknown_package(specifier, at())),
+            Resolution::UnknownPackage if request.kind == RequestKind::Static => {
+                Err(place::unknown_package(specifier, at()))
+            }
             Resolution::UnknownPackage => {
                 self.warnings.push(place::unknown_dynamic_package(specifier, at()));
                 Ok(None)
@@ -278,12 +320,20 @@ impl<'a> Graph<'a> {
     }
 
     /// `roots` and all that `next` leads to from them, nearest first.
-    pub fn closure<'s, I: Iterator<Item = NodeId>>(&'s self, roots: impl IntoIterator<Item = NodeId>, next: impl Fn(&'s Node) -> I) -> IndexSet<NodeId> {
+    pub fn closure<'s, I: Iterator<Item = NodeId>>(
+        &'s self,
+        roots: impl IntoIterator<Item = NodeId>,
+        next: impl Fn(&'s Node) -> I,
+    ) -> IndexSet<NodeId> {
         self.search(roots, next).0.into_keys().collect()
     }
 
     /// Like [`Self::closure`], keeping the shortest way to each node.
-    pub fn search<'s, I: Iterator<Item = NodeId>>(&'s self, roots: impl IntoIterator<Item = NodeId>, next: impl Fn(&'s Node) -> I) -> Chains {
+    pub fn search<'s, I: Iterator<Item = NodeId>>(
+        &'s self,
+        roots: impl IntoIterator<Item = NodeId>,
+        next: impl Fn(&'s Node) -> I,
+    ) -> Chains {
         let mut found: IndexMap<_, _> = roots.into_iter().map(|root| (root, None)).collect();
         let mut done = 0;
         while let Some((&node, _)) = found.get_index(done) {
@@ -310,7 +360,8 @@ impl Chains {
 
     /// From a root to `node`; empty if it was not found.
     pub fn to(&self, node: NodeId) -> Vec<NodeId> {
-        let mut chain: Vec<_> = std::iter::successors(self.0.contains_key(&node).then_some(node), |node| self.0[node]).collect();
+        let mut chain: Vec<_> =
+            std::iter::successors(self.0.contains_key(&node).then_some(node), |node| self.0[node]).collect();
         chain.reverse();
         chain
     }

@@ -26,7 +26,12 @@ pub struct Home {
 }
 
 /// `owners` has, for each node, the package that the host looks for it in.
-pub fn find(graph: &Graph<'_>, packages: &Packages, owners: &[PackageId], budget: u64) -> Result<Vec<Realm>, Diagnostic> {
+pub fn find(
+    graph: &Graph<'_>,
+    packages: &Packages,
+    owners: &[PackageId],
+    budget: u64,
+) -> Result<Vec<Realm>, Diagnostic> {
     let realms = packages.ids().filter(|package| packages.realm_of(*package) == *package);
     realms.map(|package| Builder { graph, packages, owners, package }.build(budget)).collect()
 }
@@ -46,7 +51,8 @@ impl Builder<'_> {
         }
         // An independent subpackage keeps its lazy code too, unless that makes it too large.
         let bytes: u64 = homes.keys().map(|node| self.graph.text(*node).len() as u64).sum();
-        let keeps_all = self.package != MAIN && (bytes <= budget || matches!(self.packages[self.package].kind, PackageKind::Workers { .. }));
+        let keeps_all = self.package != MAIN
+            && (bytes <= budget || matches!(self.packages[self.package].kind, PackageKind::Workers { .. }));
         for node in homes.keys().copied().filter(|node| !homes[node].is_startup).collect::<Vec<_>>() {
             homes[&node].package = if keeps_all { Some(self.package) } else { self.pinned(node, &homes) };
         }
@@ -71,7 +77,10 @@ impl Builder<'_> {
             members = graph.closure(roots().chain(graph.ids().filter(|node| graph[*node].is_orphan)), followed);
         }
         let required: FxHashSet<_> = members.iter().flat_map(|node| graph[*node].requires()).collect();
-        let imported: FxHashSet<_> = members.iter().flat_map(|node| graph[*node].static_imports().chain(graph[*node].dynamic_imports())).collect();
+        let imported: FxHashSet<_> = members
+            .iter()
+            .flat_map(|node| graph[*node].static_imports().chain(graph[*node].dynamic_imports()))
+            .collect();
         let home = |node: NodeId| {
             let is_native = graph[node].kind == Kind::Native;
             let script = match self.owns(node) {
@@ -102,9 +111,12 @@ impl Builder<'_> {
 
     /// A lazy chunk stays with the files that it requires, and in a code-only subpackage that the user put it in.
     fn pinned(&self, node: NodeId, homes: &IndexMap<NodeId, Home>) -> Option<PackageId> {
-        let required = self.graph[node].requires().filter_map(|other| homes[&other].script).find(|package| *package != MAIN);
+        let required =
+            self.graph[node].requires().filter_map(|other| homes[&other].script).find(|package| *package != MAIN);
         let is_at_home = match self.packages[self.owners[node]].kind {
-            PackageKind::User { has_pages, .. } => self.owns(node) && (!has_pages || !self.graph[node].facts.require_prefixes.is_empty()),
+            PackageKind::User { has_pages, .. } => {
+                self.owns(node) && (!has_pages || !self.graph[node].facts.require_prefixes.is_empty())
+            }
             _ => false,
         };
         required.or(is_at_home.then_some(self.owners[node]))
@@ -123,9 +135,15 @@ impl Builder<'_> {
                     _ => false,
                 };
                 if is_synchronous
-                    && let Some(package) = realm.homes[&target].script.filter(|package| *package != self.package && home.package != Some(*package))
+                    && let Some(package) = realm.homes[&target]
+                        .script
+                        .filter(|package| *package != self.package && home.package != Some(*package))
                 {
-                    return Err(place::out_of_reach(&graph[target].id, &self.packages[package].root, graph.excerpt(node, request.span)));
+                    return Err(place::out_of_reach(
+                        &graph[target].id,
+                        &self.packages[package].root,
+                        graph.excerpt(node, request.span),
+                    ));
                 }
             }
         }

@@ -44,7 +44,13 @@ pub struct Layout {
 impl Layout {
     pub fn new(graph: &Graph<'_>, packages: Packages, owners: Vec<PackageId>, realms: &[Realm]) -> Self {
         let tree = &graph.project.tree;
-        let mut layout = Self { packages, owners, copies: IndexMap::new(), taken: FxHashSet::default(), own_dirs: FxHashMap::default() };
+        let mut layout = Self {
+            packages,
+            owners,
+            copies: IndexMap::new(),
+            taken: FxHashSet::default(),
+            own_dirs: FxHashMap::default(),
+        };
         let shells = graph.ids().filter(|node| graph[*node].entry.is_some()).map(|node| graph.host_path(node));
         let roots: Vec<_> = layout.packages.ids().map(|package| layout.packages[package].root.clone()).collect();
         for file in tree.keys().cloned().chain(shells).chain(roots) {
@@ -52,7 +58,8 @@ impl Layout {
         }
         for package in layout.packages.ids() {
             // A generated package mirrors the app's directories, so it must avoid the same name as main.
-            let name = if layout.packages[package].kind == PackageKind::Generated { &layout.own_dirs[&MAIN] } else { "vpt" };
+            let name =
+                if layout.packages[package].kind == PackageKind::Generated { &layout.own_dirs[&MAIN] } else { "vpt" };
             let dir = layout.claim(&path::under(&layout.packages[package].root, name));
             layout.own_dirs.insert(package, dir.0);
         }
@@ -80,7 +87,12 @@ impl Layout {
         let beside = |script: &str| format!("{}-capsule.js", path::without_extension(script));
         match script {
             Some(script) if home.script == home.package => self.claim(&beside(script)),
-            None if home.package == Some(self.packages.containing(id)) && uploadable(id) == id && graph[node].kind != Kind::Native => OutputPath(id.to_owned()),
+            None if home.package == Some(self.packages.containing(id))
+                && uploadable(id) == id
+                && graph[node].kind != Kind::Native =>
+            {
+                OutputPath(id.to_owned())
+            }
             _ => self.relocated(home.package, id),
         }
     }
@@ -90,7 +102,9 @@ impl Layout {
         let original = if path::is_script(original) { uploadable(original) } else { original.to_owned() };
         let wanted = match package {
             None => path::under(&self.packages.placeholder_root(), &original),
-            Some(package) if self.packages[package].kind == PackageKind::Generated => path::under(&self.packages[package].root, &original),
+            Some(package) if self.packages[package].kind == PackageKind::Generated => {
+                path::under(&self.packages[package].root, &original)
+            }
             Some(package) if self.packages.containing(&original) == package => original,
             Some(package) => path::under(&self.own_dirs[&package], &format!("moved/{original}")),
         };
@@ -112,7 +126,8 @@ impl Layout {
 
     pub fn claim(&mut self, wanted: &str) -> OutputPath {
         let (stem, extension) = wanted.split_at(path::without_extension(wanted).len());
-        let mut candidates = std::iter::once(wanted.to_owned()).chain((2..).map(|number| format!("{stem}-{number}{extension}")));
+        let mut candidates =
+            std::iter::once(wanted.to_owned()).chain((2..).map(|number| format!("{stem}-{number}{extension}")));
         let free = candidates.find(|name| !self.taken.contains(&name.to_lowercase())).unwrap_or_default();
         self.reserve(&free);
         OutputPath(free)
@@ -136,6 +151,8 @@ impl Layout {
 
 /// The nearest path to `script` that the host uploads.
 fn uploadable(script: &str) -> String {
-    let dirs = path::dir_of(script).split('/').map(|dir| if host::drops_directory(dir) { format!("{dir}-") } else { dir.to_owned() });
+    let dirs = path::dir_of(script)
+        .split('/')
+        .map(|dir| if host::drops_directory(dir) { format!("{dir}-") } else { dir.to_owned() });
     path::under(&dirs.collect::<Vec<_>>().join("/"), &format!("{}.js", path::without_extension(path::name_of(script))))
 }

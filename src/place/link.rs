@@ -54,7 +54,9 @@ pub fn link(graph: &Graph<'_>, observed: impl Iterator<Item = NodeId>) -> Result
     let mut linked: Vec<Linked> = graph.ids().map(|_| Linked::default()).collect();
     // Later nodes lie deeper, so going backwards finds most answers in the cache.
     for node in graph.ids().rev() {
-        linked[node].imports = (0..graph[node].facts.imports.len()).map(|import| linker.link_import(node, import)).collect::<Result<_, _>>()?;
+        linked[node].imports = (0..graph[node].facts.imports.len())
+            .map(|import| linker.link_import(node, import))
+            .collect::<Result<_, _>>()?;
     }
 
     let mut read: Vec<Origin> = Vec::new();
@@ -67,7 +69,8 @@ pub fn link(graph: &Graph<'_>, observed: impl Iterator<Item = NodeId>) -> Result
         read.extend(used.map(|(_, origin)| origin.clone()));
     }
     while let Some(Origin { node, key }) = read.pop() {
-        let has_none = graph[node].is_commonjs() && graph[node].facts.exports.is_empty() && graph[node].facts.stars.is_empty();
+        let has_none =
+            graph[node].is_commonjs() && graph[node].facts.exports.is_empty() && graph[node].facts.stars.is_empty();
         match key {
             Key::Slot(slot) => _ = linked[node].read_slots.insert(slot),
             Key::Namespace | Key::Property(_) if linked[node].namespace.is_none() && !has_none => {
@@ -102,7 +105,9 @@ impl Linker<'_> {
         let at = || graph.excerpt(importer, import.span);
         match self.resolve(node, name) {
             Resolved::One(origin) => Ok(origin),
-            Resolved::Ambiguous(first, second) => Err(place::ambiguous_export(name, &graph[node].id, [&graph[first].id, &graph[second].id], at())),
+            Resolved::Ambiguous(first, second) => {
+                Err(place::ambiguous_export(name, &graph[node].id, [&graph[first].id, &graph[second].id], at()))
+            }
             Resolved::Missing => {
                 let others = graph[node].facts.exports.keys().filter(|other| *other != name);
                 Err(place::missing_export(name, &graph[node].id, closest(name, others.map(Atom::as_str)), at()))
@@ -128,7 +133,9 @@ impl Linker<'_> {
                         let node = graph[node].imported(import.request);
                         match import.name.clone() {
                             None => return Resolved::One(Origin { node, key: Key::Namespace }),
-                            Some(name) if graph[node].is_commonjs() => return Resolved::One(Origin { node, key: Key::Property(name) }),
+                            Some(name) if graph[node].is_commonjs() => {
+                                return Resolved::One(Origin { node, key: Key::Property(name) });
+                            }
                             Some(name) => pending.push((node, name)),
                         }
                     }
@@ -137,7 +144,10 @@ impl Linker<'_> {
                         for star in star_targets(&graph[node]) {
                             if graph[star].is_commonjs() {
                                 // Which of several has the name shows only at run time, and the namespace knows.
-                                fallback.get_or_insert(Origin { node: if name == *wanted { start } else { node }, key: Key::Property(name.clone()) });
+                                fallback.get_or_insert(Origin {
+                                    node: if name == *wanted { start } else { node },
+                                    key: Key::Property(name.clone()),
+                                });
                             } else {
                                 pending.push((star, name.clone()));
                             }
@@ -147,7 +157,9 @@ impl Linker<'_> {
                 Resolved::Missing
             });
             result = match (result, found) {
-                (Resolved::One(first), Resolved::One(second)) if first != second => Resolved::Ambiguous(first.node, second.node),
+                (Resolved::One(first), Resolved::One(second)) if first != second => {
+                    Resolved::Ambiguous(first.node, second.node)
+                }
                 (kept, Resolved::Missing) | (kept @ Resolved::Ambiguous(..), _) | (_, kept) => kept,
             };
         }
@@ -161,9 +173,13 @@ impl Linker<'_> {
     fn namespace(&mut self, node: NodeId) -> Namespace {
         let graph = self.graph;
         let own = &graph[node];
-        let starred = graph.closure([node], |other| star_targets(other).filter(move |_| !other.is_commonjs() || std::ptr::eq(other, own)));
-        let (commonjs_stars, modules): (Vec<_>, Vec<_>) = starred.into_iter().partition(|other| *other != node && graph[*other].is_commonjs());
-        let names: BTreeSet<&str> = modules.iter().flat_map(|module| graph[*module].facts.exports.keys().map(Atom::as_str)).collect();
+        let starred = graph.closure([node], |other| {
+            star_targets(other).filter(move |_| !other.is_commonjs() || std::ptr::eq(other, own))
+        });
+        let (commonjs_stars, modules): (Vec<_>, Vec<_>) =
+            starred.into_iter().partition(|other| *other != node && graph[*other].is_commonjs());
+        let names: BTreeSet<&str> =
+            modules.iter().flat_map(|module| graph[*module].facts.exports.keys().map(Atom::as_str)).collect();
         let exports = names.into_iter().map(Atom::from).filter_map(|name| match self.resolve(node, &name) {
             Resolved::One(origin) => Some((name, origin)),
             Resolved::Missing | Resolved::Ambiguous(..) => None,

@@ -2,6 +2,7 @@
 
 mod capsule;
 pub mod chains;
+mod components;
 mod emit;
 mod exposure;
 pub mod graph;
@@ -10,14 +11,18 @@ pub mod layout;
 mod limits;
 mod link;
 pub mod loads;
+mod markup;
 pub mod packages;
 mod placement;
 pub mod plan;
+mod preload;
 mod registration;
 mod render;
 mod resolve;
 mod runtime;
 mod scan;
+mod styles;
+mod upload;
 
 use std::sync::Arc;
 
@@ -25,6 +30,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use self::capsule::Analysis;
+use self::components::Moves;
 use self::exposure::Exposure;
 use self::graph::{Graph, Scans};
 use self::layout::Layout;
@@ -40,15 +46,18 @@ use crate::store::{Output, Tree};
 pub struct Settings {
     pub budget: u64,
     pub target: Target,
+    /// Components to give a placeholder, each with that placeholder.
+    pub components: Vec<(String, String)>,
 }
 
 /// Works out the whole output in memory. It may be over a limit: see [`Placement::check`].
-pub fn place<'a>(project: &'a Project, settings: &Settings) -> Result<Placement<'a>> {
+pub fn place<'a>(project: &'a Project, settings: &'a Settings) -> Result<Placement<'a>> {
     let analysis = analyse(project, &scan_all(project, settings))?;
     let graph = &analysis.graph;
 
-    let packages = Packages::declared(project);
-    let owners: Vec<_> = graph.ids().map(|node| packages.containing(&graph.host_path(node))).collect();
+    let mut packages = Packages::declared(project);
+    let mut owners: Vec<_> = graph.ids().map(|node| packages.containing(&graph.host_path(node))).collect();
+    let moves = Moves::choose(graph, &settings.components, &mut packages, &mut owners, settings.budget)?;
     let realms = homes::find(graph, &packages, &owners, settings.budget)?;
     limits::check_startup(graph, &realms)?;
     let mut layout = Layout::new(graph, packages, owners, &realms);
@@ -58,21 +67,25 @@ pub fn place<'a>(project: &'a Project, settings: &Settings) -> Result<Placement<
     loads::distribute(graph, &mut layout, &rendered, &loads, settings.budget);
 
     let mut output = emit::scripts(&analysis, &layout, &rendered)?;
+    styles::convert(graph, &mut layout, &mut output)?;
+    let preloads = preload::declared(project)?;
     let app_json = project.app.json.edit()?;
+    moves.relocate(project, &layout.packages, &app_json, &mut output)?;
     emit::declare_packages(graph, &layout, &app_json, &mut output);
     output.derive("app.json", "app.json", app_json.finish());
 
-    let mut warnings = graph.warnings.clone();
+    let mut warnings = [graph.warnings.clone(), moves.warnings].concat();
     warnings.extend((!graph.unreached.is_empty()).then(|| place::unreached(&graph.unreached)));
     let contents = placement::weigh(graph, &layout, &output);
-    Ok(Placement { analysis, layout, loads, output, contents, warnings })
+    Ok(Placement { analysis, layout, loads, preloads, output, contents, warnings })
 }
 
 fn scan_all(project: &Project, settings: &Settings) -> Scans {
     let mut scripts: Vec<_> = project.tree.iter().filter(|(name, _)| path::is_script(name)).collect();
     // The largest first, so that no thread is left alone with a big one at the end.
     scripts.sort_by_key(|(_, file)| std::cmp::Reverse(file.size()));
-    let scan = |name: &str, file: &crate::store::File| Ok(Arc::new(scan::scan(name, file.text(name)?, settings.target)?));
+    let scan =
+        |name: &str, file: &crate::store::File| Ok(Arc::new(scan::scan(name, file.text(name)?, settings.target)?));
     scripts.into_iter().par_bridge().map(|(name, file)| (name.clone(), scan(name, file))).collect()
 }
 
@@ -88,17 +101,21 @@ impl Placement<'_> {
     /// Refuses output that is over one of the host's limits.
     pub fn check(&mut self, settings: &Settings) -> Result<()> {
         let warnings = limits::check_sizes(self, settings.budget)?;
-        self.warnings.extend(warnings);
+        preload::check_allowance(self)?;
+        self.warnings.extend(upload::check_files(self)?.into_iter().chain(warnings));
         Ok(())
     }
 
     /// Takes the output for the whole directory. What earlier builds left is taken out of `input`, never to return.
-    pub fn take_output(&mut self, input: &mut Tree) -> Output {
+    pub fn take_output(&mut self, input: &mut Tree) -> Result<Output> {
         let (graph, root) = (&self.analysis.graph, &self.analysis.graph.project.tools.app_root);
-        for name in emit::with_maps(graph, &graph.stale) {
+        for name in emit::with_maps(graph, &graph.stale).chain(styles::stale(graph).cloned()) {
             input.remove(&path::under(root, &name));
         }
         input.retain(|name, file| !(path::is_inside(name, root) && project::is_leftover(file)));
-        std::mem::take(&mut self.output).nest(root, input)
+        let app = std::mem::take(&mut self.output);
+        let mut output = app.nest(root, input);
+        upload::exempt_scripts(&graph.project.tools, &app.files, &mut output)?;
+        Ok(output)
     }
 }

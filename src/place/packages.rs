@@ -46,12 +46,24 @@ impl Packages {
             root: subpackage.root.clone(),
             kind: PackageKind::User { has_pages: subpackage.has_pages, is_independent: subpackage.is_independent },
         });
-        let workers = app.workers.iter().map(|workers| Package { root: workers.root.clone(), kind: PackageKind::Workers { is_subpackage: workers.is_subpackage } });
-        let list: Vec<_> = std::iter::once(Package { root: String::new(), kind: PackageKind::Main }).chain(user).chain(workers).collect();
+        let workers = app.workers.iter().map(|workers| Package {
+            root: workers.root.clone(),
+            kind: PackageKind::Workers { is_subpackage: workers.is_subpackage },
+        });
+        let list: Vec<_> = std::iter::once(Package { root: String::new(), kind: PackageKind::Main })
+            .chain(user)
+            .chain(workers)
+            .collect();
         // `sub` can be shared with the user's files, but not with a root, since roots do not nest.
         let is_shareable = tree.unused_dir("sub") == "sub" || tree.names_under("sub").next().is_some();
         let is_root = list.iter().any(|package| package.root == "sub");
-        let generated_dir = if is_root { tree.unused_dir("subs") } else if is_shareable { "sub".to_owned() } else { tree.unused_dir("sub") };
+        let generated_dir = if is_root {
+            tree.unused_dir("subs")
+        } else if is_shareable {
+            "sub".to_owned()
+        } else {
+            tree.unused_dir("sub")
+        };
         Self { list, generated_dir }
     }
 

@@ -8,6 +8,7 @@ use super::graph::{Graph, NodeId};
 use super::layout::Layout;
 use super::loads::LoadSet;
 use super::packages::PackageId;
+use super::preload::Rules;
 use super::render::code_path;
 use crate::diagnostic::Diagnostic;
 use crate::store::Output;
@@ -16,6 +17,7 @@ pub struct Placement<'a> {
     pub analysis: Analysis<'a>,
     pub layout: Layout,
     pub loads: Vec<LoadSet>,
+    pub preloads: Rules,
     pub output: Output,
     /// The files that each package uploads.
     pub contents: Vec<Vec<Shipped>>,
@@ -33,7 +35,11 @@ pub fn weigh(graph: &Graph<'_>, layout: &Layout, output: &Output) -> Vec<Vec<Shi
     let modules: FxHashMap<_, _> = layout.copies.keys().map(|copy| (code_path(graph, layout, *copy), copy.1)).collect();
     let mut contents: Vec<Vec<_>> = layout.packages.ids().map(|_| Vec::new()).collect();
     for (name, file) in output.files.iter().filter(|(name, _)| graph.project.tools.uploads(name)) {
-        contents[layout.packages.charged_for(name)].push(Shipped { name: name.clone(), bytes: file.size(), node: modules.get(name.as_str()).copied() });
+        contents[layout.packages.charged_for(name)].push(Shipped {
+            name: name.clone(),
+            bytes: file.size(),
+            node: modules.get(name.as_str()).copied(),
+        });
     }
     contents
 }
@@ -59,7 +65,8 @@ impl<'a> Placement<'a> {
     /// What keeps `node` in `package` as startup code. Its chain is empty if nothing does.
     pub fn reason(&self, package: PackageId, node: NodeId) -> Reason {
         let realm = self.layout.packages.realm_of(package);
-        let sizes: FxHashMap<_, _> = self.contents[package].iter().filter_map(|file| Some((file.node?, file.bytes))).collect();
+        let sizes: FxHashMap<_, _> =
+            self.contents[package].iter().filter_map(|file| Some((file.node?, file.bytes))).collect();
         let roots = self.layout.copies.iter().filter(|(copy, placed)| copy.0 == realm && placed.script.is_some());
         let roots: Vec<_> = roots.map(|(copy, _)| copy.1).collect();
         Reason::find(self.graph(), &roots, node, |node| sizes.get(&node).copied().unwrap_or(0))

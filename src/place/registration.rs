@@ -43,9 +43,12 @@ impl Registrations {
         // app.js is the first thing to run, except for an independent subpackage.
         let app_can_be_early = graph.project.app.subpackages.iter().any(|subpackage| subpackage.is_independent);
         let can_be_early = |importer: NodeId, node: NodeId| {
-            found.owners.get(&node).is_some_and(|owner| *owner != importer && (app_can_be_early || graph.entry_kind(*owner) != Some(EntryKind::App)))
+            found.owners.get(&node).is_some_and(|owner| {
+                *owner != importer && (app_can_be_early || graph.entry_kind(*owner) != Some(EntryKind::App))
+            })
         };
-        let is_imported_early = graph.ids().any(|importer| graph[importer].edges().any(|(_, node)| can_be_early(importer, node)));
+        let is_imported_early =
+            graph.ids().any(|importer| graph[importer].edges().any(|(_, node)| can_be_early(importer, node)));
         found.is_managed = is_imported_early || graph.has_computed_import || !found.defaults.is_empty();
         Ok(found)
     }
@@ -56,9 +59,12 @@ impl Registrations {
         for &entry in facades {
             let reached = graph.closure([entry], Node::synchronous_needs);
             let may_use_helper = reached.iter().map(|node| &graph[*node]).any(|node| {
-                node.facts.mentions_registrar && (node.facts.registrations.is_empty() || node.facts.registrations.iter().any(|call| !call.is_immediate))
+                node.facts.mentions_registrar
+                    && (node.facts.registrations.is_empty()
+                        || node.facts.registrations.iter().any(|call| !call.is_immediate))
             });
-            let callers: Vec<_> = reached.into_iter().filter(|node| immediate_calls(&graph[*node]).next().is_some()).collect();
+            let callers: Vec<_> =
+                reached.into_iter().filter(|node| immediate_calls(&graph[*node]).next().is_some()).collect();
             if callers.is_empty() && !may_use_helper && graph.entry_kind(entry) == Some(EntryKind::Page) {
                 return Err(place::registers_nothing(&graph[entry].id));
             }
@@ -69,9 +75,15 @@ impl Registrations {
         for (may_use_helper, callers, entry) in choices {
             if let Some(free) = callers.iter().find(|caller| !self.owners.contains_key(*caller)) {
                 self.owners.insert(*free, entry);
-            } else if let Some(&taken) = callers.iter().find(|caller| !may_use_helper || immediate_calls(&graph[**caller]).count() > 1) {
+            } else if let Some(&taken) =
+                callers.iter().find(|caller| !may_use_helper || immediate_calls(&graph[**caller]).count() > 1)
+            {
                 let at = immediate_calls(&graph[taken]).last().map(|call| graph.excerpt(taken, call.reference.span));
-                return Err(place::shared_registration(&graph[taken].id, &graph.names(&[self.owners[&taken], entry]), at));
+                return Err(place::shared_registration(
+                    &graph[taken].id,
+                    &graph.names(&[self.owners[&taken], entry]),
+                    at,
+                ));
             }
         }
         Ok(())

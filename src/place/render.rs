@@ -62,7 +62,12 @@ fn render(analysis: &Analysis<'_>, layout: &Layout, copy @ (realm, id): Copy) ->
     }
     edits.extend(&redirects);
     if edits.is_empty() && path == &*node.id {
-        return Ok(Rendered { code: graph.project.tree[path].clone(), map: None, old_map: None, helpers: BTreeSet::new() });
+        return Ok(Rendered {
+            code: graph.project.tree[path].clone(),
+            map: None,
+            old_map: None,
+            helpers: BTreeSet::new(),
+        });
     }
 
     let attached = Attached::find(&graph.project.tree, &node.id, text);
@@ -70,7 +75,12 @@ fn render(analysis: &Analysis<'_>, layout: &Layout, copy @ (realm, id): Copy) ->
     let mut lowered = lowering.apply(&edits, &node.id, text)?;
     let map = attached.as_ref().map(|map| map.shifted(text, &lowered.steps, &lowered.text, path)).transpose()?;
     lowered.text.extend(attached.as_ref().map(|map| map.comment_for(path)));
-    Ok(Rendered { code: File::new(lowered.text), map, old_map: attached.and_then(|map| map.name), helpers: lowered.helpers })
+    Ok(Rendered {
+        code: File::new(lowered.text),
+        map,
+        old_map: attached.and_then(|map| map.name),
+        helpers: lowered.helpers,
+    })
 }
 
 /// Makes the host's `require` find the same files from wherever the two have gone. Returns code for it to rely on.
@@ -85,14 +95,16 @@ fn redirect_requires(graph: &Graph<'_>, layout: &Layout, copy @ (realm, id): Cop
             RequestKind::RequireAsync => layout.owned_script(target.node),
             _ => None,
         };
-        if let Some(there) = there.filter(|there| has_moved || !target.suits_host || ***there != *graph[target.node].id) {
+        if let Some(there) = there.filter(|there| has_moved || !target.suits_host || ***there != *graph[target.node].id)
+        {
             edits.replace(request.span, quote(&path::specifier(here, there)));
         }
     }
     if !has_moved || node.facts.loose_requires.is_empty() {
         return (edits, String::new());
     }
-    let (prefix, way_back) = (&node.facts.prefix, quote(&path::under(&path::specifier(here, path::dir_of(&node.id)), "")));
+    let (prefix, way_back) =
+        (&node.facts.prefix, quote(&path::under(&path::specifier(here, path::dir_of(&node.id)), "")));
     node.facts.loose_requires.iter().for_each(|reference| reference.redirect(&mut edits, &format!("({prefix}r)")));
     let rebased = format!("p[0]==\".\"?{way_back}+p:p");
     (edits, format!("var {prefix}r=(p,...a)=>require({rebased},...a);{prefix}r.async=p=>require.async({rebased});"))

@@ -33,10 +33,17 @@ pub fn resolve(project: &Project, importer: &str, specifier: &str) -> Resolution
             _ => Resolution::Missing,
         };
     }
-    let mut in_npm = path::ancestors(importer).filter_map(|dir| path::join(dir, &format!("miniprogram_npm/{specifier}")));
+    let mut in_npm =
+        path::ancestors(importer).filter_map(|dir| path::join(dir, &format!("miniprogram_npm/{specifier}")));
     (in_npm.find_map(|base| complete(project, &base, true)))
         // WeChat also takes `utils/a.js` for `./utils/a.js`. To ESM that is a package, so it must not be the importer's sibling.
-        .or_else(|| complete(project, &path::join(path::dir_of(importer), specifier).filter(|_| specifier.contains('/'))?, false))
+        .or_else(|| {
+            complete(
+                project,
+                &path::join(path::dir_of(importer), specifier).filter(|_| specifier.contains('/'))?,
+                false,
+            )
+        })
         .unwrap_or(Resolution::UnknownPackage)
 }
 
@@ -49,6 +56,7 @@ fn complete(project: &Project, base: &str, is_npm: bool) -> Option<Resolution> {
         (path::under(base, "index.js"), is_npm),
         (path::under(base, "index.mjs"), false),
     ];
-    let (file, suits_host) = candidates.into_iter().find(|(file, _)| path::is_script(file) && project.tree.contains_key(file))?;
+    let (file, suits_host) =
+        candidates.into_iter().find(|(file, _)| path::is_script(file) && project.tree.contains_key(file))?;
     Some(Resolution::Found { file, suits_host })
 }

@@ -54,7 +54,11 @@ impl<'a> RealmWriter<'a> {
 
     fn members(&self) -> impl Iterator<Item = (NodeId, &'a Placed)> + use<'a> {
         let realm = self.realm;
-        self.layout.copies.iter().filter(move |((owner, _), _)| *owner == realm).map(|((_, node), placed)| (*node, placed))
+        self.layout
+            .copies
+            .iter()
+            .filter(move |((owner, _), _)| *owner == realm)
+            .map(|((_, node), placed)| (*node, placed))
     }
 
     fn add(&mut self, name: &OutputPath, code: &str) {
@@ -63,7 +67,9 @@ impl<'a> RealmWriter<'a> {
 
     fn features(&self, has_helpers: bool) -> Vec<&'static str> {
         let Analysis { graph, linked, exposure, registrations } = self.analysis;
-        let any = |test: &dyn Fn(NodeId, &Node) -> bool| self.members().any(|(id, placed)| placed.capsule.is_some() && test(id, &graph[id]));
+        let any = |test: &dyn Fn(NodeId, &Node) -> bool| {
+            self.members().any(|(id, placed)| placed.capsule.is_some() && test(id, &graph[id]))
+        };
         let features = [
             ("await", any(&|_, node| node.facts.top_level_await.is_some())),
             ("commonjs", any(&|_, node| node.is_commonjs() || node.is_required)),
@@ -71,7 +77,13 @@ impl<'a> RealmWriter<'a> {
             ("dynamic", any(&|_, node| node.facts.has_dynamic_import())),
             ("helpers", has_helpers),
             ("hoist", any(&|id, _| exposure.is_read_early(id))),
-            ("namespace", any(&|id, _| linked[id].namespace.is_some() || linked[id].imports.iter().any(|origin| origin.key == Key::Namespace))),
+            (
+                "namespace",
+                any(&|id, _| {
+                    linked[id].namespace.is_some()
+                        || linked[id].imports.iter().any(|origin| origin.key == Key::Namespace)
+                }),
+            ),
             ("register", registrations.is_managed),
         ];
         features.into_iter().filter(|(_, is_used)| *is_used).map(|(feature, _)| feature).collect()
@@ -86,16 +98,23 @@ impl<'a> RealmWriter<'a> {
         let graph = &self.analysis.graph;
         let members = || self.members().filter(|(_, placed)| placed.capsule.is_some());
         let is_computed = members().any(|(node, _)| graph[node].facts.has_computed_import);
-        let importable = graph.closure(members().flat_map(|(node, _)| graph[node].dynamic_imports()), Node::static_imports);
+        let importable =
+            graph.closure(members().flat_map(|(node, _)| graph[node].dynamic_imports()), Node::static_imports);
         let (near, far): (Vec<_>, Vec<_>) = members().partition(|(_, placed)| placed.home.package == Some(self.realm));
-        let downloadable: IndexSet<_> = far.iter().map(|(node, _)| *node).filter(|node| is_computed || importable.contains(node)).collect();
+        let downloadable: IndexSet<_> =
+            far.iter().map(|(node, _)| *node).filter(|node| is_computed || importable.contains(node)).collect();
 
         let row = |table: PackageId, node: NodeId, loader: &str, needs: &str| {
             let capsule = self.layout.copies[&(self.realm, node)].capsule.as_deref().unwrap_or_default();
-            format!("\n[{},()=>{loader}({}){needs}]", quote(&graph[node].id), quote(&path::specifier(&self.table_path(table), capsule)))
+            format!(
+                "\n[{},()=>{loader}({}){needs}]",
+                quote(&graph[node].id),
+                quote(&path::specifier(&self.table_path(table), capsule))
+            )
         };
         let far_rows = downloadable.iter().map(|node| {
-            let needs: BTreeSet<_> = graph[*node].static_imports().filter_map(|dependency| downloadable.get_index_of(&dependency)).collect();
+            let needs: BTreeSet<_> =
+                graph[*node].static_imports().filter_map(|dependency| downloadable.get_index_of(&dependency)).collect();
             row(self.realm, *node, "require.async", &format!(",{}", list(needs.iter().map(usize::to_string))))
         });
         let mut tables = BTreeMap::from([(self.realm, far_rows.collect::<Vec<_>>())]);
@@ -107,7 +126,9 @@ impl<'a> RealmWriter<'a> {
             let package = placed.home.package.unwrap_or(self.realm);
             tables.entry(package).or_default().push(row(package, *node, "require", ""));
         }
-        let has_shell = |package| self.members().any(|(node, placed)| placed.home.script == Some(package) && graph[node].kind != Kind::Native);
+        let has_shell = |package| {
+            self.members().any(|(node, placed)| placed.home.script == Some(package) && graph[node].kind != Kind::Native)
+        };
         tables.retain(|package, _| *package == self.realm || has_shell(*package));
 
         for (package, rows) in tables {
@@ -122,9 +143,14 @@ impl<'a> RealmWriter<'a> {
     fn write_shells(&mut self) {
         let Analysis { graph, registrations, .. } = self.analysis;
         for (node, placed) in self.members() {
-            let (Some(script), Some(capsule), Some(package)) = (&placed.script, &placed.capsule, placed.home.script) else { continue };
+            let (Some(script), Some(capsule), Some(package)) = (&placed.script, &placed.capsule, placed.home.script)
+            else {
+                continue;
+            };
             if graph[node].kind == Kind::Native {
-                self.output.files.insert(capsule.to_string(), File::new(capsule::bridge(&path::specifier(capsule, script))));
+                self.output
+                    .files
+                    .insert(capsule.to_string(), File::new(capsule::bridge(&path::specifier(capsule, script))));
                 continue;
             }
             let is_the_entry = self.layout.owned_script(node) == Some(script) && registrations.is_managed;

@@ -50,7 +50,9 @@ impl App {
                 stale_roots.push(dir);
                 continue;
             }
-            let overlaps = |other: &&Subpackage| other.root == dir || path::is_inside(&other.root, &dir) || path::is_inside(&dir, &other.root);
+            let overlaps = |other: &&Subpackage| {
+                other.root == dir || path::is_inside(&other.root, &dir) || path::is_inside(&dir, &other.root)
+            };
             if let Some(other) = subpackages.iter().find(overlaps) {
                 return Err(project::roots_overlap(&dir, &other.root, declared.get("root").excerpt()));
             } else if declared.get("pages").value().is_none() {
@@ -61,14 +63,22 @@ impl App {
                 return Err(declared.get("name").expected("a name that no other subpackage has"));
             }
             let has_pages = !declared.get("pages").items()?.is_empty();
-            subpackages.push(Subpackage { root: dir, name, has_pages, is_independent: declared.get("independent").is_true() });
+            subpackages.push(Subpackage {
+                root: dir,
+                name,
+                has_pages,
+                is_independent: declared.get("independent").is_true(),
+            });
         }
 
         let workers = root.get("workers");
         let workers = match workers.value() {
             None => None,
             Some(Value::String(_)) => Some(Workers { root: inner_path(&workers, "")?, is_subpackage: false }),
-            Some(_) => Some(Workers { root: inner_path(&workers.get("path"), "")?, is_subpackage: workers.get("isSubpackage").is_true() }),
+            Some(_) => Some(Workers {
+                root: inner_path(&workers.get("path"), "")?,
+                is_subpackage: workers.get("isSubpackage").is_true(),
+            }),
         };
         let mut aliases = Vec::new();
         for (pattern, target) in root.get("resolveAlias").members()? {
@@ -110,7 +120,8 @@ impl App {
 
 /// The path that `field` names below `dir`. It may not lead out of the app.
 pub fn inner_path(field: &Field<'_>, dir: &str) -> Result<String, Diagnostic> {
-    let joined = path::join(dir, field.string()?.trim_start_matches('/')).filter(|joined| !joined.is_empty() && !joined.contains('\\'));
+    let joined = path::join(dir, field.string()?.trim_start_matches('/'))
+        .filter(|joined| !joined.is_empty() && !joined.contains('\\'));
     joined.ok_or_else(|| field.expected("a path inside the app, written with `/`"))
 }
 
@@ -121,6 +132,10 @@ fn is_generated_field(declared: &Field<'_>) -> bool {
 /// Whether an element of `subPackages` is one that vpt writes.
 pub fn is_generated(declared: &Value) -> bool {
     let (Some(name), Some(root)) = (declared["name"].as_str(), declared["root"].as_str()) else { return false };
-    let is_hash = |digits: &str| digits.len() == 8 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-    name.strip_prefix("p_").is_some_and(is_hash) && root.starts_with("sub") && path::name_of(root) == name
+    is_generated_name(name) && root.starts_with("sub") && path::name_of(root) == name
+}
+
+pub fn is_generated_name(name: &str) -> bool {
+    name.strip_prefix("p_")
+        .is_some_and(|digits| digits.len() == 8 && digits.bytes().all(|digit| digit.is_ascii_hexdigit()))
 }

@@ -86,7 +86,9 @@ impl Finder<'_> {
         }
         if let Some(workers) = &self.app.workers {
             let scripts = self.tree.names_under(&workers.root).filter(|name| !name.ends_with(".d.ts"));
-            for route in scripts.map(|name| path::without_extension(name)).filter(|route| (self.script_of)(route).is_some()) {
+            for route in
+                scripts.map(|name| path::without_extension(name)).filter(|route| (self.script_of)(route).is_some())
+            {
                 self.add(&mut entries, route, EntryKind::Worker, &root)?;
             }
         }
@@ -129,7 +131,8 @@ impl Finder<'_> {
             return Ok(());
         }
         let similar = || self.tree.keys().find(|name| name.eq_ignore_ascii_case(&format!("{route}.js")));
-        let script = (self.script_of)(route).ok_or_else(|| project::missing_entry(route, similar(), named_at.excerpt()))?;
+        let script =
+            (self.script_of)(route).ok_or_else(|| project::missing_entry(route, similar(), named_at.excerpt()))?;
         let name = format!("{route}.json");
         let file = self.tree.get(&name).filter(|_| matches!(kind, EntryKind::Page | EntryKind::Component));
         let json = file.map(|file| Json::parse(&name, file)).transpose()?;
@@ -142,7 +145,8 @@ impl Finder<'_> {
         root.members()?;
         let placeholders = root.get("componentPlaceholder").members()?;
         let tagged = root.get("usingComponents").members()?.into_iter().map(|(tag, field)| (Some(tag), field));
-        let defaults = root.get("componentGenerics").members()?.into_iter().map(|(_, generic)| (None, generic.get("default")));
+        let defaults =
+            root.get("componentGenerics").members()?.into_iter().map(|(_, generic)| (None, generic.get("default")));
         for (tag, field) in tagged.chain(defaults.filter(|(_, field)| field.value().is_some())) {
             let Some(component) = self.resolve_component(user, &field)? else { continue };
             if !entries.by_route.contains_key(&component) {
@@ -155,7 +159,8 @@ impl Finder<'_> {
                 field: field.path,
                 tag: tag.map(str::to_owned),
                 has_placeholder: placeholders.iter().any(|(waiting, _)| Some(*waiting) == tag),
-                is_placeholder: tag.is_some() && placeholders.iter().any(|(_, stand_in)| stand_in.value().and_then(Value::as_str) == tag),
+                is_placeholder: tag.is_some()
+                    && placeholders.iter().any(|(_, stand_in)| stand_in.value().and_then(Value::as_str) == tag),
             });
         }
         Ok(())
@@ -171,7 +176,8 @@ impl Finder<'_> {
         }
         let target = &self.app.expand_alias(target).unwrap_or_else(|| target.to_owned());
         let is_bare = !target.starts_with('/') && !path::is_relative(target);
-        let in_npm = path::ancestors(user).filter(|_| is_bare).map(|dir| path::join(dir, &format!("miniprogram_npm/{target}")));
+        let in_npm =
+            path::ancestors(user).filter(|_| is_bare).map(|dir| path::join(dir, &format!("miniprogram_npm/{target}")));
         let bases: Vec<_> = std::iter::once(path::join(path::dir_of(user), target)).chain(in_npm).flatten().collect();
         let candidates = || bases.iter().flat_map(|base| [base.clone(), path::under(base, "index")]);
         let has = |route: &String, extension| self.tree.contains_key(&format!("{route}.{extension}"));

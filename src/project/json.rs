@@ -85,6 +85,10 @@ impl<'a> Field<'a> {
         self.value == Some(&Value::Bool(true))
     }
 
+    pub fn boolean(&self) -> Result<bool, Diagnostic> {
+        self.value.and_then(Value::as_bool).ok_or_else(|| self.expected("true or false, without quotes"))
+    }
+
     pub fn expected(&self, what: &str) -> Diagnostic {
         project::wrong_type(&self.path.join("."), what, self.excerpt())
     }
@@ -110,11 +114,15 @@ impl<'a> Field<'a> {
     /// Where it stands, or failing that, where its nearest ancestor does. Parses again, so keep it for messages.
     pub fn excerpt(&self) -> Excerpt {
         let Json { name, text, .. } = self.json;
-        let root = jsonc_parser::parse_to_ast(text, &Default::default(), &ParseOptions::default()).ok().and_then(|parsed| parsed.value);
+        let root = jsonc_parser::parse_to_ast(text, &Default::default(), &ParseOptions::default())
+            .ok()
+            .and_then(|parsed| parsed.value);
         let mut node = root.as_ref();
         for key in &self.path {
             let member = node.and_then(|node| Some(&node.as_object()?.get(key)?.value));
-            let Some(child) = member.or_else(|| node?.as_array()?.elements.get(key.parse::<usize>().ok()?)) else { break };
+            let Some(child) = member.or_else(|| node?.as_array()?.elements.get(key.parse::<usize>().ok()?)) else {
+                break;
+            };
             node = Some(child);
         }
         Excerpt::new(name, text, node.map_or(Span::at(0), |node| Span::new(node.start() as u32, node.end() as u32)))
@@ -183,6 +191,8 @@ fn input(value: Value) -> CstInputValue {
         Value::Number(number) => CstInputValue::Number(number.to_string()),
         Value::String(text) => CstInputValue::String(text),
         Value::Array(items) => CstInputValue::Array(items.into_iter().map(input).collect()),
-        Value::Object(members) => CstInputValue::Object(members.into_iter().map(|(key, value)| (key, input(value))).collect()),
+        Value::Object(members) => {
+            CstInputValue::Object(members.into_iter().map(|(key, value)| (key, input(value))).collect())
+        }
     }
 }

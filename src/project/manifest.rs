@@ -80,7 +80,9 @@ impl Manifest {
 
     /// Its paths begin wherever the bundler ran, so the part to cut is the one that makes the most of them exist.
     fn from_metafile(Metafile { outputs, .. }: Metafile, tree: &Tree) -> Self {
-        let cut = |name: &str, segments: usize| name.replace('\\', "/").split('/').skip(segments).collect::<Vec<_>>().join("/");
+        let cut = |name: &str, segments: usize| {
+            name.replace('\\', "/").split('/').skip(segments).collect::<Vec<_>>().join("/")
+        };
         let deepest = outputs.keys().map(|name| name.split(['/', '\\']).count()).min().unwrap_or(1);
         let found = |segments: &usize| outputs.keys().filter(|name| tree.contains_key(&cut(name, *segments))).count();
         let segments = (0..deepest).rev().max_by_key(found).unwrap_or(0);
@@ -88,7 +90,11 @@ impl Manifest {
             let chunk = Chunk {
                 entry_name: None,
                 source: output.entry_point.as_deref().map(source_name),
-                inputs: output.inputs.iter().map(|(source, input)| (source_name(source), input.bytes_in_output)).collect(),
+                inputs: output
+                    .inputs
+                    .iter()
+                    .map(|(source, input)| (source_name(source), input.bytes_in_output))
+                    .collect(),
                 styles: output.css_bundle.iter().map(|style| cut(style, segments)).collect(),
             };
             (cut(name, segments), chunk)
@@ -99,11 +105,21 @@ impl Manifest {
     /// The chunk that was built for `route`: by its name, else by its source's path, else by its own less the hash.
     pub fn entry_for(&self, route: &str) -> Option<&String> {
         let named = self.chunks.iter().find(|(_, chunk)| chunk.entry_name.as_deref() == Some(route));
-        let sourced = || self.chunks.iter().filter_map(|(file, chunk)| Some((file, path::without_extension(chunk.source.as_ref()?))));
-        let ends_in_route = |source: &str| source.strip_suffix(route).is_some_and(|dir| dir.is_empty() || dir.ends_with('/'));
-        let is_hashed = |file: &str| file.strip_prefix(route).is_some_and(|rest| rest.starts_with(['-', '.']) && !rest.contains('/'));
+        let sourced = || {
+            self.chunks.iter().filter_map(|(file, chunk)| Some((file, path::without_extension(chunk.source.as_ref()?))))
+        };
+        let ends_in_route =
+            |source: &str| source.strip_suffix(route).is_some_and(|dir| dir.is_empty() || dir.ends_with('/'));
+        let is_hashed = |file: &str| {
+            file.strip_prefix(route).is_some_and(|rest| rest.starts_with(['-', '.']) && !rest.contains('/'))
+        };
         (named.map(|(file, _)| file))
-            .or_else(|| sourced().filter(|(_, source)| ends_in_route(source)).min_by_key(|(_, source)| source.len()).map(|(file, _)| file))
+            .or_else(|| {
+                sourced()
+                    .filter(|(_, source)| ends_in_route(source))
+                    .min_by_key(|(_, source)| source.len())
+                    .map(|(file, _)| file)
+            })
             .or_else(|| sourced().map(|(file, _)| file).find(|file| is_hashed(file)))
     }
 }

@@ -1,8 +1,10 @@
 //! project.config.json: how the developer tools will treat the directory.
 
+use std::path::Path;
+
 use super::json::{Field, Json};
 use crate::diagnostic::{Diagnostic, project};
-use crate::store::Tree;
+use crate::store::{self, File, Tree};
 use crate::{host, path};
 
 pub const NAME: &str = "project.config.json";
@@ -12,8 +14,8 @@ pub struct Tools {
     pub json: Option<Json>,
     /// The directory of app.json.
     pub app_root: String,
-    /// Whether the tools transpile scripts again before they upload them.
-    pub transpiles: bool,
+    /// Whether the file lies outside the input, where vpt cannot edit it.
+    pub is_outside: bool,
     ignored: Vec<Rule>,
     included: Vec<Rule>,
 }
@@ -29,30 +31,62 @@ enum Rule {
 }
 
 impl Tools {
-    pub fn read(tree: &Tree) -> Result<Self, Diagnostic> {
-        let parse = |name| tree.get(name).map(|file| Json::parse(name, file)).transpose();
-        let (Some(json), private) = (parse(NAME)?, parse("project.private.config.json")?) else { return Ok(Self::default()) };
+    /// Reads the project file in `tree`, or else the one that will govern `destination`.
+    pub fn read(tree: &Tree, destination: Option<&Path>) -> Result<Self, Diagnostic> {
+        let inside = tree.get(NAME).map(|file| Json::parse(NAME, file)).transpose()?;
+        let is_outside = inside.is_none();
+        let Some(json) = inside.or_else(|| governing(destination?)) else { return Ok(Self::default()) };
         let root = json.root();
-        let declared = root.get("miniprogramRoot");
-        let app_root = match declared.value() {
-            None => String::new(),
-            Some(_) => path::join("", &declared.string()?.replace('\\', "/")).ok_or_else(|| declared.expected("a path inside the project"))?,
-        };
+        let app_root =
+            declared_root(&json).ok_or_else(|| root.get("miniprogramRoot").expected("a path inside the project"))?;
         // A copy of the project's file in the output directory still names the directory that it is in.
-        let is_copy = !tree.contains_key(&path::under(&app_root, "app.json")) && tree.contains_key("app.json");
-        let transpiles = ["es6", "enhance", "swc"].into_iter().any(|key| {
-            let private = private.as_ref().map(|private| private.root().get("setting").get(key));
-            root.get("setting").get(key).is_true() || private.is_some_and(|setting| setting.is_true())
-        });
-        let rules = |key| root.get("packOptions").get(key).items()?.iter().map(Rule::parse).collect::<Result<Vec<_>, _>>();
+        let is_app_here =
+            is_outside || (!tree.contains_key(&path::under(&app_root, "app.json")) && tree.contains_key("app.json"));
+        let rules =
+            |key| root.get("packOptions").get(key).items()?.iter().map(Rule::parse).collect::<Result<Vec<_>, _>>();
         let (ignored, included) = (rules("ignore")?, rules("include")?);
-        Ok(Self { app_root: if is_copy { String::new() } else { app_root }, transpiles, ignored, included, json: Some(json) })
+        Ok(Self {
+            app_root: if is_app_here { String::new() } else { app_root },
+            is_outside,
+            ignored,
+            included,
+            json: Some(json),
+        })
+    }
+
+    fn is_on(&self, setting: &str) -> bool {
+        self.json.as_ref().is_some_and(|json| json.root().get("setting").get(setting).is_true())
+    }
+
+    /// Whether the tools transpile scripts again before they upload them.
+    pub fn transpiles(&self) -> bool {
+        ["es6", "enhance", "swc"].into_iter().any(|setting| self.is_on(setting))
+    }
+
+    /// The settings whose `ignore` exempts a script from that.
+    pub fn exemption_lists(&self) -> impl Iterator<Item = &'static str> {
+        std::iter::once("babelSetting").chain(self.is_on("swc").then_some("swcSetting"))
+    }
+
+    pub fn exempts(&self, script: &str) -> bool {
+        let covers = |pattern: &str| {
+            pattern == script || pattern.strip_suffix("/*").is_some_and(|dir| path::is_inside(script, dir))
+        };
+        self.exemption_lists().all(|list| {
+            let patterns = self
+                .json
+                .iter()
+                .flat_map(|json| json.root().get("setting").get(list).get("ignore").items().unwrap_or_default());
+            patterns.into_iter().any(|pattern| pattern.string().is_ok_and(covers))
+        })
     }
 
     pub fn ignores(&self, file: &str) -> bool {
-        let matches = |rules: &[Rule]| !rules.is_empty() && {
-            let file = file.to_lowercase();
-            rules.iter().any(|rule| rule.matches(&file))
+        let matches = |rules: &[Rule]| {
+            !rules.is_empty() && {
+                let file = file.to_lowercase();
+                rules.iter().any(|rule| rule.matches(&file))
+            }
         };
         matches(&self.ignored) && !matches(&self.included)
     }
@@ -61,6 +95,20 @@ impl Tools {
     pub fn uploads(&self, file: &str) -> bool {
         host::uploads(file) && !host::is_project_file(file) && !self.ignores(file)
     }
+}
+
+fn declared_root(json: &Json) -> Option<String> {
+    let declared = json.root().get("miniprogramRoot");
+    declared.value().map_or(Some(String::new()), |root| path::join("", &root.as_str()?.replace('\\', "/")))
+}
+
+/// The project file in or above `destination` that has it as the app's root.
+fn governing(destination: &Path) -> Option<Json> {
+    let destination = store::real_path(destination).ok()?;
+    destination.ancestors().find_map(|dir| {
+        let json = Json::parse(&dir.join(NAME).display().to_string(), &File::read(&dir.join(NAME)).ok()?).ok()?;
+        (store::real_path(&dir.join(declared_root(&json)?)).ok()? == destination).then_some(json)
+    })
 }
 
 impl Rule {
@@ -76,10 +124,14 @@ impl Rule {
             "prefix" => Self::Prefix(lower),
             "suffix" => Self::Suffix(lower),
             "glob" => {
-                let glob = globset::GlobBuilder::new(lower.trim_start_matches("./").trim_start_matches('/')).literal_separator(true).build();
+                let glob = globset::GlobBuilder::new(lower.trim_start_matches("./").trim_start_matches('/'))
+                    .literal_separator(true)
+                    .build();
                 Self::Glob(glob.map_err(|cause| invalid(&cause))?.compile_matcher())
             }
-            "regexp" => Self::Pattern(regex::RegexBuilder::new(text).case_insensitive(true).build().map_err(|cause| invalid(&cause))?),
+            "regexp" => Self::Pattern(
+                regex::RegexBuilder::new(text).case_insensitive(true).build().map_err(|cause| invalid(&cause))?,
+            ),
             _ => return Err(field.get("type").expected("file, folder, prefix, suffix, glob or regexp")),
         })
     }

@@ -11,7 +11,13 @@ pub fn summary(placement: &Placement<'_>) -> String {
     let mut table = String::new();
     for package in packages.ids().filter(|package| packages.is_uploaded_alone(*package)) {
         let bytes = placement.package_bytes(package);
-        let _ = writeln!(table, "{:<20} {:>10} B {:>3}%", packages[package].label(), grouped(bytes), 100 * bytes / host::PACKAGE_LIMIT);
+        let _ = writeln!(
+            table,
+            "{:<20} {:>10} B {:>3}%",
+            packages[package].label(),
+            grouped(bytes),
+            100 * bytes / host::PACKAGE_LIMIT
+        );
     }
     table
 }

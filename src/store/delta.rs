@@ -55,7 +55,8 @@ fn next_match(original: &[u8], base: &[u8]) -> Option<(usize, usize)> {
     let mut at = 0;
     while let Some(anchor) = original.get(at..at + ANCHOR) {
         if let Some(found) = memchr::memmem::find(&base[..base.len().min(WINDOW + 8 * at)], anchor) {
-            let earlier = original[..at].iter().rev().zip(base[..found].iter().rev()).take_while(|(a, b)| a == b).count();
+            let earlier =
+                original[..at].iter().rev().zip(base[..found].iter().rev()).take_while(|(a, b)| a == b).count();
             return Some((at - earlier, found - earlier));
         }
         at += ANCHOR.max(at / 8);

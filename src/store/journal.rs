@@ -33,7 +33,7 @@ struct Step {
     staged: Option<usize>,
 }
 
-pub fn commit(dir: &Path, changes: Vec<Change<'_>>) -> Result<()> {
+pub fn commit(dir: &Path, changes: &[Change<'_>], dry_run: bool) -> Result<()> {
     if changes.is_empty() {
         return Ok(());
     }
@@ -51,6 +51,9 @@ pub fn commit(dir: &Path, changes: Vec<Change<'_>>) -> Result<()> {
         steps.push(Step { name, old: None, staged });
     }
     check_paths(dir, &steps)?;
+    if dry_run {
+        return Ok(());
+    }
 
     let staging = dir.join(STAGING);
     let stage = || {
@@ -129,12 +132,15 @@ fn ignore_missing(result: io::Result<()>) -> io::Result<()> {
 
 /// Refuses steps that would leave `dir` through a link, or that something stands in the way of.
 fn check_paths(dir: &Path, steps: &[Step]) -> Result<()> {
-    let removed: BTreeSet<_> = steps.iter().filter(|step| step.staged.is_none()).map(|step| step.name.as_str()).collect();
+    let removed: BTreeSet<_> =
+        steps.iter().filter(|step| step.staged.is_none()).map(|step| step.name.as_str()).collect();
     let mut checked = BTreeSet::new();
     for step in steps {
         for parent in path::ancestors(&step.name).take_while(|parent| !parent.is_empty() && checked.insert(*parent)) {
             match dir.join(parent).symlink_metadata() {
-                Ok(found) if found.is_symlink() => return Err(files::through_symlink(&dir.join(parent), &step.name).into()),
+                Ok(found) if found.is_symlink() => {
+                    return Err(files::through_symlink(&dir.join(parent), &step.name).into());
+                }
                 Ok(found) if found.is_file() && !removed.contains(parent) => {
                     return Err(files::not_ours(&dir.join(parent)).into());
                 }

@@ -18,44 +18,51 @@ pub use tree::{File, Tree};
 use crate::diagnostic::files;
 use lock::DirLock;
 
-/// The directory that a command reads, and the one that it writes.
+pub struct Destination {
+    /// `None` for in place.
+    pub out: Option<PathBuf>,
+    /// Whether to stop after the checks.
+    pub dry_run: bool,
+}
+
+/// The directory that a command reads, held against other runs until the command has written.
 pub struct Workspace {
     dir: PathBuf,
-    out: Option<PathBuf>,
-    _lock: DirLock,
+    /// The directory as it is.
+    pub on_disk: Tree,
+    lock: DirLock,
 }
 
 impl Workspace {
     /// Waits for any other run on `dir`, and finishes one that was interrupted.
-    pub fn open(dir: &Path, out: Option<&Path>) -> Result<Self> {
-        let real_dir = dunce::canonicalize(dir).map_err(|cause| files::cannot_read(dir, &cause))?;
-        if let Some(out) = out {
-            let real_out = real_path(out)?;
-            if real_out.starts_with(&real_dir) || real_dir.starts_with(&real_out) {
-                return Err(files::overlap(dir, out).into());
-            }
-        }
+    pub fn open(dir: &Path) -> Result<Self> {
         let lock = DirLock::acquire(dir)?;
         journal::recover(dir)?;
-        Ok(Self { dir: dir.to_owned(), out: out.map(Path::to_owned), _lock: lock })
+        Ok(Self { dir: dir.to_owned(), on_disk: Tree::read(dir)?, lock })
     }
 
-    /// The directory as it is.
-    pub fn read(&self) -> Result<Tree> {
-        Tree::read(&self.dir)
-    }
-
-    /// Writes `output`, which `stage` made from `input`. `on_disk` is what [`Self::read`] gave.
-    pub fn write(self, stage: Stage, on_disk: &Tree, input: &Tree, output: Output) -> Result<()> {
-        let files = output.with_record(stage, input)?;
-        match self.out {
-            None => output::write_in_place(&self.dir, on_disk, &files),
-            Some(out) => {
-                // Never hold two locks: two runs in opposite directions would wait for each other.
-                drop(self._lock);
-                output::write_elsewhere(&out, &files)
-            }
+    pub fn check(&self, Destination { out, .. }: &Destination) -> Result<()> {
+        let Some(out) = out else { return Ok(()) };
+        let (real_dir, real_out) = (real_path(&self.dir)?, real_path(out)?);
+        if real_out.starts_with(&real_dir) || real_dir.starts_with(&real_out) {
+            return Err(files::overlap(&self.dir, out).into());
         }
+        Ok(())
+    }
+
+    /// Writes `output`, which `stage` made from `input`.
+    pub fn write(
+        self,
+        Destination { out, dry_run }: &Destination,
+        stage: Stage,
+        input: &Tree,
+        output: Output,
+    ) -> Result<()> {
+        let files = output.with_record(stage, input)?;
+        let Some(out) = out else { return output::write_in_place(&self.dir, &self.on_disk, &files, *dry_run) };
+        // Never hold two locks: two runs in opposite directions would wait for each other.
+        drop(self.lock);
+        output::write_elsewhere(out, &files, *dry_run)
     }
 }
 

@@ -32,13 +32,27 @@ impl Output {
         self.files.insert(name.to_owned(), file);
     }
 
+    /// Replaces an output file with one at another path.
+    pub fn rename(&mut self, old: &str, new: &str, file: File) {
+        self.files.remove(old);
+        self.successors
+            .values_mut()
+            .filter(|successor| *successor == old)
+            .for_each(|successor| new.clone_into(successor));
+        self.derive(old, new, file);
+    }
+
     /// Moves the output under `dir`, among the files of `whole` that lie outside it.
-    pub fn nest(self, dir: &str, whole: &Tree) -> Self {
+    pub fn nest(&self, dir: &str, whole: &Tree) -> Self {
         let outside = whole.iter().filter(|(name, _)| !path::is_inside(name, dir));
         let inside = self.files.iter().map(|(name, file)| (path::under(dir, name), file.clone()));
         Self {
             files: outside.map(|(name, file)| (name.clone(), file.clone())).chain(inside).collect(),
-            successors: self.successors.iter().map(|(from, to)| (path::under(dir, from), path::under(dir, to))).collect(),
+            successors: self
+                .successors
+                .iter()
+                .map(|(from, to)| (path::under(dir, from), path::under(dir, to)))
+                .collect(),
         }
     }
 
@@ -61,11 +75,14 @@ impl Output {
     }
 }
 
-pub(super) fn write_in_place(dir: &Path, on_disk: &Tree, wanted: &Tree) -> Result<()> {
-    journal::commit(dir, changes(on_disk, wanted))
+pub(super) fn write_in_place(dir: &Path, on_disk: &Tree, wanted: &Tree, dry_run: bool) -> Result<()> {
+    journal::commit(dir, &changes(on_disk, wanted), dry_run)
 }
 
-pub(super) fn write_elsewhere(out: &Path, wanted: &Tree) -> Result<()> {
+pub(super) fn write_elsewhere(out: &Path, wanted: &Tree, dry_run: bool) -> Result<()> {
+    if dry_run && !out.exists() {
+        return Ok(());
+    }
     std::fs::create_dir_all(out).map_err(|cause| files::cannot_write(out, &cause))?;
     let _lock = DirLock::acquire(out)?;
     journal::recover(out)?;
@@ -95,7 +112,7 @@ pub(super) fn write_elsewhere(out: &Path, wanted: &Tree) -> Result<()> {
             None => {}
         }
     }
-    journal::commit(out, changes(&ours, &wanted))
+    journal::commit(out, &changes(&ours, &wanted), dry_run)
 }
 
 fn changes<'a>(present: &'a Tree, wanted: &'a Tree) -> Vec<Change<'a>> {

@@ -88,7 +88,8 @@ impl Tree {
         let names = Self::list(dir)?;
         let read = |name: String| Ok((File::read(&dir.join(&name))?, name));
         let files: Vec<Result<_, Diagnostic>> = names.into_par_iter().map(read).collect();
-        let tree: Self = files.into_iter().map(|read| read.map(|(file, name)| (name, file))).collect::<Result<_, _>>()?;
+        let tree: Self =
+            files.into_iter().map(|read| read.map(|(file, name)| (name, file))).collect::<Result<_, _>>()?;
         tree.check_letter_case()?;
         Ok(tree)
     }
@@ -132,7 +133,8 @@ impl Tree {
 
     /// `wanted`, or `wanted` with a number, such that no top-level file or directory has that name in any case.
     pub fn unused_dir(&self, wanted: &str) -> String {
-        let is_taken = |dir: &str| self.keys().any(|name| name.split('/').next().unwrap_or(name).eq_ignore_ascii_case(dir));
+        let is_taken =
+            |dir: &str| self.keys().any(|name| name.split('/').next().unwrap_or(name).eq_ignore_ascii_case(dir));
         let numbered = (2..).map(|number| format!("{wanted}{number}"));
         std::iter::once(wanted.to_owned()).chain(numbered).find(|dir| !is_taken(dir)).unwrap_or_default()
     }

@@ -14,7 +14,10 @@ pub enum Naming<'a> {
 }
 
 pub fn has_newer_members(class: &Class) -> bool {
-    class.body.iter().any(|member| !matches!(member, ClassMember::Constructor(_) | ClassMember::Method(_) | ClassMember::Empty(_)))
+    class
+        .body
+        .iter()
+        .any(|member| !matches!(member, ClassMember::Constructor(_) | ClassMember::Method(_) | ClassMember::Empty(_)))
 }
 
 /// The name that `key` gives to a function, unless it is computed.
@@ -35,11 +38,16 @@ impl Lowering {
         let open = format!("((()=>{{\"use strict\";{declared}");
         match naming {
             _ if !can_enclose => self.temporaries.extend(keys),
-            Naming::Declaration(name) => self.edits.wrap(span, format!("let {name}={open}"), format!("return {name}}})());")),
+            Naming::Declaration(name) => {
+                self.edits.wrap(span, format!("let {name}={open}"), format!("return {name}}})());"))
+            }
             Naming::Expression(name) => self.edits.wrap(span, open, format!("return {name}}})())")),
             Naming::Anonymous(_) => {
                 self.edits.wrap(span, open, format!("return {}k}})())", self.prefix));
-                self.edits.replace(Span::new(span.start, span.start + "class".len() as u32), format!("class {}k ", self.prefix));
+                self.edits.replace(
+                    Span::new(span.start, span.start + "class".len() as u32),
+                    format!("class {}k ", self.prefix),
+                );
             }
         }
         let has_own_name = class.body.iter().any(|member| matches!(member, ClassMember::Method(method) if method.is_static && key_name(&method.key) == Some("name")));
@@ -48,7 +56,11 @@ impl Lowering {
             self.edits.insert(Span::of(first).start, block);
         }
         if class.super_class.is_none() {
-            class.body.iter().filter_map(ClassMember::as_constructor).for_each(|constructor| self.delay_parameters(constructor));
+            class
+                .body
+                .iter()
+                .filter_map(ClassMember::as_constructor)
+                .for_each(|constructor| self.delay_parameters(constructor));
         }
     }
 
@@ -61,7 +73,9 @@ impl Lowering {
                 ClassMember::PrivateProp(field) => (None, Some(format!("#{}", field.key.name)), &field.value),
                 _ => continue,
             };
-            let Some(function) = value.as_deref().filter(|value| is_anonymous_function(value)).map(Span::of) else { continue };
+            let Some(function) = value.as_deref().filter(|value| is_anonymous_function(value)).map(Span::of) else {
+                continue;
+            };
             if let Some(name) = name {
                 self.edits.name_function(function, &name);
             } else if let Some(key) = key {
@@ -78,9 +92,14 @@ impl Lowering {
     /// In a base class, fields are set before the parameters are evaluated. swc sets them at the top of the body,
     /// so parameters that run code move into an arrow function inside it.
     fn delay_parameters(&mut self, constructor: &Constructor) {
-        let patterns: Vec<_> = constructor.params.iter().filter_map(|parameter| Some(&parameter.as_param()?.pat)).collect();
-        let is_simple = |pattern: &&Pat| pattern.is_ident() || pattern.as_rest().is_some_and(|rest| rest.arg.is_ident());
-        let (Some(last), Some(body), false) = (patterns.last(), &constructor.body, patterns.iter().all(is_simple)) else { return };
+        let patterns: Vec<_> =
+            constructor.params.iter().filter_map(|parameter| Some(&parameter.as_param()?.pat)).collect();
+        let is_simple =
+            |pattern: &&Pat| pattern.is_ident() || pattern.as_rest().is_some_and(|rest| rest.arg.is_ident());
+        let (Some(last), Some(body), false) = (patterns.last(), &constructor.body, patterns.iter().all(is_simple))
+        else {
+            return;
+        };
         let length = patterns.iter().take_while(|pattern| !pattern.is_assign() && !pattern.is_rest()).count();
         let placeholders: Vec<_> = (0..length).map(|index| format!("{}a{index}", self.prefix)).collect();
         let (rest, body) = (Span::new(Span::of(&constructor.key).end, Span::of(body).end), Span::of(body));

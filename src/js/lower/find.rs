@@ -8,10 +8,23 @@ use super::classes::{Naming, has_newer_members, static_name};
 use super::{Context, Helper, Lowering, Shape, Syntax, Target, Unit};
 use crate::js::{Span, directives};
 
-pub fn find(lowering: &mut Lowering, module: &Module, text: &str) {
+/// swc takes twice as long for each level of classes with fields.
+pub const MAX_CLASS_DEPTH: usize = 10;
+
+/// Fails with the first class that lies too deep.
+pub fn find(lowering: &mut Lowering, module: &Module, text: &str) -> Result<(), Span> {
     let is_module = module.body.iter().any(ModuleItem::is_module_decl) || text.contains("await");
     let context = Context { is_async: is_module, is_generator: is_module };
-    let mut finder = Finder { lowering, text, context, pending: Syntax::default(), suspensions: 0, class_names: FxHashMap::default() };
+    let mut finder = Finder {
+        lowering,
+        text,
+        context,
+        pending: Syntax::default(),
+        suspensions: 0,
+        class_depth: 0,
+        too_deep: None,
+        class_names: FxHashMap::default(),
+    };
     if module.shebang.is_some() && finder.lowering.target < Target::Es2023 {
         finder.lowering.edits.replace(Span::new(0, 2), "//");
     }
@@ -20,6 +33,7 @@ pub fn find(lowering: &mut Lowering, module: &Module, text: &str) {
         module.body.visit_with(finder);
         finder.pending.add(if has_using { Syntax::USING } else { Syntax::default() });
     });
+    finder.too_deep.map_or(Ok(()), Err)
 }
 
 struct Finder<'a> {
@@ -30,6 +44,8 @@ struct Finder<'a> {
     pending: Syntax,
     /// How many times `await` or `yield` has been seen in the current function.
     suspensions: usize,
+    class_depth: usize,
+    too_deep: Option<Span>,
     /// The names that anonymous classes get from their positions.
     class_names: FxHashMap<Span, String>,
 }
@@ -73,11 +89,17 @@ impl Finder<'_> {
             return class.visit_children_with(self);
         }
         let span = Span::of(class);
+        if self.class_depth == MAX_CLASS_DEPTH {
+            self.too_deep.get_or_insert(span);
+            return;
+        }
         let shape = if matches!(naming, Naming::Declaration(_)) { Shape::Declarations } else { Shape::Expression };
         let (suspensions, inner_edits) = (self.suspensions, std::mem::take(&mut self.lowering.edits));
         let mut can_enclose = true;
         self.unit(span, shape, |finder| {
+            finder.class_depth += 1;
             class.visit_children_with(finder);
+            finder.class_depth -= 1;
             finder.pending.add(Syntax::CLASS);
             can_enclose = finder.suspensions == suspensions;
         });
@@ -93,7 +115,9 @@ impl Finder<'_> {
     /// swc loses the receiver of `(a?.b)()`, so it is saved and handed back.
     fn keep_receiver(&mut self, callee: &Expr) {
         let Some(chain) = callee.as_paren().and_then(|_| callee.unwrap_parens().as_opt_chain()) else { return };
-        let (OptChainBase::Member(member), true) = (&*chain.base, self.lowering.target < Target::Es2020) else { return };
+        let (OptChainBase::Member(member), true) = (&*chain.base, self.lowering.target < Target::Es2020) else {
+            return;
+        };
         let (receiver, helper) = (self.lowering.temporary(), self.lowering.helper(Helper::WITH_RECEIVER));
         let (object, property) = (Span::of(&member.obj), Span::of(&member.prop));
         self.lowering.edits.wrap(Span::of(callee), format!("{helper}("), format!(",{receiver})"));
@@ -114,7 +138,9 @@ impl Visit for Finder<'_> {
 
     fn visit_default_decl(&mut self, declaration: &DefaultDecl) {
         match declaration {
-            DefaultDecl::Class(ClassExpr { ident: Some(name), class }) => self.class(class, &Naming::Declaration(&name.sym)),
+            DefaultDecl::Class(ClassExpr { ident: Some(name), class }) => {
+                self.class(class, &Naming::Declaration(&name.sym))
+            }
             DefaultDecl::Class(ClassExpr { ident: None, class }) => self.class(class, &Naming::Anonymous("default")),
             _ => declaration.visit_children_with(self),
         }
@@ -132,7 +158,8 @@ impl Visit for Finder<'_> {
 
     fn visit_stmts(&mut self, statements: &[Stmt]) {
         let statements = &statements[directives(statements).inspect(|directive| directive.visit_with(self)).count()..];
-        let (Some(first), Some(last), true) = (statements.first(), statements.last(), statements.iter().any(is_using)) else {
+        let (Some(first), Some(last), true) = (statements.first(), statements.last(), statements.iter().any(is_using))
+        else {
             return statements.visit_children_with(self);
         };
         self.unit(Span::new(Span::of(first).start, Span::of(last).end), Shape::Declarations, |finder| {
@@ -168,7 +195,9 @@ impl Visit for Finder<'_> {
         match expr {
             Expr::Ident(_) => return,
             Expr::Lit(literal) => return self.lowering.lower_literal(literal, self.text),
-            Expr::Class(ClassExpr { ident: Some(name), class }) => return self.class(class, &Naming::Expression(&name.sym)),
+            Expr::Class(ClassExpr { ident: Some(name), class }) => {
+                return self.class(class, &Naming::Expression(&name.sym));
+            }
             Expr::Class(anonymous) => {
                 let name = self.class_names.remove(&Span::of(anonymous)).unwrap_or_default();
                 return self.class(&anonymous.class, &Naming::Anonymous(&name));
@@ -178,7 +207,8 @@ impl Visit for Finder<'_> {
                 self.saw(Syntax::OPTIONAL_CHAIN, Target::Es2020);
                 chain.base.as_call().iter().for_each(|call| self.keep_receiver(&call.callee));
             }
-            Expr::Call(CallExpr { callee: Callee::Expr(callee), .. }) | Expr::TaggedTpl(TaggedTpl { tag: callee, .. }) => self.keep_receiver(callee),
+            Expr::Call(CallExpr { callee: Callee::Expr(callee), .. })
+            | Expr::TaggedTpl(TaggedTpl { tag: callee, .. }) => self.keep_receiver(callee),
             Expr::Bin(BinExpr { op: BinaryOp::NullishCoalescing, .. }) => self.saw(Syntax::NULLISH, Target::Es2020),
             Expr::Assign(AssignExpr { op, left, right, .. }) => {
                 if op.may_short_circuit() {

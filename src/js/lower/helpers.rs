@@ -37,7 +37,9 @@ pub fn helper_module(used: &BTreeSet<Helper>) -> anyhow::Result<String> {
     let of_swc = |helper: &Helper| ALL.get(helper.0.checked_sub(OWN.len())?);
     let mut needed = HelperBitmap::EMPTY;
     used.iter().filter_map(of_swc).for_each(|helper| needed |= helper.deps);
-    let exports = used.iter().map(|helper| format!("{}:{}", helper.0, of_swc(helper).map_or_else(|| OWN[helper.0], |helper| helper.local)));
+    let exports = used
+        .iter()
+        .map(|helper| format!("{}:{}", helper.0, of_swc(helper).map_or_else(|| OWN[helper.0], |helper| helper.local)));
     let exports = format!("module.exports={{{}}}", exports.collect::<Vec<_>>().join(","));
 
     let mut sources = vec![include_str!("../../../runtime-js/lowering.js")];

@@ -27,7 +27,9 @@ impl Lowering {
         let span = Span::of(key);
         match key {
             PropName::Str(_) => self.lower_string(span, text),
-            PropName::BigInt(BigInt { value, .. }) if self.target < Target::Es2020 => self.edits.replace(span, format!("\"{value}\"")),
+            PropName::BigInt(BigInt { value, .. }) if self.target < Target::Es2020 => {
+                self.edits.replace(span, format!("\"{value}\""))
+            }
             PropName::Num(_) | PropName::BigInt(_) => self.lower_number(span, text),
             PropName::Ident(_) | PropName::Computed(_) => {}
         }
@@ -37,7 +39,8 @@ impl Lowering {
         let raw = span.text(text);
         if self.target < Target::Es2019 && !raw.is_ascii() && raw.contains(['\u{2028}', '\u{2029}']) {
             // After a backslash, a separator only continues the line. Escaped backslashes are set aside first.
-            let joined: Vec<_> = raw.split("\\\\").map(|part| part.replace("\\\u{2028}", "").replace("\\\u{2029}", "")).collect();
+            let joined: Vec<_> =
+                raw.split("\\\\").map(|part| part.replace("\\\u{2028}", "").replace("\\\u{2029}", "")).collect();
             self.edits.replace(span, escape_line_separators(&joined.join("\\\\")));
         }
     }
@@ -54,7 +57,8 @@ fn edition_of(Regex { exp, flags, .. }: &Regex) -> Target {
     let groups = || exp.split("(?").skip(1);
     let has_modifiers = groups().any(|group| group.starts_with(['i', 'm', 's', '-']));
     let mut names = rustc_hash::FxHashSet::default();
-    let repeats_name = groups().filter_map(|group| group.strip_prefix('<')?.split_once('>')).any(|(name, _)| !names.insert(name));
+    let repeats_name =
+        groups().filter_map(|group| group.strip_prefix('<')?.split_once('>')).any(|(name, _)| !names.insert(name));
     // Each edition knows more property names than the one before.
     let names_property = flags.contains(['u', 'v']) && (exp.contains("\\p{") || exp.contains("\\P{"));
     match () {

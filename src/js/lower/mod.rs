@@ -99,12 +99,13 @@ pub struct Lowered {
 }
 
 impl Lowering {
-    pub fn find(module: &Module, text: &str, prefix: &str, target: Target) -> Self {
+    pub fn find(module: &Module, file: &str, text: &str, prefix: &str, target: Target) -> Result<Self, Diagnostic> {
         let mut lowering = Self { target, prefix: prefix.to_owned(), ..Self::default() };
         if target < Target::EsNext {
-            find::find(&mut lowering, module, text);
+            find::find(&mut lowering, module, text)
+                .map_err(|class| script::classes_too_deep(find::MAX_CLASS_DEPTH, Excerpt::new(file, text, class)))?;
         }
-        lowering
+        Ok(lowering)
     }
 
     /// The function to call for `helper`.
@@ -120,7 +121,8 @@ impl Lowering {
     }
 
     pub fn uses_helpers(&self) -> bool {
-        !self.helpers.is_empty() || self.units.iter().any(|unit| unit.syntax.has(Syntax::CLASS) || unit.syntax.has(Syntax::USING))
+        !self.helpers.is_empty()
+            || self.units.iter().any(|unit| unit.syntax.has(Syntax::CLASS) || unit.syntax.has(Syntax::USING))
     }
 
     /// Declarations that the lowered code relies on. `helpers` is an expression for the helper module.
@@ -132,18 +134,30 @@ impl Lowering {
 
     /// Call this before wrapping anything around `body` that shares its scope.
     pub fn mark_body(&self, edits: &mut Edits, body: Span) {
-        self.units.iter().enumerate().filter(|(_, unit)| unit.shape == Shape::Body).for_each(|(number, _)| edits.mark(body, number));
+        self.units
+            .iter()
+            .enumerate()
+            .filter(|(_, unit)| unit.shape == Shape::Body)
+            .for_each(|(number, _)| edits.mark(body, number));
     }
 
     /// Call this before adding edits to statements.
     pub fn mark_statements(&self, edits: &mut Edits) {
-        let statements = self.units.iter().enumerate().filter(|(_, unit)| matches!(unit.shape, Shape::Statement | Shape::Declarations));
+        let statements = self
+            .units
+            .iter()
+            .enumerate()
+            .filter(|(_, unit)| matches!(unit.shape, Shape::Statement | Shape::Declarations));
         statements.for_each(|(number, unit)| edits.mark(unit.span, number));
     }
 
     /// Call this last: these edits belong closest to the code.
     pub fn add_edits(&self, edits: &mut Edits) {
-        self.units.iter().enumerate().filter(|(_, unit)| unit.shape == Shape::Expression).for_each(|(number, unit)| edits.mark(unit.span, number));
+        self.units
+            .iter()
+            .enumerate()
+            .filter(|(_, unit)| unit.shape == Shape::Expression)
+            .for_each(|(number, unit)| edits.mark(unit.span, number));
         edits.extend(&self.edits);
     }
 

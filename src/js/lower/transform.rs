@@ -14,10 +14,9 @@ use swc_ecma_transforms_base::{hygiene, resolver};
 use swc_ecma_visit::{Visit, VisitMut, VisitMutWith, VisitWith};
 
 use super::{Context, Helper, Shape, Syntax, Unit};
+use crate::js::may_hold_licence;
 use crate::js::parse::parse_fragment;
 use crate::js::print::{Printed, print};
-
-const LICENCE_SIGNS: [&str; 4] = ["/*!", "//!", "@license", "@preserve"];
 
 pub struct Transformer<'a> {
     prefix: &'a str,
@@ -33,14 +32,16 @@ impl<'a> Transformer<'a> {
 
     pub fn lower(&mut self, unit: &Unit, text: &str) -> Result<Printed> {
         let Context { is_async, is_generator } = unit.context;
-        let header = format!("({}function{}(){{", if is_async { "async " } else { "" }, if is_generator { "*" } else { "" });
+        let header =
+            format!("({}function{}(){{", if is_async { "async " } else { "" }, if is_generator { "*" } else { "" });
         let source = format!("{header}{text}\n}})");
-        let store = LICENCE_SIGNS.iter().any(|sign| text.contains(sign)).then(SingleThreadedComments::default);
+        let store = may_hold_licence(text).then(SingleThreadedComments::default);
         let comments = store.as_ref().map(|store| store as &dyn Comments);
 
         let mut program = Program::Module(parse_fragment(&source, comments)?);
         let globals = std::mem::take(&mut self.globals);
-        GLOBALS.set(&globals, || HELPERS.set(&Helpers::new(true), || self.transform(&mut program, unit.syntax, comments)));
+        GLOBALS
+            .set(&globals, || HELPERS.set(&Helpers::new(true), || self.transform(&mut program, unit.syntax, comments)));
         self.globals = globals;
 
         let statements = unwrap_function(program).context("a transform has moved code out of its function")?;
@@ -55,8 +56,14 @@ impl<'a> Transformer<'a> {
         let printed = print(&module, &source, comments)?;
         let code = if unit.shape == Shape::Expression { printed.text.trim_end_matches(';') } else { &printed.text };
         ensure!(!code.is_empty(), "the transforms have left nothing");
-        let anchors = printed.anchors.iter().filter_map(|(old, new)| Some((old.checked_sub(header.len() as u32)?, new + open.len() as u32)));
-        Ok(Printed { text: format!("{open}{code}{close}"), anchors: anchors.filter(|(old, _)| (*old as usize) < text.len()).collect() })
+        let anchors = printed
+            .anchors
+            .iter()
+            .filter_map(|(old, new)| Some((old.checked_sub(header.len() as u32)?, new + open.len() as u32)));
+        Ok(Printed {
+            text: format!("{open}{code}{close}"),
+            anchors: anchors.filter(|(old, _)| (*old as usize) < text.len()).collect(),
+        })
     }
 
     fn transform(&mut self, program: &mut Program, syntax: Syntax, comments: Option<&dyn Comments>) {
@@ -86,10 +93,20 @@ impl<'a> Transformer<'a> {
 
         let helper_mark = HELPERS.with(Helpers::mark);
         let unresolved = SyntaxContext::empty().apply_mark(unresolved);
-        program.visit_mut_with(&mut Renamer { transformer: self, original: original.0, unresolved, helper_mark, names: FxHashMap::default() });
+        program.visit_mut_with(&mut Renamer {
+            transformer: self,
+            original: original.0,
+            unresolved,
+            helper_mark,
+            names: FxHashMap::default(),
+        });
         // Fields move into the constructor, whose own variables must not capture their names.
         if syntax.has(Syntax::CLASS) {
-            program.mutate(hygiene::hygiene_with_config(hygiene::Config { keep_class_names: true, top_level_mark: top_level, ..hygiene::Config::hygiene_default() }));
+            program.mutate(hygiene::hygiene_with_config(hygiene::Config {
+                keep_class_names: true,
+                top_level_mark: top_level,
+                ..hygiene::Config::hygiene_default()
+            }));
         }
         program.mutate(fixer(comments));
     }
@@ -127,7 +144,11 @@ impl VisitMut for Renamer<'_, '_> {
             return;
         }
         let Transformer { prefix, helpers, temporaries, .. } = &mut *self.transformer;
-        let helper = if ident.ctxt.has_mark(self.helper_mark) { Helper::of_swc(&ident.sym) } else { Helper::of_global(&ident.sym).filter(|_| is_added_global) };
+        let helper = if ident.ctxt.has_mark(self.helper_mark) {
+            Helper::of_swc(&ident.sym)
+        } else {
+            Helper::of_global(&ident.sym).filter(|_| is_added_global)
+        };
         if let Some(helper) = helper {
             helpers.insert(helper);
             // Printed as it is, this is a member access.

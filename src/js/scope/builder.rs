@@ -149,7 +149,10 @@ impl Builder {
             self.redeclared(ident);
         }
         // A `var` that repeats a parameter starts with its value, so the two count as one.
-        if kind == BindingKind::Var && self.kind_at(depth) == ScopeKind::Body && self.declared_at(depth - 1, ident).is_some() {
+        if kind == BindingKind::Var
+            && self.kind_at(depth) == ScopeKind::Body
+            && self.declared_at(depth - 1, ident).is_some()
+        {
             depth -= 1;
         }
         // In sloppy code, a function in a block is also a variable of the function around it.
@@ -165,7 +168,14 @@ impl Builder {
         let id = *scope.names.entry(ident.sym.clone()).or_insert(next);
         if id == next {
             let (span, is_unsteady) = (Span::of(ident), is_unsteady || scope.is_switch);
-            self.out.bindings.push(Binding { name: ident.sym.clone(), kind, scope: scope.id, span, ready_at, is_unsteady });
+            self.out.bindings.push(Binding {
+                name: ident.sym.clone(),
+                kind,
+                scope: scope.id,
+                span,
+                ready_at,
+                is_unsteady,
+            });
         } else {
             self.out.bindings[id].is_unsteady = true;
             self.refer(ident, Role::Redeclaration, false);
@@ -180,11 +190,14 @@ impl Builder {
         let scope = self.kind_at(depth);
         let is_lexical = |kind| match kind {
             BindingKind::Lexical | BindingKind::Import => true,
-            BindingKind::Function => (scope == ScopeKind::Block && self.is_strict) || (scope == ScopeKind::TopLevel && self.is_module),
+            BindingKind::Function => {
+                (scope == ScopeKind::Block && self.is_strict) || (scope == ScopeKind::TopLevel && self.is_module)
+            }
             BindingKind::Parameter => self.is_strict || scope != ScopeKind::Function,
             BindingKind::Var | BindingKind::OwnName => false,
         };
-        let hides_parameter = scope == ScopeKind::Body && self.declared_at(depth - 1, ident) == Some(BindingKind::Parameter);
+        let hides_parameter =
+            scope == ScopeKind::Body && self.declared_at(depth - 1, ident) == Some(BindingKind::Parameter);
         self.declared_at(depth, ident).is_some_and(|other| is_lexical(kind) || is_lexical(other))
             || (is_lexical(kind) && (hides_parameter || self.open[depth].hoisted.contains(&ident.sym)))
     }

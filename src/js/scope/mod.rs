@@ -94,7 +94,9 @@ pub enum Role {
     Callee,
     Typeof,
     /// `names` is an anonymous function that takes its name from this identifier.
-    Write { names: Option<Span> },
+    Write {
+        names: Option<Span>,
+    },
     /// In an `export { … }` list.
     Export,
     /// A second `var` or function declaration of a name.

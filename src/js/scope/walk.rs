@@ -112,11 +112,20 @@ impl Walker {
 
     fn parameters<'a>(&mut self, parameters: impl Iterator<Item = &'a Pat>) {
         for parameter in parameters {
-            self.pattern(parameter, Targets::Declared { kind: BindingKind::Parameter, ready_at: Span::of(parameter).end });
+            self.pattern(
+                parameter,
+                Targets::Declared { kind: BindingKind::Parameter, ready_at: Span::of(parameter).end },
+            );
         }
     }
 
-    fn with_own_name(&mut self, name: Option<&Ident>, node: &impl Spanned, ready_at: u32, walk: impl FnOnce(&mut Self)) {
+    fn with_own_name(
+        &mut self,
+        name: Option<&Ident>,
+        node: &impl Spanned,
+        ready_at: u32,
+        walk: impl FnOnce(&mut Self),
+    ) {
         let Some(name) = name else { return walk(self) };
         self.within(ScopeKind::Block, node, |walker| {
             walker.declare(name, BindingKind::OwnName, ready_at);
@@ -176,7 +185,9 @@ impl Visit for Walker {
                 let gives_name = assignment.op == AssignOp::Assign || assignment.op.may_short_circuit();
                 self.target(&name.id, Targets::Assigned, gives_name.then_some(&assignment.right), false);
             }
-            AssignTarget::Simple(SimpleAssignTarget::Paren(inner)) => self.operand(&inner.expr, Role::Write { names: None }),
+            AssignTarget::Simple(SimpleAssignTarget::Paren(inner)) => {
+                self.operand(&inner.expr, Role::Write { names: None })
+            }
             AssignTarget::Pat(AssignTargetPat::Array(array)) => self.array_pattern(array, Targets::Assigned),
             AssignTarget::Pat(AssignTargetPat::Object(object)) => self.object_pattern(object, Targets::Assigned),
             other => other.visit_with(self),
@@ -310,7 +321,8 @@ impl Visit for Walker {
 
     fn visit_named_export(&mut self, export: &NamedExport) {
         for specifier in export.specifiers.iter().filter(|_| export.src.is_none()) {
-            if let ExportSpecifier::Named(ExportNamedSpecifier { orig: ModuleExportName::Ident(local), .. }) = specifier {
+            if let ExportSpecifier::Named(ExportNamedSpecifier { orig: ModuleExportName::Ident(local), .. }) = specifier
+            {
                 self.scopes.refer(local, Role::Export, false);
             }
         }

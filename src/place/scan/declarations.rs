@@ -8,7 +8,7 @@ use super::{Export, Facts, Import, Local, Request, RequestKind};
 use crate::diagnostic::{Diagnostic, Excerpt, script};
 use crate::js::parse::Parsed;
 use crate::js::scope::{BindingId, BindingKind, Scopes, bound_names};
-use crate::js::{Span, is_anonymous_function};
+use crate::js::{Span, is_anonymous_function, may_hold_licence};
 
 #[derive(Default)]
 pub struct Bindings {
@@ -20,7 +20,9 @@ pub struct Bindings {
 
 impl Bindings {
     pub fn is_hoisted(&self, span: Span) -> bool {
-        self.functions.get(self.functions.partition_point(|function| function.end < span.end)).is_some_and(|function| function.contains(span))
+        self.functions
+            .get(self.functions.partition_point(|function| function.end < span.end))
+            .is_some_and(|function| function.contains(span))
     }
 }
 
@@ -30,12 +32,21 @@ pub fn module_level_names(module: &Module) -> Option<FxHashSet<Atom>> {
     for declaration in module.body.iter().filter_map(ModuleItem::as_module_decl) {
         let names = names.get_or_insert_with(FxHashSet::default);
         match declaration {
-            ModuleDecl::Import(import) => names.extend(import.specifiers.iter().map(|specifier| specifier.local().sym.clone())),
+            ModuleDecl::Import(import) => {
+                names.extend(import.specifiers.iter().map(|specifier| specifier.local().sym.clone()))
+            }
             ModuleDecl::ExportDecl(export) => bound_names(&export.decl, &mut |name| _ = names.insert(name.sym.clone())),
             ModuleDecl::ExportNamed(export) => {
-                names.extend(export.specifiers.iter().filter_map(|specifier| Some(specifier.as_named()?.orig.atom().into_owned())));
+                names.extend(
+                    export
+                        .specifiers
+                        .iter()
+                        .filter_map(|specifier| Some(specifier.as_named()?.orig.atom().into_owned())),
+                );
             }
-            ModuleDecl::ExportDefaultDecl(export) => names.extend(default_name(&export.decl).map(|name| name.sym.clone())),
+            ModuleDecl::ExportDefaultDecl(export) => {
+                names.extend(default_name(&export.decl).map(|name| name.sym.clone()))
+            }
             _ => {}
         }
     }
@@ -50,8 +61,21 @@ fn default_name(declaration: &DefaultDecl) -> Option<&Ident> {
     }
 }
 
-pub fn scan(facts: &mut Facts, Parsed { module, scopes, .. }: &Parsed, file: &str, text: &str) -> Result<Bindings, Diagnostic> {
-    let mut scanner = Scanner { facts, scopes, file, text, bindings: Bindings::default(), slots: FxHashMap::default(), exported: Vec::new() };
+pub fn scan(
+    facts: &mut Facts,
+    Parsed { module, scopes, .. }: &Parsed,
+    file: &str,
+    text: &str,
+) -> Result<Bindings, Diagnostic> {
+    let mut scanner = Scanner {
+        facts,
+        scopes,
+        file,
+        text,
+        bindings: Bindings::default(),
+        slots: FxHashMap::default(),
+        exported: Vec::new(),
+    };
     if module.shebang.is_some() {
         scanner.facts.edits.replace(Span::new(0, 2), "//");
     }
@@ -107,7 +131,11 @@ impl Scanner<'_> {
             _ => {}
         }
         // The statement before it may have relied on it for its semicolon.
-        self.facts.edits.replace(span, if span.start == 0 { "" } else { ";" });
+        let separator = if span.start == 0 { "" } else { ";" };
+        let code = span.text(self.text);
+        // A licence among its names is kept by turning the whole declaration into a comment.
+        let kept = if may_hold_licence(code) { format!("/*!{}*/", code.replace("*/", "* /")) } else { String::new() };
+        self.facts.edits.replace(span, format!("{separator}{kept}"));
         Ok(false)
     }
 
@@ -132,7 +160,9 @@ impl Scanner<'_> {
         let request = self.request(&import.src, import.with.as_deref())?;
         for specifier in &import.specifiers {
             let name = match specifier {
-                ImportSpecifier::Named(named) => Some(named.imported.as_ref().map_or_else(|| named.local.sym.clone(), |name| name.atom().into_owned())),
+                ImportSpecifier::Named(named) => Some(
+                    named.imported.as_ref().map_or_else(|| named.local.sym.clone(), |name| name.atom().into_owned()),
+                ),
                 ImportSpecifier::Default(_) => Some("default".into()),
                 ImportSpecifier::Namespace(_) => None,
             };
@@ -146,7 +176,9 @@ impl Scanner<'_> {
         let request = export.src.as_ref().map(|source| self.request(source, export.with.as_deref())).transpose()?;
         for specifier in &export.specifiers {
             let (name, original) = match specifier {
-                ExportSpecifier::Named(named) => (named.exported.as_ref().unwrap_or(&named.orig), Some(named.orig.atom().into_owned())),
+                ExportSpecifier::Named(named) => {
+                    (named.exported.as_ref().unwrap_or(&named.orig), Some(named.orig.atom().into_owned()))
+                }
                 ExportSpecifier::Namespace(all) => (&all.name, None),
                 ExportSpecifier::Default(_) => continue,
             };
@@ -182,8 +214,11 @@ impl Scanner<'_> {
             (Some(name), _) => self.exported.push(("default".into(), name.sym.clone())),
             (None, DefaultDecl::Fn(FnExpr { function, .. })) => {
                 let (variable, parameters) = (self.default_variable(), parameters_start(self.text, value.start));
-                let (asynchronous, star) = (if function.is_async { "async " } else { "" }, if function.is_generator { "*" } else { "" });
-                self.facts.edits.replace(Span::new(value.start, parameters), format!("{asynchronous}function{star} {variable}"));
+                let (asynchronous, star) =
+                    (if function.is_async { "async " } else { "" }, if function.is_generator { "*" } else { "" });
+                self.facts
+                    .edits
+                    .replace(Span::new(value.start, parameters), format!("{asynchronous}function{star} {variable}"));
                 self.facts.has_anonymous_default = true;
             }
             (None, _) => return self.export_default_value(Span::new(statement.start, value.end), value, true),
@@ -199,7 +234,9 @@ impl Scanner<'_> {
         }
         let slot = *self.slots.entry(variable.clone()).or_insert(self.facts.locals.len());
         if slot == self.facts.locals.len() {
-            let is_hoisted_function = binding.map_or(self.facts.has_anonymous_default, |binding| self.scopes.bindings[binding].kind == BindingKind::Function);
+            let is_hoisted_function = binding.map_or(self.facts.has_anonymous_default, |binding| {
+                self.scopes.bindings[binding].kind == BindingKind::Function
+            });
             self.facts.locals.push(Local { name: variable, is_hoisted_function, late_writes: Vec::new() });
         }
         self.facts.exports.insert(name, Export::Local(slot));

@@ -10,11 +10,11 @@ use swc_atoms::Atom;
 use swc_ecma_ast::{Module, ModuleItem};
 
 use crate::diagnostic::Diagnostic;
-use crate::js::{self, Span};
-use crate::js::lower::{Lowering, Target};
 use crate::js::edit::Edits;
+use crate::js::lower::{Lowering, Target};
 use crate::js::parse::{Parsed, parse};
 use crate::js::scope::{BindingId, Reference, Role, TOP_LEVEL};
+use crate::js::{self, Span};
 
 const REGISTRARS: [&str; 3] = ["App", "Page", "Component"];
 
@@ -58,7 +58,9 @@ pub struct Facts {
 pub enum Form {
     Esm,
     /// It has `import` or `export`, and also fills `module.exports`.
-    Mixed { is_strict: bool },
+    Mixed {
+        is_strict: bool,
+    },
     CommonJs,
     /// Nothing tells. How it is reached decides.
     #[default]
@@ -122,7 +124,7 @@ pub fn scan(file: &str, text: &str, target: Target) -> Result<Facts, Diagnostic>
     let bindings = declarations::scan(&mut facts, &parsed, file, text)?;
     let sites = sites::scan(&mut facts, &parsed, file, text)?;
     sort_references(&mut facts, &parsed, &bindings, &sites);
-    facts.lowering = Lowering::find(&parsed.module, text, &facts.prefix, target);
+    facts.lowering = Lowering::find(&parsed.module, file, text, &facts.prefix, target)?;
     facts.code_start = js::code_start(&parsed.module, text);
     facts.form = form(&facts, parsed);
     facts.mentions_registrar = text.contains("Page") || text.contains("Component");
@@ -136,21 +138,39 @@ fn interest(module: &Module) -> Option<FxHashSet<Atom>> {
     Some(names)
 }
 
-fn sort_references(facts: &mut Facts, Parsed { scopes, .. }: &Parsed, bindings: &declarations::Bindings, sites: &sites::Sites) {
-    let slots: FxHashMap<BindingId, usize> =
-        facts.locals.iter().enumerate().filter_map(|(slot, local)| Some((scopes.top_level(&local.name)?, slot))).collect();
+fn sort_references(
+    facts: &mut Facts,
+    Parsed { scopes, .. }: &Parsed,
+    bindings: &declarations::Bindings,
+    sites: &sites::Sites,
+) {
+    let slots: FxHashMap<BindingId, usize> = facts
+        .locals
+        .iter()
+        .enumerate()
+        .filter_map(|(slot, local)| Some((scopes.top_level(&local.name)?, slot)))
+        .collect();
     for reference in scopes.references.iter().filter(|reference| reference.role != Role::Export) {
         let name = reference.name.as_str();
         if let Some(binding) = reference.binding {
             if let Some(import) = bindings.imports.get(&binding) {
-                facts.imports[*import].uses.push(Use { reference: reference.clone(), is_hoisted: bindings.is_hoisted(reference.span) });
-            } else if let Some(slot) = slots.get(&binding).filter(|_| reference.is_write() && !scopes.runs_at_top_level(reference)) {
+                facts.imports[*import]
+                    .uses
+                    .push(Use { reference: reference.clone(), is_hoisted: bindings.is_hoisted(reference.span) });
+            } else if let Some(slot) =
+                slots.get(&binding).filter(|_| reference.is_write() && !scopes.runs_at_top_level(reference))
+            {
                 facts.locals[*slot].late_writes.push(reference.clone());
             }
-        } else if let Some(hidden) = HIDDEN.into_iter().find(|hidden| *hidden == name && !facts.hidden_names.contains(hidden)) {
+        } else if let Some(hidden) =
+            HIDDEN.into_iter().find(|hidden| *hidden == name && !facts.hidden_names.contains(hidden))
+        {
             facts.hidden_names.push(hidden);
         } else if REGISTRARS.contains(&name) && reference.role == Role::Callee {
-            facts.registrations.push(Registration { reference: reference.clone(), is_immediate: sites.immediate_calls.contains(&reference.span) });
+            facts.registrations.push(Registration {
+                reference: reference.clone(),
+                is_immediate: sites.immediate_calls.contains(&reference.span),
+            });
         } else if name == "require" && matches!(reference.role, Role::Read | Role::Callee) {
             match sites.requires.get(&reference.span) {
                 Some(sites::RequireCall::Literal { specifier, span, kind }) => {
@@ -170,13 +190,22 @@ fn sort_references(facts: &mut Facts, Parsed { scopes, .. }: &Parsed, bindings: 
 
 fn form(facts: &Facts, parsed: Parsed) -> Form {
     let free = || parsed.scopes.references.iter().filter(|reference| reference.binding.is_none());
-    let exports = || free().filter(|reference| matches!(reference.name.as_str(), "module" | "exports") && reference.role != Role::Typeof);
+    let exports = || {
+        free().filter(|reference| {
+            matches!(reference.name.as_str(), "module" | "exports") && reference.role != Role::Typeof
+        })
+    };
     let is_strict = parsed.module_error.is_none();
     if parsed.has_module_syntax() || facts.uses_meta || facts.top_level_await.is_some() {
         // Leftovers of UMD only test for `exports`. A file that means it assigns to it at the top level.
-        let assignments = parsed.module.body.iter().filter_map(ModuleItem::as_stmt).filter_map(|statement| statement.as_expr());
-        let starts: FxHashSet<_> = assignments.filter(|statement| statement.expr.is_assign()).map(|statement| Span::of(statement).start).collect();
-        let is_mixed = exports().any(|reference| reference.role == Role::Read && starts.contains(&reference.span.start));
+        let assignments =
+            parsed.module.body.iter().filter_map(ModuleItem::as_stmt).filter_map(|statement| statement.as_expr());
+        let starts: FxHashSet<_> = assignments
+            .filter(|statement| statement.expr.is_assign())
+            .map(|statement| Span::of(statement).start)
+            .collect();
+        let is_mixed =
+            exports().any(|reference| reference.role == Role::Read && starts.contains(&reference.span.start));
         return if is_mixed { Form::Mixed { is_strict } } else { Form::Esm };
     }
     let uses_require = free().any(|reference| reference.name == "require" && reference.role != Role::Typeof);
@@ -187,7 +216,10 @@ fn form(facts: &Facts, parsed: Parsed) -> Form {
         Form::Esm
     } else if is_commonjs || uses_require {
         Form::CommonJs
-    } else if !is_strict || free().any(Reference::is_write) || parsed.scopes.this_uses.iter().any(|(_, scope)| *scope == TOP_LEVEL) {
+    } else if !is_strict
+        || free().any(Reference::is_write)
+        || parsed.scopes.this_uses.iter().any(|(_, scope)| *scope == TOP_LEVEL)
+    {
         Form::Sloppy(parsed.module_error)
     } else {
         Form::Plain
@@ -196,6 +228,7 @@ fn form(facts: &Facts, parsed: Parsed) -> Form {
 
 impl Facts {
     pub fn has_dynamic_import(&self) -> bool {
-        self.has_computed_import || self.requests.iter().any(|request| matches!(request.kind, RequestKind::Dynamic { .. }))
+        self.has_computed_import
+            || self.requests.iter().any(|request| matches!(request.kind, RequestKind::Dynamic { .. }))
     }
 }

@@ -74,7 +74,11 @@ impl Finder<'_> {
         let specifier = string_value(&call.args[0].expr);
         if let Some(specifier) = specifier {
             let span = Span::of(&call.args[0].expr);
-            self.facts.requests.push(Request { specifier: specifier.to_owned(), span, kind: RequestKind::Dynamic { has_options } });
+            self.facts.requests.push(Request {
+                specifier: specifier.to_owned(),
+                span,
+                kind: RequestKind::Dynamic { has_options },
+            });
         }
         self.facts.has_computed_import |= specifier.is_none();
         self.facts.has_import_options |= has_options;
@@ -91,7 +95,9 @@ impl Finder<'_> {
         let Some(argument) = args.first().filter(|_| name.is_ident_ref_to("require")) else { return };
         let kind = if is_async { RequestKind::RequireAsync } else { RequestKind::Require };
         let call = match string_value(&argument.expr) {
-            Some(specifier) => RequireCall::Literal { specifier: specifier.to_owned(), span: Span::of(&argument.expr), kind },
+            Some(specifier) => {
+                RequireCall::Literal { specifier: specifier.to_owned(), span: Span::of(&argument.expr), kind }
+            }
             None => RequireCall::Computed { prefix: known_start(&argument.expr).unwrap_or_default().to_owned() },
         };
         self.sites.requires.insert(Span::of(name), call);
@@ -114,7 +120,9 @@ impl Visit for Finder<'_> {
             Callee::Expr(callee) => {
                 let callee = callee.unwrap_parens();
                 self.require(callee, &call.args);
-                if self.functions == self.invoked && callee.as_ident().is_some_and(|name| REGISTRARS.contains(&name.sym.as_str())) {
+                if self.functions == self.invoked
+                    && callee.as_ident().is_some_and(|name| REGISTRARS.contains(&name.sym.as_str()))
+                {
                     self.sites.immediate_calls.insert(Span::of(callee));
                 }
                 let is_invoked = usize::from(callee.is_fn_expr() || callee.is_arrow());
