@@ -1,0 +1,25 @@
+// Follows the paths in a placed directory's JSON, templates and styles, as the host would.
+import assert from 'node:assert/strict'
+import path from 'node:path'
+import { exists, packages, read, subpackages } from './inspect.mjs'
+
+const pathFrom = (file, target) => (target.startsWith('/') ? target.slice(1) : path.posix.join(path.posix.dirname(file), target))
+
+/** The file that `target` names. It must exist, in the package of `file` or in main. */
+export function reach(dir, file, target) {
+  const found = pathFrom(file, target), { of } = packages(dir)
+  const isIndependent = subpackages(dir).some(sub => sub.independent && sub.root === of(file))
+  assert.ok(exists(dir, found), `${file} names ${target}, which is missing`)
+  assert.ok(of(found) === of(file) || (of(found) === '' && !isIndependent), `${file} cannot reach ${found}`)
+  return found
+}
+
+/** A stylesheet with its imports written out. */
+export const stylesOf = (dir, file) =>
+  read(dir, file).replace(/@import\s*["'](.*?)["'];?/g, (_, target) => stylesOf(dir, reach(dir, file, target)))
+
+/** The route of the component that `user` has as `tag`. */
+export function componentOf(dir, user, tag) {
+  const base = pathFrom(user, JSON.parse(read(dir, `${user}.json`)).usingComponents[tag])
+  return [base, `${base}/index`].find(route => exists(dir, `${route}.json`)) ?? assert.fail(`${user}.json names ${base}, which is missing`)
+}
