@@ -16,11 +16,18 @@ export function regExp(source, flags) {
 }
 
 /**
- * @param {Function} constructor
- * @param {string} name
+ * Names a class or function as a property with this key would.
+ * @param {Function} target
+ * @param {any} key
  */
-export function nameClass(constructor, name) {
-  Object.defineProperty(constructor, 'name', { value: name, configurable: true })
+export function setName(target, key) {
+  return Object.defineProperty(target, 'name', { value: { [key]() {} }[key].name, configurable: true })
+}
+
+/** The right side of `#name in`. @param {unknown} value */
+export function mustBeObject(value) {
+  if (Object(value) !== value) throw new TypeError("the right side of 'in' must be an object")
+  return value
 }
 
 /** Converts a computed key once, so that it can be used twice. @param {any} key */
@@ -30,10 +37,10 @@ export function propertyKey(key) {
 
 /**
  * The callee of `(a?.b)()`, with its receiver.
- * @param {unknown} method
  * @param {unknown} receiver
+ * @param {unknown} method
  */
-export function withReceiver(method, receiver) {
+export function withReceiver(receiver, method) {
   if (typeof method !== 'function') return method
   return (/** @type {unknown[]} */ ...args) => Reflect.apply(method, receiver, args)
 }

@@ -21,12 +21,7 @@ const SKELETON: [(&str, &str); 5] = [
 
 /// Paths are relative to `cwd`, so that no message holds a temporary directory's name.
 fn vpt(cwd: &Path, args: &[&str]) -> Output {
-    Command::new(env!("CARGO_BIN_EXE_vpt"))
-        .args(args)
-        .current_dir(cwd)
-        .env("NO_COLOR", "1")
-        .output()
-        .unwrap()
+    Command::new(env!("CARGO_BIN_EXE_vpt")).args(args).current_dir(cwd).env("NO_COLOR", "1").output().unwrap()
 }
 
 /// Places `SKELETON` with `files` on top, and returns the refusal.
@@ -49,11 +44,7 @@ fn padding(bytes: usize) -> String {
 
 /// A startup chain that ends in `last`.
 fn chain(last: &str) -> [(&str, &str); 3] {
-    [
-        ("app.js", "import './via.js'\nApp({})\n"),
-        ("via.js", "import './last.js'\n"),
-        ("last.js", last),
-    ]
+    [("app.js", "import './via.js'\nApp({})\n"), ("via.js", "import './last.js'\n"), ("last.js", last)]
 }
 
 #[test]

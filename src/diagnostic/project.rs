@@ -61,6 +61,15 @@ pub fn missing_component(target: &str, may_be_npm: bool, at: Excerpt) -> Diagnos
         .help(format!("correct the path, or copy the component into the output{npm}"))
 }
 
+pub fn needs_placeholder(root: &str, at: Excerpt) -> Diagnostic {
+    Diagnostic::error(format!(
+        "{} uses a component of the subpackage {root}, which may not have been downloaded",
+        at.file
+    ))
+    .at(at)
+    .help("give its tag a `componentPlaceholder`, or move the component to the main package")
+}
+
 pub fn not_a_manifest(file: &Path) -> Diagnostic {
     Diagnostic::error(format!("{} is neither Vite's manifest nor esbuild's metafile", file.display()))
         .help("leave out --manifest if the entries have their routes as names; Rspack's output has no static graph and cannot be placed")

@@ -28,7 +28,7 @@ pub fn compact(sources: &[&str], features: &[&str], kept: &[&str]) -> Result<Str
     }
     joined.visit_mut_with(&mut DecideFeatures(features));
     joined.visit_mut_with(&mut swc_ecma_transforms_base::fixer::fixer(None));
-    let text = print(&joined, "", None)?.text;
+    let text = print(&joined, "")?.text;
     let text = drop_unused(&text, &parse("runtime", &text, ALL_NAMES)?, kept)?;
     Ok(shorten_names(&text, &parse("runtime", &text, ALL_NAMES)?, kept).replace(";}", "}"))
 }

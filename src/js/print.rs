@@ -2,7 +2,6 @@
 
 use std::io::Result;
 
-use swc_common::comments::Comments;
 use swc_common::{BytePos, SourceMap, Span};
 use swc_ecma_ast::{EsVersion, Module};
 use swc_ecma_codegen::text_writer::WriteJs;
@@ -15,12 +14,12 @@ pub struct Printed {
 }
 
 /// `source` is the text that `module` was parsed from; leave it empty if no anchors are wanted.
-pub fn print(module: &Module, source: &str, comments: Option<&dyn Comments>) -> Result<Printed> {
+pub fn print(module: &Module, source: &str) -> Result<Printed> {
     let printed = Printed { text: String::new(), anchors: Vec::new() };
     let mut emitter = Emitter {
         cfg: Config::default().with_minify(true).with_target(EsVersion::Es2018),
         cm: std::rc::Rc::<SourceMap>::default(),
-        comments,
+        comments: None,
         wr: Writer { source, printed, pending: None },
     };
     emitter.emit_module(module)?;

@@ -13,10 +13,14 @@ fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is a constant")
 }
 
-/// In each pattern, whichever group matched is the path.
-static WXML: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r#"(?-u:\s)(?:src|poster)(?-u:\s)*=(?-u:\s)*(?:"([^"]*)"|'([^']*)')|require\((?-u:\s)*["']([^"']*)["']"#)
+/// The built-in tags that load a file. What a custom component does with its `src` is its own affair.
+static TAG: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r#"<(?:import|include|wxs|image|cover-image|audio|video)(?-u:\s)(?:"[^"]*"|'[^']*'|[^"'>])*>"#)
 });
+
+/// In each of these, whichever group matched is the path.
+static ATTRIBUTE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"(?-u:\s)(?:src|poster)(?-u:\s)*=(?-u:\s)*(?:"([^"]*)"|'([^']*)')"#));
 static WXSS: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"@import(?-u:\s)*["']([^"']*)["']|url\((?-u:\s)*["']?([^"')]*)"#));
 static WXS: LazyLock<Regex> = LazyLock::new(|| pattern(r#"require\((?-u:\s)*["']([^"']*)["']"#));
@@ -27,7 +31,7 @@ static RELATIVE_ASSET: LazyLock<Regex> =
 
 pub struct Link {
     span: Span,
-    /// From the root. It may hold a `{{binding}}`, or name no file.
+    /// From the root. It may name no file, as when a `{{binding}}` follows.
     pub target: String,
 }
 
@@ -49,27 +53,31 @@ pub fn computes_relative_paths(name: &str, code: &str) -> bool {
 
 pub fn links(tree: &Tree, name: &str, file: &File) -> Vec<Link> {
     let (extension, text) = (path::extension(name), file.text(name).unwrap_or_default());
-    let pattern = match extension {
-        "wxml" => &WXML,
-        "wxs" => &WXS,
-        _ => &WXSS,
+    let paths = |pattern: &Regex, within: Span| -> Vec<Span> {
+        let found =
+            pattern.captures_iter(within.text(text)).filter_map(|groups| groups.iter().skip(1).flatten().next());
+        found.map(|found| Span::new(within.start + found.start() as u32, within.start + found.end() as u32)).collect()
     };
-    let found = pattern.captures_iter(text).filter_map(|groups| groups.iter().skip(1).flatten().next());
-    let local = found.filter(|found| {
-        !found.is_empty()
-            && !found.as_str().contains(':')
-            && !["{{", "//", "#"].iter().any(|start| found.as_str().starts_with(start))
-    });
-    let link = |found: regex::Match<'_>| {
-        let target = path::join(path::dir_of(name), found.as_str().trim())?;
+    let mut spans = paths(if matches!(extension, "wxml" | "wxs") { &WXS } else { &WXSS }, Span::whole(text));
+    for tag in TAG.find_iter(text).filter(|_| extension == "wxml") {
+        spans.extend(paths(&ATTRIBUTE, Span::new(tag.start() as u32, tag.end() as u32)));
+    }
+    let link = |span: Span| {
+        let known = span.text(text).split("{{").next().unwrap_or_default();
+        if known.is_empty() || known.contains(':') || known.starts_with("//") || known.starts_with('#') {
+            return None;
+        }
+        // Before a binding, only the directory is known.
+        let known = if known.len() < span.size() as usize { known.rsplit_once('/')?.0 } else { known };
+        let target = path::join(path::dir_of(name), known.trim())?;
         let completed = [extension, "wxs"]
             .map(|extension| format!("{target}.{extension}"))
             .into_iter()
             .find(|name| tree.contains_key(name));
         let target = completed.filter(|_| !tree.contains_key(&target)).unwrap_or(target);
-        Some(Link { span: Span::new(found.start() as u32, found.end() as u32), target })
+        Some(Link { span: Span::new(span.start, span.start + known.len() as u32), target })
     };
-    local.filter_map(link).collect()
+    spans.into_iter().filter_map(link).collect()
 }
 
 /// The file as it must read at `new_name`. `moved` gives the new path of a file that moves too.

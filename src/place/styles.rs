@@ -11,6 +11,7 @@ use super::packages::{MAIN, PackageId};
 use crate::diagnostic::Diagnostic;
 use crate::js::quote;
 use crate::path;
+use crate::project::entries::EntryKind;
 use crate::store::{File, Output};
 
 /// The stylesheets of the build before, which a whole new build has not written again.
@@ -97,9 +98,24 @@ fn assign<'a>(graph: &'a Graph<'_>, sheets: &'a IndexSet<String>) -> BTreeMap<&'
         );
     }
     let taken: IndexSet<_> = by_route.values().flatten().copied().collect();
-    let lazy = graph.closure(graph.nodes.iter().flat_map(Node::dynamic_imports), Node::static_imports);
-    let of_lazy = lazy.into_iter().filter(|node| graph[*node].entry.is_none()).flat_map(sheets_of);
-    let others = sheets.iter().map(String::as_str).filter(|sheet| !taken.contains(sheet));
-    by_route.entry("app").or_default().extend(others.chain(of_lazy));
+    let lazy_sheets = |importers: &mut dyn Iterator<Item = NodeId>| {
+        let lazy = graph.closure(importers.flat_map(|node| graph[node].dynamic_imports()), Node::static_imports);
+        lazy.into_iter().filter(|node| graph[*node].entry.is_none()).flat_map(sheets_of).collect::<IndexSet<_>>()
+    };
+    let of_lazy = lazy_sheets(&mut graph.ids());
+    let unclaimed: Vec<_> =
+        sheets.iter().map(String::as_str).filter(|sheet| !taken.contains(sheet) && !of_lazy.contains(sheet)).collect();
+    // app.wxss does not apply in an independent subpackage, so there each page stands in for the app.
+    for node in graph.ids().filter(|node| graph.entry_kind(*node) == Some(EntryKind::Page)) {
+        let route = graph.route(graph[node].entry.unwrap_or_default());
+        if graph.project.app.subpackage_of(route).is_some_and(|subpackage| subpackage.is_independent) {
+            let reached = graph.closure([node], |other| other.edges().map(|(_, next)| next));
+            by_route
+                .entry(route)
+                .or_default()
+                .extend(lazy_sheets(&mut reached.into_iter()).into_iter().chain(unclaimed.iter().copied()));
+        }
+    }
+    by_route.entry("app").or_default().extend(of_lazy.into_iter().chain(unclaimed));
     by_route
 }

@@ -153,12 +153,18 @@ impl Finder<'_> {
                 self.add(entries, &component, EntryKind::Component, &field)?;
                 entries.by_route[&component].is_fixed = false;
             }
+            let has_placeholder = placeholders.iter().any(|(waiting, _)| Some(*waiting) == tag);
+            let package_of = |route| self.app.subpackage_of(route).map(|subpackage| &subpackage.root);
+            if let Some(root) = package_of(&component).filter(|root| package_of(user) != Some(root) && !has_placeholder)
+            {
+                return Err(project::needs_placeholder(root, field.excerpt()));
+            }
             entries.uses.push(ComponentUse {
                 user: user.to_owned(),
                 component,
                 field: field.path,
                 tag: tag.map(str::to_owned),
-                has_placeholder: placeholders.iter().any(|(waiting, _)| Some(*waiting) == tag),
+                has_placeholder,
                 is_placeholder: tag.is_some()
                     && placeholders.iter().any(|(_, stand_in)| stand_in.value().and_then(Value::as_str) == tag),
             });

@@ -1,15 +1,18 @@
 //! Edits that put a class into a form that swc lowers correctly.
 
+use rustc_hash::FxHashSet;
+use swc_atoms::Atom;
 use swc_ecma_ast::*;
+use swc_ecma_visit::{Visit, VisitWith};
 
 use super::{Helper, Lowering};
-use crate::js::{Span, is_anonymous_function, key_name, quote};
+use crate::js::{Span, is_anonymous_function, key_name};
 
 /// How a class is written.
 pub enum Naming<'a> {
     Declaration(&'a str),
     Expression(&'a str),
-    /// With the name that its position gives it.
+    /// With an expression for the key that its position names it after.
     Anonymous(&'a str),
 }
 
@@ -29,11 +32,39 @@ pub fn static_name(key: &PropName) -> Option<String> {
     }
 }
 
+#[derive(Default)]
+struct Identifiers {
+    names: FxHashSet<Atom>,
+    bound_only: bool,
+}
+
+impl Identifiers {
+    fn any_used_by(&self, expr: &Expr) -> bool {
+        let mut used = Self::default();
+        if !self.names.is_empty() {
+            expr.visit_with(&mut used);
+        }
+        !used.names.is_disjoint(&self.names)
+    }
+}
+
+impl Visit for Identifiers {
+    fn visit_ident(&mut self, ident: &Ident) {
+        self.names.insert(ident.sym.clone());
+    }
+
+    fn visit_expr(&mut self, expr: &Expr) {
+        if !(self.bound_only && expr.is_ident()) {
+            expr.visit_children_with(self);
+        }
+    }
+}
+
 impl Lowering {
     /// Makes a class inside a function of its own. swc keeps private state in `var`s, which two classes made
     /// by one loop would share. `can_enclose` is false if `await` or `yield` is part of making it.
     pub(super) fn prepare_class(&mut self, class: &Class, span: Span, naming: &Naming<'_>, can_enclose: bool) {
-        let keys = self.name_field_functions(class);
+        let keys = self.prepare_fields(class);
         let declared = if keys.is_empty() { String::new() } else { format!("var {};", keys.join(",")) };
         let open = format!("((()=>{{\"use strict\";{declared}");
         match naming {
@@ -52,7 +83,7 @@ impl Lowering {
         }
         let has_own_name = class.body.iter().any(|member| matches!(member, ClassMember::Method(method) if method.is_static && key_name(&method.key) == Some("name")));
         if let (Naming::Anonymous(name), Some(first), false) = (naming, class.body.first(), has_own_name) {
-            let block = format!("static{{{}(this,{})}}", self.helper(Helper::NAME_CLASS), quote(name));
+            let block = format!("static{{{}(this,{})}}", self.helper(Helper::SET_NAME), name);
             self.edits.insert(Span::of(first).start, block);
         }
         if class.super_class.is_none() {
@@ -64,29 +95,55 @@ impl Lowering {
         }
     }
 
-    /// A field names the function in it, but the call that swc turns it into does not. Returns the variables that it needs.
-    fn name_field_functions(&mut self, class: &Class) -> Vec<String> {
+    /// swc moves each field into a call in the constructor, which would lose the name that the field gives to
+    /// a function, and convert a computed key anew for each instance. Returns the variables that this needs.
+    fn prepare_fields(&mut self, class: &Class) -> Vec<String> {
+        let mut in_constructor = Identifiers { bound_only: true, ..Identifiers::default() };
+        class
+            .body
+            .iter()
+            .filter_map(ClassMember::as_constructor)
+            .for_each(|constructor| constructor.visit_with(&mut in_constructor));
         let mut variables = Vec::new();
         for member in &class.body {
-            let (key, name, value) = match member {
-                ClassMember::ClassProp(field) => (field.key.as_computed(), static_name(&field.key), &field.value),
-                ClassMember::PrivateProp(field) => (None, Some(format!("#{}", field.key.name)), &field.value),
+            let (key, name, value, is_static) = match member {
+                ClassMember::ClassProp(field) => {
+                    (field.key.as_computed(), static_name(&field.key), &field.value, field.is_static)
+                }
+                ClassMember::PrivateProp(field) => {
+                    (None, Some(format!("#{}", field.key.name)), &field.value, field.is_static)
+                }
                 _ => continue,
             };
-            let Some(function) = value.as_deref().filter(|value| is_anonymous_function(value)).map(Span::of) else {
-                continue;
-            };
-            if let Some(name) = name {
-                self.edits.name_function(function, &name);
-            } else if let Some(key) = key {
-                let variable = format!("{}k{}", self.prefix, function.start);
-                let convert = format!("{variable}={}((", self.helper(Helper::PROPERTY_KEY));
-                self.edits.wrap(Span::of(&key.expr), convert, "))");
-                self.edits.wrap(function, format!("({{[{variable}]:"), format!("}}[{variable}])"));
-                variables.push(variable);
+            let variable = key.map(|key| self.key_variable(key));
+            if let (Some(key), Some(variable)) = (key, &variable) {
+                self.save_key(key, variable);
+                variables.push(variable.clone());
+            }
+            let Some(value) = value else { continue };
+            let span = Span::of(value);
+            if !is_static && in_constructor.any_used_by(value) {
+                // In a method of its own, it is out of reach of the constructor's variables.
+                let method = format!("#{}f{}", self.prefix, span.start);
+                self.edits.wrap(span, format!("this.{method}();{method}(){{return("), ")}");
+            }
+            match (name, variable) {
+                _ if !is_anonymous_function(value) => {}
+                (Some(name), _) => self.edits.name_function(span, &name),
+                (_, Some(variable)) => self.edits.wrap(span, format!("({{[{variable}]:"), format!("}}[{variable}])")),
+                (None, None) => {}
             }
         }
         variables
+    }
+
+    pub(super) fn key_variable(&self, key: &ComputedPropName) -> String {
+        format!("{}k{}", self.prefix, Span::of(key).start)
+    }
+
+    pub(super) fn save_key(&mut self, key: &ComputedPropName, variable: &str) {
+        let convert = format!("{variable}={}((", self.helper(Helper::PROPERTY_KEY));
+        self.edits.wrap(Span::of(&key.expr), convert, "))");
     }
 
     /// In a base class, fields are set before the parameters are evaluated. swc sets them at the top of the body,

@@ -1,19 +1,21 @@
 //! Finds the smallest statements and classes that hold syntax newer than the target.
 
 use rustc_hash::FxHashMap;
+use swc_atoms::Atom;
 use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
 
 use super::classes::{Naming, has_newer_members, static_name};
 use super::{Context, Helper, Lowering, Shape, Syntax, Target, Unit};
-use crate::js::{Span, directives};
+use crate::js::parse::Parsed;
+use crate::js::{Span, directives, is_anonymous_function, quote};
 
 /// swc takes twice as long for each level of classes with fields.
 pub const MAX_CLASS_DEPTH: usize = 10;
 
 /// Fails with the first class that lies too deep.
-pub fn find(lowering: &mut Lowering, module: &Module, text: &str) -> Result<(), Span> {
-    let is_module = module.body.iter().any(ModuleItem::is_module_decl) || text.contains("await");
+pub fn find(lowering: &mut Lowering, Parsed { module, module_error, .. }: &Parsed, text: &str) -> Result<(), Span> {
+    let is_module = module_error.is_none();
     let context = Context { is_async: is_module, is_generator: is_module };
     let mut finder = Finder {
         lowering,
@@ -22,6 +24,8 @@ pub fn find(lowering: &mut Lowering, module: &Module, text: &str) -> Result<(), 
         pending: Syntax::default(),
         suspensions: 0,
         class_depth: 0,
+        private_names: Vec::new(),
+        callee: Span::default(),
         too_deep: None,
         class_names: FxHashMap::default(),
     };
@@ -46,7 +50,11 @@ struct Finder<'a> {
     suspensions: usize,
     class_depth: usize,
     too_deep: Option<Span>,
-    /// The names that anonymous classes get from their positions.
+    /// The private methods of the classes that the walk is inside, and their fields, which hide those further out.
+    private_names: Vec<(Atom, bool)>,
+    /// The callee that the walk is about to enter.
+    callee: Span,
+    /// Expressions for the names that anonymous classes get from their positions.
     class_names: FxHashMap<Span, String>,
 }
 
@@ -80,7 +88,7 @@ impl Finder<'_> {
 
     fn infer_name(&mut self, value: Option<&Expr>, name: impl FnOnce() -> Option<String>) {
         if let Some(Expr::Class(class)) = value.map(Expr::unwrap_parens) {
-            self.class_names.extend(name().map(|name| (Span::of(class), name)));
+            self.class_names.extend(name().map(|name| (Span::of(class), quote(&name))));
         }
     }
 
@@ -97,8 +105,16 @@ impl Finder<'_> {
         let (suspensions, inner_edits) = (self.suspensions, std::mem::take(&mut self.lowering.edits));
         let mut can_enclose = true;
         self.unit(span, shape, |finder| {
+            let outer_names = finder.private_names.len();
+            finder.private_names.extend(class.body.iter().filter_map(|member| match member {
+                ClassMember::PrivateMethod(method) => {
+                    Some((method.key.name.clone(), method.kind == MethodKind::Method))
+                }
+                _ => Some((member.as_private_prop()?.key.name.clone(), false)),
+            }));
             finder.class_depth += 1;
             class.visit_children_with(finder);
+            finder.private_names.truncate(outer_names);
             finder.class_depth -= 1;
             finder.pending.add(Syntax::CLASS);
             can_enclose = finder.suspensions == suspensions;
@@ -112,17 +128,48 @@ impl Finder<'_> {
         }
     }
 
-    /// swc loses the receiver of `(a?.b)()`, so it is saved and handed back.
-    fn keep_receiver(&mut self, callee: &Expr) {
+    /// A chain inside a class is lowered with it, since it may hold a private name.
+    fn chains_since(&self) -> Target {
+        if self.private_names.is_empty() { Target::Es2020 } else { Target::Es2022 }
+    }
+
+    /// swc loses the receiver of `(a?.b)()`.
+    fn keep_receiver(&mut self, callee: &Expr, is_optional: bool) {
+        self.callee = Span::of(callee.unwrap_parens());
         let Some(chain) = callee.as_paren().and_then(|_| callee.unwrap_parens().as_opt_chain()) else { return };
-        let (OptChainBase::Member(member), true) = (&*chain.base, self.lowering.target < Target::Es2020) else {
+        let (OptChainBase::Member(member), true) = (&*chain.base, self.lowering.target < self.chains_since()) else {
             return;
         };
+        let (outer, inner, object) = (Span::of(callee), Span::of(chain), Span::of(&member.obj));
+        let needs_parentheses =
+            ["{", "function", "class", "async"].iter().any(|start| inner.text(self.text).starts_with(start));
+        if is_optional && !needs_parentheses {
+            // `(a?.b)?.()` is `a?.b?.()`.
+            self.lowering.edits.replace(Span::new(outer.start, inner.start), "");
+            return self.lowering.edits.replace(Span::new(inner.end, outer.end), "");
+        }
         let (receiver, helper) = (self.lowering.temporary(), self.lowering.helper(Helper::WITH_RECEIVER));
-        let (object, property) = (Span::of(&member.obj), Span::of(&member.prop));
-        self.lowering.edits.wrap(Span::of(callee), format!("{helper}("), format!(",{receiver})"));
-        self.lowering.edits.wrap(object, format!("({receiver}="), ")");
-        self.lowering.edits.replace(Span::new(object.end, property.start), "?.");
+        self.lowering.edits.replace(Span::new(outer.start, inner.start), format!("{helper}({receiver}="));
+        self.lowering.edits.replace(Span::new(object.end, Span::of(&member.prop).start), format!(",{receiver}?."));
+        self.lowering.edits.replace(Span::new(inner.end, outer.end), ")");
+    }
+
+    /// swc would name the function after the variable that it saves it in.
+    fn keep_anonymous(&mut self, operand: &Expr, since: Target) {
+        if self.lowering.target < since && is_anonymous_function(operand) {
+            self.lowering.edits.wrap(Span::of(operand), "([", "][0])");
+        }
+    }
+
+    /// A private method becomes a function with another name, which shows where it is used as a value.
+    fn keep_method_name(&mut self, member: &MemberExpr) {
+        let MemberProp::PrivateName(PrivateName { name, .. }) = &member.prop else { return };
+        let is_method =
+            self.private_names.iter().rfind(|(other, _)| other == name).is_some_and(|(_, is_method)| *is_method);
+        if is_method && self.callee != Span::of(member) {
+            let helper = self.lowering.helper(Helper::SET_NAME);
+            self.lowering.edits.wrap(Span::of(member), format!("{helper}("), format!(",\"#{name}\")"));
+        }
     }
 }
 
@@ -141,7 +188,9 @@ impl Visit for Finder<'_> {
             DefaultDecl::Class(ClassExpr { ident: Some(name), class }) => {
                 self.class(class, &Naming::Declaration(&name.sym))
             }
-            DefaultDecl::Class(ClassExpr { ident: None, class }) => self.class(class, &Naming::Anonymous("default")),
+            DefaultDecl::Class(ClassExpr { ident: None, class }) => {
+                self.class(class, &Naming::Anonymous("\"default\""))
+            }
             _ => declaration.visit_children_with(self),
         }
     }
@@ -199,17 +248,33 @@ impl Visit for Finder<'_> {
                 return self.class(class, &Naming::Expression(&name.sym));
             }
             Expr::Class(anonymous) => {
-                let name = self.class_names.remove(&Span::of(anonymous)).unwrap_or_default();
+                let name = self.class_names.remove(&Span::of(anonymous)).unwrap_or_else(|| quote(""));
                 return self.class(&anonymous.class, &Naming::Anonymous(&name));
             }
             Expr::Await(_) | Expr::Yield(_) => self.suspensions += 1,
             Expr::OptChain(chain) => {
-                self.saw(Syntax::OPTIONAL_CHAIN, Target::Es2020);
-                chain.base.as_call().iter().for_each(|call| self.keep_receiver(&call.callee));
+                self.saw(Syntax::OPTIONAL_CHAIN, self.chains_since());
+                let (OptChainBase::Member(MemberExpr { obj: operand, .. })
+                | OptChainBase::Call(OptCall { callee: operand, .. })) = &*chain.base;
+                self.keep_anonymous(operand, self.chains_since());
+                chain.base.as_call().iter().for_each(|call| self.keep_receiver(&call.callee, chain.optional));
             }
             Expr::Call(CallExpr { callee: Callee::Expr(callee), .. })
-            | Expr::TaggedTpl(TaggedTpl { tag: callee, .. }) => self.keep_receiver(callee),
-            Expr::Bin(BinExpr { op: BinaryOp::NullishCoalescing, .. }) => self.saw(Syntax::NULLISH, Target::Es2020),
+            | Expr::TaggedTpl(TaggedTpl { tag: callee, .. }) => self.keep_receiver(callee, false),
+            Expr::New(NewExpr { callee: operand, .. }) | Expr::Update(UpdateExpr { arg: operand, .. }) => {
+                self.callee = Span::of(operand.unwrap_parens())
+            }
+            Expr::Member(member) => self.keep_method_name(member),
+            Expr::Bin(BinExpr { op: BinaryOp::NullishCoalescing, left, .. }) => {
+                self.saw(Syntax::NULLISH, Target::Es2020);
+                self.keep_anonymous(left, Target::Es2020);
+            }
+            Expr::Bin(BinExpr { op: BinaryOp::In, left, right, .. })
+                if left.is_private_name() && !self.private_names.is_empty() =>
+            {
+                let check = format!("{}(", self.lowering.helper(Helper::MUST_BE_OBJECT));
+                self.lowering.edits.wrap(Span::of(right), check, ")");
+            }
             Expr::Assign(AssignExpr { op, left, right, .. }) => {
                 if op.may_short_circuit() {
                     self.saw(Syntax::LOGICAL_ASSIGNMENT, Target::Es2021);
@@ -217,7 +282,8 @@ impl Visit for Finder<'_> {
                 if *op == AssignOp::NullishAssign {
                     self.saw(Syntax::NULLISH, Target::Es2020);
                 }
-                self.infer_name(Some(right), || Some(left.as_ident()?.sym.to_string()));
+                let gives_name = *op == AssignOp::Assign || op.may_short_circuit();
+                self.infer_name(Some(right), || Some(left.as_ident().filter(|_| gives_name)?.sym.to_string()));
             }
             _ => {}
         }
@@ -253,11 +319,23 @@ impl Visit for Finder<'_> {
 
     fn visit_key_value_prop(&mut self, property: &KeyValueProp) {
         self.infer_name(Some(&property.value), || static_name(&property.key));
+        if let (PropName::Computed(key), Expr::Class(ClassExpr { ident: None, class })) =
+            (&property.key, property.value.unwrap_parens())
+            && self.lowering.target < Target::Es2022
+            && has_newer_members(class)
+        {
+            let variable = self.lowering.temporary();
+            self.lowering.save_key(key, &variable);
+            self.class_names.insert(Span::of(class), variable);
+        }
         property.visit_children_with(self);
     }
 
     fn visit_class_prop(&mut self, field: &ClassProp) {
         self.infer_name(field.value.as_deref(), || static_name(&field.key));
+        if let (PropName::Computed(key), Some(value)) = (&field.key, &field.value) {
+            self.class_names.insert(Span::of(value.unwrap_parens()), self.lowering.key_variable(key));
+        }
         field.visit_children_with(self);
     }
 

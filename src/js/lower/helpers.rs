@@ -7,7 +7,8 @@ use swc_ecma_transforms_base::helpers::generated::{ALL, HelperBitmap};
 use crate::js::embed;
 
 /// The exports of `runtime-js/lowering.js`, then the globals that swc's output names. They are numbered before swc's helpers.
-const OWN: [&str; 7] = ["bigInt", "regExp", "nameClass", "propertyKey", "withReceiver", "WeakMap", "WeakSet"];
+const OWN: [&str; 8] =
+    ["bigInt", "regExp", "setName", "propertyKey", "withReceiver", "mustBeObject", "WeakMap", "WeakSet"];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Helper(usize);
@@ -15,9 +16,10 @@ pub struct Helper(usize);
 impl Helper {
     pub(super) const BIG_INT: Self = Self(0);
     pub(super) const REG_EXP: Self = Self(1);
-    pub(super) const NAME_CLASS: Self = Self(2);
+    pub(super) const SET_NAME: Self = Self(2);
     pub(super) const PROPERTY_KEY: Self = Self(3);
     pub(super) const WITH_RECEIVER: Self = Self(4);
+    pub(super) const MUST_BE_OBJECT: Self = Self(5);
 
     pub(super) fn of_swc(name: &str) -> Option<Self> {
         ALL.iter().position(|helper| helper.local == name).map(|index| Self(OWN.len() + index))

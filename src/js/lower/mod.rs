@@ -11,11 +11,10 @@ mod transform;
 
 use std::collections::BTreeSet;
 
-use swc_ecma_ast::Module;
-
 pub use self::helpers::{Helper, helper_module};
 use super::Span;
 use super::edit::{Edits, Offsets};
+use super::parse::Parsed;
 use crate::diagnostic::{Diagnostic, Excerpt, script};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
@@ -99,10 +98,10 @@ pub struct Lowered {
 }
 
 impl Lowering {
-    pub fn find(module: &Module, file: &str, text: &str, prefix: &str, target: Target) -> Result<Self, Diagnostic> {
+    pub fn find(parsed: &Parsed, file: &str, text: &str, prefix: &str, target: Target) -> Result<Self, Diagnostic> {
         let mut lowering = Self { target, prefix: prefix.to_owned(), ..Self::default() };
         if target < Target::EsNext {
-            find::find(&mut lowering, module, text)
+            find::find(&mut lowering, parsed, text)
                 .map_err(|class| script::classes_too_deep(find::MAX_CLASS_DEPTH, Excerpt::new(file, text, class)))?;
         }
         Ok(lowering)

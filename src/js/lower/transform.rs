@@ -10,7 +10,7 @@ use swc_common::{GLOBALS, Globals, Mark, SyntaxContext};
 use swc_ecma_ast::*;
 use swc_ecma_transforms_base::fixer::{fixer, paren_remover};
 use swc_ecma_transforms_base::helpers::{HELPERS, Helpers};
-use swc_ecma_transforms_base::{hygiene, resolver};
+use swc_ecma_transforms_base::resolver;
 use swc_ecma_visit::{Visit, VisitMut, VisitMutWith, VisitWith};
 
 use super::{Context, Helper, Shape, Syntax, Unit};
@@ -36,12 +36,10 @@ impl<'a> Transformer<'a> {
             format!("({}function{}(){{", if is_async { "async " } else { "" }, if is_generator { "*" } else { "" });
         let source = format!("{header}{text}\n}})");
         let store = may_hold_licence(text).then(SingleThreadedComments::default);
-        let comments = store.as_ref().map(|store| store as &dyn Comments);
 
-        let mut program = Program::Module(parse_fragment(&source, comments)?);
+        let mut program = Program::Module(parse_fragment(&source, store.as_ref().map(|store| store as &dyn Comments))?);
         let globals = std::mem::take(&mut self.globals);
-        GLOBALS
-            .set(&globals, || HELPERS.set(&Helpers::new(true), || self.transform(&mut program, unit.syntax, comments)));
+        GLOBALS.set(&globals, || HELPERS.set(&Helpers::new(true), || self.transform(&mut program, unit.syntax)));
         self.globals = globals;
 
         let statements = unwrap_function(program).context("a transform has moved code out of its function")?;
@@ -53,28 +51,33 @@ impl<'a> Transformer<'a> {
             (Shape::Declarations | Shape::Body, _) => ("", ""),
         };
         let module = Module { body: statements.into_iter().map(Into::into).collect(), ..Module::default() };
-        let printed = print(&module, &source, comments)?;
+        let printed = print(&module, &source)?;
         let code = if unit.shape == Shape::Expression { printed.text.trim_end_matches(';') } else { &printed.text };
         ensure!(!code.is_empty(), "the transforms have left nothing");
+        let licences = store.map(licences).unwrap_or_default();
         let anchors = printed
             .anchors
             .iter()
             .filter_map(|(old, new)| Some((old.checked_sub(header.len() as u32)?, new + open.len() as u32)));
         Ok(Printed {
-            text: format!("{open}{code}{close}"),
+            text: format!("{open}{code}{close}{licences}"),
             anchors: anchors.filter(|(old, _)| (*old as usize) < text.len()).collect(),
         })
     }
 
-    fn transform(&mut self, program: &mut Program, syntax: Syntax, comments: Option<&dyn Comments>) {
+    fn transform(&mut self, program: &mut Program, syntax: Syntax) {
         let (unresolved, top_level) = (Mark::new(), Mark::new());
         program.mutate(resolver(unresolved, top_level, false));
         let mut original = Names::default();
         program.visit_with(&mut original);
 
-        program.mutate(paren_remover(comments));
+        program.mutate(paren_remover(None));
         if syntax.has(Syntax::USING) {
             program.mutate(swc_ecma_transforms_proposal::explicit_resource_management::explicit_resource_management());
+        }
+        // Before classes, whose own handling of `a?.#b?.()` is wrong.
+        if syntax.has(Syntax::OPTIONAL_CHAIN) {
+            program.mutate(swc_ecma_compat_es2020::optional_chaining(Default::default(), unresolved));
         }
         if syntax.has(Syntax::CLASS) {
             program.mutate(swc_ecma_compat_es2022::static_blocks());
@@ -83,9 +86,6 @@ impl<'a> Transformer<'a> {
         }
         if syntax.has(Syntax::LOGICAL_ASSIGNMENT) {
             program.mutate(swc_ecma_transformer::es2021_logical_assignments());
-        }
-        if syntax.has(Syntax::OPTIONAL_CHAIN) {
-            program.mutate(swc_ecma_compat_es2020::optional_chaining(Default::default(), unresolved));
         }
         if syntax.has(Syntax::NULLISH) {
             program.mutate(swc_ecma_transformer::es2020_nullish_coalescing(false));
@@ -100,16 +100,17 @@ impl<'a> Transformer<'a> {
             helper_mark,
             names: FxHashMap::default(),
         });
-        // Fields move into the constructor, whose own variables must not capture their names.
-        if syntax.has(Syntax::CLASS) {
-            program.mutate(hygiene::hygiene_with_config(hygiene::Config {
-                keep_class_names: true,
-                top_level_mark: top_level,
-                ..hygiene::Config::hygiene_default()
-            }));
-        }
-        program.mutate(fixer(comments));
+        program.mutate(fixer(None));
     }
+}
+
+/// The transforms lose comments, so those that must stay are put after the code.
+fn licences(store: SingleThreadedComments) -> String {
+    let (leading, trailing) = store.borrow_all();
+    let mut comments: Vec<_> = leading.values().chain(trailing.values()).flatten().collect();
+    comments.sort_by_key(|comment| comment.span.lo);
+    let texts = comments.into_iter().map(|comment| format!("/*{}*/", comment.text.replace("*/", "* /")));
+    texts.filter(|text| may_hold_licence(text)).collect()
 }
 
 fn unwrap_function(program: Program) -> Option<Vec<Stmt>> {
@@ -153,7 +154,8 @@ impl VisitMut for Renamer<'_, '_> {
             helpers.insert(helper);
             // Printed as it is, this is a member access.
             (ident.sym, ident.ctxt) = (helper.access(prefix).into(), self.unresolved);
-        } else if !is_global {
+        } else if !is_global || (ident.ctxt == SyntaxContext::empty() && ident.sym == "args") {
+            // The parameter of a constructor that swc adds is the one name that it does not mark.
             let name = self.names.entry(ident.to_id()).or_insert_with(|| {
                 *temporaries += 1;
                 format!("{prefix}t{temporaries}").into()

@@ -124,7 +124,7 @@ pub fn scan(file: &str, text: &str, target: Target) -> Result<Facts, Diagnostic>
     let bindings = declarations::scan(&mut facts, &parsed, file, text)?;
     let sites = sites::scan(&mut facts, &parsed, file, text)?;
     sort_references(&mut facts, &parsed, &bindings, &sites);
-    facts.lowering = Lowering::find(&parsed.module, file, text, &facts.prefix, target)?;
+    facts.lowering = Lowering::find(&parsed, file, text, &facts.prefix, target)?;
     facts.code_start = js::code_start(&parsed.module, text);
     facts.form = form(&facts, parsed);
     facts.mentions_registrar = text.contains("Page") || text.contains("Component");
