@@ -1,0 +1,93 @@
+// `vpt why`: where a thing lies, what keeps it there, and what would free it.
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { appJson, homeOf, mentions, place, placeInPlace, project, refuses, succeeds, tree, unit } from './support/index.mjs'
+import { EXPLAINED, chunk, markOf } from './support/plans.mjs'
+
+const why = (name, dir) => succeeds(['why', name, dir]).stdout
+
+/** `names` must appear in `text` in this order. */
+function inOrder(text, ...names) {
+  names.reduce((from, name) => {
+    assert.ok(text.includes(name, from), `no ${names.join(', then ')} in:\n${text}`)
+    return text.indexOf(name, from) + name.length
+  }, 0)
+}
+
+/** Whether `text` gives a size within 4% of `bytes`, in any unit. */
+function hasSize(text, bytes) {
+  const units = { K: 1024, M: 1024 * 1024 }
+  return [...text.matchAll(/(\d[\d,]*(?:\.\d+)?) ?([KM]?)/gi)]
+    .some(([, digits, unit]) => Math.abs((digits.replaceAll(',', '') * (units[unit.toUpperCase()] ?? 1)) / bytes - 1) < 0.04)
+}
+
+const STATES = {
+  'before placing': project,
+  'after placing in place': files => placeInPlace(project(files)),
+  'in the --out directory': files => place(project(files)),
+}
+for (const [when, prepare] of Object.entries(STATES)) {
+  for (const name of ['vendor.js', 'moment', 'node_modules/moment/locale/zh-cn.js']) {
+    test(`${when}: ${name} is in main, by a chain from the app`, () => {
+      const text = why(name, prepare(EXPLAINED))
+      mentions(text, 'main')
+      inOrder(text, 'app.js', 'store.js', 'vendor.js')
+    })
+  }
+
+  for (const [name, holder] of [['axes.js', 'axes'], ['@antv/f2', 'chart'], ['src/sales.ts', 'chart']]) {
+    test(`${when}: ${name} is in a subpackage, behind an import()`, () => {
+      const text = why(name, prepare(EXPLAINED))
+      mentions(text, homeOf(place(project(EXPLAINED)), markOf(holder)), 'import(')
+      inOrder(text, 'app.js', 'chart.js')
+    })
+  }
+
+  test(`${when}: it writes nothing, and DIR defaults to the working directory`, () => {
+    const dir = prepare(EXPLAINED), before = tree(dir)
+    assert.equal(succeeds(['why', 'moment'], { cwd: dir }).stdout, why('moment', dir))
+    assert.deepEqual(tree(dir), before)
+  })
+}
+
+test('it follows the budget that the directory was placed with', () => {
+  const dir = placeInPlace(project(EXPLAINED), '--budget', '550000')
+  mentions(why('axes.js', dir), homeOf(dir, markOf('axes')))
+})
+
+test('the chain is the shortest', () => {
+  const text = why('heavy.js', project({
+    'app.js': `import './far1.js'; import './near.js'; App({})`,
+    ...chunk('far1', 1, `import './far2.js'`), ...chunk('far2', 1, `import './heavy.js'`), ...chunk('near', 1, `import './heavy.js'`), ...chunk('heavy', 1),
+  }))
+  inOrder(text, 'app.js', 'near.js', 'heavy.js')
+  assert.ok(!text.includes('far1.js'), text)
+})
+
+test('an edge frees only what nothing else in main imports', () => {
+  const text = why('heavy.js', project({
+    'app.js': `import './via.js'; import './kept.js'; App({})`,
+    ...chunk('via', 100_000, `import './heavy.js'`), ...chunk('heavy', 200_000, `import './freed.js'; import './kept.js'`),
+    ...chunk('freed', 50_000), ...chunk('kept', 400_000),
+  }))
+  assert.ok(hasSize(text, 350_000), text)
+  assert.ok(!hasSize(text, 750_000) && !hasSize(text, 650_000), text)
+})
+
+test('a chunk that two subpackages share is in main, by a chain from one of them', () => {
+  const page = `import '../both.js'; Page({})`
+  const text = why('both.js', project({
+    ...appJson({ subPackages: [{ root: 'shop', pages: ['p'] }, { root: 'user', pages: ['p'] }] }),
+    'app.js': 'App({})', ...unit('shop/p', page), ...unit('user/p', page), ...chunk('both', 1000),
+  }))
+  mentions(text, 'main', /(shop|user)\/p/)
+})
+
+test('a cycle ends', () => {
+  inOrder(why('b.js', project({ 'app.js': `import './a.js'; App({})`, ...chunk('a', 1, `import './b.js'`), ...chunk('b', 1, `import './a.js'`) })), 'app.js', 'a.js', 'b.js')
+})
+
+test('an unknown name is refused, with the nearest one', () => {
+  const dir = project(EXPLAINED)
+  refuses(dir, ['why', 'momnet', dir], 'momnet', 'moment')
+})
