@@ -6,7 +6,7 @@ const host = readonly('App', 'Page', 'Component', 'Behavior', 'getApp', 'wx', 'c
 
 export default [
   // fixtures/example is a bundler's output.
-  { ignores: ['target/', 'fixtures/example/'] },
+  { ignores: ['target/', 'fixtures/example/', 'report-page/vendor/'] },
   js.configs.recommended,
   { rules: { eqeqeq: ['error', 'smart'], 'no-var': 'error', 'prefer-const': 'error' } },
   { files: ['**/*.mjs'], languageOptions: { globals: globals.nodeBuiltin } },
@@ -19,4 +19,5 @@ export default [
   },
   // Reached only by an app whose own source has BigInt literals.
   { files: ['runtime-js/lowering.js'], languageOptions: { globals: readonly('BigInt') } },
+  { files: ['report-page/*.js'], languageOptions: { sourceType: 'script', globals: globals.browser } },
 ]

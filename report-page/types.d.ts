@@ -1,0 +1,66 @@
+// What the scripts of the page share. They are joined in this order: text.js, tiles.js, treemap.js, lists.js, page.js.
+
+/** What `vpt place --json` prints. */
+interface Plan {
+  limit: number
+  budget: number
+  totalBytes: number
+  packages: PlanPackage[]
+  imports: PlanImport[]
+  preloads: Record<string, string[]>
+}
+
+interface PlanPackage {
+  name: string
+  root: string
+  kind: 'main' | 'user' | 'independent' | 'workers' | 'generated'
+  bytes: number
+  files: PlanFile[]
+}
+
+interface PlanFile {
+  path: string
+  bytes: number
+  module: string | null
+  sources: { path: string, npm: string | null, bytes: number }[]
+}
+
+interface PlanImport {
+  target: string
+  importers: string[]
+  modules: string[]
+  packages: string[]
+  neededBytes: number
+  downloadedBytes: number
+}
+
+/** One node of the treemap. */
+interface Tile {
+  kind: 'app' | 'package' | 'chunk' | 'file' | 'npm' | 'source' | 'rest'
+  /** Short, for a label. */
+  name: string
+  /** In full, for the tooltip and the search. */
+  path: string
+  bytes: number
+  /** The weight of its area: its bytes, scaled down where siblings add up to more than their parent. */
+  value: number
+  hue: number
+  children: Tile[]
+  parent?: Tile
+  package?: PlanPackage
+  file?: PlanFile
+}
+
+interface Edges { x0: number, y0: number, x1: number, y1: number }
+
+/** Where a tile is drawn, `depth` levels below the tile that fills the map. */
+interface Box extends Edges { tile: Tile, depth: number }
+
+/** `own` is the hue of the tile's package. `frame` is a package that the chosen import() downloads. */
+type Light = 'own' | 'needed' | 'extra' | 'frame' | 'off'
+type Lighting = (tile: Tile) => Light
+
+declare const d3: {
+  /** Writes the edges of each child. */
+  treemapSquarify: { ratio(ratio: number): (parent: { value: number, children: (Edges & { value: number })[] }, x0: number, y0: number, x1: number, y1: number) => void }
+}

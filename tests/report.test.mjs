@@ -1,0 +1,164 @@
+// --report writes one offline page, which a browser can explore.
+/* global document */
+import assert from 'node:assert/strict'
+import fs from 'node:fs'
+import path from 'node:path'
+import { after, test } from 'node:test'
+import { IN_BROWSER, closeBrowser, openFile } from './support/browser.mjs'
+import { exists, place, project, refuses, scratch, succeeds, tree } from './support/index.mjs'
+import { EXPLAINED, chunk, loading, metafile, planned } from './support/plans.mjs'
+
+after(closeBrowser)
+
+function report(files, ...flags) {
+  const file = scratch('report.html')
+  return { file, ...planned(project(files), '--report', file, ...flags) }
+}
+
+const rows = (page, list) => page.locator(`#${list} .row .name`).evaluateAll(names => names.map(name => name.firstChild.textContent))
+const row = (page, list, hasText) => page.locator(`#${list} .row`, { hasText })
+const trail = page => page.locator('#trail button').allTextContents()
+
+/** The shares of the map that are grey, blue and orange, and its mean brightness from 0 to 255. */
+const colours = page => page.evaluate(() => {
+  const canvas = document.querySelector('canvas'), { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height)
+  const found = { grey: 0, blue: 0, orange: 0, brightness: 0 }, pixel = 4 / data.length
+  for (let i = 0; i < data.length; i += 4) {
+    const red = data[i], green = data[i + 1], blue = data[i + 2]
+    if (data[i + 3]) found[Math.max(red, green, blue) - Math.min(red, green, blue) < 26 ? 'grey' : blue > red ? 'blue' : 'orange'] += pixel
+    found.brightness += green * pixel
+  }
+  return found
+})
+
+const assertNear = (actual, expected) => assert.ok(Math.abs(actual - expected) < 0.08, `${actual} is not near ${expected}`)
+
+test('the page is the same for the same input, and changes nothing that ships', () => {
+  const [first, second] = [report(EXPLAINED), report(EXPLAINED)]
+  assert.ok(fs.readFileSync(first.file).equals(fs.readFileSync(second.file)))
+  assert.deepEqual(fs.readdirSync(path.dirname(first.file)), ['report.html'])
+  assert.deepEqual(tree(first.out), tree(place(project(EXPLAINED))))
+})
+
+test('it is refused inside the shipped directory', () => {
+  const dir = project(EXPLAINED), out = scratch()
+  refuses(dir, ['place', dir, '--report', path.join(dir, 'pages', 'report.html')], 'report.html')
+  refuses(dir, ['place', dir, '--report', `${dir}/../${path.basename(dir)}/report.html`], 'report.html')
+  refuses(dir, ['place', dir, '--out', out, '--report', path.join(out, 'report.html')], 'report.html')
+  assert.ok(!exists(out))
+})
+
+test('a dry run writes the page alone', () => {
+  const dir = project(EXPLAINED), before = tree(dir), file = scratch('report.html')
+  succeeds(['place', dir, '--dry-run', '--report', file])
+  assert.deepEqual([exists(file), tree(dir)], [true, before])
+})
+
+test('it holds what --json prints, and lists each package and import()', IN_BROWSER, async t => {
+  const { file, plan } = report(EXPLAINED), page = await openFile(t, file)
+  assert.deepEqual(JSON.parse(await page.textContent('#data')), plan)
+  assert.deepEqual((await rows(page, 'contents')).sort(), plan.packages.map(home => home.name).sort())
+  assert.deepEqual(await rows(page, 'imports'), ['chart.js', 'editor.js'])
+})
+
+test('the lists zoom from package to chunk to npm package, and the trail and Escape lead back', IN_BROWSER, async t => {
+  const page = await openFile(t, report(EXPLAINED).file)
+  for (const name of ['main', 'vendor.js', 'moment']) await row(page, 'contents', name).press('Enter')
+  assert.deepEqual([(await trail(page)).slice(1), await rows(page, 'contents')], [['main', 'vendor.js', 'moment'], ['moment.js', 'zh-cn.js']])
+  await page.keyboard.press('Escape')
+  assert.equal((await trail(page)).at(-1), 'vendor.js')
+  await page.locator('#trail button').first().click()
+  assert.equal((await trail(page)).length, 1)
+})
+
+test('the map shows a tooltip, and zooms one level a click', IN_BROWSER, async t => {
+  const page = await openFile(t, report(EXPLAINED).file), position = { x: 150, y: 150 }
+  await page.hover('#map', { position })
+  assert.match(await page.innerText('#tooltip'), /@antv\/f2\/es\/index\.js[^]*439 KB/)
+  for (let i = 0; i < 3; i++) await page.click('#map', { position })
+  assert.deepEqual((await trail(page)).slice(2), ['chart.js', '@antv/f2'])
+})
+
+test('a search lights its matches, and keeps the import() calls that need them', IN_BROWSER, async t => {
+  const { file, plan } = report(EXPLAINED), page = await openFile(t, file)
+  await page.fill('#search', '@ANTV')
+  assert.deepEqual([await rows(page, 'contents'), await rows(page, 'imports')], [['@antv/f2'], ['chart.js']])
+  const { blue, orange } = await colours(page)
+  assertNear(blue + orange, 450_000 / plan.totalBytes)
+  await page.fill('#search', '(.*')
+  assert.deepEqual([await rows(page, 'contents'), await rows(page, 'imports')], [[], []])
+  await page.keyboard.press('Escape')
+  assert.equal((await rows(page, 'contents')).length, plan.packages.length)
+})
+
+for (const colorScheme of ['light', 'dark']) {
+  test(`${colorScheme}: an import() lights what it needs, and the rest of its packages differently`, IN_BROWSER, async t => {
+    // Splitting a from b would cost a second package, so b brings a along.
+    const { file, plan } = report({
+      ...loading('a', 'b', 'c'), ...chunk('a', 300_000, `import './b.js'`), ...chunk('b', 200_000), ...chunk('c', 1_700_000),
+    })
+    const page = await openFile(t, file, { colorScheme }), call = plan.imports.find(({ target }) => target === 'b.js'), before = await colours(page)
+    assert.ok(call.downloadedBytes > 2 * call.neededBytes)
+    assert.equal(before.brightness < 128, colorScheme === 'dark')
+    await row(page, 'imports', 'b.js').click()
+    const { blue, orange } = await colours(page)
+    assertNear(blue, call.neededBytes / plan.totalBytes)
+    assertNear(orange, (call.downloadedBytes - call.neededBytes) / plan.totalBytes)
+    assert.ok(orange > blue && blue > 0.04)
+    await row(page, 'imports', 'b.js').click()
+    assert.deepEqual(await colours(page), before)
+  })
+}
+
+test('hostile names are only text', IN_BROWSER, async t => {
+  const sources = [
+    '</script><script>alert(1)</script>', '<!--<script>', '<img src=x onerror=alert(1)>', '"\'`${alert(1)}&amp;', '$& $1 $$',
+    '{{data}}', '/*{{script}}*/x', '/*{{css}}*/x', '__proto__', 'constructor', '图表😀', 'x'.repeat(5000),
+    'node_modules/__proto__/a.js', 'node_modules/<b>/a.js', 'line\u2028break\n', 'evil\u202Esj.png',
+  ]
+  // Windows allows neither < nor " in a file's name.
+  const name = process.platform === 'win32' ? "&lt;b&gt;'{{data}}" : '<img src=x onerror=alert(1)>"{{data}}'
+  const { file, plan } = report({
+    'app.js': `App({ load: () => import(${JSON.stringify(`./${name}.js`)}) })`, [`${name}.js`]: `export default '${'x'.repeat(16_000)}'`,
+    ...metafile({ [`${name}.js`]: Object.fromEntries(sources.map(source => [source, 1000])) }),
+  })
+  const page = await openFile(t, file)
+  assert.deepEqual(JSON.parse(await page.textContent('#data')), plan)
+  assert.deepEqual(await rows(page, 'imports'), [`${name}.js`])
+  await page.click('#imports .row')
+  await page.fill('#search', name)
+  await page.click('#contents .row')
+  await page.fill('#search', '')
+  const shown = await rows(page, 'contents')
+  for (const text of [...sources.slice(1, 12).filter(source => !source.includes('/')), '<b>', 'line\\u2028break\\u000a', 'evil\\u202esj.png']) assert.ok(shown.includes(text), text)
+  const tips = new Set(), { x, y, width, height } = await page.locator('#map').boundingBox()
+  for (let i = 0; i < 36; i++) {
+    await page.mouse.move(x + (width * ((i % 6) + 0.5)) / 6, y + (height * (Math.floor(i / 6) + 0.5)) / 6)
+    tips.add(await page.textContent('#tooltip b'))
+    assert.equal(await page.locator('img, #tooltip b *, #tooltip p *').count(), 0)
+  }
+  assert.ok(tips.has(sources[0]) && tips.has(sources[2]), [...tips].join('\n'))
+  assert.equal(await page.locator('script').count(), 3)
+})
+
+test('an app with no import() and no sources still draws', IN_BROWSER, async t => {
+  const page = await openFile(t, report({ 'app.js': 'App({})', 'empty.wxss': '' }).file)
+  assert.deepEqual([await rows(page, 'contents'), await rows(page, 'imports')], [['main'], []])
+  assert.ok((await colours(page)).blue > 0.5)
+  assert.doesNotMatch(await page.innerText('body'), /NaN|undefined|Infinity/)
+})
+
+test('10,000 chunks make a small DOM, and each can be found', IN_BROWSER, async t => {
+  const features = Array.from({ length: 200 }, (_, i) => `f${i}`), files = loading(...features)
+  for (const feature of features) {
+    const parts = Array.from({ length: 49 }, (_, i) => `${feature}p${i}`)
+    Object.assign(files, chunk(feature, 100, parts.map(part => `import './${part}.js'`).join(';')), ...parts.map((part, i) => chunk(part, i * 10)))
+  }
+  const page = await openFile(t, report(files).file)
+  await page.fill('#search', '.js')
+  assert.ok(await page.locator('*').count() < 2000)
+  await page.click('#imports button.note')
+  assert.equal((await rows(page, 'imports')).length, 200)
+  await page.fill('#search', 'f137p42.js')
+  assert.deepEqual([await rows(page, 'contents'), await rows(page, 'imports')], [['f137p42.js'], ['f137.js']])
+})
