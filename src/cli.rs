@@ -19,6 +19,15 @@ pub struct Cli {
 enum Command {
     /// Divide a build among the main package and subpackages
     Place(PlaceArgs),
+    /// Show where a chunk, source file or npm package lies, and what keeps it there
+    Why {
+        name: String,
+        /// A build, placed or not [default: dist if there is one, else .]
+        dir: Option<PathBuf>,
+        /// Vite's manifest or esbuild's metafile [default: found in DIR]
+        #[arg(long, value_name = "FILE")]
+        manifest: Option<PathBuf>,
+    },
     /// Print the entries of a source directory as JSON, for a bundler's `input`
     Entries {
         /// The directory that holds app.json or project.config.json
@@ -55,12 +64,22 @@ pub struct PlaceOptions {
     /// Check and report, but write nothing
     #[arg(long)]
     pub dry_run: bool,
+    /// Print only warnings and errors
+    #[arg(short, long)]
+    pub quiet: bool,
+    /// Print the whole plan as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Write a treemap of the plan to an HTML file
+    #[arg(long, value_name = "FILE")]
+    pub report: Option<PathBuf>,
 }
 
 impl Cli {
     pub fn run(&self) -> anyhow::Result<()> {
         match &self.command {
             Command::Place(args) => commands::place::run(args),
+            Command::Why { name, dir, manifest } => commands::why::run(name, dir.as_deref(), manifest.as_deref()),
             Command::Entries { source } => commands::entries::run(source),
         }
     }

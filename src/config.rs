@@ -16,12 +16,16 @@ use crate::store::{Destination, File, Tree};
 pub const NAME: &str = "vpt.config.json";
 
 /// npm/vpt/vpt.schema.json describes the same keys, and a test holds the two together.
-const KEYS: [&str; 7] = ["$schema", "out", "manifest", "budget", "target", "dryRun", "components"];
+const KEYS: [&str; 11] =
+    ["$schema", "out", "manifest", "budget", "target", "dryRun", "quiet", "json", "report", "components", "preload"];
 
 /// The flags, over the file, over the defaults.
 pub struct Config {
     pub destination: Destination,
     pub manifest: Option<PathBuf>,
+    pub quiet: bool,
+    pub json: bool,
+    pub report: Option<PathBuf>,
     pub settings: Settings,
 }
 
@@ -50,7 +54,16 @@ impl Config {
                 dry_run: flags.dry_run | flag_at("dryRun")?,
             },
             manifest: flags.manifest.clone().or(path_at("manifest")?),
+            quiet: flags.quiet | flag_at("quiet")?,
+            json: flags.json | flag_at("json")?,
+            report: flags.report.clone().or(path_at("report")?),
             settings: Settings {
+                preload: root
+                    .get("preload")
+                    .members()?
+                    .iter()
+                    .map(|(route, globs)| Ok(((*route).to_owned(), strings(globs)?)))
+                    .collect::<Result<_>>()?,
                 budget: flags.budget.or(optional(&root.get("budget"), budget)?).unwrap_or(host::DEFAULT_BUDGET),
                 target: flags.target.or(optional(&root.get("target"), target)?).unwrap_or_default(),
                 components: components(&root.get("components"))?,
@@ -91,6 +104,12 @@ fn budget(field: &Field<'_>) -> Result<u64, Diagnostic> {
 fn target(field: &Field<'_>) -> Result<Target, Diagnostic> {
     Target::from_str(field.string()?.trim(), true)
         .map_err(|_| field.expected("a year from es2018 to es2025, or esnext"))
+}
+
+/// A list of strings, or one alone.
+fn strings(field: &Field<'_>) -> Result<Vec<String>, Diagnostic> {
+    let items = if field.string().is_ok() { vec![field.clone()] } else { field.items()? };
+    items.iter().map(|item| item.string().map(str::to_owned)).collect()
 }
 
 /// A list of names, or an object that gives each name its placeholder.

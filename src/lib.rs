@@ -4,6 +4,7 @@ pub mod cli;
 mod commands;
 mod config;
 pub mod diagnostic;
+mod glob;
 mod host;
 mod js;
 mod path;
@@ -13,6 +14,7 @@ mod report;
 mod store;
 
 pub use js::parse::STACK_BYTES;
+pub use place::plan;
 
 /// Property tests run the same cases every time.
 #[cfg(test)]

@@ -58,6 +58,11 @@ pub fn ancestors(file: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(dir_of(file)), |dir| (!dir.is_empty()).then(|| dir_of(dir)))
 }
 
+/// `file` itself, and what is left of it after each `/`.
+pub fn tails(file: &str) -> impl Iterator<Item = &str> {
+    std::iter::once(file).chain(file.match_indices('/').map(|(slash, _)| &file[slash + 1..]))
+}
+
 pub fn is_script(file: &str) -> bool {
     matches!(extension(file), "js" | "mjs" | "cjs")
 }

@@ -46,6 +46,11 @@ pub fn overlap(dir: &Path, out: &Path) -> Diagnostic {
         .help("choose a directory beside the input, or leave out --out to work in place")
 }
 
+pub fn report_inside(report: &Path, dir: &Path) -> Diagnostic {
+    Diagnostic::error(format!("the report {} would lie inside {}", report.display(), dir.display()))
+        .help("put it beside that directory, where it cannot ship")
+}
+
 pub fn not_ours(path: &Path) -> Diagnostic {
     Diagnostic::error(format!("{} is in the way, and is not what vpt wrote there", path.display()))
         .help("move or delete it, or choose another --out directory")

@@ -193,6 +193,20 @@ pub fn transpiled_again(settings: &str, crowded: Option<&str>) -> Diagnostic {
     .help("set `es6`, `enhance` and `swc` to false there; vpt's output needs none of them")
 }
 
+pub fn unknown_name(name: &str, similar: Option<&str>) -> Diagnostic {
+    Diagnostic::error(format!("no chunk, source file or npm package is named `{name}`"))
+        .help(format!("{}build with source maps or a metafile, so that vpt can see inside chunks", suggestion(similar)))
+}
+
+pub fn unknown_route(route: &str, similar: Option<&str>) -> Diagnostic {
+    Diagnostic::error(format!("`preload` in vpt.config.json names `{route}`, which is not a page"))
+        .help(format!("{}give a route that app.json lists", suggestion(similar)))
+}
+
+pub fn not_preloaded(route: &str, modules: &[&str], reason: &str) -> Diagnostic {
+    Diagnostic::warning(format!("{route} does not preload these modules, since {reason}:\n{}", listed(modules)))
+}
+
 pub fn preloads_too_much(package: &str, bytes: u64, preloaded: &[(&str, u64)]) -> Diagnostic {
     Diagnostic::error(format!("the pages of the package {package} preload {}", over_limit(bytes, host::PRELOAD_LIMIT)))
         .note(size_note("the packages that they preload", preloaded))

@@ -25,6 +25,17 @@ pub fn bad_pattern(cause: &dyn Display, at: Excerpt) -> Diagnostic {
     Diagnostic::error(format!("vpt cannot read this pattern: {cause}")).at(at).help("write it as a simpler pattern")
 }
 
+pub fn bad_glob(pattern: &str, cause: &dyn Display) -> Diagnostic {
+    Diagnostic::error(format!("`{pattern}` is not a valid glob: {cause}"))
+        .help("to match a bracket or brace itself, put it in `[]`")
+}
+
+pub fn matches_nothing(setting: &str, pattern: &str, similar: Option<&str>) -> Diagnostic {
+    let example = similar.map(|name| format!(", such as `{name}`")).unwrap_or_default();
+    Diagnostic::error(format!("`{pattern}` in {setting} matches nothing"))
+        .help(format!("a glob matches the path of a chunk{example}, or of a source that the bundler has told of"))
+}
+
 pub fn both_spellings(at: Excerpt) -> Diagnostic {
     Diagnostic::error("app.json has both `subPackages` and `subpackages`")
         .at(at)

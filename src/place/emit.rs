@@ -8,7 +8,7 @@ use serde_json::json;
 use super::capsule::Analysis;
 use super::graph::Graph;
 use super::layout::Layout;
-use super::packages::PackageKind;
+use super::packages::{PackageId, PackageKind};
 use super::render::{Rendered, code_path};
 use super::runtime::RealmWriter;
 use crate::js::source_map::Attached;
@@ -53,7 +53,13 @@ pub fn with_maps<'a>(graph: &'a Graph<'_>, scripts: &'a [String]) -> impl Iterat
 }
 
 /// Declares the generated packages in place of those of an earlier run.
-pub fn declare_packages(graph: &Graph<'_>, layout: &Layout, app_json: &Editor, output: &mut Output) {
+pub fn declare_packages(
+    graph: &Graph<'_>,
+    layout: &Layout,
+    stubs: &BTreeMap<PackageId, String>,
+    app_json: &Editor,
+    output: &mut Output,
+) {
     let key = graph.project.app.subpackages_key;
     app_json.retain(&[key], |declared| !is_generated(declared));
     if key == "subpackages" {
@@ -62,7 +68,10 @@ pub fn declare_packages(graph: &Graph<'_>, layout: &Layout, app_json: &Editor, o
     for package in layout.packages.ids() {
         let root = &layout.packages[package].root;
         if layout.packages[package].kind == PackageKind::Generated {
-            app_json.push(&[key], json!({ "name": path::name_of(root), "root": root, "pages": [] }));
+            app_json.push(
+                &[key],
+                json!({ "name": path::name_of(root), "root": root, "pages": Vec::from_iter(stubs.get(&package)) }),
+            );
         } else if output.files.names_under(root).next().is_none() {
             // Everything has moved out of it, but a root must exist.
             output.files.insert(layout.own_file(package, "empty.json").to_string(), File::new("{}"));

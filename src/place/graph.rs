@@ -8,10 +8,12 @@ use rustc_hash::FxHashMap;
 
 use super::resolve::{Resolution, resolve};
 use super::scan::{Facts, Form, RequestKind};
-use crate::diagnostic::{Diagnostic, Excerpt, closest, place};
+use crate::diagnostic::{Diagnostic, Excerpt, closest, place, project};
+use crate::glob::Glob;
 use crate::js::Span;
 use crate::project::Project;
 use crate::project::entries::EntryKind;
+use crate::project::manifest::Chunk;
 use crate::{host, path};
 
 pub type NodeId = usize;
@@ -292,6 +294,34 @@ impl<'a> Graph<'a> {
 
     pub fn find(&self, file: &str) -> Option<NodeId> {
         self.by_id.get(file).copied()
+    }
+
+    /// The nodes that `patterns` name, by module ID or by a source in the manifest. Each must name one at least.
+    pub fn matching(&self, setting: &str, patterns: &[String]) -> Result<IndexSet<NodeId>, Diagnostic> {
+        let mut matched = IndexSet::new();
+        for glob in Glob::all(patterns)? {
+            let has_source = |chunk: &Chunk| {
+                chunk
+                    .source
+                    .iter()
+                    .chain(chunk.inputs.iter().map(|(source, _)| source))
+                    .any(|source| glob.matches_source(source))
+            };
+            let is_named = |node: &NodeId| {
+                glob.matches_chunk(&self[*node].id)
+                    || self.project.manifest.chunks.get(&*self[*node].id).is_some_and(has_source)
+            };
+            let named: Vec<_> = self.ids().filter(is_named).collect();
+            if named.is_empty() {
+                return Err(project::matches_nothing(
+                    setting,
+                    &glob.pattern,
+                    closest(&glob.pattern, self.nodes.iter().map(|node| &*node.id)),
+                ));
+            }
+            matched.extend(named);
+        }
+        Ok(matched)
     }
 
     pub fn ids(&self) -> std::ops::Range<NodeId> {

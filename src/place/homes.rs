@@ -5,8 +5,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::graph::{Graph, Kind, Node, NodeId};
 use super::packages::{MAIN, PackageId, PackageKind, Packages};
+use super::preload::Rules;
 use super::scan::RequestKind;
 use crate::diagnostic::{Diagnostic, place};
+
+/// How much lazy code may join a page subpackage. This much takes about as long to download as the round trip that it saves.
+const BESIDE_PAGES: u64 = 64 * 1024;
 
 /// One registry of modules: the app's, an independent subpackage's, or the workers'.
 pub struct Realm {
@@ -30,23 +34,25 @@ pub fn find(
     graph: &Graph<'_>,
     packages: &Packages,
     owners: &[PackageId],
+    preloads: &Rules,
     budget: u64,
 ) -> Result<Vec<Realm>, Diagnostic> {
     let realms = packages.ids().filter(|package| packages.realm_of(*package) == *package);
-    realms.map(|package| Builder { graph, packages, owners, package }.build(budget)).collect()
+    realms.map(|package| Builder { graph, packages, owners, preloads, package }.build(budget)).collect()
 }
 
 struct Builder<'a> {
     graph: &'a Graph<'a>,
     packages: &'a Packages,
     owners: &'a [PackageId],
+    preloads: &'a Rules,
     package: PackageId,
 }
 
 impl Builder<'_> {
     fn build(&self, budget: u64) -> Result<Realm, Diagnostic> {
         let mut homes = self.members();
-        for (node, package) in self.startup_needs(&homes) {
+        for (node, package) in self.needs(&homes, Node::static_imports) {
             homes[&node] = Home { package: Some(package), is_startup: true, ..homes[&node] };
         }
         // An independent subpackage keeps its lazy code too, unless that makes it too large.
@@ -56,6 +62,7 @@ impl Builder<'_> {
         for node in homes.keys().copied().filter(|node| !homes[node].is_startup).collect::<Vec<_>>() {
             homes[&node].package = if keeps_all { Some(self.package) } else { self.pinned(node, &homes) };
         }
+        self.settle_beside_pages(&mut homes, budget);
         let realm = Realm { package: self.package, homes };
         self.check_reach(&realm)?;
         Ok(realm)
@@ -92,8 +99,12 @@ impl Builder<'_> {
         members.into_iter().map(home).collect()
     }
 
-    /// What one package needs at startup goes into it, and what several need goes where all can reach it.
-    fn startup_needs(&self, homes: &IndexMap<NodeId, Home>) -> FxHashMap<NodeId, PackageId> {
+    /// For each node that `next` leads to from the scripts: the only package that needs it, or else the one that all can reach.
+    fn needs<'s, I: Iterator<Item = NodeId>>(
+        &'s self,
+        homes: &IndexMap<NodeId, Home>,
+        next: impl Fn(&'s Node) -> I,
+    ) -> FxHashMap<NodeId, PackageId> {
         let mut needs = FxHashMap::default();
         let mut pending: Vec<_> = homes.iter().filter_map(|(node, home)| Some((*node, home.script?))).collect();
         while let Some((node, package)) = pending.pop() {
@@ -103,10 +114,49 @@ impl Builder<'_> {
                 _ => package,
             };
             if needs.insert(node, package) != Some(package) {
-                pending.extend(self.graph[node].static_imports().map(|dependency| (dependency, package)));
+                pending.extend(next(&self.graph[node]).map(|dependency| (dependency, package)));
             }
         }
         needs
+    }
+
+    /// Lazy code that only one of the user's subpackages reaches goes into it, if there is little of it.
+    fn settle_beside_pages(&self, homes: &mut IndexMap<NodeId, Home>, budget: u64) {
+        let (graph, tree) = (self.graph, &self.graph.project.tree);
+        let reach = self.needs(homes, |node| node.static_imports().chain(node.dynamic_imports()));
+        let bytes = |nodes: &[NodeId]| nodes.iter().map(|node| graph.text(*node).len() as u64).sum::<u64>();
+        for (package, declared) in self.packages.ids().skip(1).zip(&graph.project.app.subpackages) {
+            // A preloaded package must not grow: the user has fitted it to an allowance.
+            let is_preloaded = self.preloads.values().any(|preloaded| preloaded.contains(&package));
+            if !declared.has_pages
+                || declared.is_independent
+                || self.package != MAIN
+                || is_preloaded
+                || graph.has_computed_import
+            {
+                continue;
+            }
+            let residents: Vec<_> =
+                homes.iter().filter(|(_, home)| home.package == Some(package)).map(|(node, _)| *node).collect();
+            let filled = bytes(&residents)
+                + tree
+                    .names_under(&declared.root)
+                    .filter(|name| graph.find(name).is_none())
+                    .map(|name| tree[name].size())
+                    .sum::<u64>();
+            let mut room = BESIDE_PAGES.min((budget / 4 * 3).saturating_sub(filled));
+            for target in residents.iter().flat_map(|node| graph[*node].dynamic_imports()) {
+                let is_free = |node: &NodeId| homes[node].package.is_none();
+                let load: Vec<_> = graph
+                    .closure([target].into_iter().filter(is_free), |node| node.static_imports().filter(is_free))
+                    .into_iter()
+                    .collect();
+                if load.iter().all(|node| reach.get(node) == Some(&package)) && bytes(&load) <= room {
+                    room -= bytes(&load);
+                    load.iter().for_each(|node| homes[node].package = Some(package));
+                }
+            }
+        }
     }
 
     /// A lazy chunk stays with the files that it requires, and in a code-only subpackage that the user put it in.

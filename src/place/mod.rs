@@ -20,7 +20,7 @@ mod registration;
 mod render;
 mod resolve;
 mod runtime;
-mod scan;
+pub mod scan;
 mod styles;
 mod upload;
 
@@ -43,11 +43,15 @@ use crate::path;
 use crate::project::{self, Project};
 use crate::store::{Output, Tree};
 
+/// All that shapes the output.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Settings {
     pub budget: u64,
     pub target: Target,
     /// Components to give a placeholder, each with that placeholder.
     pub components: Vec<(String, String)>,
+    /// Routes, each with globs for the modules that it will soon import.
+    pub preload: Vec<(String, Vec<String>)>,
 }
 
 /// Works out the whole output in memory. It may be over a limit: see [`Placement::check`].
@@ -58,23 +62,27 @@ pub fn place<'a>(project: &'a Project, settings: &'a Settings) -> Result<Placeme
     let mut packages = Packages::declared(project);
     let mut owners: Vec<_> = graph.ids().map(|node| packages.containing(&graph.host_path(node))).collect();
     let moves = Moves::choose(graph, &settings.components, &mut packages, &mut owners, settings.budget)?;
-    let realms = homes::find(graph, &packages, &owners, settings.budget)?;
+    let mut preloads = preload::declared(project)?;
+    let realms = homes::find(graph, &packages, &owners, &preloads, settings.budget)?;
     limits::check_startup(graph, &realms)?;
     let mut layout = Layout::new(graph, packages, owners, &realms);
 
     let rendered = render::render_all(&analysis, &layout)?;
     let loads = loads::load_sets(graph, &layout);
-    loads::distribute(graph, &mut layout, &rendered, &loads, settings.budget);
+    let wishes = preload::wishes(graph, &layout, &settings.preload)?;
+    loads::distribute(graph, &mut layout, &rendered, &loads, &wishes, settings.budget);
 
     let mut output = emit::scripts(&analysis, &layout, &rendered)?;
     styles::convert(graph, &mut layout, &mut output)?;
-    let preloads = preload::declared(project)?;
     let app_json = project.app.json.edit()?;
     moves.relocate(project, &layout.packages, &app_json, &mut output)?;
-    emit::declare_packages(graph, &layout, &app_json, &mut output);
+    let not_preloaded =
+        preload::grant(graph, &layout, &placement::weigh(graph, &layout, &output), &wishes, &mut preloads);
+    let stubs = preload::write(project, &layout, &preloads, &app_json, &mut output)?;
+    emit::declare_packages(graph, &layout, &stubs, &app_json, &mut output);
     output.derive("app.json", "app.json", app_json.finish());
 
-    let mut warnings = [graph.warnings.clone(), moves.warnings].concat();
+    let mut warnings = [graph.warnings.clone(), moves.warnings, not_preloaded].concat();
     warnings.extend((!graph.unreached.is_empty()).then(|| place::unreached(&graph.unreached)));
     let contents = placement::weigh(graph, &layout, &output);
     Ok(Placement { analysis, layout, loads, preloads, output, contents, warnings })
@@ -107,7 +115,7 @@ impl Placement<'_> {
     }
 
     /// Takes the output for the whole directory. What earlier builds left is taken out of `input`, never to return.
-    pub fn take_output(&mut self, input: &mut Tree) -> Result<Output> {
+    pub fn take_output(&mut self, input: &mut Tree, settings: &Settings) -> Result<Output> {
         let (graph, root) = (&self.analysis.graph, &self.analysis.graph.project.tools.app_root);
         for name in emit::with_maps(graph, &graph.stale).chain(styles::stale(graph).cloned()) {
             input.remove(&path::under(root, &name));
@@ -116,6 +124,7 @@ impl Placement<'_> {
         let app = std::mem::take(&mut self.output);
         let mut output = app.nest(root, input);
         upload::exempt_scripts(&graph.project.tools, &app.files, &mut output)?;
+        output.settings = serde_json::to_value(settings)?;
         Ok(output)
     }
 }

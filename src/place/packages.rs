@@ -89,12 +89,17 @@ impl Packages {
         Some(self.containing(file)).filter(|package| self.is_uploaded_alone(*package)).unwrap_or(MAIN)
     }
 
-    pub fn is_uploaded_alone(&self, package: PackageId) -> bool {
+    fn is_uploaded_alone(&self, package: PackageId) -> bool {
         self[package].kind != PackageKind::Workers { is_subpackage: false }
     }
 
+    /// The packages as the server sees them, main first.
+    pub fn uploaded(&self) -> impl Iterator<Item = PackageId> {
+        self.ids().filter(|package| self.is_uploaded_alone(*package))
+    }
+
     pub fn subpackage_count(&self) -> usize {
-        self.ids().filter(|package| *package != MAIN && self.is_uploaded_alone(*package)).count()
+        self.uploaded().count() - 1
     }
 
     /// Stands for a root that is not yet known. It is as long as the real one, so sizes come out exact.

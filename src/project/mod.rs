@@ -23,6 +23,8 @@ use crate::store::{self, File, Tree};
 /// Begins every script that `place` generates, so that one is never taken for input, even with the record lost.
 pub const MARKER: &str = "/*vpt*/";
 
+const ADOPTED_MANIFEST: &str = ".vite/named-manifest.json";
+
 pub struct Project {
     /// The files under the app's root, less manifests and vpt's leftovers.
     pub tree: Tree,
@@ -34,12 +36,14 @@ pub struct Project {
 
 impl Project {
     /// `input` holds the files of `dir`.
-    pub fn read(dir: &Path, input: &Tree, config: &Config) -> Result<Self> {
+    pub fn read(dir: &Path, input: &mut Tree, config: &Config) -> Result<Self> {
         let tools = Tools::read(input, Some(config.destination.out.as_deref().unwrap_or(dir)))?;
+        let named =
+            config.manifest.as_deref().map(|file| adopt_manifest(dir, input, &tools.app_root, file)).transpose()?;
         let mut tree = input.subtree(&tools.app_root);
         let app = read_app(&dir.join(&tools.app_root), &tree)?;
         tree.retain(|name, file| !is_leftover(file) && !app.stale_roots.iter().any(|root| path::is_inside(name, root)));
-        let manifest = take_manifest(&dir.join(&tools.app_root), &mut tree, config.manifest.as_deref())?;
+        let manifest = take_manifest(&mut tree, named.as_deref());
         tree.remove(config::NAME);
 
         let script_of = |route: &str| {
@@ -71,24 +75,35 @@ pub fn read_app(root: &Path, tree: &Tree) -> Result<App> {
     Ok(App::parse(Json::parse("app.json", file)?)?)
 }
 
+/// The name under the app's root of the manifest `file`. One from elsewhere joins `input`, so that the record keeps it.
+fn adopt_manifest(dir: &Path, input: &mut Tree, root: &str, file: &Path) -> Result<String> {
+    let real = store::real_path(file)?;
+    let inside = real
+        .strip_prefix(store::real_path(&dir.join(root))?)
+        .ok()
+        .and_then(|name| relative_path::RelativePathBuf::from_path(name).ok());
+    let name = match inside.map(|name| name.into_string()).filter(|name| input.contains_key(&path::under(root, name))) {
+        Some(name) => name,
+        None => {
+            input.insert(path::under(root, ADOPTED_MANIFEST), File::read(file)?);
+            ADOPTED_MANIFEST.to_owned()
+        }
+    };
+    Manifest::parse(&input[&path::under(root, &name)], &Tree::default())
+        .ok_or_else(|| project::not_a_manifest(file))?;
+    Ok(name)
+}
+
 /// Takes every manifest out of `tree`, since none may ship, and returns the one to use.
-fn take_manifest(root: &Path, tree: &mut Tree, named: Option<&Path>) -> Result<Manifest> {
-    let is_candidate = |name: &str| path::extension(name) == "json" && matches!(path::dir_of(name), "" | ".vite");
+fn take_manifest(tree: &mut Tree, named: Option<&str>) -> Manifest {
+    let is_candidate = |name: &str| {
+        Some(name) == named || (path::extension(name) == "json" && matches!(path::dir_of(name), "" | ".vite"))
+    };
     let candidates = tree.iter().filter(|(name, _)| is_candidate(name));
     let found: Vec<_> = candidates
         .filter_map(|(name, file)| Some((name.clone(), file.restored, Manifest::parse(file, tree)?)))
         .collect();
-
-    let mut chosen = None;
-    if let Some(named) = named {
-        let inside = store::real_path(named)?
-            .strip_prefix(store::real_path(root)?)
-            .ok()
-            .and_then(|name| relative_path::RelativePathBuf::from_path(name).ok());
-        let file = inside.and_then(|name| tree.remove(name.as_str())).map_or_else(|| File::read(named), Ok)?;
-        chosen = Some(Manifest::parse(&file, tree).ok_or_else(|| project::not_a_manifest(named))?);
-    }
     tree.retain(|name, _| path::dir_of(name) != ".vite" && !found.iter().any(|(manifest, ..)| manifest == name));
-    let newest = found.into_iter().min_by_key(|(_, restored, _)| *restored).map(|(.., manifest)| manifest);
-    Ok(chosen.or(newest).unwrap_or_default())
+    let best = found.into_iter().min_by_key(|(name, restored, _)| (Some(name.as_str()) != named, *restored));
+    best.map(|(.., manifest)| manifest).unwrap_or_default()
 }

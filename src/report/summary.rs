@@ -1,23 +1,84 @@
-//! The table that ends `vpt place`.
+//! What ends `vpt place`: each package against the limit, what fills main, and the costliest imports.
 
+use std::cmp::Reverse;
 use std::fmt::Write;
 
-use crate::diagnostic::grouped;
+use anstyle::{AnsiColor, Style};
+use indexmap::IndexMap;
+
+use super::plan::imports;
+use super::sources::sources_of;
+use super::{DIM, HEADING, printable, size};
 use crate::host;
 use crate::place::Placement;
+use crate::place::packages::MAIN;
+
+const BAR_WIDTH: u64 = 24;
+const LISTED: usize = 5;
 
 pub fn summary(placement: &Placement<'_>) -> String {
-    let packages = &placement.layout.packages;
-    let mut table = String::new();
-    for package in packages.ids().filter(|package| packages.is_uploaded_alone(*package)) {
-        let bytes = placement.package_bytes(package);
+    let mut text = packages(placement);
+    let _ = writeln!(text, "\n{HEADING}Heaviest in main{HEADING:#}");
+    for (name, bytes) in heaviest_in_main(placement).into_iter().take(LISTED) {
+        let _ = writeln!(text, "  {:>9}  {}", size(bytes), printable(&name));
+    }
+    let imports = imports(placement);
+    if !imports.is_empty() {
+        let _ = writeln!(text, "\n{HEADING}Costliest import(){HEADING:#}");
+    }
+    for import in imports.iter().take(LISTED) {
+        let (downloaded, needed, count) =
+            (size(import.downloaded_bytes), size(import.needed_bytes), import.packages.len());
+        let plural = if count == 1 { "" } else { "s" };
         let _ = writeln!(
-            table,
-            "{:<20} {:>10} B {:>3}%",
-            packages[package].label(),
-            grouped(bytes),
-            100 * bytes / host::PACKAGE_LIMIT
+            text,
+            "  {downloaded:>9}  {}  {DIM}needs {needed}, {count} package{plural}{DIM:#}",
+            printable(import.target)
         );
     }
-    table
+    text
+}
+
+fn packages(placement: &Placement<'_>) -> String {
+    let packages = &placement.layout.packages;
+    let mut rows: Vec<_> = packages
+        .uploaded()
+        .map(|package| (printable(packages[package].label()), placement.package_bytes(package)))
+        .collect();
+    rows[1..].sort_by_key(|(_, bytes)| Reverse(*bytes));
+    let width = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
+    let mut text = format!(
+        "{HEADING}Packages{HEADING:#}  {DIM}{} in all, against a limit of 2 MB each{DIM:#}\n",
+        size(placement.total_bytes())
+    );
+    for (name, bytes) in rows {
+        let filled = (bytes * BAR_WIDTH).div_ceil(host::PACKAGE_LIMIT).min(BAR_WIDTH);
+        let colour = Style::new()
+            .fg_color(Some(if bytes > host::DEFAULT_BUDGET { AnsiColor::Red } else { AnsiColor::Green }.into()));
+        let (full, empty) = ("█".repeat(filled as usize), "░".repeat((BAR_WIDTH - filled) as usize));
+        let percent = (100.0 * bytes as f64 / host::PACKAGE_LIMIT as f64).round();
+        let _ = writeln!(
+            text,
+            "  {name:<width$}  {colour}{full}{colour:#}{DIM}{empty}{DIM:#}  {:>9}  {percent:>3}%",
+            size(bytes)
+        );
+    }
+    text
+}
+
+/// npm packages count as one thing across chunks; the rest of a file counts under the file's name.
+fn heaviest_in_main(placement: &Placement<'_>) -> Vec<(String, u64)> {
+    let mut things: IndexMap<String, u64> = IndexMap::new();
+    for file in &placement.contents[MAIN] {
+        let mut rest = file.bytes;
+        for source in file.node.map(|node| sources_of(placement.graph(), node)).unwrap_or_default() {
+            if let Some(package) = source.npm {
+                *things.entry(format!("{package} (npm)")).or_default() += source.bytes.min(rest);
+                rest = rest.saturating_sub(source.bytes);
+            }
+        }
+        *things.entry(placement.input_name(file).to_owned()).or_default() += rest;
+    }
+    things.sort_by(|_, a, _, b| b.cmp(a));
+    things.into_iter().collect()
 }

@@ -16,6 +16,8 @@ use crate::{host, path};
 #[derive(Default)]
 pub struct Output {
     pub files: Tree,
+    /// Kept in the record, for a later command to make the same output again.
+    pub settings: serde_json::Value,
     /// For an input file, the output file that has its content now.
     successors: BTreeMap<String, String>,
 }
@@ -23,7 +25,7 @@ pub struct Output {
 impl Output {
     /// Starts with every file passing through.
     pub fn copy_of(input: &Tree) -> Self {
-        Self { files: input.clone(), successors: BTreeMap::new() }
+        Self { files: input.clone(), ..Self::default() }
     }
 
     /// Adds a file that was made from the input file `source`.
@@ -47,6 +49,7 @@ impl Output {
         let outside = whole.iter().filter(|(name, _)| !path::is_inside(name, dir));
         let inside = self.files.iter().map(|(name, file)| (path::under(dir, name), file.clone()));
         Self {
+            settings: self.settings.clone(),
             files: outside.map(|(name, file)| (name.clone(), file.clone())).chain(inside).collect(),
             successors: self
                 .successors
@@ -65,7 +68,7 @@ impl Output {
             let delta = delta::encode(file.bytes(), base.map_or(&[], |(_, base)| base.bytes()));
             (name.clone(), Original { base: base.map(|(name, _)| name.clone()), delta })
         });
-        let mut record = Record::new(originals.collect());
+        let mut record = Record::new(self.settings.clone(), originals.collect());
         for (name, file) in self.files.iter() {
             let hashes = if passes(name) { &mut record.copied } else { &mut record.generated };
             hashes.insert(name.clone(), digest(file));

@@ -29,6 +29,12 @@ impl Stage {
         }
     }
 
+    /// The settings that this stage last ran with, if it has run.
+    pub fn settings<T: serde::de::DeserializeOwned>(self, on_disk: &Tree) -> Result<Option<T>> {
+        let record = on_disk.get(self.record_name()).map(|file| Record::parse(self.record_name(), file)).transpose()?;
+        Ok(record.and_then(|record| serde_json::from_value(record.settings).ok()))
+    }
+
     /// What this stage was given, with anything written since on top.
     pub fn undo(self, on_disk: &Tree) -> Result<Tree> {
         let mut tree = on_disk.clone();
@@ -53,6 +59,7 @@ impl Stage {
 #[derive(Serialize, Deserialize)]
 pub struct Record {
     version: u32,
+    settings: serde_json::Value,
     /// Hashes of the files that passed through unchanged.
     pub copied: BTreeMap<String, String>,
     /// Hashes of the files that vpt made or changed.
@@ -68,8 +75,8 @@ pub struct Original {
 }
 
 impl Record {
-    pub fn new(originals: BTreeMap<String, Original>) -> Self {
-        Self { version: VERSION, copied: BTreeMap::new(), generated: BTreeMap::new(), originals }
+    pub fn new(settings: serde_json::Value, originals: BTreeMap<String, Original>) -> Self {
+        Self { version: VERSION, settings, copied: BTreeMap::new(), generated: BTreeMap::new(), originals }
     }
 
     pub fn parse(name: &str, file: &File) -> Result<Self> {

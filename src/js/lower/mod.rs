@@ -17,7 +17,9 @@ use super::edit::{Edits, Offsets};
 use super::parse::Parsed;
 use crate::diagnostic::{Diagnostic, Excerpt, script};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, serde::Serialize, serde::Deserialize,
+)]
 #[value(rename_all = "lower")]
 pub enum Target {
     #[default]

@@ -191,14 +191,13 @@ impl Obstacles {
 
     fn of(&self, graph: &Graph<'_>, node: NodeId, route: &str) -> Option<&'static str> {
         let (tree, template) = (&graph.project.tree, format!("{route}.wxml"));
-        let ends = || std::iter::once(route).chain(route.match_indices('/').map(|(slash, _)| &route[slash + 1..]));
         if graph.project.entries.by_route[route].is_fixed {
             Some("WeChat looks for it at that path")
         } else if graph[node].is_required || (graph[node].kind == Kind::Native && self.imported.contains(&node)) {
             Some("another script requires it by its path")
         } else if self.included.contains(&template) || self.included.contains(&format!("{route}.wxss")) {
             Some("another file imports its wxml or wxss")
-        } else if has_relations(graph.text(node)) || ends().any(|end| self.related.contains(end)) {
+        } else if has_relations(graph.text(node)) || path::tails(route).any(|end| self.related.contains(end)) {
             Some("`relations` tie it to its path")
         } else if markup::computes_relative_paths(&graph[node].id, graph.text(node))
             || tree

@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::{Plan, Problem};
+use super::{Plan, Problem, memberships};
 
 pub fn plan(problem: &Problem) -> Plan {
-    let users = problem.users();
+    let users = memberships(problem.sizes.len(), problem.loads.iter().map(|load| &load.chunks));
     let mut order: Vec<_> = (0..problem.sizes.len()).collect();
     order.sort_by_key(|chunk| Reverse((users[*chunk].len(), problem.sizes[*chunk])));
 

@@ -1,0 +1,25 @@
+//! The page of `--report`: one file that loads nothing.
+
+use super::plan::Plan;
+
+const PAGE: &str = include_str!("../../report-page/page.html");
+const STYLE: &str = include_str!("../../report-page/page.css");
+const VENDOR: &str = include_str!("../../report-page/vendor/d3-hierarchy.min.js");
+const SCRIPTS: [&str; 5] = [
+    include_str!("../../report-page/text.js"),
+    include_str!("../../report-page/tiles.js"),
+    include_str!("../../report-page/treemap.js"),
+    include_str!("../../report-page/lists.js"),
+    include_str!("../../report-page/page.js"),
+];
+
+pub fn page(plan: &Plan<'_>) -> anyhow::Result<String> {
+    // With no `<`, a name cannot end the script element or open a comment in it.
+    let data = serde_json::to_string(plan)?.replace('<', "\\u003c");
+    let fill = |part: &str| {
+        part.replace("/*{{css}}*/", STYLE)
+            .replace("/*{{vendor}}*/", VENDOR)
+            .replace("/*{{script}}*/", &SCRIPTS.concat())
+    };
+    Ok(PAGE.split("{{data}}").map(fill).collect::<Vec<_>>().join(&data))
+}

@@ -1,0 +1,117 @@
+//! The whole plan as data: what `--json` prints and the HTML page draws. docs/reports.md describes the shape.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::sources::{Source, sources_of};
+use crate::host;
+use crate::place::packages::{PackageId, PackageKind};
+use crate::place::{Placement, Shipped};
+
+const VERSION: u32 = 1;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Plan<'a> {
+    version: u32,
+    limit: u64,
+    budget: u64,
+    total_bytes: u64,
+    packages: Vec<Package<'a>>,
+    imports: Vec<Import<'a>>,
+    preloads: BTreeMap<&'a str, Vec<&'a str>>,
+}
+
+#[derive(Serialize)]
+struct Package<'a> {
+    name: &'a str,
+    root: &'a str,
+    kind: &'static str,
+    bytes: u64,
+    files: Vec<File<'a>>,
+}
+
+#[derive(Serialize)]
+struct File<'a> {
+    path: &'a str,
+    bytes: u64,
+    module: Option<&'a str>,
+    sources: Vec<Source>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Import<'a> {
+    pub target: &'a str,
+    importers: Vec<&'a str>,
+    modules: Vec<&'a str>,
+    pub packages: Vec<&'a str>,
+    pub needed_bytes: u64,
+    pub downloaded_bytes: u64,
+}
+
+impl<'a> Plan<'a> {
+    pub fn of(placement: &'a Placement<'_>, budget: u64) -> Self {
+        let (graph, packages) = (placement.graph(), &placement.layout.packages);
+        let file = |file: &'a Shipped| File {
+            path: &file.name,
+            bytes: file.bytes,
+            module: file.node.map(|node| &*graph[node].id),
+            sources: file.node.map(|node| sources_of(graph, node)).unwrap_or_default(),
+        };
+        let package = |id: PackageId| Package {
+            name: packages[id].label(),
+            root: &packages[id].root,
+            kind: match packages[id].kind {
+                PackageKind::Main => "main",
+                PackageKind::User { is_independent: false, .. } => "user",
+                PackageKind::User { is_independent: true, .. } => "independent",
+                PackageKind::Workers { .. } => "workers",
+                PackageKind::Generated => "generated",
+            },
+            bytes: placement.package_bytes(id),
+            files: placement.contents[id].par_iter().map(file).collect(),
+        };
+        let labels =
+            |preloaded: &BTreeSet<PackageId>| preloaded.iter().map(|package| packages[*package].label()).collect();
+        Self {
+            version: VERSION,
+            limit: host::PACKAGE_LIMIT,
+            budget,
+            total_bytes: placement.total_bytes(),
+            packages: packages.uploaded().map(package).collect(),
+            imports: imports(placement),
+            preloads: placement.preloads.iter().map(|(route, preloaded)| (route.as_str(), labels(preloaded))).collect(),
+        }
+    }
+}
+
+/// Each `import()` that downloads anything, from a cold start. The costliest come first.
+pub fn imports<'a>(placement: &'a Placement<'_>) -> Vec<Import<'a>> {
+    let (graph, layout) = (placement.graph(), &placement.layout);
+    let sizes: FxHashMap<_, _> =
+        placement.contents.iter().flatten().map(|file| (file.name.as_str(), file.bytes)).collect();
+    let package_sizes: Vec<_> = layout.packages.ids().map(|package| placement.package_bytes(package)).collect();
+    let mut imports: Vec<_> = (placement.loads.iter())
+        .map(|load| {
+            let members = || load.members.iter().map(|node| &layout.copies[&(load.target.0, *node)]);
+            let packages: BTreeSet<_> = members().filter_map(|placed| placed.home.package).collect();
+            Import {
+                target: &graph[load.target.1].id,
+                importers: graph.names(&load.importers),
+                modules: graph.names(&load.members),
+                needed_bytes: members()
+                    .flat_map(|placed| placed.capsule.iter().chain(&placed.script))
+                    .filter_map(|name| sizes.get(&**name))
+                    .sum(),
+                downloaded_bytes: packages.iter().map(|package| package_sizes[*package]).sum(),
+                packages: packages.into_iter().map(|package| layout.packages[package].label()).collect(),
+            }
+        })
+        .collect();
+    imports.sort_by_key(|import| (std::cmp::Reverse(import.downloaded_bytes), import.target));
+    imports
+}

@@ -1,0 +1,41 @@
+//! What a chunk is made of, from the bundler's metafile or from its source map.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use crate::js::source_map::Attached;
+use crate::path;
+use crate::place::graph::{Graph, NodeId};
+
+#[derive(Serialize)]
+pub struct Source {
+    pub path: String,
+    pub npm: Option<String>,
+    pub bytes: u64,
+}
+
+/// Largest first. Empty if nothing tells.
+pub fn sources_of(graph: &Graph<'_>, node: NodeId) -> Vec<Source> {
+    let (id, text) = (&*graph[node].id, graph.text(node));
+    let listed = graph.project.manifest.chunks.get(id);
+    let from_metafile = listed.map(|chunk| chunk.inputs.clone()).filter(|inputs| !inputs.is_empty());
+    let from_map = || {
+        let origins = Attached::find(&graph.project.tree, id, text)?.origins(text).ok()?;
+        let mut sizes: IndexMap<String, u64> = IndexMap::new();
+        origins
+            .stretches()
+            .for_each(|(span, source)| *sizes.entry(source.to_owned()).or_default() += u64::from(span.size()));
+        Some(sizes.into_iter().collect())
+    };
+    let as_a_whole = || {
+        let source = listed.and_then(|chunk| chunk.source.as_deref()).or_else(|| path::npm_package(id).map(|_| id))?;
+        Some(vec![(source.to_owned(), text.len() as u64)])
+    };
+    let sizes = from_metafile.or_else(from_map).or_else(as_a_whole).unwrap_or_default();
+    let mut sources: Vec<_> = sizes
+        .into_iter()
+        .map(|(path, bytes)| Source { npm: path::npm_package(&path).map(str::to_owned), path, bytes })
+        .collect();
+    sources.sort_by_key(|source| std::cmp::Reverse(source.bytes));
+    sources
+}

@@ -1,0 +1,130 @@
+//! `vpt why`: where something lies, and what keeps it there.
+
+use std::fmt::Write;
+
+use rayon::prelude::*;
+
+use super::sources::{Source, sources_of};
+use super::{DIM, HEADING, printable};
+use crate::diagnostic::{Diagnostic, closest, grouped, place};
+use crate::path;
+use crate::place::graph::NodeId;
+use crate::place::packages::PackageId;
+use crate::place::scan::RequestKind;
+use crate::place::{Placement, Shipped};
+
+/// How many files are explained when a name is spread over many.
+const EXPLAINED: usize = 10;
+
+struct Holder<'a> {
+    package: PackageId,
+    file: &'a Shipped,
+    sources: Vec<Source>,
+}
+
+pub fn why(placement: &Placement<'_>, name: &str) -> Result<String, Diagnostic> {
+    let files: Vec<_> = placement
+        .contents
+        .iter()
+        .enumerate()
+        .flat_map(|(package, files)| files.iter().map(move |file| (package, file)))
+        .collect();
+    let sources = |file: &Shipped| file.node.map(|node| sources_of(placement.graph(), node)).unwrap_or_default();
+    let holders: Vec<_> =
+        files.into_par_iter().map(|(package, file)| Holder { package, file, sources: sources(file) }).collect();
+    let mut found = find(placement, &holders, name.replace('\\', "/").trim_start_matches("./")).ok_or_else(|| {
+        let known = holders.iter().flat_map(|holder| {
+            holder
+                .sources
+                .iter()
+                .map(|source| source.npm.as_deref().unwrap_or(&source.path))
+                .chain([placement.input_name(holder.file)])
+        });
+        place::unknown_name(name, closest(name, known))
+    })?;
+    found.sort_by_key(|(holder, bytes)| (holder.package, std::cmp::Reverse(*bytes)));
+
+    let mut text = String::new();
+    for (holder, bytes) in found.iter().take(EXPLAINED) {
+        let (file, package) = (
+            printable(placement.input_name(holder.file)),
+            printable(placement.layout.packages[holder.package].label()),
+        );
+        let part = if *bytes == holder.file.bytes {
+            String::new()
+        } else {
+            format!(", of which {} is {}", printable(name), grouped(*bytes))
+        };
+        let _ = writeln!(
+            text,
+            "{HEADING}{file}{HEADING:#} lies in {HEADING}{package}{HEADING:#}: {} bytes{part}",
+            grouped(holder.file.bytes)
+        );
+        text.push_str(
+            &holder.file.node.map_or("  It is not a module, so it stays where it was put.\n".to_owned(), |node| {
+                explain(placement, holder.package, node)
+            }),
+        );
+        text.push('\n');
+    }
+    if found.len() > EXPLAINED {
+        let _ = writeln!(text, "It is also in {} more files; `vpt place --json` lists them.", found.len() - EXPLAINED);
+    }
+    Ok(format!("{}\n", text.trim_end()))
+}
+
+/// The files that `name` means, each with the bytes of it that are meant. The surest reading that finds any wins.
+fn find<'a>(placement: &Placement<'_>, holders: &'a [Holder<'a>], name: &str) -> Option<Vec<(&'a Holder<'a>, u64)>> {
+    let ends_in_name = |file: &str| path::tails(file).any(|tail| tail == name || path::without_extension(tail) == name);
+    let whole = |test: &dyn Fn(&str) -> bool, holder: &Holder<'_>| {
+        (test(placement.input_name(holder.file)) || test(&holder.file.name)).then_some(holder.file.bytes)
+    };
+    let part = |test: &dyn Fn(&Source) -> bool, holder: &Holder<'_>| {
+        holder.sources.iter().filter(|source| test(source)).map(|source| source.bytes).reduce(|a, b| a + b)
+    };
+    let readings: [&dyn Fn(&Holder<'_>) -> Option<u64>; 5] = [
+        &|holder| whole(&|file| file == name, holder),
+        &|holder| part(&|source| source.npm.as_deref() == Some(name), holder),
+        &|holder| part(&|source| ends_in_name(&source.path), holder),
+        &|holder| whole(&ends_in_name, holder),
+        // A chunk's name without its hash.
+        &|holder| whole(&|file| file.rsplit_once('-').is_some_and(|(stem, _)| ends_in_name(stem)), holder),
+    ];
+    let matches = readings
+        .into_iter()
+        .map(|reading| holders.iter().filter_map(|holder| Some((holder, reading(holder)?))).collect::<Vec<_>>());
+    matches.into_iter().find(|found| !found.is_empty())
+}
+
+fn explain(placement: &Placement<'_>, package: PackageId, node: NodeId) -> String {
+    let graph = placement.graph();
+    let reason = placement.reason(package, node);
+    let label = placement.layout.packages[package].label();
+    let (mut text, chain) = match reason.chain.len() {
+        1 if graph[node].entry.is_some() => return "  It is an entry, which WeChat runs by its path.\n".to_owned(),
+        1 => return "  WeChat loads it by its path.\n".to_owned(),
+        0 => {
+            let roots = graph.ids().filter(|root| graph[*root].is_root());
+            let chain = graph.search(roots, |other| other.edges().map(|(_, next)| next)).to(node);
+            if chain.is_empty() {
+                return "  It is lazy: only an import() of an expression can reach it.\n".to_owned();
+            }
+            ("  It is lazy, and is reached by:\n".to_owned(), chain)
+        }
+        _ => ("  It is startup code, because of:\n".to_owned(), reason.chain.clone()),
+    };
+    let _ = writeln!(text, "    {}", printable(&graph[chain[0]].id));
+    for (index, link) in chain.windows(2).enumerate() {
+        let is_static = graph[link[0]].synchronous_needs().any(|next| next == link[1]);
+        let is_import =
+            graph[link[0]].edges().any(|(kind, next)| next == link[1] && matches!(kind, RequestKind::Dynamic { .. }));
+        let note = match reason.savings.get(index) {
+            Some(0) => "as import(), this alone would free nothing".to_owned(),
+            Some(bytes) => format!("as import(), this would take {} bytes out of {label}", grouped(*bytes)),
+            None if is_static => "static".to_owned(),
+            None => (if is_import { "import()" } else { "require.async" }).to_owned(),
+        };
+        let _ = writeln!(text, "    -> {}  {DIM}({note}){DIM:#}", printable(&graph[link[1]].id));
+    }
+    text
+}
