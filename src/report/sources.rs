@@ -29,7 +29,8 @@ pub fn sources_of(graph: &Graph<'_>, node: NodeId) -> Vec<Source> {
     };
     let as_a_whole = || {
         let source = listed.and_then(|chunk| chunk.source.as_deref()).or_else(|| path::npm_package(id).map(|_| id))?;
-        Some(vec![(source.to_owned(), text.len() as u64)])
+        // The user's own file is only the way into the chunk, which may be mostly libraries.
+        Some(vec![(source.to_owned(), path::npm_package(source).map_or(0, |_| text.len() as u64))])
     };
     let sizes = from_metafile.or_else(from_map).or_else(as_a_whole).unwrap_or_default();
     let mut sources: Vec<_> = sizes

@@ -50,7 +50,7 @@ pub fn why(placement: &Placement<'_>, name: &str) -> Result<String, Diagnostic> 
             printable(placement.input_name(holder.file)),
             printable(placement.layout.packages[holder.package].label()),
         );
-        let part = if *bytes == holder.file.bytes {
+        let part = if *bytes == holder.file.bytes || *bytes == 0 {
             String::new()
         } else {
             format!(", of which {} is {}", printable(name), grouped(*bytes))
