@@ -33,13 +33,8 @@ impl Config {
     /// `input` holds the files of `dir`.
     pub fn load(flags: &PlaceOptions, dir: &Path, input: &Tree) -> Result<Self> {
         let (path, file) = find(flags, dir, input)?;
-        // Editors on Windows also save UTF-16, with a byte order mark.
-        let (text, _, is_damaged) = encoding_rs::UTF_8.decode(file.bytes());
         let name = path.display().to_string();
-        if is_damaged {
-            file.text(&name)?;
-        }
-        let json = Json::parse_lenient(&name, &text)?;
+        let json = Json::parse_lenient(&name, &file.decoded(&name)?)?;
         let root = json.root();
         if let Some((key, field)) = root.members()?.into_iter().find(|(key, _)| !KEYS.contains(key)) {
             return Err(project::unknown_key(key, closest(key, KEYS), &KEYS[1..], field.excerpt()).into());

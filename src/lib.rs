@@ -6,6 +6,7 @@ mod config;
 pub mod diagnostic;
 mod glob;
 mod host;
+mod hotcode;
 mod js;
 mod path;
 mod place;

@@ -15,7 +15,7 @@ test('target is read, and a flag wins', () => {
 })
 
 test('budget is read', () => {
-  const two = { 'app.js': `App({ load: () => [import('./a.js'), import('./b.js')] })`, 'a.js': 'export {}', 'b.js': 'export {}' }
+  const two = { 'app.js': `App({ load: () => import('./a.js') })`, 'a.js': `import './b.js'`, 'b.js': 'export {}' }
   assert.deepEqual(['{}', '{ "budget": 10 }'].map(config => subpackages(place(project({ ...two, [NAME]: config }))).length), [1, 2])
 })
 

@@ -11,7 +11,7 @@ use crate::store::{Stage, Workspace};
 use crate::{place, report};
 
 pub fn run(name: &str, dir: Option<&Path>, manifest: Option<&Path>) -> Result<()> {
-    let dir = dir.unwrap_or_else(|| Path::new(if Path::new("dist").is_dir() { "dist" } else { "." }));
+    let dir = dir.unwrap_or_else(|| super::default_dir());
     let workspace = Workspace::open(dir)?;
     let mut input = Stage::Place.undo(&workspace.on_disk)?;
     let mut config =

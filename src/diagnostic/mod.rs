@@ -1,6 +1,7 @@
 //! Every message that vpt shows, each a named constructor in one of the modules below.
 
 pub mod files;
+pub mod hotcode;
 pub mod place;
 pub mod project;
 pub mod script;
@@ -22,11 +23,18 @@ pub struct Diagnostic(Box<Parts>);
 
 #[derive(Clone, Debug)]
 struct Parts {
-    is_error: bool,
+    severity: Severity,
     title: String,
     excerpt: Option<Excerpt>,
     notes: Vec<String>,
     help: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Severity {
+    Error,
+    Warning,
+    Info,
 }
 
 /// A position in a file, with its line.
@@ -40,6 +48,14 @@ pub struct Excerpt {
 }
 
 impl Excerpt {
+    pub fn without_text(file: &str, line: usize, column: usize) -> Self {
+        Self { file: file.to_owned(), line, column, text: String::new(), marked: 0..0 }
+    }
+
+    fn has_text(&self) -> bool {
+        !self.text.is_empty()
+    }
+
     pub fn new(file: &str, text: &str, span: Span) -> Self {
         let start = text.floor_char_boundary(span.start as usize);
         let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
@@ -56,16 +72,16 @@ impl Excerpt {
 }
 
 impl Diagnostic {
-    fn new(is_error: bool, title: String) -> Self {
-        Self(Box::new(Parts { is_error, title, excerpt: None, notes: Vec::new(), help: None }))
+    fn new(severity: Severity, title: String) -> Self {
+        Self(Box::new(Parts { severity, title, excerpt: None, notes: Vec::new(), help: None }))
     }
 
     pub fn error(title: impl Into<String>) -> Self {
-        Self::new(true, title.into())
+        Self::new(Severity::Error, title.into())
     }
 
     fn warning(title: impl Into<String>) -> Self {
-        Self::new(false, title.into())
+        Self::new(Severity::Warning, title.into())
     }
 
     fn at(mut self, excerpt: Excerpt) -> Self {
@@ -84,8 +100,12 @@ impl Diagnostic {
     }
 
     fn group(&self) -> Group<'_> {
-        let Parts { is_error, title, excerpt, notes, help } = &*self.0;
-        let level = if *is_error { Level::ERROR } else { Level::WARNING };
+        let Parts { severity, title, excerpt, notes, help } = &*self.0;
+        let level = match severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Info => Level::INFO,
+        };
         let mut group = Group::with_title(level.primary_title(title));
         if let Some(Excerpt { file, line, text, marked, .. }) = excerpt {
             let snippet = Snippet::source(text)
@@ -99,11 +119,16 @@ impl Diagnostic {
             .elements(help.iter().map(|help| Level::HELP.message(help)))
     }
 
+    /// With colour, which the stream takes out again unless it is a terminal.
+    pub fn render(&self) -> String {
+        Renderer::styled().term_width(120).render(&[self.group()]) + "\n"
+    }
+
     /// Writes to standard error, in colour if that is a terminal.
     pub fn print(&self) {
         use std::io::Write;
         // With standard error closed there is nobody left to tell.
-        let _ = writeln!(anstream::stderr(), "{}", Renderer::styled().term_width(120).render(&[self.group()]));
+        let _ = anstream::stderr().write_all(self.render().as_bytes());
     }
 }
 

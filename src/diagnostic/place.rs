@@ -150,6 +150,11 @@ pub fn over_service_provider_limit(bytes: u64) -> Diagnostic {
     Diagnostic::warning(format!("a service provider could not upload this app: it is {excess}"))
 }
 
+pub fn instrumented(chunk: &str) -> Diagnostic {
+    Diagnostic::warning(format!("this build is instrumented: {chunk} records which code runs"))
+        .help("it is for training and testing; do not release it")
+}
+
 pub fn unreached(scripts: &[String]) -> Diagnostic {
     Diagnostic::warning(format!(
         "no entry reaches these scripts, and WeChat could not run them, so they are left out:\n{}",

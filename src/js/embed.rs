@@ -136,7 +136,6 @@ fn shorten_names(text: &str, Parsed { module, scopes, .. }: &Parsed, kept: &[&st
     let mut counts: FxHashMap<Option<usize>, usize> = FxHashMap::default();
     let mut names: FxHashMap<BindingId, String> = FxHashMap::default();
     let mut edits = Edits::default();
-    let shorthands = shorthand_declarations(module);
     for (id, binding) in scopes.bindings.iter().enumerate() {
         let owner = (binding.scope != TOP_LEVEL)
             .then(|| module.body.partition_point(|item| Span::of(item).end <= binding.span.start));
@@ -147,7 +146,7 @@ fn shorten_names(text: &str, Parsed { module, scopes, .. }: &Parsed, kept: &[&st
         let letter = char::from(if owner.is_none() { b'A' } else { b'a' } + (*count % 26) as u8);
         let name = if *count < 26 { letter.to_string() } else { format!("{letter}{}", *count / 26) };
         *count += 1;
-        let key = if shorthands.contains(&binding.span) { format!("{}:", binding.name) } else { String::new() };
+        let key = if binding.is_shorthand { format!("{}:", binding.name) } else { String::new() };
         edits.replace(binding.span, format!("{key}{name}"));
         names.insert(id, name);
     }
@@ -160,18 +159,4 @@ fn shorten_names(text: &str, Parsed { module, scopes, .. }: &Parsed, kept: &[&st
         }
     }
     edits.apply(text).text
-}
-
-fn shorthand_declarations(module: &Module) -> FxHashSet<Span> {
-    use swc_ecma_visit::{Visit, VisitWith};
-    struct Finder(FxHashSet<Span>);
-    impl Visit for Finder {
-        fn visit_assign_pat_prop(&mut self, property: &AssignPatProp) {
-            self.0.insert(Span::of(&property.key));
-            property.visit_children_with(self);
-        }
-    }
-    let mut finder = Finder(FxHashSet::default());
-    module.visit_with(&mut finder);
-    finder.0
 }

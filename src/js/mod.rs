@@ -11,7 +11,7 @@ pub mod scope;
 pub mod source_map;
 
 use swc_common::Spanned;
-use swc_ecma_ast::{Expr, Lit, Module, ModuleItem, PropName, Stmt};
+use swc_ecma_ast::{Expr, Lit, Module, ModuleDecl, ModuleItem, PropName, Stmt};
 
 /// A range of bytes in a source text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -62,10 +62,25 @@ fn escape_line_separators(literal: &str) -> String {
     literal.replace('\u{2028}', "\\u2028").replace('\u{2029}', "\\u2029")
 }
 
-pub fn may_hold_licence(code: &str) -> bool {
-    ["/*!", "//!", "@license", "@preserve"]
-        .iter()
-        .any(|sign| memchr::memmem::find(code.as_bytes(), sign.as_bytes()).is_some())
+/// The licence comments in `code`, each as a block comment. It may also find one that is only in a string, which does no harm.
+pub fn licences_in(code: &str) -> impl Iterator<Item = String> {
+    static COMMENT: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
+        regex::Regex::new(r"/\*((?s:.*?))\*/|//(!.*|.*@(?:license|preserve).*)").expect("the pattern is a constant")
+    });
+    let is_licence = |text: &&str| text.starts_with('!') || text.contains("@license") || text.contains("@preserve");
+    let has_sign = ["/*!", "//!", "@license", "@preserve"].iter().any(|sign| code.contains(sign));
+    let comments = has_sign.then(|| COMMENT.captures_iter(code)).into_iter().flatten();
+    let texts = comments.filter_map(|groups| Some(groups.get(1).or(groups.get(2))?.as_str()));
+    texts.filter(is_licence).map(|text| format!("/*{}*/", text.replace("*/", "* /")))
+}
+
+pub fn declares_function(item: &ModuleItem) -> bool {
+    match item {
+        ModuleItem::Stmt(Stmt::Decl(declaration)) => declaration.is_fn_decl(),
+        ModuleItem::ModuleDecl(ModuleDecl::ExportDecl(export)) => export.decl.is_fn_decl(),
+        ModuleItem::ModuleDecl(ModuleDecl::ExportDefaultDecl(export)) => export.decl.is_fn_expr(),
+        _ => false,
+    }
 }
 
 /// The value of a string, or of a template with no substitutions.

@@ -2,7 +2,6 @@
 
 use swc_atoms::Atom;
 use swc_common::BytePos;
-use swc_common::comments::Comments;
 use swc_ecma_ast::{EsVersion, Module, ModuleItem};
 use swc_ecma_parser::{EsSyntax, Lexer, Parser, StringInput, Syntax};
 
@@ -62,7 +61,7 @@ pub fn parse(file: &str, text: &str, interest: Interest) -> Result<Parsed, Diagn
 }
 
 fn parse_as(text: &str, is_module: bool, interest: Interest) -> Result<(Module, Scopes), Failure> {
-    let mut parser = parser(text, EsSyntax::default(), None);
+    let mut parser = parser(text, EsSyntax::default());
     let parsed = if is_module { parser.parse_module() } else { parser.parse_commonjs().map(as_module) };
     if let Some(span) = parser.input().iter().exceeded_at {
         return Err(Failure::TooDeep(Span::of(&span)));
@@ -79,16 +78,16 @@ fn parse_as(text: &str, is_module: bool, interest: Interest) -> Result<(Module, 
 }
 
 /// Parses code that is known to be valid where it came from, so complaints about its context do not count.
-pub(super) fn parse_fragment(text: &str, comments: Option<&dyn Comments>) -> anyhow::Result<Module> {
+pub(super) fn parse_fragment(text: &str) -> anyhow::Result<Module> {
     let syntax = EsSyntax { allow_super_outside_method: true, ..EsSyntax::default() };
-    let script = parser(text, syntax, comments).parse_commonjs();
+    let script = parser(text, syntax).parse_commonjs();
     script.map(as_module).map_err(|error| anyhow::anyhow!(error.kind().msg()))
 }
 
-fn parser<'a>(text: &'a str, syntax: EsSyntax, comments: Option<&'a dyn Comments>) -> Parser<Guarded<'a>> {
+fn parser(text: &str, syntax: EsSyntax) -> Parser<Guarded<'_>> {
     let syntax = Syntax::Es(EsSyntax { explicit_resource_management: true, ..syntax });
     let input = StringInput::new(text, BytePos(1), BytePos(1 + text.len() as u32));
-    Parser::new_from(Guarded::new(Lexer::new(syntax, EsVersion::EsNext, input, comments)))
+    Parser::new_from(Guarded::new(Lexer::new(syntax, EsVersion::EsNext, input, None)))
 }
 
 fn as_module(script: swc_ecma_ast::Script) -> Module {

@@ -7,7 +7,7 @@ use oxc_sourcemap::{SourceMap, Token};
 
 use super::Span;
 use super::edit::{Edits, Offsets};
-use crate::diagnostic::{Diagnostic, script};
+use crate::diagnostic::{Diagnostic, Excerpt, script};
 use crate::path;
 use crate::store::{File, Tree};
 
@@ -87,6 +87,25 @@ impl Attached {
             None => map.sources.iter_mut().flatten().for_each(rebase),
         }
         Ok(File::new(SourceMap::from_parts(map).to_json_string()))
+    }
+
+    /// Where the first mapped token of `span` came from.
+    pub fn original(&self, text: &str, span: Span) -> Result<Option<Excerpt>, Diagnostic> {
+        let (map, lines) = (self.parse()?, Lines::new(text));
+        let position = |token: &Token| (token.get_dst_line(), token.get_dst_col());
+        let mapped = || map.get_tokens().filter(|token| token.get_source_id().is_some());
+        let (start, end) = (lines.position(span.start), lines.position(span.end));
+        let token = mapped()
+            .find(|token| (start..end).contains(&position(token)))
+            .or_else(|| mapped().take_while(|token| position(token) < start).last());
+        Ok(token.and_then(|token| {
+            let (source, line, column) = (token.get_source_id()?, token.get_src_line(), token.get_src_col());
+            let (name, content) = (source_name(map.get_source(source)?), map.get_source_content(source));
+            let shown = content.and_then(|content| {
+                Some(Excerpt::new(&name, content, Span::at(Lines::new(content).offset(line, column)?)))
+            });
+            shown.or_else(|| Some(Excerpt::without_text(&name, line as usize + 1, column as usize + 1)))
+        }))
     }
 
     /// Which source each part of `text` came from.

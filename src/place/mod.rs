@@ -84,6 +84,8 @@ pub fn place<'a>(project: &'a Project, settings: &'a Settings) -> Result<Placeme
 
     let mut warnings = [graph.warnings.clone(), moves.warnings, not_preloaded].concat();
     warnings.extend((!graph.unreached.is_empty()).then(|| place::unreached(&graph.unreached)));
+    warnings
+        .extend(graph.nodes.iter().find(|node| node.facts.is_instrumented).map(|node| place::instrumented(&node.id)));
     let contents = placement::weigh(graph, &layout, &output);
     Ok(Placement { analysis, layout, loads, preloads, output, contents, warnings })
 }

@@ -83,6 +83,13 @@ pub fn real_path(path: &Path) -> Result<PathBuf> {
     Ok(real)
 }
 
+/// Holds back other runs that would read and then replace the file at `path`.
+pub fn lock_for_update(path: &Path) -> Result<impl Sized> {
+    let dir = real_path(path)?.parent().map(Path::to_owned).unwrap_or_default();
+    std::fs::create_dir_all(&dir).map_err(|cause| files::cannot_write(&dir, &cause))?;
+    DirLock::acquire(&dir)
+}
+
 /// Replaces one file so that a reader sees the old content or the new, never a part.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || {

@@ -43,6 +43,26 @@ impl File {
         Ok(Self::new(std::fs::read(path).map_err(cannot_read)?))
     }
 
+    /// Reads a stream, which `name` stands for in messages.
+    pub fn read_all(stream: impl std::io::Read, name: &Path) -> Result<Self, Diagnostic> {
+        let mut bytes = Vec::new();
+        std::io::Read::read_to_end(&mut stream.take(MAX_FILE_BYTES + 1), &mut bytes)
+            .map_err(|cause| files::cannot_read(name, &cause))?;
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            Err(files::too_large(&name.display().to_string(), MAX_FILE_BYTES))
+        } else {
+            Ok(Self::new(bytes))
+        }
+    }
+
+    /// The text of one of vpt's own files, which editors and shells on Windows also save as UTF-16.
+    pub fn decoded(&self, name: &str) -> Result<std::borrow::Cow<'_, str>, Diagnostic> {
+        match encoding_rs::UTF_8.decode(&self.bytes) {
+            (text, _, false) => Ok(text),
+            _ => self.text(name).map(Into::into),
+        }
+    }
+
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }

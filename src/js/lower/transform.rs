@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use anyhow::{Context as _, Result, ensure};
 use rustc_hash::{FxHashMap, FxHashSet};
 use swc_atoms::Atom;
-use swc_common::comments::{Comments, SingleThreadedComments};
 use swc_common::{GLOBALS, Globals, Mark, SyntaxContext};
 use swc_ecma_ast::*;
 use swc_ecma_transforms_base::fixer::{fixer, paren_remover};
@@ -14,7 +13,7 @@ use swc_ecma_transforms_base::resolver;
 use swc_ecma_visit::{Visit, VisitMut, VisitMutWith, VisitWith};
 
 use super::{Context, Helper, Shape, Syntax, Unit};
-use crate::js::may_hold_licence;
+use crate::js::licences_in;
 use crate::js::parse::parse_fragment;
 use crate::js::print::{Printed, print};
 
@@ -35,9 +34,8 @@ impl<'a> Transformer<'a> {
         let header =
             format!("({}function{}(){{", if is_async { "async " } else { "" }, if is_generator { "*" } else { "" });
         let source = format!("{header}{text}\n}})");
-        let store = may_hold_licence(text).then(SingleThreadedComments::default);
 
-        let mut program = Program::Module(parse_fragment(&source, store.as_ref().map(|store| store as &dyn Comments))?);
+        let mut program = Program::Module(parse_fragment(&source)?);
         let globals = std::mem::take(&mut self.globals);
         GLOBALS.set(&globals, || HELPERS.set(&Helpers::new(true), || self.transform(&mut program, unit.syntax)));
         self.globals = globals;
@@ -54,7 +52,8 @@ impl<'a> Transformer<'a> {
         let printed = print(&module, &source)?;
         let code = if unit.shape == Shape::Expression { printed.text.trim_end_matches(';') } else { &printed.text };
         ensure!(!code.is_empty(), "the transforms have left nothing");
-        let licences = store.map(licences).unwrap_or_default();
+        // The transforms lose comments, so those that must stay are put after the code.
+        let licences: String = licences_in(text).collect();
         let anchors = printed
             .anchors
             .iter()
@@ -102,15 +101,6 @@ impl<'a> Transformer<'a> {
         });
         program.mutate(fixer(None));
     }
-}
-
-/// The transforms lose comments, so those that must stay are put after the code.
-fn licences(store: SingleThreadedComments) -> String {
-    let (leading, trailing) = store.borrow_all();
-    let mut comments: Vec<_> = leading.values().chain(trailing.values()).flatten().collect();
-    comments.sort_by_key(|comment| comment.span.lo);
-    let texts = comments.into_iter().map(|comment| format!("/*{}*/", comment.text.replace("*/", "* /")));
-    texts.filter(|text| may_hold_licence(text)).collect()
 }
 
 fn unwrap_function(program: Program) -> Option<Vec<Stmt>> {

@@ -76,7 +76,9 @@ impl Builder {
             for index in scope.first_unresolved..self.unresolved.len() {
                 let reference = &mut self.out.references[self.unresolved[index]];
                 reference.binding = scope.names.get(&reference.name).copied();
-                if reference.binding.is_none() {
+                if let Some(binding) = reference.binding {
+                    self.out.bindings[binding].is_assigned |= reference.is_write();
+                } else {
                     self.unresolved[kept] = self.unresolved[index];
                     kept += 1;
                 }
@@ -132,7 +134,7 @@ impl Builder {
         }
     }
 
-    pub fn declare(&mut self, ident: &Ident, kind: BindingKind, ready_at: u32, is_unsteady: bool) {
+    pub fn declare(&mut self, ident: &Ident, kind: BindingKind, ready_at: u32, is_unsteady: bool, is_shorthand: bool) {
         self.notice(&ident.sym);
         let here = self.open.len() - 1;
         let mut depth = here;
@@ -159,26 +161,23 @@ impl Builder {
         if kind == BindingKind::Function && !self.is_strict && self.kind_at(here) == ScopeKind::Block {
             self.make_dynamic();
         }
-        self.bind(depth, ident, kind, ready_at, is_unsteady);
-    }
-
-    fn bind(&mut self, depth: usize, ident: &Ident, kind: BindingKind, ready_at: u32, is_unsteady: bool) {
-        let scope = &mut self.open[depth];
-        let next = self.out.bindings.len();
+        let (scope, next) = (&mut self.open[depth], self.out.bindings.len());
         let id = *scope.names.entry(ident.sym.clone()).or_insert(next);
         if id == next {
-            let (span, is_unsteady) = (Span::of(ident), is_unsteady || scope.is_switch);
+            let (name, span, is_unsteady) = (ident.sym.clone(), Span::of(ident), is_unsteady || scope.is_switch);
             self.out.bindings.push(Binding {
-                name: ident.sym.clone(),
+                name,
                 kind,
                 scope: scope.id,
                 span,
                 ready_at,
                 is_unsteady,
+                is_assigned: false,
+                is_shorthand,
             });
         } else {
             self.out.bindings[id].is_unsteady = true;
-            self.refer(ident, Role::Redeclaration, false);
+            self.refer(ident, Role::Redeclaration, is_shorthand);
         }
     }
 

@@ -62,6 +62,9 @@ pub struct Binding {
     pub ready_at: u32,
     /// Whether declarations may give it a value more than once, as in a loop, or not on every path.
     pub is_unsteady: bool,
+    /// Whether anything but a declaration writes to it.
+    pub is_assigned: bool,
+    pub is_shorthand: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -138,6 +141,46 @@ impl Scopes {
     /// Whether `reference` can only run as part of the file's top-level code.
     pub fn runs_at_top_level(&self, reference: &Reference) -> bool {
         self.scopes[reference.scope].function == TOP_LEVEL
+    }
+
+    pub fn reference_at(&self, span: Span) -> Option<&Reference> {
+        self.references
+            .binary_search_by_key(&span.start, |reference| reference.span.start)
+            .ok()
+            .map(|index| &self.references[index])
+    }
+
+    /// Whether it keeps the first value that it is given. Needs all names to have been resolved.
+    pub fn is_constant(&self, binding: &Binding) -> bool {
+        !binding.is_assigned
+            && !binding.is_unsteady
+            && binding.kind != BindingKind::Import
+            && !self.scopes[binding.scope].is_dynamic
+    }
+
+    /// The shortest names that the file does not use. Needs all names to have been resolved.
+    pub fn unused_names<const N: usize>(&self) -> [String; N] {
+        let declared = self.bindings.iter().map(|binding| binding.name.as_str());
+        let used: FxHashSet<_> = declared
+            .chain(
+                self.references
+                    .iter()
+                    .filter(|reference| reference.binding.is_none())
+                    .map(|reference| reference.name.as_str()),
+            )
+            .collect();
+        // None of these is a keyword, and none is among the short names of the code that vpt inlines.
+        let marks = || ['$', '_'].into_iter();
+        let endings = || ('0'..='9').chain('A'..='Z').chain('a'..='z');
+        let pairs = endings()
+            .flat_map(|ending| marks().map(move |mark| format!("{mark}{ending}")))
+            .chain(endings().skip(10).flat_map(|letter| marks().map(move |mark| format!("{letter}{mark}"))));
+        let mut free = marks()
+            .map(String::from)
+            .chain(pairs)
+            .chain((10..).map(|number| format!("${number}")))
+            .filter(|name| !used.contains(name.as_str()));
+        std::array::from_fn(|_| free.next().unwrap_or_default())
     }
 
     /// A short beginning for generated names, which no identifier in the file shares.

@@ -44,12 +44,18 @@ impl Walker {
     }
 
     fn declare(&mut self, ident: &Ident, kind: BindingKind, ready_at: u32) {
-        self.scopes.declare(ident, kind, ready_at, kind == BindingKind::Var && self.is_conditional);
+        self.scopes.declare(ident, kind, ready_at, false, false);
     }
 
     fn target(&mut self, ident: &Ident, targets: Targets, value: Option<&Expr>, is_shorthand: bool) {
         match targets {
-            Targets::Declared { kind, ready_at } => self.declare(ident, kind, ready_at),
+            Targets::Declared { kind, ready_at } => self.scopes.declare(
+                ident,
+                kind,
+                ready_at,
+                kind == BindingKind::Var && self.is_conditional,
+                is_shorthand,
+            ),
             Targets::Assigned => {
                 let names = value.filter(|value| is_anonymous_function(value)).map(Span::of);
                 self.scopes.refer(ident, Role::Write { names }, is_shorthand);

@@ -8,7 +8,7 @@ use super::{Export, Facts, Import, Local, Request, RequestKind};
 use crate::diagnostic::{Diagnostic, Excerpt, script};
 use crate::js::parse::Parsed;
 use crate::js::scope::{BindingId, BindingKind, Scopes, bound_names};
-use crate::js::{Span, is_anonymous_function, may_hold_licence};
+use crate::js::{Span, declares_function, is_anonymous_function, licences_in};
 
 #[derive(Default)]
 pub struct Bindings {
@@ -80,11 +80,8 @@ pub fn scan(
         scanner.facts.edits.replace(Span::new(0, 2), "//");
     }
     for item in &module.body {
-        let is_function = match item {
-            ModuleItem::Stmt(statement) => statement.as_decl().is_some_and(Decl::is_fn_decl),
-            ModuleItem::ModuleDecl(declaration) => scanner.declaration(declaration)?,
-        };
-        scanner.bindings.functions.extend(is_function.then(|| Span::of(item)));
+        item.as_module_decl().map(|declaration| scanner.declaration(declaration)).transpose()?;
+        scanner.bindings.functions.extend(declares_function(item).then(|| Span::of(item)));
     }
     // An export may name an import that comes after it.
     for (name, local) in std::mem::take(&mut scanner.exported) {
@@ -105,8 +102,7 @@ struct Scanner<'a> {
 }
 
 impl Scanner<'_> {
-    /// Returns whether it declares a function.
-    fn declaration(&mut self, declaration: &ModuleDecl) -> Result<bool, Diagnostic> {
+    fn declaration(&mut self, declaration: &ModuleDecl) -> Result<(), Diagnostic> {
         let span = Span::of(declaration);
         match declaration {
             ModuleDecl::Import(import) => self.import(import)?,
@@ -118,25 +114,23 @@ impl Scanner<'_> {
             ModuleDecl::ExportDecl(export) => {
                 bound_names(&export.decl, &mut |name| self.exported.push((name.sym.clone(), name.sym.clone())));
                 self.facts.edits.replace(Span::new(span.start, span.start + "export".len() as u32), "");
-                return Ok(export.decl.is_fn_decl());
+                return Ok(());
             }
             ModuleDecl::ExportDefaultExpr(export) => {
                 self.export_default_value(span, Span::of(&export.expr), is_anonymous_function(&export.expr));
-                return Ok(false);
+                return Ok(());
             }
             ModuleDecl::ExportDefaultDecl(export) => {
                 self.export_default_declaration(span, &export.decl);
-                return Ok(export.decl.is_fn_expr());
+                return Ok(());
             }
             _ => {}
         }
         // The statement before it may have relied on it for its semicolon.
         let separator = if span.start == 0 { "" } else { ";" };
-        let code = span.text(self.text);
-        // A licence among its names is kept by turning the whole declaration into a comment.
-        let kept = if may_hold_licence(code) { format!("/*!{}*/", code.replace("*/", "* /")) } else { String::new() };
+        let kept: String = licences_in(span.text(self.text)).collect();
         self.facts.edits.replace(span, format!("{separator}{kept}"));
-        Ok(false)
+        Ok(())
     }
 
     fn request(&mut self, source: &Str, attributes: Option<&ObjectLit>) -> Result<usize, Diagnostic> {

@@ -18,6 +18,9 @@ use crate::js::{self, Span};
 
 const REGISTRARS: [&str; 3] = ["App", "Page", "Component"];
 
+/// A string in the recorder that `vpt hotcode slot` and `debug` add to a chunk.
+const RECORDER_SIGN: &str = "vpt-hotcode-recorder";
+
 /// Names that the host or a loader supplies, and that a module must not see.
 const HIDDEN: [&str; 3] = ["module", "exports", "define"];
 
@@ -47,6 +50,7 @@ pub struct Facts {
     pub hidden_names: Vec<&'static str>,
     pub registrations: Vec<Registration>,
     pub mentions_registrar: bool,
+    pub is_instrumented: bool,
     /// Uses of the host's `require` whose argument is not known.
     pub loose_requires: Vec<Reference>,
     /// For each call among those, the text that its argument is known to begin with.
@@ -127,6 +131,7 @@ pub fn scan(file: &str, text: &str, target: Target) -> Result<Facts, Diagnostic>
     facts.lowering = Lowering::find(&parsed, file, text, &facts.prefix, target)?;
     facts.code_start = js::code_start(&parsed.module, text);
     facts.form = form(&facts, parsed);
+    facts.is_instrumented = text.contains(RECORDER_SIGN);
     facts.mentions_registrar = text.contains("Page") || text.contains("Component");
     Ok(facts)
 }

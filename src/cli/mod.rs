@@ -1,5 +1,7 @@
 //! The command line.
 
+pub mod hotcode;
+
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
@@ -28,6 +30,9 @@ enum Command {
         #[arg(long, value_name = "FILE")]
         manifest: Option<PathBuf>,
     },
+    /// Record which code runs, then remove the rest or move it out of the main package
+    #[command(subcommand)]
+    Hotcode(hotcode::Hotcode),
     /// Print the entries of a source directory as JSON, for a bundler's `input`
     Entries {
         /// The directory that holds app.json or project.config.json
@@ -80,6 +85,7 @@ impl Cli {
         match &self.command {
             Command::Place(args) => commands::place::run(args),
             Command::Why { name, dir, manifest } => commands::why::run(name, dir.as_deref(), manifest.as_deref()),
+            Command::Hotcode(command) => commands::hotcode::run(command),
             Command::Entries { source } => commands::entries::run(source),
         }
     }

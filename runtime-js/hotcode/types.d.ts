@@ -1,0 +1,24 @@
+// Any of the host's objects may be missing: hotcode also runs in workers, in games and in Node.
+declare const wx: any
+declare const global: any
+declare const process: any
+declare const console: { log(line: string): void; error(...values: unknown[]): void }
+declare function setInterval(run: () => void, milliseconds: number): any
+declare function setTimeout(run: () => void, milliseconds: number): any
+declare function clearTimeout(timer: any): void
+
+interface Reporter {
+  /** One for each chunk. It returns the lines of its report, if it has news. */
+  chunks: (() => string[])[]
+}
+
+interface HotcodeError extends Error {
+  id: number
+  record?: string
+}
+
+/** The moved functions of one chunk, by block. Until they arrive, each reports a miss. */
+type Table = Function[] & { bind: (values: () => unknown[]) => void }
+
+/** Makes the moved functions of one chunk, from the variables that they share with it. */
+type Factory = (values: unknown[], helpers: object) => Record<number, Function>

@@ -1,0 +1,88 @@
+//! Messages of `vpt hotcode`.
+
+use std::fmt::Display;
+
+use super::{Diagnostic, Excerpt, Severity, grouped, listed};
+
+const TRAIN: &str = "run `vpt hotcode slot` on this build, use the app, and give its console to `vpt hotcode collect`";
+
+pub fn cut_line(at: Excerpt) -> Diagnostic {
+    Diagnostic::error(format!("a record in {} is cut off or incomplete", at.file))
+        .at(at)
+        .note("what it held would be taken for code that did not run, so the profile has not been changed")
+        .help("save the whole console again (right click, Save as), or collect with --send and --listen")
+}
+
+pub fn cut_line_made_up_for(count: usize, at: Excerpt) -> Diagnostic {
+    Diagnostic::warning(format!(
+        "{count} of the records in {} were cut off or incomplete, but later ones hold all that they did",
+        at.file
+    ))
+    .at(at)
+}
+
+pub fn no_records(log: &str) -> Diagnostic {
+    Diagnostic::error(format!("{log} has no line that begins with `vpt-hotcode`"))
+        .help("run the build that `vpt hotcode slot` wrote, and wait a few seconds or send the app to the background before saving the console")
+}
+
+pub fn not_a_profile(file: &str, newer_version: Option<u64>) -> Diagnostic {
+    match newer_version {
+        Some(version) => {
+            Diagnostic::error(format!("{file} is a profile of version {version}")).help("upgrade vpt to read it")
+        }
+        None => Diagnostic::error(format!("{file} is not a profile"))
+            .help("give --profile the file that `vpt hotcode collect` writes"),
+    }
+}
+
+pub fn other_code(chunk: &str) -> Diagnostic {
+    Diagnostic::error(format!("the profile is of another version of {chunk}"))
+        .note("only `vpt hotcode split` can use the profile of an earlier build")
+        .help(TRAIN)
+}
+
+pub fn unused_profile(chunks: &[String], other: Option<&str>) -> Diagnostic {
+    let reason = other.map_or("it is empty".to_owned(), |other| format!("it is of other code, such as {other}"));
+    Diagnostic::error(format!("the profile covers no chunk of this build:\n{}", listed(chunks)))
+        .note(reason)
+        .help(TRAIN)
+}
+
+pub fn block(number: usize, built: Excerpt, original: Option<Excerpt>) -> Diagnostic {
+    let position = |Excerpt { file, line, column, .. }: &Excerpt| format!("{file}:{line}:{column}");
+    let found = Diagnostic::new(
+        Severity::Info,
+        format!("block {number} is at {}", position(original.as_ref().unwrap_or(&built))),
+    );
+    match original {
+        Some(original) if original.has_text() => {
+            found.note(format!("in the build, that is {}", position(&built))).at(original)
+        }
+        _ => found.at(built),
+    }
+}
+
+pub fn unknown_block(number: usize, total: usize) -> Diagnostic {
+    Diagnostic::error(format!("there is no block {number}: this build has {}", grouped(total as u64)))
+        .help("give the directory of the very build that reported it")
+}
+
+pub fn needs_profile() -> Diagnostic {
+    Diagnostic::error("there is nothing to explain")
+        .help("give the number from a HotcodeError, or --profile to see coverage")
+}
+
+pub fn cannot_listen(address: &str, cause: &dyn Display) -> Diagnostic {
+    Diagnostic::error(format!("cannot listen on {address}: {cause}"))
+        .help("give a free port, or an address of this machine with one")
+}
+
+pub fn post_too_large(limit: usize) -> Diagnostic {
+    Diagnostic::warning(format!("a post of more than {} bytes was turned away", grouped(limit as u64)))
+}
+
+pub fn no_scripts(dir: &std::path::Path) -> Diagnostic {
+    Diagnostic::error(format!("there is no script in {}", dir.display()))
+        .help("give the directory that the bundler wrote")
+}

@@ -1,0 +1,302 @@
+//! The one definition of a block: a stretch of code that either has run or has not.
+//!
+//! A profile names blocks by their order, so any change here needs a new version of the profile.
+//! Block 0 is the file. Then come the functions large enough to move, and then all others, each in the order of the text.
+
+use swc_common::Spanned;
+use swc_ecma_ast::*;
+use swc_ecma_visit::{Visit, VisitWith};
+
+use crate::js::parse::Parsed;
+use crate::js::{self, Span, is_anonymous_function};
+
+/// A block no larger than a trap could never be removed, so it is not worth a probe.
+const MIN_BYTES: u32 = 9;
+
+/// Likewise for a function's body and a stub.
+const MIN_MOVABLE_BYTES: u32 = 28;
+
+pub struct Block {
+    pub span: Span,
+    pub shape: Shape,
+    /// The function that it is the body of.
+    pub function: Option<FunctionInfo>,
+    pub is_case: bool,
+    /// Whether it can be the first code of the file to run, through a hoisted function on an import cycle.
+    pub may_run_first: bool,
+}
+
+pub enum Shape {
+    File,
+    /// In braces that must stay. Code can be added at `start`.
+    Braced {
+        start: u32,
+    },
+    /// A statement, in braces or not, where exactly one must stand.
+    Statement {
+        is_block: bool,
+    },
+    /// An `if` that is the `else` of another.
+    ElseIf {
+        test: Span,
+    },
+    /// The rest of a list, as the runs of statements between its function declarations, which are hoisted out of it.
+    Statements {
+        runs: Vec<Span>,
+    },
+    Expression,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct FunctionInfo {
+    pub span: Span,
+    pub is_arrow: bool,
+    pub is_async: bool,
+    pub is_generator: bool,
+}
+
+impl Block {
+    /// The text that runs only if the block does.
+    pub fn stretches(&self) -> &[Span] {
+        match &self.shape {
+            Shape::Statements { runs } => runs,
+            _ => std::slice::from_ref(&self.span),
+        }
+    }
+
+    pub fn is_movable(&self) -> bool {
+        self.function.is_some() && self.span.size() >= MIN_MOVABLE_BYTES
+    }
+}
+
+pub fn find(Parsed { module, .. }: &Parsed, text: &str) -> Vec<Block> {
+    let mut finder = Finder::default();
+    let is_module = module.body.iter().any(ModuleItem::is_module_decl);
+    for item in &module.body {
+        finder.may_run_first = is_module && js::declares_function(item);
+        item.visit_with(&mut finder);
+    }
+    let file =
+        Block { span: Span::whole(text), shape: Shape::File, function: None, is_case: false, may_run_first: false };
+    finder.blocks.sort_by_key(|block| (!block.is_movable(), block.span.start, std::cmp::Reverse(block.span.end)));
+    std::iter::once(file).chain(finder.blocks).collect()
+}
+
+/// The numbers of `blocks` in the order of the text, outer before inner, without the file's own.
+pub fn in_text_order(blocks: &[Block]) -> Vec<usize> {
+    let mut order: Vec<_> = (1..blocks.len()).collect();
+    order.sort_by_key(|number| {
+        (blocks[*number].span.start, std::cmp::Reverse(blocks[*number].span.end), blocks[*number].function.is_none())
+    });
+    order
+}
+
+/// The ways out that the code walked so far has.
+#[derive(Clone, Copy, Default)]
+struct Exits {
+    breaks: u32,
+    continues: u32,
+    /// `return`, `throw`, and jumps to a label.
+    others: u32,
+}
+
+impl Exits {
+    fn total(self) -> u32 {
+        self.breaks + self.continues + self.others
+    }
+}
+
+#[derive(Default)]
+struct Finder {
+    blocks: Vec<Block>,
+    exits: Exits,
+    may_run_first: bool,
+    functions: usize,
+    top_level_awaits: usize,
+}
+
+impl Finder {
+    fn block(&mut self, span: Span, shape: Shape, walk: impl FnOnce(&mut Self)) -> Option<&mut Block> {
+        let awaits = self.top_level_awaits;
+        walk(self);
+        // Without its top-level await, a module would run in another order.
+        if span.size() < MIN_BYTES || awaits != self.top_level_awaits {
+            return None;
+        }
+        self.blocks.push(Block { span, shape, function: None, is_case: false, may_run_first: self.may_run_first });
+        self.blocks.last_mut()
+    }
+
+    fn arm(&mut self, statement: &Stmt) {
+        let shape = match statement {
+            Stmt::If(inner) => Shape::ElseIf { test: Span::of(&inner.test) },
+            _ => Shape::Statement { is_block: statement.is_block() },
+        };
+        self.block(Span::of(statement), shape, |finder| statement.visit_with(finder));
+    }
+
+    fn operand(&mut self, expr: &Expr) {
+        self.block(Span::of(expr), Shape::Expression, |finder| expr.visit_with(finder));
+    }
+
+    fn loop_body(&mut self, body: &Stmt) {
+        let outer = self.exits;
+        self.arm(body);
+        self.exits = Exits { others: self.exits.others, ..outer };
+    }
+
+    fn function(
+        &mut self,
+        info: FunctionInfo,
+        parameters: &impl VisitWith<Self>,
+        body: &(impl VisitWith<Self> + Spanned),
+        statements: Option<&[Stmt]>,
+    ) {
+        let (exits, may_run_first, span) = (self.exits, self.may_run_first, Span::of(body));
+        self.functions += 1;
+        parameters.visit_with(self);
+        let shape = statements.map_or(Shape::Expression, |statements| Shape::Braced {
+            start: js::directives(statements).last().map_or(span.start + 1, |last| Span::of(last).end),
+        });
+        let walk = |finder: &mut Self| {
+            finder.may_run_first = false;
+            body.visit_with(finder);
+            finder.may_run_first = may_run_first;
+        };
+        if let Some(block) = self.block(span, shape, walk) {
+            block.function = Some(info);
+        }
+        self.functions -= 1;
+        self.exits = exits;
+    }
+
+    /// The rest of the list is a block after each statement that may leave it, and from the start if it is a case.
+    fn statements(&mut self, statements: &[Stmt], is_case: bool) {
+        let (mut starts, mut runs, awaits) = (Vec::new(), Vec::<Span>::new(), self.top_level_awaits);
+        let (mut is_due, mut is_in_run) = (is_case, false);
+        for statement in statements {
+            let (span, exits) = (Span::of(statement), self.exits.total());
+            statement.visit_with(self);
+            if matches!(statement, Stmt::Decl(Decl::Fn(_))) {
+                is_in_run = false;
+                continue;
+            }
+            match runs.last_mut().filter(|_| is_in_run) {
+                Some(run) => run.end = span.end,
+                None => runs.push(span),
+            }
+            starts.extend(is_due.then_some((span.start, runs.len() - 1)));
+            (is_due, is_in_run) = (self.exits.total() != exits, true);
+        }
+        for (index, (start, run)) in
+            starts.into_iter().enumerate().filter(|_| awaits == self.top_level_awaits).collect::<Vec<_>>()
+        {
+            let mut runs = runs[run..].to_vec();
+            runs[0].start = start;
+            let span = Span::new(start, runs[runs.len() - 1].end);
+            if let Some(block) = self.block(span, Shape::Statements { runs }, |_| {}) {
+                block.is_case = is_case && index == 0;
+            }
+        }
+    }
+}
+
+impl Visit for Finder {
+    fn visit_stmts(&mut self, statements: &[Stmt]) {
+        self.statements(statements, false);
+    }
+
+    fn visit_switch_case(&mut self, case: &SwitchCase) {
+        case.test.visit_with(self);
+        self.statements(&case.cons, true);
+    }
+
+    fn visit_stmt(&mut self, statement: &Stmt) {
+        match statement {
+            Stmt::If(IfStmt { test, cons, alt, .. }) => {
+                test.visit_with(self);
+                self.arm(cons);
+                return alt.iter().for_each(|alt| self.arm(alt));
+            }
+            Stmt::While(WhileStmt { test, body, .. }) | Stmt::DoWhile(DoWhileStmt { test, body, .. }) => {
+                test.visit_with(self);
+                return self.loop_body(body);
+            }
+            Stmt::For(ForStmt { init, test, update, body, .. }) => {
+                init.visit_with(self);
+                [test, update].into_iter().for_each(|part| part.visit_with(self));
+                return self.loop_body(body);
+            }
+            Stmt::ForIn(ForInStmt { left, right, body, .. }) | Stmt::ForOf(ForOfStmt { left, right, body, .. }) => {
+                self.top_level_awaits +=
+                    usize::from(self.functions == 0 && statement.as_for_of().is_some_and(|each| each.is_await));
+                left.visit_with(self);
+                right.visit_with(self);
+                return self.loop_body(body);
+            }
+            Stmt::Switch(switch) => {
+                let breaks = self.exits.breaks;
+                switch.visit_children_with(self);
+                self.exits.breaks = breaks;
+                return;
+            }
+            Stmt::Break(BreakStmt { label: None, .. }) => self.exits.breaks += 1,
+            Stmt::Continue(ContinueStmt { label: None, .. }) => self.exits.continues += 1,
+            Stmt::Break(_) | Stmt::Continue(_) | Stmt::Return(_) | Stmt::Throw(_) => self.exits.others += 1,
+            _ => {}
+        }
+        statement.visit_children_with(self);
+    }
+
+    fn visit_catch_clause(&mut self, clause: &CatchClause) {
+        clause.param.visit_with(self);
+        let span = Span::of(&clause.body);
+        self.block(span, Shape::Braced { start: span.start + 1 }, |finder| clause.body.visit_with(finder));
+    }
+
+    fn visit_expr(&mut self, expr: &Expr) {
+        match expr {
+            Expr::Cond(CondExpr { test, cons, alt, .. }) => {
+                test.visit_with(self);
+                self.operand(cons);
+                self.operand(alt);
+            }
+            Expr::Bin(BinExpr { op, left, right, .. }) if op.may_short_circuit() => {
+                left.visit_with(self);
+                self.operand(right);
+            }
+            // A probe around an anonymous function would take away the name that the assignment gives it.
+            Expr::Assign(AssignExpr { op, left, right, .. })
+                if op.may_short_circuit() && !is_anonymous_function(right) =>
+            {
+                left.visit_with(self);
+                self.operand(right);
+            }
+            _ => {
+                self.top_level_awaits += usize::from(self.functions == 0 && expr.is_await_expr());
+                expr.visit_children_with(self);
+            }
+        }
+    }
+
+    fn visit_function(&mut self, function: &Function) {
+        let info = FunctionInfo {
+            span: Span::of(function),
+            is_arrow: false,
+            is_async: function.is_async,
+            is_generator: function.is_generator,
+        };
+        function.body.iter().for_each(|body| self.function(info, &function.params, body, Some(&body.stmts)));
+    }
+
+    fn visit_constructor(&mut self, constructor: &Constructor) {
+        let info = FunctionInfo { span: Span::of(constructor), ..FunctionInfo::default() };
+        constructor.body.iter().for_each(|body| self.function(info, &constructor.params, body, Some(&body.stmts)));
+    }
+
+    fn visit_arrow_expr(&mut self, arrow: &ArrowExpr) {
+        let info =
+            FunctionInfo { span: Span::of(arrow), is_arrow: true, is_async: arrow.is_async, is_generator: false };
+        self.function(info, &arrow.params, &*arrow.body, arrow.body.as_function_body().map(|body| &body.stmts[..]));
+    }
+}

@@ -1,0 +1,103 @@
+//! `explain`: from a block's number to its source, and from a profile to what it covers.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use anyhow::Result;
+
+use super::build::Build;
+use super::filter::Filter;
+use super::profile::Profile;
+use crate::diagnostic::{Diagnostic, Excerpt, grouped, hotcode};
+use crate::js::Span;
+use crate::js::source_map::Attached;
+use crate::path;
+use crate::report::{HEADING, printable};
+
+pub fn locate(build: &Build, number: usize) -> Result<Diagnostic> {
+    let visited =
+        build.visit(&Filter::default(), |chunk| Ok(chunk.blocks.iter().map(|block| block.span).collect::<Vec<_>>()))?;
+    let total = visited.last().map_or(0, |last| last.first + last.blocks);
+    let chunk = visited
+        .iter()
+        .find(|chunk| number < chunk.first + chunk.blocks)
+        .ok_or_else(|| hotcode::unknown_block(number, total))?;
+    let (span, text) = (chunk.made[number - chunk.first], build.text(chunk.id)?);
+    let original =
+        Attached::find(&build.tree, chunk.id, text).map(|map| map.original(text, span)).transpose()?.flatten();
+    Ok(hotcode::block(number, Excerpt::new(chunk.id, text, span), original))
+}
+
+#[derive(Default, Clone, Copy)]
+struct Bytes {
+    all: u64,
+    cold: u64,
+}
+
+pub fn coverage(build: &Build, profile: &Profile) -> Result<String> {
+    build.check_profile(profile)?;
+    let visited = build.visit(&Filter::default(), |chunk| {
+        let Some(ran) = chunk.coverage(profile)? else { return Ok(None) };
+        let mut cold: Vec<Span> = chunk
+            .outermost(|number, _| !ran[number])
+            .into_iter()
+            .flat_map(|number| chunk.blocks[number].stretches())
+            .copied()
+            .collect();
+        cold.sort_unstable();
+        Ok(Some(cold))
+    })?;
+    let (mut chunks, mut packages, mut unloaded) = (BTreeMap::new(), BTreeMap::<String, Bytes>::new(), Vec::new());
+    for chunk in &visited {
+        let text = build.text(chunk.id)?;
+        let Some(cold) = &chunk.made else {
+            unloaded.push(chunk.id);
+            continue;
+        };
+        chunks.insert(chunk.id.to_owned(), measure(Span::whole(text), cold));
+        let origins = Attached::find(&build.tree, chunk.id, text).map(|map| map.origins(text)).transpose()?;
+        let whole = origins.is_none().then_some((Span::whole(text), chunk.id));
+        for (span, source) in origins.iter().flat_map(|origins| origins.stretches()).chain(whole) {
+            let Some(package) = path::npm_package(source) else { continue };
+            let (sum, bytes) = (packages.entry(package.to_owned()).or_default(), measure(span, cold));
+            *sum = Bytes { all: sum.all + bytes.all, cold: sum.cold + bytes.cold };
+        }
+    }
+    let mut text = table("chunk", chunks);
+    unloaded.iter().for_each(|id| _ = writeln!(text, "{:>12} {:>12} {:>5}  {}", "", "never loaded", "", printable(id)));
+    text.push('\n');
+    text.push_str(&if packages.is_empty() {
+        "Build with source maps to see coverage by npm package.\n".to_owned()
+    } else {
+        table("npm package", packages)
+    });
+    Ok(text)
+}
+
+/// `cold` is in order.
+fn measure(span: Span, cold: &[Span]) -> Bytes {
+    let overlapping =
+        cold[cold.partition_point(|other| other.end <= span.start)..].iter().take_while(|other| other.start < span.end);
+    Bytes {
+        all: span.size().into(),
+        cold: overlapping.map(|other| u64::from(other.end.min(span.end) - other.start.max(span.start))).sum(),
+    }
+}
+
+fn table(heading: &str, rows: BTreeMap<String, Bytes>) -> String {
+    let mut rows: Vec<_> = rows.into_iter().collect();
+    rows.sort_by_key(|(_, bytes)| Reverse(bytes.cold));
+    let mut text = format!("{HEADING}{:>12} {:>12} {:>5}  {heading}{HEADING:#}\n", "bytes", "never ran", "ran");
+    for (name, Bytes { all, cold }) in rows {
+        let _ = writeln!(
+            text,
+            "{:>12} {:>12} {:>4}%  {}",
+            grouped(all),
+            grouped(cold),
+            100 - 100 * cold / all.max(1),
+            printable(&name)
+        );
+    }
+    text
+}
