@@ -20,5 +20,7 @@ interface HotcodeError extends Error {
 /** The moved functions of one chunk, by block. Until they arrive, each reports a miss. */
 type Table = Function[] & { bind: (values: () => unknown[]) => void }
 
-/** Makes the moved functions of one chunk, from the variables that they share with it. */
-type Factory = (values: unknown[], helpers: object) => Record<number, Function>
+/** A cold chunk: it puts its functions in the table, given the variables that they share with the hot chunk. */
+type Factory = (table: Table, helpers: object, values: unknown[]) => void
+
+type Installer = (table: Table, values: unknown[]) => void

@@ -27,6 +27,8 @@ pub enum Hotcode {
         #[arg(long)]
         keep_switch: bool,
     },
+    /// Move the cold functions of startup code into chunks that download just after startup
+    Split(TrainedArgs),
     /// Keep all the code, log each cold block that runs, and go on recording
     Debug {
         #[command(flatten)]
@@ -85,6 +87,9 @@ pub struct CollectArgs {
     /// The profile to create or add to
     #[arg(long, value_name = "FILE")]
     pub profile: PathBuf,
+    /// The build that reported the misses, if the profile is of an earlier one
+    #[arg(long, value_name = "DIR")]
+    pub build: Option<PathBuf>,
     /// Receive posts until stopped. A phone needs an address on the LAN, such as 0.0.0.0:7878
     #[arg(long, value_name = "ADDR", num_args = 0..=1, default_missing_value = DEFAULT_ADDRESS)]
     pub listen: Option<String>,

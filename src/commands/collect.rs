@@ -6,18 +6,21 @@ use anyhow::Result;
 
 use crate::cli::hotcode::CollectArgs;
 use crate::diagnostic::{Diagnostic, files, grouped, hotcode};
+use crate::hotcode::build::Build;
 use crate::hotcode::lines::{self, Log};
 use crate::hotcode::listen::Listener;
 use crate::hotcode::profile::Profile;
+use crate::hotcode::split::matching::record_misses;
 use crate::report;
-use crate::store::{self, File};
+use crate::store::{self, File, Workspace};
 
 pub fn run(args: &CollectArgs) -> Result<()> {
     let standard_input = (args.logs.is_empty() && args.listen.is_none()).then_some(Path::new("-"));
     let logs: Vec<_> =
         args.logs.iter().map(|log| log.as_path()).chain(standard_input).map(read_log).collect::<Result<_>>()?;
+    let build = args.build.as_deref().map(|dir| Build::read(&Workspace::open(dir)?.on_disk)).transpose()?;
     if !logs.is_empty() {
-        merge(args, logs)?;
+        merge(args, build.as_ref(), logs)?;
     }
     let Some(address) = &args.listen else { return Ok(()) };
     // A profile that cannot be read is better found out now than after an hour of testing.
@@ -27,7 +30,7 @@ pub fn run(args: &CollectArgs) -> Result<()> {
         "Listening on {}. The profile is saved after each post; stop with Ctrl+C.\n",
         listener.url()
     ))?;
-    listener.serve(|post| merge(args, vec![parse_log("the post", post)?]));
+    listener.serve(|post| merge(args, build.as_ref(), vec![parse_log("the post", post)?]));
     Ok(())
 }
 
@@ -53,13 +56,14 @@ fn existing(profile: &Path) -> Result<Profile> {
     }
 }
 
-fn merge(args: &CollectArgs, logs: Vec<Log>) -> Result<()> {
+fn merge(args: &CollectArgs, build: Option<&Build>, logs: Vec<Log>) -> Result<()> {
     let _lock = store::lock_for_update(&args.profile)?;
     let mut profile = existing(&args.profile)?;
     let (before, _) = profile.totals();
     for log in logs {
         log.warnings.iter().for_each(Diagnostic::print);
         log.reports.into_iter().try_for_each(|(key, coverage)| profile.merge(key, coverage))?;
+        record_misses(&mut profile, &log.misses, build)?;
     }
     store::write_file(&args.profile, profile.to_text().as_bytes())?;
 

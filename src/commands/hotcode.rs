@@ -6,12 +6,13 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::{collect, default_dir};
-use crate::cli::hotcode::{BuildArgs, Hotcode};
+use crate::cli::hotcode::{BuildArgs, Hotcode, TrainedArgs};
 use crate::diagnostic::{grouped, hotcode};
 use crate::hotcode::build::Build;
 use crate::hotcode::filter::Filter;
 use crate::hotcode::profile::Profile;
-use crate::hotcode::{explain, remove, slot};
+use crate::hotcode::{explain, remove, slot, split};
+use crate::project::Project;
 use crate::report::{self, HEADING, printable};
 use crate::store::{Destination, Output, Stage, Workspace};
 
@@ -23,6 +24,7 @@ pub fn run(command: &Hotcode) -> Result<()> {
             let output = remove::remove(build, filter, &Profile::read(&trained.profile)?, *keep_switch)?;
             Ok((savings(build, &output), output))
         }),
+        Hotcode::Split(trained) => transform(&trained.build, |build, filter| split(trained, build, filter)),
         Hotcode::Debug { trained, send } => instrument(
             &trained.build,
             &slot::Options { send: send.url.as_deref(), debug: Some(&Profile::read(&trained.profile)?) },
@@ -55,6 +57,18 @@ fn instrument(args: &BuildArgs, options: &slot::Options<'_>) -> Result<()> {
             output,
         ))
     })
+}
+
+fn split(args: &TrainedArgs, build: &Build, filter: &Filter) -> Result<(String, Output)> {
+    let project = Project::read(&args.build.dir, &mut build.input.clone(), None, None)?;
+    let (output, split::Outcome { functions, matched, moved }) =
+        split::split(build, &project, filter, &Profile::read(&args.profile)?)?;
+    let share = if functions == 0 { 100.0 } else { 100.0 * matched as f64 / functions as f64 };
+    let [functions, moved] = [functions, moved].map(|count| grouped(count as u64));
+    let outcome = format!(
+        "\nThe profile matched {share:.1}% of {functions} functions in startup code; the rest count as hot. {moved} moved.\n"
+    );
+    Ok((savings(build, &output) + &outcome, output))
 }
 
 /// The bytes of each script before and after.

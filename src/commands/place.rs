@@ -20,7 +20,7 @@ pub fn run(PlaceArgs { dir, options }: &PlaceArgs) -> Result<()> {
     workspace.check(&config.destination)?;
     check_report_path(dir, &config)?;
 
-    let project = Project::read(dir, &mut input, &config)?;
+    let project = Project::read(dir, &mut input, config.destination.out.as_deref(), config.manifest.as_deref())?;
     let mut placement = place::place(&project, &config.settings)?;
     // The reports come before the limits, since they show what to do about a refusal.
     let verdict = placement.check(&config.settings);

@@ -42,6 +42,11 @@ pub fn other_code(chunk: &str) -> Diagnostic {
         .help(TRAIN)
 }
 
+pub fn miss_of_other_build(chunk: &str) -> Diagnostic {
+    Diagnostic::error(format!("a miss is from a version of {chunk} that the profile does not have"))
+        .help("give the build that reported it with --build DIR")
+}
+
 pub fn unused_profile(chunks: &[String], other: Option<&str>) -> Diagnostic {
     let reason = other.map_or("it is empty".to_owned(), |other| format!("it is of other code, such as {other}"));
     Diagnostic::error(format!("the profile covers no chunk of this build:\n{}", listed(chunks)))

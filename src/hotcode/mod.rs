@@ -15,3 +15,4 @@ mod liveness;
 pub mod profile;
 pub mod remove;
 pub mod slot;
+pub mod split;

@@ -80,12 +80,10 @@ impl Checker<'_> {
     }
 
     fn check_punctuation(&mut self, declaration: &ModuleDecl) {
-        let source = match declaration {
-            ModuleDecl::Import(import) => Some(&import.src),
-            ModuleDecl::ExportAll(export) => Some(&export.src),
-            ModuleDecl::ExportNamed(export) => export.src.as_ref(),
-            _ => return,
-        };
+        let source = super::source_of(declaration);
+        if source.is_none() && !declaration.is_export_named() {
+            return;
+        }
         let (statement, after) = self.text.split_at(Span::of(declaration).end as usize);
         let next = after.trim_start_matches([' ', '\t']).chars().next();
         if !statement.ends_with(';') && next.is_some_and(|next| next != '/' && !next.is_whitespace()) {

@@ -4,14 +4,14 @@
 //! Branches on `FEATURES.name` are decided, what is then unused goes, and variables get short names.
 
 use anyhow::{Context, Result};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use swc_common::util::take::Take;
 use swc_ecma_ast::*;
 use swc_ecma_visit::{VisitMut, VisitMutWith};
 
 use super::Span;
 use super::edit::Edits;
-use super::parse::{ALL_NAMES, Parsed, parse};
+use super::parse::{ALL_NAMES, NO_NAMES, Parsed, parse};
 use super::print::print;
 use super::scope::{BindingId, TOP_LEVEL, bound_names};
 
@@ -19,7 +19,7 @@ use super::scope::{BindingId, TOP_LEVEL, bound_names};
 pub fn compact(sources: &[&str], features: &[&str], kept: &[&str]) -> Result<String> {
     let mut joined = Module::dummy();
     for source in sources {
-        let items = parse("runtime", source, |_| Some(FxHashSet::default()))?.module.body;
+        let items = parse("runtime", source, NO_NAMES)?.module.body;
         joined.body.extend(items.into_iter().filter_map(|item| match item {
             ModuleItem::ModuleDecl(ModuleDecl::ExportDecl(export)) => Some(Stmt::Decl(export.decl).into()),
             ModuleItem::ModuleDecl(_) => None,

@@ -74,6 +74,16 @@ pub fn licences_in(code: &str) -> impl Iterator<Item = String> {
     texts.filter(is_licence).map(|text| format!("/*{}*/", text.replace("*/", "* /")))
 }
 
+/// The specifier of an `import` or an `export … from`.
+pub fn source_of(declaration: &ModuleDecl) -> Option<&swc_ecma_ast::Str> {
+    match declaration {
+        ModuleDecl::Import(import) => Some(&import.src),
+        ModuleDecl::ExportAll(export) => Some(&export.src),
+        ModuleDecl::ExportNamed(export) => export.src.as_deref(),
+        _ => None,
+    }
+}
+
 pub fn declares_function(item: &ModuleItem) -> bool {
     match item {
         ModuleItem::Stmt(Stmt::Decl(declaration)) => declaration.is_fn_decl(),

@@ -42,6 +42,7 @@ enum Failure {
 pub type Interest = fn(&Module) -> Option<rustc_hash::FxHashSet<Atom>>;
 
 pub const ALL_NAMES: Interest = |_| None;
+pub const NO_NAMES: Interest = |_| Some(Default::default());
 
 pub fn parse(file: &str, text: &str, interest: Interest) -> Result<Parsed, Diagnostic> {
     if text.len() as u64 > MAX_SCRIPT_BYTES {

@@ -25,7 +25,11 @@ pub fn scripts(analysis: &Analysis<'_>, layout: &Layout, rendered: &[Rendered]) 
         .iter()
         .map(|node| node.id.to_string())
         .chain(rendered.iter().filter_map(|rendered| rendered.old_map.clone()));
-    for name in consumed.chain(with_maps(graph, &graph.unreached)).chain(with_maps(graph, &graph.stale)) {
+    for name in consumed
+        .chain(graph.project.api.clone())
+        .chain(with_maps(graph, &graph.unreached))
+        .chain(with_maps(graph, &graph.stale))
+    {
         output.files.remove(&name);
     }
 

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
-use super::resolve::{Resolution, resolve};
 use super::scan::{Facts, Form, RequestKind};
 use crate::diagnostic::{Diagnostic, Excerpt, closest, place, project};
 use crate::glob::Glob;
@@ -14,6 +13,7 @@ use crate::js::Span;
 use crate::project::Project;
 use crate::project::entries::EntryKind;
 use crate::project::manifest::Chunk;
+use crate::project::resolve::{Resolution, resolve};
 use crate::{host, path};
 
 pub type NodeId = usize;
@@ -169,7 +169,11 @@ impl<'a> Graph<'a> {
         graph.is_wholly_rebuilt = is_wholly_rebuilt;
         let others: Vec<_> = scans
             .iter()
-            .filter(|(file, _)| !(is_wholly_rebuilt && project.tree[*file].restored) && !project.tools.ignores(file))
+            .filter(|(file, _)| {
+                !(is_wholly_rebuilt && project.tree[*file].restored)
+                    && !project.tools.ignores(file)
+                    && Some(*file) != project.api.as_ref()
+            })
             .collect();
         // CommonJS files ship whether or not vpt can see what reaches them, so what they require must ship too.
         for (file, _) in others.iter().filter(|(file, scan)| {

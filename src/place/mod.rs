@@ -18,7 +18,6 @@ pub mod plan;
 mod preload;
 mod registration;
 mod render;
-mod resolve;
 mod runtime;
 pub mod scan;
 mod styles;

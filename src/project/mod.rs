@@ -4,6 +4,7 @@ pub mod app;
 pub mod entries;
 pub mod json;
 pub mod manifest;
+pub mod resolve;
 pub mod tools;
 
 use std::path::Path;
@@ -15,13 +16,16 @@ use self::entries::{Entries, Finder};
 use self::json::Json;
 use self::manifest::Manifest;
 use self::tools::Tools;
-use crate::config::{self, Config};
+use crate::config;
 use crate::diagnostic::project;
 use crate::path;
 use crate::store::{self, File, Tree};
 
 /// Begins every script that `place` generates, so that one is never taken for input, even with the record lost.
 pub const MARKER: &str = "/*vpt*/";
+
+/// The module through which an app talks to vpt's runtime. Bundlers leave it external.
+pub const API_SPECIFIER: &str = "vpt:runtime";
 
 const ADOPTED_MANIFEST: &str = ".vite/named-manifest.json";
 
@@ -32,14 +36,15 @@ pub struct Project {
     pub app: App,
     pub entries: Entries,
     pub manifest: Manifest,
+    /// The script that has been added to `tree` to stand for [`API_SPECIFIER`], if any script names it.
+    pub api: Option<String>,
 }
 
 impl Project {
     /// `input` holds the files of `dir`.
-    pub fn read(dir: &Path, input: &mut Tree, config: &Config) -> Result<Self> {
-        let tools = Tools::read(input, Some(config.destination.out.as_deref().unwrap_or(dir)))?;
-        let named =
-            config.manifest.as_deref().map(|file| adopt_manifest(dir, input, &tools.app_root, file)).transpose()?;
+    pub fn read(dir: &Path, input: &mut Tree, out: Option<&Path>, manifest: Option<&Path>) -> Result<Self> {
+        let tools = Tools::read(input, Some(out.unwrap_or(dir)))?;
+        let named = manifest.map(|file| adopt_manifest(dir, input, &tools.app_root, file)).transpose()?;
         let mut tree = input.subtree(&tools.app_root);
         let app = read_app(&dir.join(&tools.app_root), &tree)?;
         tree.retain(|name, file| !is_leftover(file) && !app.stale_roots.iter().any(|root| path::is_inside(name, root)));
@@ -61,8 +66,27 @@ impl Project {
             fresh.or_else(any).cloned()
         };
         let entries = Finder { tree: &tree, app: &app, script_of: &script_of, expects_npm: true }.find()?;
-        Ok(Self { tree, tools, app, entries, manifest })
+        let api = add_api(&mut tree)?;
+        Ok(Self { tree, tools, app, entries, manifest, api })
     }
+}
+
+fn add_api(tree: &mut Tree) -> Result<Option<String>> {
+    if !tree.iter().any(|(name, file)| {
+        path::is_script(name) && memchr::memmem::find(file.bytes(), API_SPECIFIER.as_bytes()).is_some()
+    }) {
+        return Ok(None);
+    }
+    let exports = ["ready", "onMiss"];
+    let code = crate::js::embed::compact(&[include_str!("../../runtime-js/api.js")], &[], &exports)?;
+    let (name, mut file) = (
+        path::under(&tree.unused_dir("vpt-api"), "runtime.js"),
+        File::new(format!("{code}export{{{}}}", exports.join(","))),
+    );
+    // It is no sign of a new build.
+    file.restored = true;
+    tree.insert(name.clone(), file);
+    Ok(Some(name))
 }
 
 /// Whether `file` is a script that `place` generated.

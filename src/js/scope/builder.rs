@@ -43,6 +43,7 @@ impl Builder {
         self.out.top_level = self.open[0].names.clone();
         self.close();
         self.out.references.sort_by_key(|reference| reference.span.start);
+        self.out.this_uses.sort_unstable();
         self.first_error.map_or(Ok(self.out), Err)
     }
 
@@ -64,7 +65,7 @@ impl Builder {
             ScopeKind::TopLevel | ScopeKind::Function => id,
             _ => self.out.scopes[self.current()].receiver,
         };
-        self.out.scopes.push(Scope { kind, span, function, receiver, is_dynamic: false });
+        self.out.scopes.push(Scope { kind, span, parent: self.current(), function, receiver, is_dynamic: false });
         let spare = self.spare.pop().unwrap_or_default();
         self.open.push(OpenScope { id, first_unresolved: self.unresolved.len(), is_switch: false, ..spare });
     }

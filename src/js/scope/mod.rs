@@ -23,7 +23,7 @@ pub struct Scopes {
     pub bindings: Vec<Binding>,
     /// In the order of the text.
     pub references: Vec<Reference>,
-    /// Each `this` with the scope that supplies it.
+    /// Each `this` with the scope that supplies it, in the order of the text.
     pub this_uses: Vec<(Span, ScopeId)>,
     top_level: FxHashMap<Atom, BindingId>,
     /// Every identifier that begins with `$`, which is how vpt's own names begin.
@@ -33,6 +33,7 @@ pub struct Scopes {
 pub struct Scope {
     pub kind: ScopeKind,
     pub span: Span,
+    pub parent: ScopeId,
     /// The nearest scope, this one included, whose code runs at a time of its own.
     pub function: ScopeId,
     /// The nearest scope, this one included, that supplies `this` and `arguments`.
@@ -148,6 +149,16 @@ impl Scopes {
             .binary_search_by_key(&span.start, |reference| reference.span.start)
             .ok()
             .map(|index| &self.references[index])
+    }
+
+    pub fn references_in(&self, span: Span) -> &[Reference] {
+        let from = |offset| self.references.partition_point(|reference| reference.span.start < offset);
+        &self.references[from(span.start)..from(span.end)]
+    }
+
+    pub fn this_uses_in(&self, span: Span) -> &[(Span, ScopeId)] {
+        let from = |offset| self.this_uses.partition_point(|(this, _)| this.start < offset);
+        &self.this_uses[from(span.start)..from(span.end)]
     }
 
     /// Whether it keeps the first value that it is given. Needs all names to have been resolved.

@@ -1,7 +1,7 @@
 //! From a specifier to a file, as bundlers and WeChat read it.
 
+use super::{API_SPECIFIER, Project};
 use crate::path;
-use crate::project::Project;
 
 pub enum Resolution {
     Found {
@@ -17,6 +17,9 @@ pub enum Resolution {
 }
 
 pub fn resolve(project: &Project, importer: &str, specifier: &str) -> Resolution {
+    if let Some(api) = project.api.as_ref().filter(|_| specifier == API_SPECIFIER) {
+        return Resolution::Found { file: api.clone(), suits_host: false };
+    }
     let alias = project.app.expand_alias(specifier).filter(|_| !path::is_relative(specifier));
     if let Some(found) = alias.and_then(|target| complete(project, &path::join("", &target)?, false)) {
         return found;
