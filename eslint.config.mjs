@@ -6,11 +6,12 @@ const host = readonly('App', 'Page', 'Component', 'Behavior', 'getApp', 'wx', 'c
 
 export default [
   // fixtures/example is a bundler's output.
-  { ignores: ['target/', 'fixtures/example/', 'report-page/vendor/'] },
+  { ignores: ['target/', 'fixtures/example/', 'report-page/vendor/', 'benches/workloads/dist/'] },
   js.configs.recommended,
   { rules: { eqeqeq: ['error', 'smart'], 'no-var': 'error', 'prefer-const': 'error' } },
-  { files: ['**/*.mjs'], languageOptions: { globals: globals.nodeBuiltin } },
+  { files: ['**/*.mjs', 'benches/workloads/*.js'], languageOptions: { globals: globals.nodeBuiltin } },
   { files: ['fixtures/**/*.js'], languageOptions: { globals: host } },
+  { files: ['benches/workloads/src/**/*.js'], languageOptions: { globals: readonly('App', 'global') } },
   {
     files: ['runtime-js/**/*.js'],
     languageOptions: { ecmaVersion: 2018, globals: { ...host, ...readonly('module', 'FEATURES') } },
