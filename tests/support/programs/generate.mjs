@@ -1,0 +1,59 @@
+// A seeded program that stresses scope and control flow. It talks to the globals of run.mjs.
+import { transform } from 'esbuild'
+import { createRandom } from '../graphs/random.mjs'
+import { use } from './expressions.mjs'
+import { END, flag, logged, withBindings } from './scope.mjs'
+import { declaration, guarded, plan, statement } from './statements.mjs'
+
+const SPELLINGS = [
+  code => code.replaceAll(END, ';\n'),
+  code => code.replace(/¶(?=\s*[([`+-])/g, '\n;').replaceAll(END, '\n'),
+  code => code.replace(/¶\s*}/g, '}').replaceAll(END, ';').replace(/([{}]) /g, '$1').replaceAll('\n', ''),
+  async code => (await transform(code.replaceAll(END, ';'), { minify: true, logLevel: 'silent' })).code,
+]
+
+/** Top-level code that cannot throw, so that one program cannot stop the others of its build. */
+function topLevel(scope, bindings, keyword = '') {
+  const declarations = bindings.map(binding => {
+    scope.program.budget = 12
+    return keyword + declaration(scope, binding, () => scope.random.below(9))
+  })
+  scope.program.budget = 6
+  return declarations.join('') + guarded(statement(scope))
+}
+
+/** Each function is used on some inputs, and the variables are read in between. */
+function entry(scope) {
+  const inner = { ...scope, owner: {}, canReturn: true }, all = [...scope.names.values()]
+  const state = () => all.filter(({ type }) => type === 'value').map(({ name }) => logged(inner, name) + END).join('')
+  const uses = scope.random.shuffle([...all, ...all].filter(({ type }) => type !== 'value')).map(binding => guarded(`if (${flag(inner)}) ${logged(inner, use(inner, binding))}${END}`))
+  scope.program.budget = 15
+  return `register(${scope.program.seed}, () => { ${uses.join('')}${state()}${guarded(statement(inner))}${state()}})${END}`
+}
+
+/** The files of program `seed`, whose entry is main.js. One in five is sloppy CommonJS. */
+export async function generate(seed) {
+  const random = createRandom(seed)
+  const spell = random.pick(SPELLINGS)
+  // The minifier refuses a write to a constant.
+  const program = { seed, sites: 0, budget: 0, writesConstants: spell !== SPELLINGS.at(-1) }
+  const empty = { random, program, names: new Map(), owner: {}, labels: [], depth: 0 }
+  const planned = (taken = []) => plan(empty, { values: 3, others: 2, kinds: ['let', 'let', 'var', 'const'], taken })
+  const files = {}
+  if (seed % 5 === 0) {
+    const own = planned(), scope = withBindings(empty, own)
+    files['main.js'] = `${topLevel(scope, own)}${entry(scope)}module.exports = {}${END}`
+  } else {
+    const shared = planned(), own = planned(shared.map(({ name }) => name))
+    // Only hoisted functions are safe to take from a module that has not run yet.
+    const back = own.filter(({ kind }) => kind === 'function' && random.chance(0.3))
+    const imported = bindings => bindings.map(binding => ({ ...binding, kind: binding.type === 'value' ? 'import' : binding.kind, declared: true }))
+    const names = bindings => bindings.map(({ name }) => name).join(', ')
+    files['lib.js'] = (back.length ? `import { ${names(back)} } from './main.js'${END}` : '') + topLevel(withBindings(empty, [...imported(back), ...shared]), shared, 'export ')
+    const namespace = random.chance(0.3) && shared.filter(({ type }) => type === 'value').map(({ name }) => name)
+    const scope = { ...withBindings(empty, [...imported(shared), ...own]), namespace }
+    const imports = `import { ${names(shared)} } from './lib.js'${END}${namespace ? `import * as lib from './lib.js'${END}` : ''}`
+    files['main.js'] = `${imports}${topLevel(scope, own)}${entry(scope)}export { ${names(back)} }${END}`
+  }
+  return Object.fromEntries(await Promise.all(Object.entries(files).map(async ([name, code]) => [name, await spell(code)])))
+}
