@@ -20,5 +20,13 @@ export default [
   },
   // Reached only by an app whose own source has BigInt literals.
   { files: ['runtime-js/lowering.js'], languageOptions: { globals: readonly('BigInt') } },
+  // These are chunks, which `vpt place` rewrites.
+  { files: ['runtime-js/api.js', 'runtime-js/hotcode/split.js'], languageOptions: { ecmaVersion: 2020, globals: readonly('clearTimeout') } },
+  // It also runs in games and in Node, and tests for each of these first.
+  {
+    files: ['runtime-js/hotcode/recorder.js'],
+    languageOptions: { globals: readonly('global', 'globalThis', 'process', 'setInterval') },
+    rules: { 'no-restricted-globals': 'off' },
+  },
   { files: ['report-page/*.js'], languageOptions: { sourceType: 'script', globals: globals.browser } },
 ]

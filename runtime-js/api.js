@@ -9,3 +9,10 @@ export function ready() {
 export function onMiss() {
   return () => {}
 }
+
+/** @param {unknown} namespace */
+export function unload(namespace) {
+  // vpt gives this one module a way into the registry.
+  const meta = /** @type {any} */ (import.meta)
+  meta.unload(namespace)
+}

@@ -7,19 +7,23 @@ import { routes } from './transport.js'
  * @param {string} importer
  * @param {unknown} specifier
  * @param {any} [options]
+ * @param {boolean} [isDeferred]
  */
-export async function importComputed(importer, specifier, options) {
+export async function importComputed(importer, specifier, options, isDeferred) {
   const text = `${specifier}`
-  checkOptions(options)
-  return importModule(resolveSpecifier(importer, text))
+  const isJson = asksForJson(options)
+  const id = resolveSpecifier(importer, text)
+  if (isJson !== id.endsWith('.json')) throw new TypeError(`vpt: the type attribute does not fit ${id}`)
+  return importModule(id, isDeferred)
 }
 
 /** @param {any} options */
-function checkOptions(options) {
+function asksForJson(options) {
   const attributes = objectOrAbsent(objectOrAbsent(options).with)
   const entries = Object.entries(attributes)
   if (entries.some(entry => typeof entry[1] !== 'string')) throw new TypeError('vpt: an import attribute must be a string')
   if (entries.some(entry => entry.join() !== 'type,json')) throw new SyntaxError('vpt: unknown import attribute')
+  return entries.length > 0
 }
 
 /** @param {unknown} value */

@@ -1,6 +1,7 @@
 // ECMA-262's InnerModuleEvaluation, with a stack of its own so that a chain of any depth loads.
 
 import { startAsync } from './await.js'
+import { evaluationList } from './defer.js'
 import { executeTracked } from './registration.js'
 
 export const LINKED = 0
@@ -24,6 +25,7 @@ export function evaluate(root) {
   const enter = record => {
     record.status = EVALUATING
     record.index = record.ancestor = searchIndex++
+    record.before = FEATURES.order ? evaluationList(record) : record.dependencies
     record.visited = 0
     record.cycleRoot = record
     if (FEATURES.await) Object.assign(record, { waitingFor: 0, asyncParents: [] })
@@ -35,7 +37,7 @@ export function evaluate(root) {
   try {
     while (path.length) {
       const record = path[path.length - 1]
-      const dependency = record.dependencies[record.visited]
+      const dependency = record.before[record.visited]
       if (!dependency) {
         if (FEATURES.await && (record.waitingFor || record.traits.awaits)) startAsync(record)
         else execute(record)

@@ -2,11 +2,13 @@
 
 import { attachModule, expose } from './commonjs.js'
 import { importComputed } from './computed.js'
+import { deferredNamespace, wake } from './defer.js'
 import { importModule } from './dynamic.js'
 import { LINKED } from './evaluate.js'
 import { createModuleNamespace } from './namespace.js'
 import { register } from './registration.js'
 import { capsuleOf } from './transport.js'
+import { unload } from './unload.js'
 
 /** The one registry. A module that is not in it is unlinked. @type {Map<string, ModuleRecord>} */
 export const records = new Map()
@@ -44,6 +46,13 @@ function instantiate([id, [dependencyIds, declare, traits = {}]]) {
   const record = /** @type {ModuleRecord} */ (/** @type {unknown} */ ({ id, traits, status: LINKED, values: [], subscribers: new Map() }))
   if (FEATURES.dynamic) record.import = importModule
   if (FEATURES.computed) record.importComputed = (specifier, options) => importComputed(id, specifier, options)
+  if (FEATURES.defer) {
+    record.deferred = () => deferredNamespace(record)
+    if (FEATURES.dynamic) record.defer = target => importModule(target, true)
+    if (FEATURES.computed) record.deferComputed = (specifier, options) => importComputed(id, specifier, options, true)
+  }
+  if (FEATURES.lazy) record.wake = () => wake(record)
+  if (FEATURES.unload) record.unload = unload
   if (FEATURES.register) record.register = register
   if (FEATURES.commonjs) record.expose = exports => expose(record, exports)
   if (FEATURES.helpers) record.helpers = require('./helpers.js')

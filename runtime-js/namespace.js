@@ -4,6 +4,14 @@ import { addStarExports } from './commonjs.js'
 
 /** @param {ModuleRecord} record */
 export function createModuleNamespace(record) {
+  return createNamespace(readersOf(record))
+}
+
+/**
+ * A function for each name in the namespace of `record`.
+ * @param {ModuleRecord} record
+ */
+export function readersOf(record) {
   /** @type {Map<string, () => unknown>} */
   const getters = new Map()
   if (FEATURES.commonjs && record.traits.stars) addStarExports(getters, record)
@@ -11,7 +19,7 @@ export function createModuleNamespace(record) {
     const source = index === undefined ? record : record.sources[index]
     getters.set(name, () => readExport(source, key))
   }
-  return createNamespace(getters)
+  return getters
 }
 
 /**
@@ -19,6 +27,8 @@ export function createModuleNamespace(record) {
  * @param {ExportEntry[1]} key
  */
 function readExport(source, key) {
+  if (FEATURES.defer && key === false) return source.deferred()
+  if (FEATURES.lazy && source.traits.lazy) source.wake()
   if (key === null) return source.namespace
   if (FEATURES.commonjs && typeof key === 'string') return source.view[key]
   const slot = /** @type {number} */ (key)
@@ -29,14 +39,14 @@ function readExport(source, key) {
  * With Proxy this is the exotic object of the specification. Without, its exports are getters.
  * @param {Map<any, () => unknown>} getters
  */
-export function createNamespace(getters) {
+export function createNamespace(getters, tag = 'Module') {
   const names = Array.from(getters.keys()).sort()
   const isExotic = typeof Proxy === 'function'
   const target = Object.create(null)
   for (const name of names) {
     Object.defineProperty(target, name, isExotic ? { writable: true, enumerable: true } : { get: getters.get(name), enumerable: true })
   }
-  Object.preventExtensions(Object.defineProperty(target, Symbol.toStringTag, { value: 'Module' }))
+  Object.preventExtensions(Object.defineProperty(target, Symbol.toStringTag, { value: tag }))
   if (!isExotic) return target
 
   /** Brings the target up to date, so that its ordinary behaviour is right for `key`. @param {PropertyKey} key */

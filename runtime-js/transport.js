@@ -54,17 +54,16 @@ export async function download(id) {
 }
 
 /** @param {Route} route */
-function fetchCapsule(route) {
-  return new Promise(resolve => resolve(route.load())).then(
-    capsule => {
-      route.capsule = capsule
-      return undefined
-    },
-    cause => {
-      route.pending = undefined
-      // The host rejects with a plain object.
-      const reason = (cause && (cause.errMsg || cause.message)) || cause
-      return Object.assign(new Error(`vpt: cannot download ${route.id}: ${reason}`), { cause })
-    },
-  )
+async function fetchCapsule(route) {
+  // The caller must have set `pending` before a loader that throws at once can clear it.
+  await 0
+  try {
+    route.capsule = await route.load()
+    return undefined
+  } catch (/** @type {any} */ cause) {
+    route.pending = undefined
+    // The host rejects with a plain object.
+    const reason = (cause && (cause.errMsg || cause.message)) || cause
+    return Object.assign(new Error(`vpt: cannot download ${route.id}: ${reason}`), { cause })
+  }
 }

@@ -3,10 +3,14 @@ declare const FEATURES: Record<
   | 'await' // top-level await
   | 'commonjs' // modules cross between ESM and CommonJS
   | 'computed' // import() with options, or of an expression
+  | 'defer' // import defer, import.defer()
   | 'dynamic' // import()
   | 'helpers' // lowered syntax
   | 'hoist' // static cycles
+  | 'lazy' // --lazy
   | 'namespace'
+  | 'order' // defer or lazy
+  | 'unload'
   | 'register', // registration that the shell completes
   boolean
 >
@@ -42,9 +46,9 @@ type Setter = ((values: unknown[], source: ModuleRecord) => void) | undefined
 
 /**
  * Where a namespace finds a name. `source` counts as setters do, and is absent for the module itself.
- * `key` is a slot, a property of a CommonJS module, or null for the source's own namespace.
+ * `key` is a slot, a property of a CommonJS module, null for the source's own namespace, or false for its deferred one.
  */
-type ExportEntry = [name: string, key: number | string | null, source?: number]
+type ExportEntry = [name: string, key: number | string | null | false, source?: number]
 
 interface Traits {
   /** Modules that it reads through re-exports. Their setters follow those of the dependencies. */
@@ -56,6 +60,11 @@ interface Traits {
   /** `execute` is a generator that yields once its functions exist. */
   hoists?: 1
   awaits?: 1
+  /** Its static imports in order, as indexes of dependencies; a deferred one is complemented. Present if any is. */
+  order?: number[]
+  /** It may not have run when its exports are read. */
+  lazy?: 1
+  startup?: 1
   /** It has a `module` of its own. */
   commonjs?: 1
   /** The entry that it calls App, Page or Component for. */
@@ -77,10 +86,15 @@ interface ModuleRecord {
   /** One for each slot, in a module that can be read before it has finished. They throw in a dead zone. */
   readers?: (() => unknown)[]
   namespace?: any
+  deferredNamespace?: any
+  /** Whether an import() has asked for it. */
+  isRequested?: boolean
 
   // The depth-first search.
   index: number
   ancestor: number
+  /** What must run before it. */
+  before: ModuleRecord[]
   visited: number
   cycleRoot: ModuleRecord
   /** Boxed, since any value can be thrown. */
@@ -96,6 +110,11 @@ interface ModuleRecord {
   // What capsules use.
   import: (id: string) => Promise<unknown>
   importComputed: (specifier: unknown, options?: any) => Promise<unknown>
+  defer: ModuleRecord['import']
+  deferComputed: ModuleRecord['importComputed']
+  deferred: () => unknown
+  wake: () => void
+  unload: (namespace: unknown) => void
   register: (registrar: Function) => Function
   expose: (exports: any) => void
   helpers: unknown

@@ -16,13 +16,29 @@ use crate::store::{Destination, File, Tree};
 pub const NAME: &str = "vpt.config.json";
 
 /// npm/vpt/vpt.schema.json describes the same keys, and a test holds the two together.
-const KEYS: [&str; 11] =
-    ["$schema", "out", "manifest", "budget", "target", "dryRun", "quiet", "json", "report", "components", "preload"];
+const KEYS: [&str; 13] = [
+    "$schema",
+    "out",
+    "manifest",
+    "budget",
+    "target",
+    "lazy",
+    "dryRun",
+    "watch",
+    "quiet",
+    "json",
+    "report",
+    "components",
+    "preload",
+];
 
 /// The flags, over the file, over the defaults.
 pub struct Config {
     pub destination: Destination,
     pub manifest: Option<PathBuf>,
+    /// The file that was read, or would have been.
+    pub path: PathBuf,
+    pub watch: bool,
     pub quiet: bool,
     pub json: bool,
     pub report: Option<PathBuf>,
@@ -49,6 +65,8 @@ impl Config {
                 dry_run: flags.dry_run | flag_at("dryRun")?,
             },
             manifest: flags.manifest.clone().or(path_at("manifest")?),
+            watch: flags.watch | flag_at("watch")?,
+            path: path.clone(),
             quiet: flags.quiet | flag_at("quiet")?,
             json: flags.json | flag_at("json")?,
             report: flags.report.clone().or(path_at("report")?),
@@ -59,6 +77,7 @@ impl Config {
                     .iter()
                     .map(|(route, globs)| Ok(((*route).to_owned(), strings(globs)?)))
                     .collect::<Result<_>>()?,
+                lazy: if flags.lazy.is_empty() { strings(&root.get("lazy"))? } else { flags.lazy.clone() },
                 budget: flags.budget.or(optional(&root.get("budget"), budget)?).unwrap_or(host::DEFAULT_BUDGET),
                 target: flags.target.or(optional(&root.get("target"), target)?).unwrap_or_default(),
                 components: components(&root.get("components"))?,
@@ -71,7 +90,8 @@ fn find(flags: &PlaceOptions, dir: &Path, input: &Tree) -> Result<(PathBuf, File
     if let (None, Some(file)) = (&flags.config, input.get(NAME)) {
         return Ok((dir.join(NAME), file.clone()));
     }
-    let nearby = [PathBuf::from(NAME), dir.join("..").join(NAME)].into_iter().find(|path| path.is_file());
+    let nearby =
+        [dir.join(NAME), PathBuf::from(NAME), dir.join("..").join(NAME)].into_iter().find(|path| path.is_file());
     Ok(match flags.config.clone().or(nearby) {
         Some(path) => (path.clone(), File::read(&path)?),
         None => (NAME.into(), File::new("{}")),

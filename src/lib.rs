@@ -8,11 +8,13 @@ mod glob;
 mod host;
 mod hotcode;
 mod js;
+mod memo;
 mod path;
 mod place;
 mod project;
 mod report;
 mod store;
+mod watch;
 
 pub use js::parse::STACK_BYTES;
 pub use place::plan;

@@ -16,6 +16,12 @@ declare module 'vpt:runtime' {
    */
   export function ready(): Promise<void>
 
+  /**
+   * Drops a module that `import()` loaded, with the dependencies that only it used. The next `import()` runs them afresh.
+   * Throws for startup code, for a module that a loaded one imports statically, and for one that is still loading.
+   */
+  export function unload(namespace: object): void
+
   /** Tells `listener` of each miss, just after it. Returns a function that stops that. */
   export function onMiss(listener: (error: HotcodeError) => void): () => void
 }

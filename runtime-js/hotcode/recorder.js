@@ -21,20 +21,20 @@ function checksum(text) {
  * @param {string} preset the blocks that count as run from the start
  * @param {string} fingerprints of its functions, sent with the first report only
  * @param {string} url
+ * @param {() => unknown[]} readProbes the variable of each other block, in order
  */
-export function record(header, count, preset, fingerprints, url) {
-  const ran = new Uint8Array(count)
-  for (let block = 0; block < 6 * preset.length; block++) ran[block] = (DIGITS.indexOf(preset[(block / 6) | 0]) >> block % 6) & 1
-  ran[0] = 1
+export function record(header, count, preset, fingerprints, url, readProbes) {
   // Math.random would disturb an app that seeds it.
   const run = Date.now().toString(36)
   let reported = ''
 
   reporter(url).chunks.push(() => {
+    const probes = readProbes()
     let bits = ''
+    let next = 0
     for (let block = 0; block < count; block += 6) {
-      let digit = 0
-      for (let bit = 0; bit < 6; bit++) digit |= ran[block + bit] << bit
+      let digit = DIGITS.indexOf(preset[block / 6] || 'A')
+      for (let bit = 0; bit < 6; bit++) if (!((digit >> bit) & 1) && probes[next++]) digit |= 1 << bit
       bits += DIGITS[digit]
     }
     if (bits === reported) return []
@@ -46,7 +46,6 @@ export function record(header, count, preset, fingerprints, url) {
     for (let part = 0; part < parts; part++) lines.push(`${start}:${part + 1}/${parts}:${report.substr(part * PART_LENGTH, PART_LENGTH)};`)
     return lines
   })
-  return ran
 }
 
 /**

@@ -66,6 +66,12 @@ pub struct PlaceOptions {
     /// The newest syntax to write [default: es2018]
     #[arg(long, ignore_case = true)]
     pub target: Option<Target>,
+    /// Run these chunks at the first use of one of their bindings. May be repeated
+    #[arg(long, value_name = "GLOB")]
+    pub lazy: Vec<String>,
+    /// Place again whenever DIR changes. Needs --out
+    #[arg(long)]
+    pub watch: bool,
     /// Check and report, but write nothing
     #[arg(long)]
     pub dry_run: bool,

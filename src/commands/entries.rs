@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::Value;
 
+use crate::memo::Memo;
 use crate::project::entries::Finder;
 use crate::project::read_app;
 use crate::project::tools::Tools;
@@ -15,7 +16,7 @@ use crate::{path, report};
 const EXTENSIONS: [&str; 7] = ["ts", "mts", "tsx", "js", "mjs", "jsx", "cjs"];
 
 pub fn run(source: &Path) -> Result<()> {
-    let whole = Tree::read(source)?;
+    let whole = Tree::read(source, &Memo::default())?;
     let root = Tools::read(&whole, None)?.app_root;
     let tree = whole.subtree(&root);
     let app = read_app(&source.join(&root), &tree)?;

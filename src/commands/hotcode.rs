@@ -12,6 +12,7 @@ use crate::hotcode::build::Build;
 use crate::hotcode::filter::Filter;
 use crate::hotcode::profile::Profile;
 use crate::hotcode::{explain, remove, slot, split};
+use crate::memo::Memo;
 use crate::project::Project;
 use crate::report::{self, HEADING, printable};
 use crate::store::{Destination, Output, Stage, Workspace};
@@ -36,13 +37,19 @@ pub fn run(command: &Hotcode) -> Result<()> {
 /// Reads a build, lets `change` make a summary and the output, and writes both.
 fn transform(args: &BuildArgs, change: impl FnOnce(&Build, &Filter) -> Result<(String, Output)>) -> Result<()> {
     let (workspace, destination) = (Workspace::open(&args.dir)?, Destination { out: args.out.clone(), dry_run: false });
-    workspace.check(&destination)?;
+    destination.check(&args.dir)?;
     let build = Build::read(&workspace.on_disk)?;
     if build.scripts.is_empty() {
         return Err(hotcode::no_scripts(&args.dir).into());
     }
     let (summary, output) = change(&build, &Filter::new(&args.include, &args.exclude)?)?;
-    workspace.write(&destination, Stage::Hotcode, &build.input, output.nest(&build.root, &build.input))?;
+    workspace.write(
+        &destination,
+        Stage::Hotcode,
+        &build.input,
+        output.nest(&build.root, &build.input),
+        &Memo::default(),
+    )?;
     report::print(&summary)
 }
 

@@ -22,5 +22,5 @@ pub fn run(name: &str, dir: Option<&Path>, manifest: Option<&Path>) -> Result<()
     }
     let project = Project::read(dir, &mut input, config.destination.out.as_deref(), config.manifest.as_deref())?;
     // Limits go unchecked: a main package that is too large is the usual reason to ask.
-    report::print(&report::why::why(&place::place(&project, &config.settings)?, name)?)
+    report::print(&report::why::why(&place::place(&project, &config.settings, &Default::default())?, name)?)
 }

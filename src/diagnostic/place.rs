@@ -150,6 +150,34 @@ pub fn over_service_provider_limit(bytes: u64) -> Diagnostic {
     Diagnostic::warning(format!("a service provider could not upload this app: it is {excess}"))
 }
 
+pub fn wrong_module_type(file: &str, asked_for_json: bool, at: Excerpt) -> Diagnostic {
+    match asked_for_json {
+        true => Diagnostic::error(format!("{file} is imported as JSON, but is a script"))
+            .help("leave out the `type` attribute"),
+        false => Diagnostic::error(format!("{file} is JSON, but is imported as a script"))
+            .help("add `with { type: 'json' }`"),
+    }
+    .at(at)
+}
+
+pub fn cannot_be_lazy(chunk: &str, reason: &str) -> Diagnostic {
+    Diagnostic::error(format!("{chunk} cannot be lazy: {reason}"))
+        .help("narrow the glob of --lazy, or load the chunk with import()")
+}
+
+pub fn deferred_commonjs(script: &str, at: Excerpt) -> Diagnostic {
+    Diagnostic::error(format!(
+        "{script} cannot be deferred: names that come from CommonJS are not known until it has run"
+    ))
+    .at(at)
+    .help("import it plainly, and name it with --lazy")
+}
+
+pub fn watch_needs_out() -> Diagnostic {
+    Diagnostic::error("--watch needs --out")
+        .help("the bundler keeps writing to DIR, so vpt must write elsewhere; open that directory in DevTools")
+}
+
 pub fn instrumented(chunk: &str) -> Diagnostic {
     Diagnostic::warning(format!("this build is instrumented: {chunk} records which code runs"))
         .help("it is for training and testing; do not release it")

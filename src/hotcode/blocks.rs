@@ -22,8 +22,8 @@ pub struct Block {
     /// The function that it is the body of.
     pub function: Option<FunctionInfo>,
     pub is_case: bool,
-    /// Whether it can be the first code of the file to run, through a hoisted function on an import cycle.
-    pub may_run_first: bool,
+    /// If it is the body of a `catch`, the name of the error.
+    pub caught: Option<Span>,
 }
 
 pub enum Shape {
@@ -71,13 +71,8 @@ impl Block {
 
 pub fn find(Parsed { module, .. }: &Parsed, text: &str) -> Vec<Block> {
     let mut finder = Finder::default();
-    let is_module = module.body.iter().any(ModuleItem::is_module_decl);
-    for item in &module.body {
-        finder.may_run_first = is_module && js::declares_function(item);
-        item.visit_with(&mut finder);
-    }
-    let file =
-        Block { span: Span::whole(text), shape: Shape::File, function: None, is_case: false, may_run_first: false };
+    module.visit_with(&mut finder);
+    let file = Block { span: Span::whole(text), shape: Shape::File, function: None, is_case: false, caught: None };
     finder.blocks.sort_by_key(|block| (!block.is_movable(), block.span.start, std::cmp::Reverse(block.span.end)));
     std::iter::once(file).chain(finder.blocks).collect()
 }
@@ -110,7 +105,6 @@ impl Exits {
 struct Finder {
     blocks: Vec<Block>,
     exits: Exits,
-    may_run_first: bool,
     functions: usize,
     top_level_awaits: usize,
 }
@@ -123,7 +117,7 @@ impl Finder {
         if span.size() < MIN_BYTES || awaits != self.top_level_awaits {
             return None;
         }
-        self.blocks.push(Block { span, shape, function: None, is_case: false, may_run_first: self.may_run_first });
+        self.blocks.push(Block { span, shape, function: None, is_case: false, caught: None });
         self.blocks.last_mut()
     }
 
@@ -152,18 +146,13 @@ impl Finder {
         body: &(impl VisitWith<Self> + Spanned),
         statements: Option<&[Stmt]>,
     ) {
-        let (exits, may_run_first, span) = (self.exits, self.may_run_first, Span::of(body));
+        let (exits, span) = (self.exits, Span::of(body));
         self.functions += 1;
         parameters.visit_with(self);
         let shape = statements.map_or(Shape::Expression, |statements| Shape::Braced {
             start: js::directives(statements).last().map_or(span.start + 1, |last| Span::of(last).end),
         });
-        let walk = |finder: &mut Self| {
-            finder.may_run_first = false;
-            body.visit_with(finder);
-            finder.may_run_first = may_run_first;
-        };
-        if let Some(block) = self.block(span, shape, walk) {
+        if let Some(block) = self.block(span, shape, |finder| body.visit_with(finder)) {
             block.function = Some(info);
         }
         self.functions -= 1;
@@ -251,7 +240,11 @@ impl Visit for Finder {
     fn visit_catch_clause(&mut self, clause: &CatchClause) {
         clause.param.visit_with(self);
         let span = Span::of(&clause.body);
-        self.block(span, Shape::Braced { start: span.start + 1 }, |finder| clause.body.visit_with(finder));
+        if let Some(block) =
+            self.block(span, Shape::Braced { start: span.start + 1 }, |finder| clause.body.visit_with(finder))
+        {
+            block.caught = clause.param.as_ref().and_then(Pat::as_ident).map(Span::of);
+        }
     }
 
     fn visit_expr(&mut self, expr: &Expr) {

@@ -23,7 +23,8 @@ pub fn remove(build: &Build, filter: &Filter, profile: &Profile, keep_switch: bo
         if let Some(report) = report {
             let (first, what) = (visited.first, quote(&format!("of {} was removed", visited.id)));
             // A function declaration, so that it exists before any of the file has run.
-            edits.insert(end, format!("\n;function {trap}({trap}){{throw{report}({first}+{trap},{what})}}"));
+            // A cold `catch` passes on the miss that it caught, since that is the one to explain.
+            edits.insert(end, format!("\n;function {trap}({trap},e){{throw e&&e.name==\"HotcodeError\"?e:{report}({first}+{trap},{what})}}"));
         }
         (!edits.is_empty()).then(|| Rewrite { id: visited.id, name: visited.id.to_owned(), edits })
     });
@@ -40,8 +41,11 @@ struct Trimmed {
 
 fn trim(chunk: &Chunk<'_>, ran: &[bool], keep_switch: bool, error: &Inline) -> Trimmed {
     let Chunk { text, parsed, blocks, protected, .. } = chunk;
-    let [trap] = parsed.scopes.unused_names();
-    let call = |number| format!("{trap}({number})");
+    let trap = parsed.scopes.unused_names().next().unwrap_or_default();
+    let call = |number: usize| match blocks[number].caught {
+        Some(error) => format!("{trap}({number},{})", error.text(text)),
+        None => format!("{trap}({number})"),
+    };
     let cold = chunk.outermost(|number, block| {
         let bytes: u32 = block.stretches().iter().map(|span| span.size()).sum();
         !ran[number] && !(keep_switch && block.is_case) && bytes as usize > call(number).len() + 2

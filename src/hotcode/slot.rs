@@ -44,47 +44,45 @@ fn probe(chunk: &Chunk<'_>, options: &Options<'_>, recorder: &Inline, error: &In
     let Chunk { key, text, parsed, blocks, protected } = chunk;
     let trained = options.debug.map(|profile| chunk.coverage(profile)).transpose()?.flatten();
     // What is not probed must never look cold.
-    let preset: Vec<_> = blocks
-        .iter()
-        .enumerate()
-        .map(|(number, block)| !protected.allows(block.span) || trained.is_some_and(|ran| ran[number]))
-        .collect();
-    if !protected.allows(blocks[0].span) && preset.iter().all(|is_preset| *is_preset) {
+    let is_preset = |(number, block): (usize, &Block)| {
+        number == 0 || !protected.allows(block.span) || trained.is_some_and(|ran| ran[number])
+    };
+    let preset: Vec<_> = blocks.iter().enumerate().map(is_preset).collect();
+    if !protected.allows(blocks[0].span) && !preset.contains(&false) {
         return Ok(None);
     }
-    let [ran, start] = parsed.scopes.unused_names();
+    // A variable for each block is the cheapest store there is without a JIT, and a `var` exists before the file runs.
+    let mut names = parsed.scopes.unused_names();
+    let (start, missed) = (names.next().unwrap_or_default(), names.next().unwrap_or_default());
+    let variables: Vec<_> = preset.iter().map(|is_preset| if *is_preset { None } else { names.next() }).collect();
     let mut edits = Edits::default();
     edits.insert(js::code_start(&parsed.module, text), format!(";{start}();"));
     for number in in_text_order(blocks) {
-        let block = &blocks[number];
-        match trained {
-            Some(_) if preset[number] => {}
-            Some(_) => add_probe(&mut edits, block, &format!("{start}({number})")),
-            // The probes inside it rely on this one, so it is there even if it is preset.
-            None if block.may_run_first => add_probe(&mut edits, block, &format!("({ran}||{start}())[{number}]=1")),
-            None if preset[number] => {}
-            None => add_probe(&mut edits, block, &format!("{ran}[{number}]=1")),
-        }
+        let Some(variable) = &variables[number] else { continue };
+        let value = if trained.is_some() { format!("{variable}||{missed}({number})") } else { "1".to_owned() };
+        add_probe(&mut edits, &blocks[number], &format!("{variable}={value}"));
     }
 
-    let bits = if preset.contains(&true) { lines::encode_bits(&preset) } else { String::new() };
+    let variables: Vec<_> = variables.into_iter().flatten().collect();
+    let (count, list) = (variables.len(), variables.join(","));
+    let bits = lines::encode_bits(&preset);
+    let bits = bits.trim_end_matches('A');
     let functions = String::from_utf8(fingerprint::of_functions(parsed, blocks, text).into_flattened())?;
     let (header, url) = (quote(&lines::header(key)), quote(options.send.unwrap_or_default()));
-    let record =
-        format!("{}({header},{},\"{bits}\",\"{functions}\",{url})", recorder.expression(&parsed.scopes), blocks.len());
+    let record = format!(
+        "{}({header},{},\"{bits}\",\"{functions}\",{url},()=>[{list}])",
+        recorder.expression(&parsed.scopes),
+        blocks.len()
+    );
     let report = trained
         .map(|_| (error.expression(&parsed.scopes), quote(&format!("of {} ran, but is cold in the profile", key.id))));
-    // A function declaration, so that it exists before any of the file has run.
+    // Function declarations, so that they exist before any of the file has run.
     let appendix = move |first: usize| {
-        let check = report.map(|(report, what)| {
-            format!("if({start}&&!{ran}[{start}])({report})({first}+{start},{what}),{ran}[{start}]=1;")
-        });
-        format!(
-            "\n;var {ran};function {start}({start}){{{ran}||({ran}={record});{}return {ran}}}",
-            check.unwrap_or_default()
-        )
+        let missed = report
+            .map(|(report, what)| format!("function {missed}({missed}){{{report}({first}+{missed},{what});return 1}}"));
+        let declared = if list.is_empty() { String::new() } else { format!("var {list};") };
+        format!("\n;{declared}function {start}(){{{record}}}{}", missed.unwrap_or_default())
     };
-    let count = preset.iter().skip(1).filter(|is_preset| !**is_preset).count();
     Ok(Some(Probed { edits, count, end: text.len() as u32, appendix: Box::new(appendix) }))
 }
 

@@ -4,16 +4,16 @@ use std::cmp::Reverse;
 
 use super::{Span, quote};
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Hash)]
 pub struct Edits(Vec<Edit>);
 
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 struct Edit {
     span: Span,
     action: Action,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 enum Action {
     Wrap {
         before: String,

@@ -30,7 +30,7 @@ pub fn compact(sources: &[&str], features: &[&str], kept: &[&str]) -> Result<Str
     joined.visit_mut_with(&mut swc_ecma_transforms_base::fixer::fixer(None));
     let text = print(&joined, "")?.text;
     let text = drop_unused(&text, &parse("runtime", &text, ALL_NAMES)?, kept)?;
-    Ok(shorten_names(&text, &parse("runtime", &text, ALL_NAMES)?, kept).replace(";}", "}"))
+    Ok(shorten_names(&text, &parse("runtime", &text, ALL_NAMES)?, kept))
 }
 
 struct DecideFeatures<'a>(&'a [&'a str]);
@@ -75,6 +75,9 @@ impl VisitMut for DecideFeatures<'_> {
 
     fn visit_mut_stmt(&mut self, statement: &mut Stmt) {
         statement.visit_mut_children_with(self);
+        if let Stmt::If(branch) = statement {
+            branch.alt.take_if(|alt| alt.is_empty());
+        }
         if let Stmt::If(branch) = statement
             && let Expr::Lit(Lit::Bool(test)) = &*branch.test
         {

@@ -58,7 +58,7 @@ pub fn quote(text: &str) -> String {
 }
 
 /// Before ES2019 these two ended a string literal.
-fn escape_line_separators(literal: &str) -> String {
+pub fn escape_line_separators(literal: &str) -> String {
     literal.replace('\u{2028}', "\\u2028").replace('\u{2029}', "\\u2029")
 }
 

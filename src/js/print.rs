@@ -4,7 +4,7 @@ use std::io::Result;
 
 use swc_common::{BytePos, SourceMap, Span};
 use swc_ecma_ast::{EsVersion, Module};
-use swc_ecma_codegen::text_writer::WriteJs;
+use swc_ecma_codegen::text_writer::{WriteJs, omit_trailing_semi};
 use swc_ecma_codegen::{Config, Emitter};
 
 pub struct Printed {
@@ -16,14 +16,16 @@ pub struct Printed {
 /// `source` is the text that `module` was parsed from; leave it empty if no anchors are wanted.
 pub fn print(module: &Module, source: &str) -> Result<Printed> {
     let printed = Printed { text: String::new(), anchors: Vec::new() };
+    let mut writer = Writer { source, printed, pending: None };
     let mut emitter = Emitter {
         cfg: Config::default().with_minify(true).with_target(EsVersion::Es2018),
         cm: std::rc::Rc::<SourceMap>::default(),
         comments: None,
-        wr: Writer { source, printed, pending: None },
+        wr: omit_trailing_semi(&mut writer),
     };
     emitter.emit_module(module)?;
-    let mut printed = emitter.wr.printed;
+    drop(emitter);
+    let mut printed = writer.printed;
     printed.anchors.sort_by_key(|(old, _)| *old);
     printed.anchors.dedup_by_key(|(old, _)| *old);
     Ok(printed)

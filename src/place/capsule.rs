@@ -9,9 +9,10 @@ use indexmap::IndexMap;
 
 use super::exposure::Exposure;
 use super::graph::{Graph, Kind, Node, NodeId};
+use super::lazy::Laziness;
 use super::link::{Key, Linked, Origin};
 use super::registration::Registrations;
-use super::scan::{Form, Import, RequestKind};
+use super::scan::{Export, Form, Import, RequestKind};
 use crate::js::edit::Edits;
 use crate::js::{Span, quote};
 use crate::project::MARKER;
@@ -22,6 +23,17 @@ pub struct Analysis<'a> {
     pub linked: Vec<Linked>,
     pub exposure: Exposure,
     pub registrations: Registrations,
+    pub laziness: Laziness,
+}
+
+impl Analysis<'_> {
+    /// The module that stands for `vpt:runtime`, if the app uses its `unload`.
+    pub fn unloader(&self) -> Option<NodeId> {
+        let api = self.graph.find(self.graph.project.api.as_ref()?)?;
+        let is_read =
+            |export: &Export| matches!(export, Export::Local(slot) if self.linked[api].read_slots.contains(slot));
+        self.graph[api].facts.exports.get(&swc_atoms::atom!("unload")).is_some_and(is_read).then_some(api)
+    }
 }
 
 /// The text around a chunk's code, outermost first, and the edits inside it.
@@ -39,7 +51,7 @@ pub fn bridge(specifier: &str) -> String {
 }
 
 /// `preamble` is more code for `declare`.
-pub fn build(analysis: &Analysis<'_>, id: NodeId, preamble: &str) -> Capsule {
+pub fn build(analysis: &Analysis<'_>, id: NodeId, is_startup: bool, preamble: &str) -> Capsule {
     let node = &analysis.graph[id];
     let sources: IndexMap<_, _> = node.static_imports().map(|dependency| (dependency, Vec::new())).collect();
     let mut builder = Builder {
@@ -59,7 +71,7 @@ pub fn build(analysis: &Analysis<'_>, id: NodeId, preamble: &str) -> Capsule {
     builder.catch_writes();
     builder.name_modules();
     builder.manage_registrations();
-    let footer = format!("}}}}}}{}]", builder.traits());
+    let footer = format!("}}}}}}{}]", builder.traits(is_startup));
     Capsule {
         header: builder.header(preamble),
         prologue: builder.prologue(),
@@ -103,32 +115,57 @@ impl Builder<'_> {
         let Some(name) = import.uses.first().map(|used| &used.reference.name) else { return };
         let is_early = |used| exposure.is_early(graph, self.id, import.request, used);
         let early: Vec<_> = import.uses.iter().map(is_early).collect();
-        // What to read in place of the variable, if anything.
-        let mut indirect = None;
+
+        // What reads the binding once its module has finished, and what does so at any time.
+        let mut plain = name.to_string();
         match key {
             Key::Namespace => self.subscribe(*source, name, &format!("{prefix}s.namespace")),
-            Key::Property(property) => {
-                indirect = Some(format!("{}[{}]", self.record_field(*source, "view"), quote(property)))
-            }
-            Key::Slot(slot) => {
-                self.subscribe(*source, name, &format!("{prefix}v[{slot}]"));
-                // The variable is undefined until the source has finished. Till then its reader answers, or throws.
-                if early.contains(&true) {
-                    indirect = Some(format!("({name}||{}[{slot}]())", self.record_field(*source, "readers")));
-                }
-            }
+            Key::DeferredNamespace => self.subscribe(*source, name, &format!("{prefix}s.deferred()")),
+            Key::Slot(slot) => self.subscribe(*source, name, &format!("{prefix}v[{slot}]")),
+            Key::Property(property) => plain = format!("{}[{}]", self.record_field(*source, "view"), quote(property)),
         }
+        let checked = match key {
+            // The variable is undefined until the source has finished. Till then its reader answers, or throws.
+            Key::Slot(slot) if early.contains(&true) => {
+                format!("({name}||{}[{slot}]())", self.record_field(*source, "readers"))
+            }
+            _ => plain.clone(),
+        };
+        let wake = self.wake_sleepers(import, *source, key);
+        let [plain, checked] = [plain, checked].map(|read| match key {
+            _ if wake.is_empty() => read,
+            // A value that is there shows that the module has run, so most reads pay one test.
+            Key::Slot(_) if *source == self.node.imported(import.request) => format!("({name}||({wake}{read}))"),
+            _ => format!("({wake}{read})"),
+        });
+
         for (used, is_early) in import.uses.iter().zip(early) {
+            let read = if is_early { &checked } else { &plain };
             if used.reference.is_write() {
                 used.reference.redirect(&mut self.edits, &format!("{prefix}w.{name}"));
-            } else if let Some(indirect) = indirect.as_ref().filter(|_| is_early || matches!(key, Key::Property(_))) {
-                used.reference.redirect(&mut self.edits, indirect);
+            } else if name != read.as_str() {
+                used.reference.redirect(&mut self.edits, read);
             }
         }
         // With no setter, a write throws the TypeError that it should.
         if import.uses.iter().any(|used| used.reference.is_write()) {
-            self.accessors.push(format!("get {name}(){{return {}}}", indirect.as_deref().unwrap_or(name)));
+            self.accessors.push(format!("get {name}(){{return {checked}}}"));
         }
+    }
+
+    /// Calls, each with its comma, that run the lazy chunks which an import leads to or through.
+    fn wake_sleepers(&mut self, import: &Import, source: NodeId, key: &Key) -> String {
+        let (laziness, direct) = (&self.analysis.laziness, self.node.imported(import.request));
+        let is_written_out = self.node.facts.requests[import.request].is_deferred;
+        let sleepers = [
+            (direct, laziness.is_named(direct) && !is_written_out),
+            (source, source != direct && laziness.may_sleep(source) && *key != Key::DeferredNamespace),
+        ];
+        sleepers
+            .into_iter()
+            .filter(|(_, sleeps)| *sleeps)
+            .map(|(node, _)| format!("{}(),", self.record_field(node, "wake")))
+            .collect()
     }
 
     /// A write that goes through a setter is published whatever its form: assignment, update, pattern or loop head.
@@ -176,8 +213,8 @@ impl Builder<'_> {
         index
     }
 
-    fn traits(&mut self) -> String {
-        let Analysis { graph, linked, exposure, registrations } = self.analysis;
+    fn traits(&mut self, is_startup: bool) -> String {
+        let Analysis { graph, linked, exposure, registrations, laziness } = self.analysis;
         let mut traits = Vec::new();
         if let Some(namespace) = &linked[self.id].namespace {
             let exports = namespace.exports.iter().map(|(name, Origin { node, key })| {
@@ -185,6 +222,7 @@ impl Builder<'_> {
                     Key::Slot(slot) => slot.to_string(),
                     Key::Property(property) => quote(property),
                     Key::Namespace => "null".to_owned(),
+                    Key::DeferredNamespace => "false".to_owned(),
                 };
                 let source = if *node == self.id { String::new() } else { format!(",{}", self.source_index(*node)) };
                 format!("[{},{key}{source}]", quote(name))
@@ -203,7 +241,22 @@ impl Builder<'_> {
                 list(self.sources.keys().skip(self.dependencies).map(|source| quote(&graph[*source].id)))
             ));
         }
+        let requests = || {
+            (0..self.node.facts.requests.len())
+                .filter(|request| self.node.facts.requests[*request].kind == RequestKind::Static)
+        };
+        if requests().any(|request| laziness.defers(self.node, request)) {
+            let index = |request| self.sources.get_index_of(&self.node.imported(request)).unwrap_or_default() as isize;
+            traits.push(format!(
+                "order:{}",
+                list(requests().map(|request| {
+                    if laziness.defers(self.node, request) { !index(request) } else { index(request) }.to_string()
+                }))
+            ));
+        }
         let flags = [
+            ("lazy", laziness.may_sleep(self.id)),
+            ("startup", is_startup && self.analysis.unloader().is_some()),
             ("hoists", exposure.is_read_early(self.id)),
             ("awaits", self.node.facts.top_level_await.is_some()),
             ("commonjs", self.node.kind == Kind::Mixed),
@@ -230,6 +283,9 @@ impl Builder<'_> {
         }
         if facts.uses_meta {
             let _ = write!(header, "var {prefix}m={{__proto__:null,url:{}}};", quote(&self.node.id));
+        }
+        if self.analysis.unloader() == Some(self.id) {
+            let _ = write!(header, "{prefix}m.unload={prefix}c.unload;");
         }
         let _ = write!(header, "{preamble}return{{");
         if !self.variables.is_empty() {

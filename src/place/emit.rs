@@ -12,17 +12,19 @@ use super::packages::{PackageId, PackageKind};
 use super::render::{Rendered, code_path};
 use super::runtime::RealmWriter;
 use crate::js::source_map::Attached;
+use crate::memo::Memo;
 use crate::path;
 use crate::project::app::is_generated;
 use crate::project::json::Editor;
 use crate::store::{File, Output};
 
-pub fn scripts(analysis: &Analysis<'_>, layout: &Layout, rendered: &[Rendered]) -> Result<Output> {
+pub fn scripts(analysis: &Analysis<'_>, layout: &Layout, rendered: &[Rendered], memo: &Memo) -> Result<Output> {
     let graph = &analysis.graph;
     let mut output = Output::copy_of(&graph.project.tree);
     let consumed = graph
         .nodes
         .iter()
+        .filter(|node| path::is_script(&node.id) || !graph.project.is_configuration(&node.id))
         .map(|node| node.id.to_string())
         .chain(rendered.iter().filter_map(|rendered| rendered.old_map.clone()));
     for name in consumed
@@ -36,7 +38,13 @@ pub fn scripts(analysis: &Analysis<'_>, layout: &Layout, rendered: &[Rendered]) 
     let mut helpers: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
     for (&copy @ (realm, node), rendered) in layout.copies.keys().zip(rendered) {
         let name = code_path(graph, layout, copy);
-        output.derive(&graph[node].id, name, rendered.code.clone());
+        // A JSON file that WeChat also reads is its own successor.
+        let source = if graph[node].id.ends_with(".json") && output.files.contains_key(&*graph[node].id) {
+            name
+        } else {
+            &graph[node].id
+        };
+        output.derive(source, name, rendered.code.clone());
         if let Some(map) = &rendered.map {
             let name = format!("{name}.map");
             output.derive(rendered.old_map.as_ref().unwrap_or(&name), &name, map.clone());
@@ -44,7 +52,7 @@ pub fn scripts(analysis: &Analysis<'_>, layout: &Layout, rendered: &[Rendered]) 
         helpers.entry(realm).or_default().extend(&rendered.helpers);
     }
     for (realm, helpers) in helpers {
-        RealmWriter { analysis, layout, realm, output: &mut output }.write(&helpers)?;
+        RealmWriter { analysis, layout, realm, memo, output: &mut output }.write(&helpers)?;
     }
     Ok(output)
 }

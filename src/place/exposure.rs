@@ -10,7 +10,6 @@ use super::link::{Key, Linked, Origin};
 use super::scan::Use;
 
 pub struct Exposure {
-    /// The strongly connected component of each node.
     cycle: Vec<usize>,
     /// Whether another module can read its variables before it has finished.
     is_read_early: Vec<bool>,
@@ -21,8 +20,7 @@ pub struct Exposure {
 impl Exposure {
     pub fn find(graph: &Graph<'_>, linked: &[Linked]) -> Self {
         let none = vec![false; graph.nodes.len()];
-        let mut exposure =
-            Self { cycle: components(graph), is_read_early: none.clone(), is_called_early: none.clone() };
+        let mut exposure = Self { cycle: cycles(graph), is_read_early: none.clone(), is_called_early: none.clone() };
         let mut has_early_namespace = none;
 
         let early_imports = |exposure: &Self, node: NodeId| -> Vec<Origin> {
@@ -58,7 +56,8 @@ impl Exposure {
                             .map(|(_, origin)| origin.clone()),
                     );
                 }
-                Key::Namespace | Key::Property(_) => {}
+                // A deferred namespace throws unless its module can run to the end.
+                Key::Namespace | Key::DeferredNamespace | Key::Property(_) => {}
             }
         }
         exposure
@@ -74,7 +73,8 @@ impl Exposure {
     }
 }
 
-fn components(graph: &Graph<'_>) -> Vec<usize> {
+/// The strongly connected component of each node.
+pub fn cycles(graph: &Graph<'_>) -> Vec<usize> {
     let mut edges = DiGraph::<(), ()>::new();
     graph.ids().for_each(|_| _ = edges.add_node(()));
     for node in graph.ids() {

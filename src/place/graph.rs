@@ -1,29 +1,23 @@
 //! The scripts that ship, and what each of their requests leads to.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
-use super::scan::{Facts, Form, RequestKind};
-use crate::diagnostic::{Diagnostic, Excerpt, closest, place, project};
+use super::scan::{Facts, RequestKind};
+use crate::diagnostic::{Diagnostic, Excerpt, closest, project};
 use crate::glob::Glob;
 use crate::js::Span;
 use crate::project::Project;
 use crate::project::entries::EntryKind;
 use crate::project::manifest::Chunk;
-use crate::project::resolve::{Resolution, resolve};
-use crate::{host, path};
 
 pub type NodeId = usize;
 
-/// The result of scanning each script.
-pub type Scans = BTreeMap<String, Result<Arc<Facts>, Diagnostic>>;
-
 /// A script's path in the input. It names the module wherever it is placed.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ModuleId(String);
+pub struct ModuleId(pub(super) String);
 
 impl std::ops::Deref for ModuleId {
     type Target = str;
@@ -109,7 +103,7 @@ impl Node {
 pub struct Graph<'a> {
     pub project: &'a Project,
     pub nodes: Vec<Node>,
-    by_id: FxHashMap<String, NodeId>,
+    pub(super) by_id: FxHashMap<String, NodeId>,
     /// Scripts that nothing reaches and that could not ship as they are.
     pub unreached: Vec<String>,
     /// Scripts of the build before, which this one no longer reaches.
@@ -127,175 +121,7 @@ impl std::ops::Index<NodeId> for Graph<'_> {
     }
 }
 
-/// How a script was first reached, which settles its kind if its text does not.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Reach {
-    Entry,
-    Import,
-    Host,
-}
-
 impl<'a> Graph<'a> {
-    pub fn build(project: &'a Project, scans: &Scans) -> Result<Self, Diagnostic> {
-        let (nodes, by_id) = Default::default();
-        let mut graph = Self {
-            project,
-            nodes,
-            by_id,
-            unreached: Vec::new(),
-            stale: Vec::new(),
-            is_wholly_rebuilt: false,
-            has_computed_import: false,
-            warnings: Vec::new(),
-        };
-        for (index, (route, entry)) in project.entries.by_route.iter().enumerate() {
-            let node = graph.add(
-                scans,
-                &entry.script,
-                if entry.kind.registrar().is_some() { Reach::Entry } else { Reach::Host },
-            )?;
-            if let Some(other) = graph.nodes[node].entry.replace(index) {
-                return Err(place::shared_registration(&entry.script, &[graph.route(other), route], None));
-            }
-            // The host reads the exports of a plugin's script, and a worker's files require each other.
-            graph.nodes[node].is_required = entry.kind == EntryKind::Script;
-        }
-        let mut followed = graph.follow(scans, 0)?;
-
-        // Placing leaves no chunk as it was, so one that was not restored is from a new build.
-        let is_rebuilt = graph.nodes.iter().any(|node| node.kind != Kind::Native && !project.tree[&*node.id].restored);
-        let is_wholly_rebuilt =
-            is_rebuilt && graph.nodes.iter().all(|node| node.entry.is_none() || !project.tree[&*node.id].restored);
-        graph.is_wholly_rebuilt = is_wholly_rebuilt;
-        let others: Vec<_> = scans
-            .iter()
-            .filter(|(file, _)| {
-                !(is_wholly_rebuilt && project.tree[*file].restored)
-                    && !project.tools.ignores(file)
-                    && Some(*file) != project.api.as_ref()
-            })
-            .collect();
-        // CommonJS files ship whether or not vpt can see what reaches them, so what they require must ship too.
-        for (file, _) in others.iter().filter(|(file, scan)| {
-            host::uploads(file) && scan.as_ref().is_ok_and(|facts| matches!(facts.form, Form::CommonJs))
-        }) {
-            graph.add(scans, file, Reach::Host)?;
-        }
-        followed = graph.follow(scans, followed)?;
-
-        let required_dirs = graph.computed_require_prefixes();
-        for (file, scan) in others {
-            let is_required = required_dirs.iter().any(|prefix| file.starts_with(prefix))
-                && !file.contains("miniprogram_npm/")
-                && scan.is_ok();
-            let is_plain = scan.as_ref().is_ok_and(|facts| matches!(facts.form, Form::Plain | Form::Sloppy(_)));
-            if graph.by_id.contains_key(file) {
-                continue;
-            } else if is_required {
-                let node = graph.add(scans, file, Reach::Host)?;
-                graph.nodes[node].is_required = true;
-            } else if graph.has_computed_import {
-                let node = graph.add(scans, file, Reach::Import)?;
-                graph.nodes[node].is_orphan = true;
-            } else if is_plain && host::uploads(file) && !project.tree[file].restored {
-                graph.add(scans, file, Reach::Host)?;
-            } else {
-                graph.unreached.push(file.clone());
-            }
-        }
-        graph.follow(scans, followed)?;
-        graph.stale = scans
-            .keys()
-            .filter(|file| is_rebuilt && project.tree[*file].restored && graph.find(file).is_none())
-            .cloned()
-            .collect();
-        graph.unreached.retain(|file| !graph.by_id.contains_key(file) && graph.stale.binary_search(file).is_err());
-        Ok(graph)
-    }
-
-    fn add(&mut self, scans: &Scans, file: &str, reach: Reach) -> Result<NodeId, Diagnostic> {
-        if let Some(node) = self.find(file) {
-            return Ok(node);
-        }
-        let facts = scans[file].clone()?;
-        let is_foreign = file.contains("miniprogram_npm/") || file.ends_with(".cjs");
-        let kind = match &facts.form {
-            Form::Esm => Kind::Chunk,
-            Form::Mixed { .. } => Kind::Mixed,
-            Form::Sloppy(Some(error)) if reach == Reach::Import && !is_foreign => return Err(error.clone()),
-            Form::Sloppy(Some(_)) if facts.has_dynamic_import() => Kind::Mixed,
-            Form::Sloppy(None) if reach == Reach::Import && !is_foreign => Kind::Chunk,
-            Form::Plain if reach != Reach::Host && !is_foreign => Kind::Chunk,
-            // A bundler's manifest lists modules, even one that only calls `require`.
-            Form::CommonJs if facts.hidden_names.is_empty() && self.project.manifest.chunks.contains_key(file) => {
-                Kind::Chunk
-            }
-            Form::CommonJs | Form::Plain | Form::Sloppy(_) => Kind::Native,
-        };
-        self.has_computed_import |= facts.has_computed_import;
-        self.by_id.insert(file.to_owned(), self.nodes.len());
-        self.nodes.push(Node {
-            id: ModuleId(file.to_owned()),
-            kind,
-            facts,
-            targets: Vec::new(),
-            entry: None,
-            is_required: false,
-            is_orphan: false,
-        });
-        Ok(self.nodes.len() - 1)
-    }
-
-    /// Resolves the requests of the nodes from `next` on, adding what they lead to. Returns the number of nodes.
-    fn follow(&mut self, scans: &Scans, mut next: NodeId) -> Result<NodeId, Diagnostic> {
-        while next < self.nodes.len() {
-            let facts = Arc::clone(&self[next].facts);
-            let targets = (0..facts.requests.len()).map(|request| self.target(scans, next, request));
-            self.nodes[next].targets = targets.collect::<Result<_, _>>()?;
-            next += 1;
-        }
-        Ok(next)
-    }
-
-    fn target(&mut self, scans: &Scans, importer: NodeId, request: usize) -> Result<Option<Target>, Diagnostic> {
-        let request = &self[importer].facts.requests[request];
-        let (specifier, is_require) =
-            (&request.specifier, matches!(request.kind, RequestKind::Require | RequestKind::RequireAsync));
-        let at = || self.excerpt(importer, request.span);
-        match resolve(self.project, &self[importer].id, specifier) {
-            Resolution::Found { file, suits_host } => {
-                let node = self.add(scans, &file, if is_require { Reach::Host } else { Reach::Import })?;
-                self.nodes[node].is_required |= is_require;
-                Ok(Some(Target { node, suits_host }))
-            }
-            // Libraries probe for optional modules inside `try`.
-            _ if is_require => Ok(None),
-            Resolution::Outside => Err(place::outside_directory(specifier, at())),
-            Resolution::Missing => {
-                let wanted = path::join(path::dir_of(&self[importer].id), specifier).unwrap_or_default();
-                Err(place::missing_chunk(specifier, closest(&wanted, scans.keys().map(String::as_str)), at()))
-            }
-            Resolution::UnknownPackage if request.kind == RequestKind::Static => {
-                Err(place::unknown_package(specifier, at()))
-            }
-            Resolution::UnknownPackage => {
-                self.warnings.push(place::unknown_dynamic_package(specifier, at()));
-                Ok(None)
-            }
-        }
-    }
-
-    /// The beginnings of the paths that a `require` of an expression may ask for.
-    fn computed_require_prefixes(&self) -> Vec<String> {
-        let own_code = self.nodes.iter().filter(|node| !node.id.contains("miniprogram_npm/"));
-        let prefixes = own_code.flat_map(|node| node.facts.require_prefixes.iter().map(move |prefix| (node, prefix)));
-        let from_root = |(node, prefix): (&Node, &String)| match prefix.as_str() {
-            "" => Some(String::new()),
-            _ => path::join(path::dir_of(&node.id), prefix),
-        };
-        prefixes.filter_map(from_root).collect()
-    }
-
     pub fn find(&self, file: &str) -> Option<NodeId> {
         self.by_id.get(file).copied()
     }

@@ -78,7 +78,7 @@ impl Layout {
         let is_fixed = graph[node].entry.is_some() && self.packages.realm_of(self.owners[node]) == realm.package;
         match self.packages.containing(&wanted) == package && (is_fixed || uploadable(&wanted) == wanted) {
             true => OutputPath(wanted),
-            false => self.relocated(Some(package), &wanted),
+            false => self.relocated(Some(package), &uploadable(&wanted)),
         }
     }
 
@@ -93,19 +93,18 @@ impl Layout {
             {
                 OutputPath(id.to_owned())
             }
-            _ => self.relocated(home.package, id),
+            _ => self.relocated(home.package, &uploadable(id)),
         }
     }
 
     /// A path in `package` for a file that cannot stay at `original`.
     pub fn relocated(&mut self, package: Option<PackageId>, original: &str) -> OutputPath {
-        let original = if path::is_script(original) { uploadable(original) } else { original.to_owned() };
         let wanted = match package {
-            None => path::under(&self.packages.placeholder_root(), &original),
+            None => path::under(&self.packages.placeholder_root(), original),
             Some(package) if self.packages[package].kind == PackageKind::Generated => {
-                path::under(&self.packages[package].root, &original)
+                path::under(&self.packages[package].root, original)
             }
-            Some(package) if self.packages.containing(&original) == package => original,
+            Some(package) if self.packages.containing(original) == package => original.to_owned(),
             Some(package) => path::under(&self.own_dirs[&package], &format!("moved/{original}")),
         };
         self.claim(&wanted)

@@ -21,6 +21,7 @@ pub struct Origin {
 pub enum Key {
     Slot(usize),
     Namespace,
+    DeferredNamespace,
     /// Of a CommonJS module, or of one that has an `export *` from one. Such names are not known until it runs.
     Property(Atom),
 }
@@ -73,12 +74,12 @@ pub fn link(graph: &Graph<'_>, observed: impl Iterator<Item = NodeId>) -> Result
             graph[node].is_commonjs() && graph[node].facts.exports.is_empty() && graph[node].facts.stars.is_empty();
         match key {
             Key::Slot(slot) => _ = linked[node].read_slots.insert(slot),
-            Key::Namespace | Key::Property(_) if linked[node].namespace.is_none() && !has_none => {
+            _ if linked[node].namespace.is_none() && !has_none => {
                 let namespace = linker.namespace(node);
                 read.extend(namespace.exports.iter().map(|(_, origin)| origin.clone()));
                 linked[node].namespace = Some(namespace);
             }
-            Key::Namespace | Key::Property(_) => {}
+            _ => {}
         }
     }
     Ok(linked)
@@ -87,6 +88,11 @@ pub fn link(graph: &Graph<'_>, observed: impl Iterator<Item = NodeId>) -> Result
 struct Linker<'a> {
     graph: &'a Graph<'a>,
     cache: FxHashMap<(NodeId, Atom), Resolved>,
+}
+
+fn namespace_of(importer: &Node, request: usize) -> Origin {
+    let key = if importer.facts.requests[request].is_deferred { Key::DeferredNamespace } else { Key::Namespace };
+    Origin { node: importer.imported(request), key }
 }
 
 fn star_targets(node: &Node) -> impl Iterator<Item = NodeId> {
@@ -98,7 +104,7 @@ impl Linker<'_> {
         let graph = self.graph;
         let import = &graph[importer].facts.imports[import];
         let node = graph[importer].imported(import.request);
-        let Some(name) = &import.name else { return Ok(Origin { node, key: Key::Namespace }) };
+        let Some(name) = &import.name else { return Ok(namespace_of(&graph[importer], import.request)) };
         if graph[node].is_commonjs() {
             return Ok(Origin { node, key: Key::Property(name.clone()) });
         }
@@ -130,9 +136,10 @@ impl Linker<'_> {
                     Some(Export::Local(slot)) => return Resolved::One(Origin { node, key: Key::Slot(*slot) }),
                     Some(Export::Import(import)) => {
                         let import = &graph[node].facts.imports[*import];
-                        let node = graph[node].imported(import.request);
+                        let whole = namespace_of(&graph[node], import.request);
+                        let node = whole.node;
                         match import.name.clone() {
-                            None => return Resolved::One(Origin { node, key: Key::Namespace }),
+                            None => return Resolved::One(whole),
                             Some(name) if graph[node].is_commonjs() => {
                                 return Resolved::One(Origin { node, key: Key::Property(name) });
                             }

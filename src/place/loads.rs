@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::graph::{Graph, Node, NodeId};
 use super::layout::{Copy, Layout};
-use super::packages::MAIN;
+use super::packages::{MAIN, PackageKind};
 use super::plan::{self, Load, Problem};
 use super::preload::{STUB_BYTES, Wishes};
 use super::render::Rendered;
@@ -16,6 +16,49 @@ pub struct LoadSet {
     pub target: Copy,
     pub importers: Vec<NodeId>,
     pub members: Vec<NodeId>,
+}
+
+/// The packages of the last plan. `--watch` keeps them while they fit, so that few files change.
+#[derive(Default)]
+pub struct Earlier {
+    roots: Vec<String>,
+    /// By module ID, and by that without its hash, since an edit changes the hash.
+    packages: FxHashMap<String, usize>,
+}
+
+impl Earlier {
+    pub fn of(graph: &Graph<'_>, layout: &Layout) -> Self {
+        let mut earlier = Self::default();
+        let mut numbers = IndexSet::new();
+        for (&(_, node), placed) in &layout.copies {
+            if let Some(package) = placed
+                .home
+                .package
+                .filter(|package| !placed.home.is_startup && layout.packages[*package].kind == PackageKind::Generated)
+            {
+                let number = numbers.insert_full(package).0;
+                earlier
+                    .packages
+                    .extend([&*graph[node].id, without_hash(&graph[node].id)].map(|name| (name.to_owned(), number)));
+            }
+        }
+        earlier.roots = numbers.into_iter().map(|package| layout.packages[package].root.clone()).collect();
+        earlier
+    }
+
+    fn package_of(&self, id: &str) -> Option<usize> {
+        self.packages.get(id).or_else(|| self.packages.get(without_hash(id))).copied()
+    }
+}
+
+/// Bundlers end a chunk's name with `-` and eight characters, which may hold another `-`.
+fn without_hash(id: &str) -> &str {
+    let stem = crate::path::without_extension(id);
+    stem.len()
+        .checked_sub(9)
+        .and_then(|end| stem.split_at_checked(end))
+        .filter(|(_, hash)| hash.starts_with('-'))
+        .map_or(id, |(name, _)| name)
 }
 
 /// The static closure of `targets`, less what lies in the realm's own package.
@@ -56,6 +99,7 @@ pub fn distribute(
     loads: &[LoadSet],
     wishes: &Wishes,
     budget: u64,
+    earlier: &Earlier,
 ) {
     let mut lazy: IndexSet<Copy> =
         layout.copies.iter().filter(|(_, placed)| placed.home.package.is_none()).map(|(copy, _)| *copy).collect();
@@ -70,18 +114,25 @@ pub fn distribute(
         chunks: chunks(load.target.0, &load.members),
         present: chunks(load.target.0, &present(load, loads, &containing)),
     };
-    let plan = plan::plan(&Problem {
+    let problem = Problem {
         sizes: lazy.iter().map(size).collect(),
         loads: loads.iter().map(pose).collect(),
         preloads: wishes.values().map(|nodes| chunks(MAIN, nodes)).collect(),
         budget: if wishes.is_empty() { budget } else { budget.saturating_sub(STUB_BYTES) },
         max_packages: host::MAX_SUBPACKAGES.saturating_sub(layout.packages.subpackage_count()),
-    });
+    };
+    let homes: Vec<_> = lazy.iter().map(|(_, node)| earlier.package_of(&graph[*node].id)).collect();
+    let (plan, roots) = match (!earlier.roots.is_empty()).then(|| plan::extend(&problem, &homes)).flatten() {
+        Some(plan) => (plan, &earlier.roots[..]),
+        None => (plan::plan(&problem), &[][..]),
+    };
 
     let mut groups = vec![Vec::new(); plan.iter().max().map_or(0, |last| last + 1)];
     lazy.iter().zip(plan).for_each(|(copy, package)| groups[package].push(*copy));
-    for group in groups {
-        let package = layout.packages.generate(group.iter().map(|(_, node)| &*graph[*node].id).collect());
+    for (number, group) in groups.into_iter().enumerate().filter(|(_, group)| !group.is_empty()) {
+        let package = layout
+            .packages
+            .generate(group.iter().map(|(_, node)| &*graph[*node].id).collect(), roots.get(number).map(String::as_str));
         group.into_iter().for_each(|copy| layout.settle(copy, package));
     }
 }

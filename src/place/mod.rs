@@ -3,11 +3,13 @@
 mod capsule;
 pub mod chains;
 mod components;
+mod discover;
 mod emit;
 mod exposure;
 pub mod graph;
 mod homes;
 pub mod layout;
+mod lazy;
 mod limits;
 mod link;
 pub mod loads;
@@ -30,17 +32,21 @@ use rayon::prelude::*;
 
 use self::capsule::Analysis;
 use self::components::Moves;
+use self::discover::Scans;
 use self::exposure::Exposure;
-use self::graph::{Graph, Scans};
+use self::graph::Graph;
 use self::layout::Layout;
+use self::lazy::Laziness;
+use self::loads::Earlier;
 use self::packages::Packages;
 pub use self::placement::{Placement, Shipped};
 use self::registration::Registrations;
 use crate::diagnostic::place;
 use crate::js::lower::Target;
+use crate::memo::Memo;
 use crate::path;
 use crate::project::{self, Project};
-use crate::store::{Output, Tree};
+use crate::store::{File, Output, Tree};
 
 /// All that shapes the output.
 #[derive(serde::Serialize, serde::Deserialize)]
@@ -51,11 +57,24 @@ pub struct Settings {
     pub components: Vec<(String, String)>,
     /// Routes, each with globs for the modules that it will soon import.
     pub preload: Vec<(String, Vec<String>)>,
+    /// Globs for the chunks that run at the first use of one of their bindings.
+    pub lazy: Vec<String>,
+}
+
+/// What one rebuild of `--watch` leaves for the next. The default is for a single run.
+#[derive(Default)]
+pub struct History {
+    pub memo: Memo,
+    pub earlier: Earlier,
 }
 
 /// Works out the whole output in memory. It may be over a limit: see [`Placement::check`].
-pub fn place<'a>(project: &'a Project, settings: &'a Settings) -> Result<Placement<'a>> {
-    let analysis = analyse(project, &scan_all(project, settings))?;
+pub fn place<'a>(
+    project: &'a Project,
+    settings: &'a Settings,
+    History { memo, earlier }: &History,
+) -> Result<Placement<'a>> {
+    let analysis = analyse(project, &scan_all(project, settings, memo), settings)?;
     let graph = &analysis.graph;
 
     let mut packages = Packages::declared(project);
@@ -66,12 +85,12 @@ pub fn place<'a>(project: &'a Project, settings: &'a Settings) -> Result<Placeme
     limits::check_startup(graph, &realms)?;
     let mut layout = Layout::new(graph, packages, owners, &realms);
 
-    let rendered = render::render_all(&analysis, &layout)?;
+    let rendered = render::render_all(&analysis, &layout, memo)?;
     let loads = loads::load_sets(graph, &layout);
     let wishes = preload::wishes(graph, &layout, &settings.preload)?;
-    loads::distribute(graph, &mut layout, &rendered, &loads, &wishes, settings.budget);
+    loads::distribute(graph, &mut layout, &rendered, &loads, &wishes, settings.budget, earlier);
 
-    let mut output = emit::scripts(&analysis, &layout, &rendered)?;
+    let mut output = emit::scripts(&analysis, &layout, &rendered, memo)?;
     styles::convert(graph, &mut layout, &mut output)?;
     let app_json = project.app.json.edit()?;
     moves.relocate(project, &layout.packages, &app_json, &mut output)?;
@@ -89,21 +108,25 @@ pub fn place<'a>(project: &'a Project, settings: &'a Settings) -> Result<Placeme
     Ok(Placement { analysis, layout, loads, preloads, output, contents, warnings })
 }
 
-fn scan_all(project: &Project, settings: &Settings) -> Scans {
+fn scan_all(project: &Project, settings: &Settings, memo: &Memo) -> Scans {
     let mut scripts: Vec<_> = project.tree.iter().filter(|(name, _)| path::is_script(name)).collect();
     // The largest first, so that no thread is left alone with a big one at the end.
     scripts.sort_by_key(|(_, file)| std::cmp::Reverse(file.size()));
-    let scan =
-        |name: &str, file: &crate::store::File| Ok(Arc::new(scan::scan(name, file.text(name)?, settings.target)?));
+    let scan = |name: &str, file: &File| {
+        memo.get((name, file.hash, settings.target), || {
+            Ok(Arc::new(scan::scan(name, file.text(name)?, settings.target)?))
+        })
+    };
     scripts.into_iter().par_bridge().map(|(name, file)| (name.clone(), scan(name, file))).collect()
 }
 
-fn analyse<'a>(project: &'a Project, scans: &Scans) -> Result<Analysis<'a>> {
+fn analyse<'a>(project: &'a Project, scans: &Scans, settings: &Settings) -> Result<Analysis<'a>> {
     let graph = Graph::build(project, scans)?;
     let registrations = Registrations::find(&graph)?;
     let linked = link::link(&graph, registrations.defaults.iter().copied())?;
     let exposure = Exposure::find(&graph, &linked);
-    Ok(Analysis { graph, linked, exposure, registrations })
+    let laziness = Laziness::find(&graph, &linked, &registrations, &settings.lazy)?;
+    Ok(Analysis { graph, linked, exposure, registrations, laziness })
 }
 
 impl Placement<'_> {

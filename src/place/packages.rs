@@ -111,11 +111,12 @@ impl Packages {
         format!("{}/p_{hash:08x}", self.generated_dir)
     }
 
-    /// Adds a package that is named after the modules in it.
-    pub fn generate(&mut self, mut module_ids: Vec<&str>) -> PackageId {
+    /// Adds a package that is named after the modules in it, unless it has a `former` root.
+    pub fn generate(&mut self, mut module_ids: Vec<&str>, former: Option<&str>) -> PackageId {
         module_ids.sort_unstable();
         let hash = xxhash_rust::xxh3::xxh3_64(module_ids.join("\n").as_bytes()) as u32;
-        let mut roots = (0..).map(|attempt| self.root_for(hash.wrapping_add(attempt)));
+        let mut roots =
+            former.map(str::to_owned).into_iter().chain((0..).map(|attempt| self.root_for(hash.wrapping_add(attempt))));
         let root = roots.find(|root| self.list.iter().all(|package| package.root != *root)).unwrap_or_default();
         self.list.push(Package { root, kind: PackageKind::Generated });
         self.list.len() - 1

@@ -13,6 +13,7 @@ use crate::js::edit::Edits;
 use crate::js::lower::Helper;
 use crate::js::source_map::Attached;
 use crate::js::{Span, quote};
+use crate::memo::Memo;
 use crate::path;
 use crate::store::File;
 
@@ -27,9 +28,10 @@ pub struct Rendered {
 }
 
 /// One for each copy in the layout. Capsules name modules by ID, so this needs no plan.
-pub fn render_all(analysis: &Analysis<'_>, layout: &Layout) -> Result<Vec<Rendered>, Diagnostic> {
+pub fn render_all(analysis: &Analysis<'_>, layout: &Layout, memo: &Memo) -> Result<Vec<Rendered>, Diagnostic> {
     let copies: Vec<_> = layout.copies.keys().copied().collect();
-    let rendered: Vec<_> = copies.into_par_iter().with_max_len(1).map(|copy| render(analysis, layout, copy)).collect();
+    let rendered: Vec<_> =
+        copies.into_par_iter().with_max_len(1).map(|copy| render(analysis, layout, copy, memo)).collect();
     rendered.into_iter().collect()
 }
 
@@ -40,7 +42,12 @@ pub fn code_path<'a>(graph: &Graph<'_>, layout: &'a Layout, copy: Copy) -> &'a s
     path.as_deref().unwrap_or_default()
 }
 
-fn render(analysis: &Analysis<'_>, layout: &Layout, copy @ (realm, id): Copy) -> Result<Rendered, Diagnostic> {
+fn render(
+    analysis: &Analysis<'_>,
+    layout: &Layout,
+    copy @ (realm, id): Copy,
+    memo: &Memo,
+) -> Result<Rendered, Diagnostic> {
     let graph = &analysis.graph;
     let (node, text, path) = (&graph[id], graph.text(id), code_path(graph, layout, copy));
     let (lowering, whole) = (&node.facts.lowering, Span::whole(text));
@@ -58,7 +65,8 @@ fn render(analysis: &Analysis<'_>, layout: &Layout, copy @ (realm, id): Copy) ->
         lowering.add_edits(&mut edits);
     } else {
         let preamble = preamble + &lowering.preamble(&format!("{}c.helpers", node.facts.prefix));
-        edits = capsule::build(analysis, id, &preamble).into_edits(whole, lowering);
+        edits =
+            capsule::build(analysis, id, layout.copies[&copy].home.is_startup, &preamble).into_edits(whole, lowering);
     }
     edits.extend(&redirects);
     if edits.is_empty() && path == &*node.id {
@@ -72,14 +80,24 @@ fn render(analysis: &Analysis<'_>, layout: &Layout, copy @ (realm, id): Copy) ->
 
     let attached = Attached::find(&graph.project.tree, &node.id, text);
     attached.iter().for_each(|map| map.remove_comment(&mut edits));
-    let mut lowered = lowering.apply(&edits, &node.id, text)?;
-    let map = attached.as_ref().map(|map| map.shifted(text, &lowered.steps, &lowered.text, path)).transpose()?;
-    lowered.text.extend(attached.as_ref().map(|map| map.comment_for(path)));
-    Ok(Rendered {
-        code: File::new(lowered.text),
-        map,
-        old_map: attached.and_then(|map| map.name),
-        helpers: lowered.helpers,
+    let key = (
+        graph.project.tree[&*node.id].hash,
+        &node.id,
+        path,
+        &edits,
+        lowering.target(),
+        attached.as_ref().map(|map| (map.file.hash, &map.name)),
+    );
+    memo.get(key, || {
+        let mut lowered = lowering.apply(&edits, &node.id, text)?;
+        let map = attached.as_ref().map(|map| map.shifted(text, &lowered.steps, &lowered.text, path)).transpose()?;
+        lowered.text.extend(attached.as_ref().map(|map| map.comment_for(path)));
+        Ok(Rendered {
+            code: File::new(lowered.text),
+            map,
+            old_map: attached.as_ref().and_then(|map| map.name.clone()),
+            helpers: lowered.helpers,
+        })
     })
 }
 

@@ -12,11 +12,12 @@ use super::link::Key;
 use super::packages::PackageId;
 use crate::js::lower::{self, Helper};
 use crate::js::{embed, quote};
+use crate::memo::Memo;
 use crate::path;
 use crate::project::MARKER;
 use crate::store::{File, Output};
 
-const SOURCES: [&str; 10] = [
+const SOURCES: [&str; 12] = [
     include_str!("../../runtime-js/transport.js"),
     include_str!("../../runtime-js/link.js"),
     include_str!("../../runtime-js/evaluate.js"),
@@ -26,6 +27,8 @@ const SOURCES: [&str; 10] = [
     include_str!("../../runtime-js/namespace.js"),
     include_str!("../../runtime-js/commonjs.js"),
     include_str!("../../runtime-js/registration.js"),
+    include_str!("../../runtime-js/defer.js"),
+    include_str!("../../runtime-js/unload.js"),
     include_str!("../../runtime-js/bootstrap.js"),
 ];
 
@@ -33,6 +36,7 @@ pub struct RealmWriter<'a> {
     pub analysis: &'a Analysis<'a>,
     pub layout: &'a Layout,
     pub realm: PackageId,
+    pub memo: &'a Memo,
     pub output: &'a mut Output,
 }
 
@@ -40,16 +44,24 @@ impl<'a> RealmWriter<'a> {
     pub fn write(&mut self, helpers: &BTreeSet<Helper>) -> Result<()> {
         let has_helpers = self.members().any(|(node, _)| self.analysis.graph[node].facts.lowering.uses_helpers());
         if has_helpers {
-            self.add(&self.layout.own_file(self.realm, "helpers.js"), &lower::helper_module(helpers)?);
+            self.add(
+                &self.layout.own_file(self.realm, "helpers.js"),
+                &self.remembered(helpers, || lower::helper_module(helpers))?,
+            );
         }
         if self.members().all(|(_, placed)| placed.capsule.is_none()) {
             return Ok(());
         }
-        let runtime = embed::compact(&SOURCES, &self.features(has_helpers), &[])?;
+        let features = self.features(has_helpers);
+        let runtime = self.remembered(&features, || embed::compact(&SOURCES, &features, &[]))?;
         self.add(&self.layout.own_file(self.realm, "runtime.js"), &format!("\"use strict\";{runtime}"));
         self.write_tables();
         self.write_shells();
         Ok(())
+    }
+
+    fn remembered(&self, key: impl std::hash::Hash, compact: impl FnOnce() -> Result<String>) -> Result<String> {
+        self.memo.get(key, || compact().map_err(|error| error.to_string())).map_err(anyhow::Error::msg)
     }
 
     fn members(&self) -> impl Iterator<Item = (NodeId, &'a Placed)> + use<'a> {
@@ -66,7 +78,7 @@ impl<'a> RealmWriter<'a> {
     }
 
     fn features(&self, has_helpers: bool) -> Vec<&'static str> {
-        let Analysis { graph, linked, exposure, registrations } = self.analysis;
+        let Analysis { graph, linked, exposure, registrations, laziness } = self.analysis;
         let any = |test: &dyn Fn(NodeId, &Node) -> bool| {
             self.members().any(|(id, placed)| placed.capsule.is_some() && test(id, &graph[id]))
         };
@@ -74,6 +86,10 @@ impl<'a> RealmWriter<'a> {
             ("await", any(&|_, node| node.facts.top_level_await.is_some())),
             ("commonjs", any(&|_, node| node.is_commonjs() || node.is_required)),
             ("computed", any(&|_, node| node.facts.has_computed_import || node.facts.has_import_options)),
+            ("defer", any(&|_, node| node.facts.has_deferred_import)),
+            ("lazy", any(&|id, _| laziness.may_sleep(id))),
+            ("order", any(&|id, node| node.facts.has_deferred_import || laziness.may_sleep(id))),
+            ("unload", self.analysis.unloader().is_some()),
             ("dynamic", any(&|_, node| node.facts.has_dynamic_import())),
             ("helpers", has_helpers),
             ("hoist", any(&|id, _| exposure.is_read_early(id))),

@@ -69,15 +69,28 @@ impl Project {
         let api = add_api(&mut tree)?;
         Ok(Self { tree, tools, app, entries, manifest, api })
     }
+
+    /// Whether WeChat itself reads this JSON file.
+    pub fn is_configuration(&self, file: &str) -> bool {
+        let named = ["sitemapLocation", "themeLocation"]
+            .map(|key| self.app.json.root().get(key).string().ok().and_then(|name| path::join("", name)));
+        matches!(file, "app.json" | "sitemap.json" | "ext.json")
+            || crate::host::is_project_file(file)
+            || named.iter().any(|name| name.as_deref() == Some(file))
+            || self.tree.contains_key(&format!("{}.wxml", path::without_extension(file)))
+    }
 }
 
 fn add_api(tree: &mut Tree) -> Result<Option<String>> {
-    if !tree.iter().any(|(name, file)| {
-        path::is_script(name) && memchr::memmem::find(file.bytes(), API_SPECIFIER.as_bytes()).is_some()
-    }) {
+    let is_mentioned = |word: &str| {
+        tree.iter()
+            .any(|(name, file)| path::is_script(name) && memchr::memmem::find(file.bytes(), word.as_bytes()).is_some())
+    };
+    if !is_mentioned(API_SPECIFIER) {
         return Ok(None);
     }
-    let exports = ["ready", "onMiss"];
+    // A namespace import would otherwise bring in all the code for unloading.
+    let exports: Vec<_> = ["ready", "onMiss"].into_iter().chain(is_mentioned("unload").then_some("unload")).collect();
     let code = crate::js::embed::compact(&[include_str!("../../runtime-js/api.js")], &[], &exports)?;
     let (name, mut file) = (
         path::under(&tree.unused_dir("vpt-api"), "runtime.js"),

@@ -59,7 +59,8 @@ fn complete(project: &Project, base: &str, is_npm: bool) -> Option<Resolution> {
         (path::under(base, "index.js"), is_npm),
         (path::under(base, "index.mjs"), false),
     ];
-    let (file, suits_host) =
-        candidates.into_iter().find(|(file, _)| path::is_script(file) && project.tree.contains_key(file))?;
+    let (file, suits_host) = candidates
+        .into_iter()
+        .find(|(file, _)| (path::is_script(file) || file.ends_with(".json")) && project.tree.contains_key(file))?;
     Some(Resolution::Found { file, suits_host })
 }

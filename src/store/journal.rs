@@ -33,9 +33,10 @@ struct Step {
     staged: Option<usize>,
 }
 
-pub fn commit(dir: &Path, changes: &[Change<'_>], dry_run: bool) -> Result<()> {
+/// Returns how many files it changed.
+pub fn commit(dir: &Path, changes: &[Change<'_>], dry_run: bool) -> Result<usize> {
     if changes.is_empty() {
-        return Ok(());
+        return Ok(0);
     }
     let mut steps: Vec<_> = (changes.iter().enumerate())
         .map(|(number, change)| Step {
@@ -52,7 +53,7 @@ pub fn commit(dir: &Path, changes: &[Change<'_>], dry_run: bool) -> Result<()> {
     }
     check_paths(dir, &steps)?;
     if dry_run {
-        return Ok(());
+        return Ok(0);
     }
 
     let staging = dir.join(STAGING);
@@ -71,7 +72,7 @@ pub fn commit(dir: &Path, changes: &[Change<'_>], dry_run: bool) -> Result<()> {
         let _ = fs::remove_dir_all(&staging);
         return Err(files::cannot_write(dir, &cause).into());
     }
-    finish(dir, &steps, |_| true)
+    finish(dir, &steps, |_| true).map(|()| changes.len())
 }
 
 /// Finishes or discards the work of a run that was interrupted.

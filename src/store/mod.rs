@@ -16,6 +16,7 @@ pub use record::Stage;
 pub use tree::{File, Tree};
 
 use crate::diagnostic::files;
+use crate::memo::Memo;
 use lock::DirLock;
 
 pub struct Destination {
@@ -23,6 +24,18 @@ pub struct Destination {
     pub out: Option<PathBuf>,
     /// Whether to stop after the checks.
     pub dry_run: bool,
+}
+
+impl Destination {
+    /// Refuses to write where that could harm the input `dir`.
+    pub fn check(&self, dir: &Path) -> Result<()> {
+        let Some(out) = &self.out else { return Ok(()) };
+        let (real_dir, real_out) = (real_path(dir)?, real_path(out)?);
+        if real_out.starts_with(&real_dir) || real_dir.starts_with(&real_out) {
+            return Err(files::overlap(dir, out).into());
+        }
+        Ok(())
+    }
 }
 
 /// The directory that a command reads, held against other runs until the command has written.
@@ -36,33 +49,29 @@ pub struct Workspace {
 impl Workspace {
     /// Waits for any other run on `dir`, and finishes one that was interrupted.
     pub fn open(dir: &Path) -> Result<Self> {
+        Self::reopen(dir, &Memo::default())
+    }
+
+    pub fn reopen(dir: &Path, memo: &Memo) -> Result<Self> {
         let lock = DirLock::acquire(dir)?;
         journal::recover(dir)?;
-        Ok(Self { dir: dir.to_owned(), on_disk: Tree::read(dir)?, lock })
+        Ok(Self { dir: dir.to_owned(), on_disk: Tree::read(dir, memo)?, lock })
     }
 
-    pub fn check(&self, Destination { out, .. }: &Destination) -> Result<()> {
-        let Some(out) = out else { return Ok(()) };
-        let (real_dir, real_out) = (real_path(&self.dir)?, real_path(out)?);
-        if real_out.starts_with(&real_dir) || real_dir.starts_with(&real_out) {
-            return Err(files::overlap(&self.dir, out).into());
-        }
-        Ok(())
-    }
-
-    /// Writes `output`, which `stage` made from `input`.
+    /// Writes `output`, which `stage` made from `input`. Returns how many files changed.
     pub fn write(
         self,
         Destination { out, dry_run }: &Destination,
         stage: Stage,
         input: &Tree,
         output: Output,
-    ) -> Result<()> {
-        let files = output.with_record(stage, input)?;
+        memo: &Memo,
+    ) -> Result<usize> {
+        let files = output.with_record(stage, input, memo)?;
         let Some(out) = out else { return output::write_in_place(&self.dir, &self.on_disk, &files, *dry_run) };
         // Never hold two locks: two runs in opposite directions would wait for each other.
         drop(self.lock);
-        output::write_elsewhere(out, &files, *dry_run)
+        output::write_elsewhere(out, &files, *dry_run, memo)
     }
 }
 

@@ -11,6 +11,7 @@ use super::lock::DirLock;
 use super::record::{Original, Record, digest};
 use super::{File, Stage, Tree, delta};
 use crate::diagnostic::files;
+use crate::memo::Memo;
 use crate::{host, path};
 
 #[derive(Default)]
@@ -59,13 +60,14 @@ impl Output {
         }
     }
 
-    pub(super) fn with_record(mut self, stage: Stage, input: &Tree) -> Result<Tree> {
+    pub(super) fn with_record(mut self, stage: Stage, input: &Tree, memo: &Memo) -> Result<Tree> {
         self.files.check_letter_case()?;
         let passes = |name: &String| input.get(name).zip(self.files.get(name)).is_some_and(|(a, b)| a.hash == b.hash);
         let changed: Vec<_> = input.iter().filter(|(name, _)| !passes(name)).collect();
         let originals = changed.into_par_iter().map(|(name, file)| {
             let base = self.files.get_key_value(self.successors.get(name).unwrap_or(name));
-            let delta = delta::encode(file.bytes(), base.map_or(&[], |(_, base)| base.bytes()));
+            let encode = || delta::encode(file.bytes(), base.map_or(&[], |(_, base)| base.bytes()));
+            let delta = memo.get(("delta", file.hash, base.map(|(_, base)| base.hash)), encode);
             (name.clone(), Original { base: base.map(|(name, _)| name.clone()), delta })
         });
         let mut record = Record::new(self.settings.clone(), originals.collect());
@@ -78,19 +80,19 @@ impl Output {
     }
 }
 
-pub(super) fn write_in_place(dir: &Path, on_disk: &Tree, wanted: &Tree, dry_run: bool) -> Result<()> {
+pub(super) fn write_in_place(dir: &Path, on_disk: &Tree, wanted: &Tree, dry_run: bool) -> Result<usize> {
     journal::commit(dir, &changes(on_disk, wanted), dry_run)
 }
 
-pub(super) fn write_elsewhere(out: &Path, wanted: &Tree, dry_run: bool) -> Result<()> {
+pub(super) fn write_elsewhere(out: &Path, wanted: &Tree, dry_run: bool, memo: &Memo) -> Result<usize> {
     if dry_run && !out.exists() {
-        return Ok(());
+        return Ok(0);
     }
     std::fs::create_dir_all(out).map_err(|cause| files::cannot_write(out, &cause))?;
     let _lock = DirLock::acquire(out)?;
     journal::recover(out)?;
 
-    let read = |name: &str| out.join(name).is_file().then(|| File::read(&out.join(name))).transpose();
+    let read = |name: &str| out.join(name).is_file().then(|| File::read_remembered(&out.join(name), memo)).transpose();
     let (mut ours, mut records) = (Tree::default(), Vec::new());
     for name in [Stage::Place.record_name(), Stage::Hotcode.record_name()] {
         if let Some(file) = read(name)? {

@@ -12,18 +12,23 @@ use walkdir::{DirEntry, WalkDir};
 use super::journal;
 use crate::diagnostic::{Diagnostic, Excerpt, files};
 use crate::js::Span;
+use crate::memo::Memo;
 use crate::path;
 
 const MAX_FILES: usize = 200_000;
 const MAX_FILE_BYTES: u64 = 256 << 20;
 const MAX_TOTAL_BYTES: u64 = 1 << 30;
 
+/// That of FAT, the coarsest in use.
+const CLOCK_RESOLUTION: std::time::Duration = std::time::Duration::from_secs(2);
+
 /// What package managers leave in a `node_modules` that they installed, as opposed to one that a bundler wrote.
 const INSTALL_MARKERS: [&str; 4] = [".package-lock.json", ".modules.yaml", ".yarn-integrity", ".yarn-state.yml"];
 
 #[derive(Clone)]
 pub struct File {
-    bytes: Arc<Vec<u8>>,
+    /// Text if it is UTF-8, which is checked once.
+    content: Arc<Result<String, Vec<u8>>>,
     pub hash: u64,
     /// Recovered from vpt's record, so older than anything that a bundler has written since.
     pub restored: bool,
@@ -32,7 +37,12 @@ pub struct File {
 impl File {
     pub fn new(bytes: impl Into<Vec<u8>>) -> Self {
         let bytes = bytes.into();
-        Self { hash: xxhash_rust::xxh3::xxh3_64(&bytes), bytes: Arc::new(bytes), restored: false }
+        let hash = xxhash_rust::xxh3::xxh3_64(&bytes);
+        Self {
+            hash,
+            content: Arc::new(String::from_utf8(bytes).map_err(std::string::FromUtf8Error::into_bytes)),
+            restored: false,
+        }
     }
 
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
@@ -41,6 +51,16 @@ impl File {
             return Err(files::too_large(&path.display().to_string(), MAX_FILE_BYTES));
         }
         Ok(Self::new(std::fs::read(path).map_err(cannot_read)?))
+    }
+
+    /// Does not read a file again whose size and time are the same, once that time is too old to hide a second write.
+    pub fn read_remembered(path: &Path, memo: &Memo) -> Result<Self, Diagnostic> {
+        let stamp =
+            path.metadata().ok().and_then(|found| Some((found.len(), found.modified().ok()?, change_time(&found))));
+        match stamp.filter(|(_, modified, _)| modified.elapsed().is_ok_and(|age| age > CLOCK_RESOLUTION)) {
+            Some(stamp) => memo.get((path, stamp), || Self::read(path)),
+            None => Self::read(path),
+        }
     }
 
     /// Reads a stream, which `name` stands for in messages.
@@ -57,25 +77,25 @@ impl File {
 
     /// The text of one of vpt's own files, which editors and shells on Windows also save as UTF-16.
     pub fn decoded(&self, name: &str) -> Result<std::borrow::Cow<'_, str>, Diagnostic> {
-        match encoding_rs::UTF_8.decode(&self.bytes) {
+        match encoding_rs::UTF_8.decode(self.bytes()) {
             (text, _, false) => Ok(text),
             _ => self.text(name).map(Into::into),
         }
     }
 
     pub fn bytes(&self) -> &[u8] {
-        &self.bytes
+        self.content.as_ref().as_ref().map_or_else(|bytes| &bytes[..], |text| text.as_bytes())
     }
 
     pub fn size(&self) -> u64 {
-        self.bytes.len() as u64
+        self.bytes().len() as u64
     }
 
     /// The text without its byte order mark. `name` is for the message.
     pub fn text(&self, name: &str) -> Result<&str, Diagnostic> {
-        let text = std::str::from_utf8(&self.bytes).map_err(|error| {
-            let before = String::from_utf8_lossy(&self.bytes[..error.valid_up_to()]);
-            files::not_utf8(name, Excerpt::new(name, &before, Span::at(before.len() as u32)))
+        let text = self.content.as_ref().as_ref().map_err(|bytes| {
+            let before = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+            files::not_utf8(name, Excerpt::new(name, before, Span::at(before.len() as u32)))
         })?;
         Ok(text.strip_prefix('\u{feff}').unwrap_or(text))
     }
@@ -104,9 +124,9 @@ impl FromIterator<(String, File)> for Tree {
 }
 
 impl Tree {
-    pub fn read(dir: &Path) -> Result<Self> {
+    pub fn read(dir: &Path, memo: &Memo) -> Result<Self> {
         let names = Self::list(dir)?;
-        let read = |name: String| Ok((File::read(&dir.join(&name))?, name));
+        let read = |name: String| Ok((File::read_remembered(&dir.join(&name), memo)?, name));
         let files: Vec<Result<_, Diagnostic>> = names.into_par_iter().map(read).collect();
         let tree: Self =
             files.into_iter().map(|read| read.map(|(file, name)| (name, file))).collect::<Result<_, _>>()?;
@@ -115,7 +135,7 @@ impl Tree {
     }
 
     /// The names of the files under `dir`, refused before any is read if they are too many or too large.
-    pub fn list(dir: &Path) -> Result<Vec<String>> {
+    fn list(dir: &Path) -> Result<Vec<String>> {
         if !dir.is_dir() {
             return Err(files::cannot_read(dir, &"it is not a directory").into());
         }
@@ -172,6 +192,18 @@ impl Tree {
         }
         Ok(())
     }
+}
+
+/// A copy may keep the time of its source, but on Unix it cannot keep this one.
+#[cfg(unix)]
+fn change_time(found: &std::fs::Metadata) -> (i64, i64) {
+    use std::os::unix::fs::MetadataExt;
+    (found.ctime(), found.ctime_nsec())
+}
+
+#[cfg(not(unix))]
+fn change_time(found: &std::fs::Metadata) -> Option<std::time::SystemTime> {
+    found.created().ok()
 }
 
 fn is_content(entry: &DirEntry) -> bool {

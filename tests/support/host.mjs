@@ -10,13 +10,13 @@ const { dirname, join } = path.posix
 // WeChat's module wrapper hides these names behind parameters.
 const HIDDEN = ['window', 'document', 'frames', 'self', 'location', 'navigator', 'localStorage', 'history', 'XMLHttpRequest', 'WebSocket']
 
-/** Bytes under `dir`, less source maps and the directories in `skip`. */
+/** Bytes under `dir`, less source maps, vpt's records and the directories in `skip`. */
 function bytesUnder(dir, skip) {
   let total = 0
   for (const entry of fs.readdirSync(dir, { withFileTypes: true })) {
     const child = path.join(dir, entry.name)
     if (entry.isDirectory()) total += skip.includes(child) ? 0 : bytesUnder(child, skip)
-    else if (!entry.name.endsWith('.map')) total += fs.statSync(child).size
+    else if (!/\.(map|lock)$/.test(entry.name)) total += fs.statSync(child).size
   }
   return total
 }

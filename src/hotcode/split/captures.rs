@@ -46,7 +46,8 @@ pub struct Variables<'a> {
 
 impl<'a> Variables<'a> {
     pub fn new(scopes: &'a Scopes, timing: Timing) -> Self {
-        let [table, this, helpers, spare] = scopes.unused_names();
+        let mut unused = scopes.unused_names();
+        let [table, this, helpers, spare] = std::array::from_fn(|_| unused.next().unwrap_or_default());
         let names = Names { table, this, helpers, spare, prefix: scopes.unused_prefix() };
         let mut by_start: Vec<_> =
             (0..scopes.scopes.len()).filter(|scope| scopes.scopes[*scope].kind == ScopeKind::Function).collect();

@@ -10,7 +10,7 @@ use crate::js::embed;
 const OWN: [&str; 8] =
     ["bigInt", "regExp", "setName", "propertyKey", "withReceiver", "mustBeObject", "WeakMap", "WeakSet"];
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Helper(usize);
 
 impl Helper {

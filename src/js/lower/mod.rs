@@ -18,7 +18,18 @@ use super::parse::Parsed;
 use crate::diagnostic::{Diagnostic, Excerpt, script};
 
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, serde::Serialize, serde::Deserialize,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    clap::ValueEnum,
+    serde::Serialize,
+    serde::Deserialize,
 )]
 #[value(rename_all = "lower")]
 pub enum Target {
@@ -119,6 +130,10 @@ impl Lowering {
         let name = format!("{}u{}", self.prefix, self.temporaries.len());
         self.temporaries.push(name.clone());
         name
+    }
+
+    pub fn target(&self) -> Target {
+        self.target
     }
 
     pub fn uses_helpers(&self) -> bool {

@@ -169,29 +169,27 @@ impl Scopes {
             && !self.scopes[binding.scope].is_dynamic
     }
 
-    /// The shortest names that the file does not use. Needs all names to have been resolved.
-    pub fn unused_names<const N: usize>(&self) -> [String; N] {
-        let declared = self.bindings.iter().map(|binding| binding.name.as_str());
-        let used: FxHashSet<_> = declared
-            .chain(
-                self.references
-                    .iter()
-                    .filter(|reference| reference.binding.is_none())
-                    .map(|reference| reference.name.as_str()),
-            )
-            .collect();
-        // None of these is a keyword, and none is among the short names of the code that vpt inlines.
-        let marks = || ['$', '_'].into_iter();
-        let endings = || ('0'..='9').chain('A'..='Z').chain('a'..='z');
-        let pairs = endings()
-            .flat_map(|ending| marks().map(move |mark| format!("{mark}{ending}")))
-            .chain(endings().skip(10).flat_map(|letter| marks().map(move |mark| format!("{letter}{mark}"))));
-        let mut free = marks()
-            .map(String::from)
-            .chain(pairs)
-            .chain((10..).map(|number| format!("${number}")))
-            .filter(|name| !used.contains(name.as_str()));
-        std::array::from_fn(|_| free.next().unwrap_or_default())
+    /// Names that the file does not use, the shortest first. Needs all names to have been resolved.
+    /// Each begins or ends with `$` or `_`, so none is a keyword, a global, or a name in the code that vpt inlines.
+    pub fn unused_names(&self) -> impl Iterator<Item = String> {
+        const DIGITS: &[u8; 62] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
+        let globals = self
+            .references
+            .iter()
+            .filter(|reference| reference.binding.is_none())
+            .map(|reference| reference.name.as_str());
+        let used: FxHashSet<_> = self.bindings.iter().map(|binding| binding.name.as_str()).chain(globals).collect();
+        let spell = |number: usize| -> String {
+            let places = std::iter::successors(number.checked_sub(1), |rest| (rest / DIGITS.len()).checked_sub(1));
+            places.map(|rest| char::from(DIGITS[rest % DIGITS.len()])).collect()
+        };
+        let marked = (0..).map(spell).flat_map(|word| {
+            let can_lead = word.starts_with(char::is_alphabetic);
+            [format!("_{word}"), format!("${word}"), format!("{word}_"), format!("{word}$")]
+                .into_iter()
+                .take(if can_lead { 4 } else { 2 })
+        });
+        marked.filter(move |name| !used.contains(name.as_str()))
     }
 
     /// A short beginning for generated names, which no identifier in the file shares.

@@ -66,7 +66,7 @@ impl<'a> Moves<'a> {
 
         let most = host::MAX_SUBPACKAGES.saturating_sub(packages.subpackage_count()) / 2;
         for group in moves.group(graph, &moving, budget, most) {
-            let package = packages.generate(group.iter().map(|(route, _)| *route).collect());
+            let package = packages.generate(group.iter().map(|(route, _)| *route).collect(), None);
             for (route, node) in group {
                 moves.packages.insert(route, package);
                 owners[node] = package;

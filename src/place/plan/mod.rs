@@ -34,7 +34,7 @@ const EXTRA_TOUCHES: i64 = 5;
 
 /// It exceeds `max_packages` only if the greedy plan does.
 pub fn plan(problem: &Problem) -> Plan {
-    let greedy = greedy::plan(problem);
+    let greedy = greedy::plan(problem, &[]);
     if greedy.len() < 2 || greedy.iter().any(|package| *package >= problem.max_packages) {
         return greedy;
     }
@@ -44,6 +44,16 @@ pub fn plan(problem: &Problem) -> Plan {
     let homes = anneal::search(&mut state, most_touches);
     let mut numbers = indexmap::IndexSet::new();
     state.unit_of_chunk.iter().map(|unit| numbers.insert_full(homes[*unit]).0).collect()
+}
+
+/// Keeps each chunk that has a package where it is, and adds the others greedily. The numbers may have gaps.
+/// `None` if that no longer fits.
+pub fn extend(problem: &Problem, homes: &[Option<usize>]) -> Option<Plan> {
+    let plan = greedy::plan(problem, homes);
+    let mut packages: rustc_hash::FxHashMap<usize, Vec<u64>> = Default::default();
+    plan.iter().zip(&problem.sizes).for_each(|(package, size)| packages.entry(*package).or_default().push(*size));
+    let fits = |sizes: &Vec<u64>| sizes.len() == 1 || sizes.iter().sum::<u64>() <= problem.budget;
+    (packages.len() <= problem.max_packages && packages.values().all(fits)).then_some(plan)
 }
 
 /// The sets that each chunk is in.

@@ -18,7 +18,7 @@ fn package_bytes(problem: &Problem, plan: &Plan) -> Vec<u64> {
 }
 
 fn most_touches(problem: &Problem) -> u64 {
-    score(problem, &greedy::plan(problem)).0 * 105 / 100
+    score(problem, &greedy::plan(problem, &[])).0 * 105 / 100
 }
 
 fn random_problem(seed: u64, chunks: usize, loads: usize) -> Problem {
@@ -58,7 +58,7 @@ proptest! {
     fn every_limit_holds(seed: u64, chunks in 1..40usize, loads in 0..30usize, spare in 0..6usize) {
         let mut problem = random_problem(seed, chunks, loads);
         problem.sizes[0] *= 3;
-        problem.max_packages = package_bytes(&problem, &greedy::plan(&problem)).len() + spare;
+        problem.max_packages = package_bytes(&problem, &greedy::plan(&problem, &[])).len() + spare;
         let found = plan(&problem);
         let bytes = package_bytes(&problem, &found);
         prop_assert_eq!(found.len(), chunks);
@@ -66,7 +66,7 @@ proptest! {
         // Only a chunk that is alone may be over the budget.
         prop_assert!(bytes.iter().all(|bytes| *bytes <= problem.budget || *bytes == problem.sizes[0]));
         prop_assert!(score(&problem, &found).0 <= most_touches(&problem));
-        prop_assert!(score(&problem, &found).1 <= score(&problem, &greedy::plan(&problem)).1);
+        prop_assert!(score(&problem, &found).1 <= score(&problem, &greedy::plan(&problem, &[])).1);
         prop_assert_eq!(plan(&problem), found);
     }
 }

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use swc_atoms::Atom;
 use swc_ecma_ast::*;
 
+use super::json::asks_for_json;
 use super::{Export, Facts, Import, Local, Request, RequestKind};
 use crate::diagnostic::{Diagnostic, Excerpt, script};
 use crate::js::parse::Parsed;
@@ -134,11 +135,18 @@ impl Scanner<'_> {
     }
 
     fn request(&mut self, source: &Str, attributes: Option<&ObjectLit>) -> Result<usize, Diagnostic> {
-        if let Some(attribute) = attributes.and_then(|attributes| attributes.props.first()) {
-            return Err(script::unknown_attribute(Excerpt::new(self.file, self.text, Span::of(attribute))));
-        }
+        let is_json = attributes
+            .map(asks_for_json)
+            .transpose()
+            .map_err(|attribute| script::unknown_attribute(Excerpt::new(self.file, self.text, attribute)))?;
         let specifier = source.value.to_string_lossy().into_owned();
-        self.facts.requests.push(Request { specifier, span: Span::of(source), kind: RequestKind::Static });
+        self.facts.requests.push(Request {
+            specifier,
+            span: Span::of(source),
+            kind: RequestKind::Static,
+            is_deferred: false,
+            is_json: is_json == Some(true),
+        });
         Ok(self.facts.requests.len() - 1)
     }
 
@@ -148,10 +156,12 @@ impl Scanner<'_> {
     }
 
     fn import(&mut self, import: &ImportDecl) -> Result<(), Diagnostic> {
-        if import.phase != ImportPhase::Evaluation {
+        if import.phase == ImportPhase::Source {
             return Err(script::source_phase(Excerpt::new(self.file, self.text, Span::of(import))));
         }
         let request = self.request(&import.src, import.with.as_deref())?;
+        self.facts.requests[request].is_deferred = import.phase == ImportPhase::Defer;
+        self.facts.has_deferred_import |= import.phase == ImportPhase::Defer;
         for specifier in &import.specifiers {
             let name = match specifier {
                 ImportSpecifier::Named(named) => Some(

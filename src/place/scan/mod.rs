@@ -1,6 +1,7 @@
 //! Reads one script and keeps what the rest of `place` needs to know. The syntax tree ends here.
 
 mod declarations;
+mod json;
 mod sites;
 mod vite;
 
@@ -9,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use swc_atoms::Atom;
 use swc_ecma_ast::{Module, ModuleItem};
 
+pub use self::json::scan_json;
 use crate::diagnostic::Diagnostic;
 use crate::js::edit::Edits;
 use crate::js::lower::{Lowering, Target};
@@ -44,6 +46,9 @@ pub struct Facts {
     pub top_level_await: Option<Span>,
     pub has_computed_import: bool,
     pub has_import_options: bool,
+    pub has_deferred_import: bool,
+    /// For each `import()` of an expression as JSON, the text that it is known to begin with.
+    pub json_prefixes: Vec<String>,
     pub uses_meta: bool,
     /// Whether its default export is a function declaration with no name.
     pub has_anonymous_default: bool,
@@ -77,6 +82,9 @@ pub struct Request {
     pub specifier: String,
     pub span: Span,
     pub kind: RequestKind,
+    /// Whether it is written `import defer` or `import.defer()`.
+    pub is_deferred: bool,
+    pub is_json: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -179,7 +187,13 @@ fn sort_references(
         } else if name == "require" && matches!(reference.role, Role::Read | Role::Callee) {
             match sites.requires.get(&reference.span) {
                 Some(sites::RequireCall::Literal { specifier, span, kind }) => {
-                    facts.requests.push(Request { specifier: specifier.clone(), span: *span, kind: *kind });
+                    facts.requests.push(Request {
+                        specifier: specifier.clone(),
+                        span: *span,
+                        kind: *kind,
+                        is_deferred: false,
+                        is_json: false,
+                    });
                 }
                 other => {
                     facts.loose_requires.push(reference.clone());

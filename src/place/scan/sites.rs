@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
 
-use super::{Facts, REGISTRARS, Request, RequestKind, vite};
+use super::{Facts, REGISTRARS, Request, RequestKind, json, vite};
 use crate::diagnostic::{Diagnostic, Excerpt, script};
 use crate::js::parse::Parsed;
 use crate::js::{Span, string_value};
@@ -34,12 +34,10 @@ impl RequireCall {
 
 pub fn scan(facts: &mut Facts, Parsed { module, .. }: &Parsed, file: &str, text: &str) -> Result<Sites, Diagnostic> {
     let emptied = vite::neutralise(module, text, &mut facts.edits);
-    let mut finder = Finder { facts, sites: Sites::default(), emptied, functions: 0, invoked: 0, source_phase: None };
+    let mut finder =
+        Finder { facts, sites: Sites::default(), emptied, functions: 0, invoked: 0, file, text, refusal: None };
     module.visit_with(&mut finder);
-    match finder.source_phase {
-        Some(span) => Err(script::source_phase(Excerpt::new(file, text, span))),
-        None => Ok(finder.sites),
-    }
+    finder.refusal.map_or(Ok(finder.sites), Err)
 }
 
 struct Finder<'a> {
@@ -50,7 +48,9 @@ struct Finder<'a> {
     /// How many functions the walk is inside, and how many of them are called where they stand.
     functions: usize,
     invoked: usize,
-    source_phase: Option<Span>,
+    file: &'a str,
+    text: &'a str,
+    refusal: Option<Diagnostic>,
 }
 
 impl Finder<'_> {
@@ -67,23 +67,30 @@ impl Finder<'_> {
     }
 
     fn dynamic_import(&mut self, call: &CallExpr, import: &Import) {
-        if import.phase != ImportPhase::Evaluation {
-            self.source_phase.get_or_insert(Span::of(call));
+        let at = |span| Excerpt::new(self.file, self.text, span);
+        if import.phase == ImportPhase::Source {
+            self.refusal.get_or_insert_with(|| script::source_phase(at(Span::of(call))));
         }
-        let has_options = call.args.len() > 1;
-        let specifier = string_value(&call.args[0].expr);
+        let (argument, has_options, is_deferred) =
+            (&*call.args[0].expr, call.args.len() > 1, import.phase == ImportPhase::Defer);
+        let attributes = call.args.get(1).and_then(|options| json::attributes_of(&options.expr));
+        let is_json = attributes.map_or(Ok(false), json::asks_for_json).unwrap_or_else(|attribute| {
+            self.refusal.get_or_insert_with(|| script::unknown_attribute(at(attribute)));
+            false
+        });
+        let specifier = string_value(argument);
         if let Some(specifier) = specifier {
-            let span = Span::of(&call.args[0].expr);
-            self.facts.requests.push(Request {
-                specifier: specifier.to_owned(),
-                span,
-                kind: RequestKind::Dynamic { has_options },
-            });
+            let (span, kind) = (Span::of(argument), RequestKind::Dynamic { has_options });
+            self.facts.requests.push(Request { specifier: specifier.to_owned(), span, kind, is_deferred, is_json });
+        } else if is_json {
+            self.facts.json_prefixes.push(known_start(argument).unwrap_or_default().to_owned());
         }
         self.facts.has_computed_import |= specifier.is_none();
         self.facts.has_import_options |= has_options;
-        let method = if specifier.is_none() || has_options { "importComputed" } else { "import" };
-        self.facts.edits.replace(Span::of(import), format!("{}c.{method}", self.facts.prefix));
+        self.facts.has_deferred_import |= is_deferred;
+        let method = if is_deferred { "defer" } else { "import" };
+        let suffix = if specifier.is_none() || has_options { "Computed" } else { "" };
+        self.facts.edits.replace(Span::of(import), format!("{}c.{method}{suffix}", self.facts.prefix));
     }
 
     fn require(&mut self, callee: &Expr, args: &[ExprOrSpread]) {

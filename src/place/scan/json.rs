@@ -1,0 +1,45 @@
+//! A JSON module is a chunk that default-exports the result of `JSON.parse`.
+
+use swc_ecma_ast::{Expr, ObjectLit};
+
+use super::{Export, Facts, Form, Local};
+use crate::diagnostic::{Diagnostic, Excerpt, project};
+use crate::js::{self, Span};
+
+pub fn scan_json(file: &str, text: &str) -> Result<Facts, Diagnostic> {
+    // Skipping checks the grammar alone, as `JSON.parse` does, at any depth.
+    if let Err(error) = serde_json::from_str::<serde::de::IgnoredAny>(text) {
+        let line_start: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+        let reason = error.to_string();
+        let at = Excerpt::new(file, text, Span::at((line_start + error.column().saturating_sub(1)) as u32));
+        return Err(project::malformed_json(&reason.split(" at line ").next().unwrap_or_default(), at));
+    }
+    let mut facts = Facts { form: Form::Esm, prefix: "$".to_owned(), ..Facts::default() };
+    // Valid JSON has no line break in a string, so indentation can go. An object literal would give `__proto__` a meaning.
+    let compact: String = text.split(['\n', '\r']).map(|line| line.trim_matches([' ', '\t'])).collect();
+    let literal = js::escape_line_separators(&compact.replace('\\', "\\\\").replace('\'', "\\'"));
+    facts.edits.replace(Span::whole(text), format!("const $d=JSON.parse('{literal}')"));
+    facts.locals.push(Local { name: "$d".into(), is_hoisted_function: false, late_writes: Vec::new() });
+    facts.exports.insert("default".into(), Export::Local(0));
+    Ok(facts)
+}
+
+/// Whether import attributes say `type: 'json'`. Fails with any other that is written out.
+pub fn asks_for_json(attributes: &ObjectLit) -> Result<bool, Span> {
+    let mut is_json = false;
+    for pair in attributes.props.iter().filter_map(|attribute| attribute.as_prop()?.as_key_value()) {
+        match (js::key_name(&pair.key), js::string_value(&pair.value)) {
+            (Some("type"), Some("json")) => is_json = true,
+            (Some(_), Some(_)) => return Err(Span::of(pair)),
+            _ => {}
+        }
+    }
+    Ok(is_json)
+}
+
+/// The attributes in the options of an `import()`, if they are written out.
+pub fn attributes_of(options: &Expr) -> Option<&ObjectLit> {
+    let mut pairs =
+        options.unwrap_parens().as_object()?.props.iter().filter_map(|option| option.as_prop()?.as_key_value());
+    pairs.rfind(|pair| js::key_name(&pair.key) == Some("with"))?.value.as_object()
+}
