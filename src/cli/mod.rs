@@ -4,14 +4,45 @@ pub mod hotcode;
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::js::lower::Target;
-use crate::{commands, host};
+use crate::{commands, host, report};
+
+const EXAMPLES: &str = "\
+Examples:
+  vpt place dist               after the bundler, as \"postbuild\" in package.json
+  vpt why lodash-es            what keeps it in the main package?
+  vpt help hotcode             how to trim code that never runs";
+
+const PLACE_EXAMPLES: &str = "\
+Examples:
+  vpt place dist                                 in place
+  vpt place dist --out miniprogram --watch       beside the bundler's watch mode
+  vpt place dist --dry-run --report size.html    see what is where
+  vpt place dist --lazy \"common/echarts-*.js\"    run that chunk at its first use";
+
+const WHY_EXAMPLES: &str = "\
+Examples:
+  vpt why dayjs
+  vpt why src/utils/format.ts build";
+
+const HOTCODE_EXAMPLES: &str = "\
+Examples:
+  vpt hotcode slot dist --out slotted            then place it, and use the app
+  vpt hotcode collect console.log --profile hotcode.json
+  vpt hotcode split dist --profile hotcode.json  then place it
+  vpt hotcode remove dist --profile hotcode.json --include \"node_modules/**\"
+  vpt hotcode explain 1234";
+
+const COMPLETIONS_EXAMPLES: &str = "\
+Examples:
+  source <(vpt completions bash)
+  vpt completions powershell | Out-String | Invoke-Expression";
 
 /// Turns a bundler's ESM output into a WeChat Mini Program whose packages fit the 2 MB limit.
 #[derive(Parser)]
-#[command(name = "vpt", version)]
+#[command(name = "vpt", version, after_help = EXAMPLES)]
 pub struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -20,9 +51,12 @@ pub struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Divide a build among the main package and subpackages
+    #[command(after_help = PLACE_EXAMPLES)]
     Place(PlaceArgs),
     /// Show where a chunk, source file or npm package lies, and what keeps it there
+    #[command(after_help = WHY_EXAMPLES)]
     Why {
+        /// A chunk, a source file or an npm package
         name: String,
         /// A build, placed or not [default: dist if there is one, else .]
         dir: Option<PathBuf>,
@@ -31,14 +65,18 @@ enum Command {
         manifest: Option<PathBuf>,
     },
     /// Record which code runs, then remove the rest or move it out of the main package
-    #[command(subcommand)]
+    #[command(subcommand, after_help = HOTCODE_EXAMPLES)]
     Hotcode(hotcode::Hotcode),
     /// Print the entries of a source directory as JSON, for a bundler's `input`
+    #[command(after_help = "Example:\n  vpt entries src > entries.json")]
     Entries {
         /// The directory that holds app.json or project.config.json
         #[arg(value_name = "SRC")]
         source: PathBuf,
     },
+    /// Print a script that teaches a shell to complete vpt's commands
+    #[command(after_help = COMPLETIONS_EXAMPLES)]
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
@@ -92,6 +130,11 @@ impl Cli {
             Command::Place(args) => commands::place::run(args),
             Command::Why { name, dir, manifest } => commands::why::run(name, dir.as_deref(), manifest.as_deref()),
             Command::Hotcode(command) => commands::hotcode::run(command),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(*shell, &mut Self::command(), "vpt", &mut script);
+                report::print(&String::from_utf8(script)?)
+            }
             Command::Entries { source } => commands::entries::run(source),
         }
     }
