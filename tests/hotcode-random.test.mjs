@@ -3,8 +3,7 @@
 import assert from 'node:assert/strict'
 import { before, describe, test } from 'node:test'
 import { hotcode } from './support/hotcode.mjs'
-import { place } from './support/index.mjs'
-import { compare, prepare } from './support/programs/compare.mjs'
+import { compare, placeForTarget, prepare } from './support/programs/compare.mjs'
 
 const [FIRST, COUNT, BATCH] = [Number(process.env.HOTCODE_SEED ?? 1), Number(process.env.HOTCODE_PROGRAMS ?? 40), 100]
 
@@ -14,7 +13,7 @@ for (let start = FIRST; start < FIRST + COUNT; start += BATCH) {
   describe(`programs ${start} to ${seeds.at(-1)}`, () => {
     let batch, split
     before(async () => { batch = await prepare(seeds) })
-    const made = command => place(hotcode(command, batch.dir, '--profile', batch.profile))
+    const made = command => placeForTarget(hotcode(command, batch.dir, '--profile', batch.profile))
 
     async function agrees(placed, options) {
       const { faults, loud } = await compare(batch, placed, options)

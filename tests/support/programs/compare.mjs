@@ -7,12 +7,15 @@ import { MISS, runAll } from './run.mjs'
 /** The first is the one that is trained. */
 const INPUTS = [0, 0b111111, 0b010101, 0b101010, 0b000111, 0b110001]
 
+/** HOTCODE_TARGET=esnext turns lowering off, to tell its faults from those of hotcode. */
+export const placeForTarget = dir => place(dir, ...(process.env.HOTCODE_TARGET ? ['--target', process.env.HOTCODE_TARGET] : []))
+
 /** The originals' traces, and their profile. */
 export async function prepare(seeds) {
   const programs = await Promise.all(seeds.map(async seed => Object.entries(await generate(seed)).map(([name, code]) => [`p${seed}/${name}`, code])))
   const imports = seeds.map(seed => `import './p${seed}/main.js'\n`).join('')
   const dir = project({ ...Object.fromEntries(programs.flat()), 'app.js': `import { ready } from 'vpt:runtime'\n${imports}App({ ready })\n` })
-  const [original, slotted, expected] = [place(dir), place(hotcode('slot', dir)), []]
+  const [original, slotted, expected] = [placeForTarget(dir), placeForTarget(hotcode('slot', dir)), []]
   for (const input of INPUTS) expected.push((await runAll(original, input)).traces)
   return { dir, slotted, expected, profile: collect((await runAll(slotted, INPUTS[0])).log) }
 }

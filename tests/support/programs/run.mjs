@@ -54,6 +54,8 @@ export async function runAll(placed, input, { window = false } = {}) {
     for (const [seed, run] of programs) {
       traces.set(seed, (trace = []))
       ;[bits, fuel] = [input, FUEL]
+      // Sloppy code writes this through `this`, and the next program must not see it.
+      host.context.p = undefined
       // Marks each turn of the microtask queue, so that a promise which settles one turn late shows.
       Array.from({ length: 16 }).reduce(promise => promise.then(() => note('tick')), Promise.resolve())
       attempt(run)
