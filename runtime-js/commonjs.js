@@ -14,7 +14,7 @@ export function expose(record, exports) {
   const view = Object.create(object, object.__esModule ? {} : { default: { value: exports } })
   record.view = view
   record.namespace = createNamespace(addProperties(new Map([['default', () => view.default]]), view))
-  publish(record, record.values)
+  publish(record, record.slots)
 }
 
 /**

@@ -27,7 +27,7 @@ function asksForJson(options) {
 }
 
 /** @param {unknown} value */
-function objectOrAbsent(value = Object.create(null)) {
+function objectOrAbsent(value = { __proto__: null }) {
   if (Object(value) !== value) throw new TypeError('vpt: the options of import() must be an object')
   return /** @type {any} */ (value)
 }

@@ -28,7 +28,10 @@ export function evaluate(root) {
     record.before = FEATURES.order ? evaluationList(record) : record.dependencies
     record.visited = 0
     record.cycleRoot = record
-    if (FEATURES.await) Object.assign(record, { waitingFor: 0, asyncParents: [] })
+    if (FEATURES.await) {
+      record.waitingFor = 0
+      record.asyncParents = []
+    }
     open.push(record)
     path.push(record)
   }

@@ -43,7 +43,7 @@ export function link(id) {
 
 /** @param {[string, Capsule]} entry */
 function instantiate([id, [dependencyIds, declare, traits = {}]]) {
-  const record = /** @type {ModuleRecord} */ (/** @type {unknown} */ ({ id, traits, status: LINKED, values: [], subscribers: new Map() }))
+  const record = /** @type {ModuleRecord} */ (/** @type {unknown} */ ({ id, traits, status: LINKED, slots: [], subscribers: new Map() }))
   if (FEATURES.dynamic) record.import = importModule
   if (FEATURES.computed) record.importComputed = (specifier, options) => importComputed(id, specifier, options)
   if (FEATURES.defer) {
@@ -69,7 +69,7 @@ function instantiate([id, [dependencyIds, declare, traits = {}]]) {
 
   return () => {
     record.dependencies = dependencyIds.map(recordOf)
-    record.sources = record.dependencies.concat((traits.from || []).map(recordOf))
+    record.sources = dependencyIds.concat(traits.from || []).map(recordOf)
     if (FEATURES.namespace && traits.exports && !traits.stars) record.namespace = createModuleNamespace(record)
     if (FEATURES.commonjs && traits.commonjs) attachModule(record)
     return () =>
@@ -77,7 +77,7 @@ function instantiate([id, [dependencyIds, declare, traits = {}]]) {
         const setter = setters[index]
         if (!setter) return
         source.subscribers.set(record, setter)
-        setter(source.values, source)
+        setter(source.slots, source)
       })
   }
 }
@@ -89,11 +89,11 @@ function instantiate([id, [dependencyIds, declare, traits = {}]]) {
  */
 export function publish(record, valuesOrSlot, value) {
   if (typeof valuesOrSlot === 'number') {
-    if (!record.values.length || Object.is(record.values[valuesOrSlot], value)) return
-    record.values[valuesOrSlot] = value
+    if (!record.slots.length || Object.is(record.slots[valuesOrSlot], value)) return
+    record.slots[valuesOrSlot] = value
   } else {
-    record.values = valuesOrSlot
+    record.slots = valuesOrSlot
     if (FEATURES.commonjs && record.traits.stars && !record.view) record.view = record.namespace = createModuleNamespace(record)
   }
-  record.subscribers.forEach(setter => setter(record.values, record))
+  record.subscribers.forEach(setter => setter(record.slots, record))
 }

@@ -32,7 +32,7 @@ function readExport(source, key) {
   if (key === null) return source.namespace
   if (FEATURES.commonjs && typeof key === 'string') return source.view[key]
   const slot = /** @type {number} */ (key)
-  return FEATURES.hoist && source.readers ? source.readers[slot]() : source.values[slot]
+  return FEATURES.hoist && source.readers ? source.readers[slot]() : source.slots[slot]
 }
 
 /**

@@ -80,7 +80,7 @@ interface ModuleRecord {
   /** The dependencies, then the modules of `traits.from`. */
   sources: ModuleRecord[]
   /** Empty until the module has run. */
-  values: unknown[]
+  slots: unknown[]
   subscribers: Map<ModuleRecord, NonNullable<Setter>>
   execute: () => any
   /** One for each slot, in a module that can be read before it has finished. They throw in a dead zone. */

@@ -17,7 +17,6 @@ mod store;
 mod watch;
 
 pub use js::parse::STACK_BYTES;
-pub use place::plan;
 
 /// Property tests run the same cases every time.
 #[cfg(test)]

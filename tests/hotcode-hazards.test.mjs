@@ -58,7 +58,6 @@ const SUBTLE = {
   'a function in a sloppy block': `if (x) { function g() { return ${LONG} } } g = typeof g; return g + typeof globalThis.g`,
   'a cold sloppy block whose function hides an outer one': `function g() {} return (() => { if (x) { function g() {} ${LONG} } return typeof g })()`,
   'a hot sloppy block whose function is used only outside it': `const g = 1; return (() => { { function g() {} } return typeof g })()`,
-  'a function as a sloppy arm': `if (x) function g() { return ${LONG} }\n return typeof g`,
   'with': `with ({ $: 1, _: 2, $$: 3 }) { if (x) return ${LONG}; return 'hot' + ${LONG} }`,
   'an unused initialiser with an effect': `let r = 0; const o = { get a() { return ++r }, valueOf() { return ++r } }; const a = o.a, b = +o, c = \`\${r++}\`, { a: d } = o; if (x) return [a, b, c, d, ${LONG}]; return r`,
   'an unused class with an effect': `let r = 0; class A { static a = r++ } class B { [r++]() {} } class C { static { r++ } } class D extends (r++, Object) {} if (x) return [A, B, C, D].length + ${LONG}; return r`,

@@ -22,6 +22,6 @@ declare module 'vpt:runtime' {
    */
   export function unload(namespace: object): void
 
-  /** Tells `listener` of each miss, just after it. Returns a function that stops that. */
+  /** Tells `listener` of each miss, just after it, up to 20 times for one function. Returns a function that stops that. */
   export function onMiss(listener: (error: HotcodeError) => void): () => void
 }

@@ -5,10 +5,14 @@ import { reportMiss } from './error.js'
 const RETRIES = 5
 const FIRST_RETRY_MILLISECONDS = 500
 
+const MISSES_TOLD = 20
+
+let isTelling = false
+
 /** @type {Set<(error: HotcodeError) => void>} */
 const listeners = new Set()
 
-/** One for each chunk that has handed over its variables. @type {(() => void)[]} */
+/** What to do when the cold code arrives: mostly, hand it the variables of a chunk. @type {(() => void)[]} */
 const installers = []
 
 /** @type {Installer[] | undefined} */
@@ -54,6 +58,25 @@ export function onMiss(listener) {
 }
 
 /**
+ * Calls a listener in a later job, where it cannot hide the error. Training sees no miss, so a listener's own
+ * code may well have moved; then it is called again when that has arrived.
+ * @param {(error: HotcodeError) => void} listener
+ * @param {HotcodeError} error
+ */
+async function tell(listener, error) {
+  await 0
+  isTelling = true
+  try {
+    listener(error)
+  } catch (/** @type {any} */ failure) {
+    if (cold || !failure || failure.name !== 'HotcodeError') console.error(failure)
+    else installers.push(() => tell(listener, error))
+  } finally {
+    isTelling = false
+  }
+}
+
+/**
  * @param {number} index of the chunk in cold.js
  * @param {number} first the number of its block 0
  * @param {number} length
@@ -61,12 +84,12 @@ export function onMiss(listener) {
  */
 export function createTable(index, first, length, header) {
   /** @param {unknown} _ @param {number} block */
-  const missing = (_, block) => () => {
+  const missing = (_, block, misses = 0) => () => {
     const error = reportMiss(first + block, 'was called before its download')
     error.record = `${header}:miss:${block};`
     loadInBackground(0)
-    // In a later job, so that a listener can neither hide the error nor run into another miss beneath it.
-    listeners.forEach(listener => Promise.resolve(error).then(listener))
+    // A listener may miss in turn, so each function tells of only so many.
+    if (++misses <= MISSES_TOLD && !isTelling) listeners.forEach(listener => tell(listener, error))
     throw error
   }
   const table = /** @type {Table} */ (/** @type {unknown} */ (Array.from({ length }, missing)))

@@ -178,6 +178,12 @@ pub fn watch_needs_out() -> Diagnostic {
         .help("the bundler keeps writing to DIR, so vpt must write elsewhere; open that directory in DevTools")
 }
 
+pub fn no_static_graph(chunk: &str) -> Diagnostic {
+    Diagnostic::warning(format!("{chunk} is from Rspack or webpack, whose module output has no static graph"))
+        .note("vpt cannot see which chunks an entry needs at once, or which load together")
+        .help("build with Vite, Rolldown, Rollup or esbuild")
+}
+
 pub fn instrumented(chunk: &str) -> Diagnostic {
     Diagnostic::warning(format!("this build is instrumented: {chunk} records which code runs"))
         .help("it is for training and testing; do not release it")

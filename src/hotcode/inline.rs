@@ -17,7 +17,7 @@ pub struct Inline {
 
 impl Inline {
     pub fn new(source: &str, function: &'static str) -> Result<Self> {
-        let code = embed::compact(&[source], &[], &[function])?;
+        let code = embed::compact(&[source], &[function])?;
         let references = parse("runtime", &code, ALL_NAMES)?.scopes.references;
         let globals: indexmap::IndexSet<_> = references
             .into_iter()

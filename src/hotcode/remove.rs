@@ -48,7 +48,8 @@ fn trim(chunk: &Chunk<'_>, ran: &[bool], keep_switch: bool, error: &Inline) -> T
     };
     let cold = chunk.outermost(|number, block| {
         let bytes: u32 = block.stretches().iter().map(|span| span.size()).sum();
-        !ran[number] && !(keep_switch && block.is_case) && bytes as usize > call(number).len() + 2
+        let is_kept = ran[number] || (keep_switch && block.is_case);
+        !is_kept && bytes as usize > call(number).len() + 2
     });
 
     let stretches: Vec<_> = cold.iter().flat_map(|number| blocks[*number].stretches()).copied().collect();
@@ -116,7 +117,7 @@ impl<'a> Survivors<'a> {
     /// Statements that declare them again. A `let` after the trap stays in its dead zone, as the original would.
     fn declarations(&self, block: &Block) -> String {
         let Scopes { bindings, scopes, .. } = self.scopes;
-        let (mut hoisted, mut lexical) = (indexmap::IndexSet::new(), Vec::new());
+        let (mut hoisted, mut lexical, mut functions) = (indexmap::IndexSet::new(), Vec::new(), String::new());
         for stretch in block.stretches().iter().filter(|_| block.function.is_none()) {
             let first = self.bindings.partition_point(|id| bindings[*id].span.start < stretch.start);
             for binding in self.bindings[first..]
@@ -127,9 +128,9 @@ impl<'a> Survivors<'a> {
                 let scope = &scopes[binding.scope];
                 let is_inside = |scope: usize| scope != 0 && stretch.contains(scopes[scope].span);
                 match binding.kind {
-                    // In sloppy code, a function in a block is also a variable of the function around it.
+                    // In sloppy code it is also a variable of the function around it. This form is right in both modes.
                     BindingKind::Function if scope.is_dynamic && !is_inside(scope.function) => {
-                        _ = hoisted.insert(binding.name.as_str())
+                        functions += &format!(";{{function {}(){{}}}}", binding.name)
                     }
                     _ if is_inside(binding.scope) => {}
                     BindingKind::Lexical => lexical.push(binding.name.as_str()),
@@ -140,6 +141,6 @@ impl<'a> Survivors<'a> {
         let statement = |keyword, names: Vec<&str>| {
             if names.is_empty() { String::new() } else { format!(";{keyword} {}", names.join(",")) }
         };
-        statement("var", hoisted.into_iter().collect()) + &statement("let", lexical)
+        statement("var", hoisted.into_iter().collect()) + &statement("let", lexical) + &functions
     }
 }

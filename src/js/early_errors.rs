@@ -120,6 +120,10 @@ impl Checker<'_> {
     }
 }
 
+fn escapes_eight_or_nine(literal: &str) -> bool {
+    literal.contains('\\') && literal.split("\\\\").any(|part| part.contains("\\8") || part.contains("\\9"))
+}
+
 fn nesting_of(regex: &Regex) -> usize {
     let (mut groups, mut classes, mut deepest) = (0usize, 0usize, 0);
     let mut bytes = regex.exp.bytes();
@@ -202,10 +206,8 @@ impl Visit for Checker<'_> {
                     self.report(&second.key, "`__proto__` is set twice");
                 }
             }
-            Expr::Lit(Lit::Str(Str { raw: Some(raw), .. })) if self.is_module && raw.contains('\\') => {
-                if raw.split("\\\\").any(|part| part.contains("\\8") || part.contains("\\9")) {
-                    self.report(expr, "`\\8` and `\\9` are not allowed in strict code");
-                }
+            Expr::Lit(Lit::Str(Str { raw: Some(raw), .. })) if self.is_module && escapes_eight_or_nine(raw) => {
+                self.report(expr, "`\\8` and `\\9` are not allowed in strict code");
             }
             _ => {}
         }

@@ -16,7 +16,12 @@ use super::print::print;
 use super::scope::{BindingId, TOP_LEVEL, bound_names};
 
 /// The statements of `sources` that the top-level names in `kept` need. Those names stay as they are.
-pub fn compact(sources: &[&str], features: &[&str], kept: &[&str]) -> Result<String> {
+pub fn compact(sources: &[&str], kept: &[&str]) -> Result<String> {
+    compact_with(sources, kept, &[], &[])
+}
+
+/// `private_fields` are property names that nothing outside `sources` knows.
+pub fn compact_with(sources: &[&str], kept: &[&str], features: &[&str], private_fields: &[&str]) -> Result<String> {
     let mut joined = Module::dummy();
     for source in sources {
         let items = parse("runtime", source, NO_NAMES)?.module.body;
@@ -27,6 +32,7 @@ pub fn compact(sources: &[&str], features: &[&str], kept: &[&str]) -> Result<Str
         }));
     }
     joined.visit_mut_with(&mut DecideFeatures(features));
+    joined.visit_mut_with(&mut Shorten(private_fields));
     joined.visit_mut_with(&mut swc_ecma_transforms_base::fixer::fixer(None));
     let text = print(&joined, "")?.text;
     let text = drop_unused(&text, &parse("runtime", &text, ALL_NAMES)?, kept)?;
@@ -88,7 +94,14 @@ impl VisitMut for DecideFeatures<'_> {
 
     fn visit_mut_stmts(&mut self, statements: &mut Vec<Stmt>) {
         statements.visit_mut_children_with(self);
-        statements.retain(|statement| !statement.is_empty());
+        // What a feature has left as a bare block needs no braces, unless it declares something.
+        let is_bare = |block: &BlockStmt| !block.stmts.iter().any(Stmt::is_decl);
+        let unwrap = |statement| match statement {
+            Stmt::Block(block) if is_bare(&block) => block.stmts,
+            other => vec![other],
+        };
+        *statements =
+            statements.take().into_iter().flat_map(unwrap).filter(|statement| !statement.is_empty()).collect();
         statements.dedup_by(|next, previous| match (previous, next) {
             (Stmt::Decl(Decl::Var(previous)), Stmt::Decl(Decl::Var(next))) if previous.kind == next.kind => {
                 previous.decls.append(&mut next.decls);
@@ -102,6 +115,54 @@ impl VisitMut for DecideFeatures<'_> {
     fn visit_mut_var_decl_kind(&mut self, kind: &mut VarDeclKind) {
         if *kind == VarDeclKind::Const {
             *kind = VarDeclKind::Let;
+        }
+    }
+}
+
+/// Shortens the given fields, and constants.
+struct Shorten<'a>(&'a [&'a str]);
+
+impl Shorten<'_> {
+    fn shortened(&self, name: &str) -> Option<IdentName> {
+        let index = self.0.iter().position(|field| *field == name)?;
+        Some(char::from(b'A' + index as u8).to_string().as_str().into())
+    }
+}
+
+impl VisitMut for Shorten<'_> {
+    fn visit_mut_expr(&mut self, expr: &mut Expr) {
+        let unary = |op, number: u8| UnaryExpr { span: swc_common::DUMMY_SP, op, arg: f64::from(number).into() }.into();
+        match expr {
+            Expr::Lit(Lit::Bool(flag)) => *expr = unary(UnaryOp::Bang, u8::from(!flag.value)),
+            Expr::Ident(name) if name.sym == "undefined" => *expr = unary(UnaryOp::Void, 0),
+            _ => expr.visit_mut_children_with(self),
+        }
+    }
+
+    fn visit_mut_return_stmt(&mut self, statement: &mut ReturnStmt) {
+        statement.arg.take_if(|value| value.is_ident_ref_to("undefined"));
+        statement.visit_mut_children_with(self);
+    }
+
+    fn visit_mut_ident_name(&mut self, name: &mut IdentName) {
+        *name = self.shortened(&name.sym).unwrap_or_else(|| name.clone());
+    }
+
+    fn visit_mut_prop(&mut self, property: &mut Prop) {
+        property.visit_mut_children_with(self);
+        if let Prop::Shorthand(variable) = property
+            && let Some(key) = self.shortened(&variable.sym)
+        {
+            *property = Prop::KeyValue(KeyValueProp { key: key.into(), value: variable.clone().into() });
+        }
+    }
+
+    fn visit_mut_object_pat_prop(&mut self, property: &mut ObjectPatProp) {
+        property.visit_mut_children_with(self);
+        if let ObjectPatProp::Assign(AssignPatProp { key: variable, value: None, .. }) = property
+            && let Some(key) = self.shortened(&variable.sym)
+        {
+            *property = ObjectPatProp::KeyValue(KeyValuePatProp { key: key.into(), value: variable.clone().into() });
         }
     }
 }
@@ -139,7 +200,12 @@ fn shorten_names(text: &str, Parsed { module, scopes, .. }: &Parsed, kept: &[&st
     let mut counts: FxHashMap<Option<usize>, usize> = FxHashMap::default();
     let mut names: FxHashMap<BindingId, String> = FxHashMap::default();
     let mut edits = Edits::default();
-    for (id, binding) in scopes.bindings.iter().enumerate() {
+    // The most used get the shortest.
+    let mut uses = vec![0; scopes.bindings.len()];
+    scopes.references.iter().filter_map(|reference| reference.binding).for_each(|id| uses[id] += 1);
+    let mut bindings: Vec<_> = scopes.bindings.iter().enumerate().collect();
+    bindings.sort_by_key(|(id, _)| std::cmp::Reverse(uses[*id]));
+    for (id, binding) in bindings {
         let owner = (binding.scope != TOP_LEVEL)
             .then(|| module.body.partition_point(|item| Span::of(item).end <= binding.span.start));
         if owner.is_none() && kept.contains(&binding.name.as_str()) {

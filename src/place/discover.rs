@@ -68,7 +68,7 @@ impl<'a> Graph<'a> {
         let is_old =
             |file: &str| is_rebuilt && is_restored(file) && !is_commonjs(file) && !file.contains("miniprogram_npm/");
         let is_candidate = |file: &&String| {
-            !(is_wholly_rebuilt && is_old(file)) && !project.tools.ignores(file) && Some(*file) != project.api.as_ref()
+            !((is_wholly_rebuilt && is_old(file)) || project.tools.ignores(file) || Some(*file) == project.api.as_ref())
         };
 
         // CommonJS files ship whether or not vpt can see what reaches them, so what they require must ship too.

@@ -16,7 +16,7 @@ pub mod loads;
 mod markup;
 pub mod packages;
 mod placement;
-pub mod plan;
+mod plan;
 mod preload;
 mod registration;
 mod render;
@@ -104,6 +104,9 @@ pub fn place<'a>(
     warnings.extend((!graph.unreached.is_empty()).then(|| place::unreached(&graph.unreached)));
     warnings
         .extend(graph.nodes.iter().find(|node| node.facts.is_instrumented).map(|node| place::instrumented(&node.id)));
+    warnings.extend(
+        graph.nodes.iter().find(|node| node.facts.is_webpack_chunk()).map(|node| place::no_static_graph(&node.id)),
+    );
     let contents = placement::weigh(graph, &layout, &output);
     Ok(Placement { analysis, layout, loads, preloads, output, contents, warnings })
 }

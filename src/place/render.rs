@@ -124,6 +124,12 @@ fn redirect_requires(graph: &Graph<'_>, layout: &Layout, copy @ (realm, id): Cop
     let (prefix, way_back) =
         (&node.facts.prefix, quote(&path::under(&path::specifier(here, path::dir_of(&node.id)), "")));
     node.facts.loose_requires.iter().for_each(|reference| reference.redirect(&mut edits, &format!("({prefix}r)")));
+    // Under another name, since WeChat's analyser objects to a `require` of an expression.
     let rebased = format!("p[0]==\".\"?{way_back}+p:p");
-    (edits, format!("var {prefix}r=(p,...a)=>require({rebased},...a);{prefix}r.async=p=>require.async({rebased});"))
+    (
+        edits,
+        format!(
+            "var {prefix}q=require,{prefix}r=(p,...a)=>{prefix}q({rebased},...a);{prefix}r.async=p=>{prefix}q.async({rebased});"
+        ),
+    )
 }

@@ -32,6 +32,34 @@ const SOURCES: [&str; 12] = [
     include_str!("../../runtime-js/bootstrap.js"),
 ];
 
+/// Fields of the runtime that no capsule reads and no built-in has, so that they can ship with short names. At most 26.
+const PRIVATE_FIELDS: [&str; 24] = [
+    "ancestor",
+    "asyncOrder",
+    "asyncParents",
+    "before",
+    "capsule",
+    "completion",
+    "cycleRoot",
+    "deferredNamespace",
+    "dependencies",
+    "failure",
+    "hasRegistered",
+    "index",
+    "isRequested",
+    "load",
+    "needs",
+    "pending",
+    "settle",
+    "slots",
+    "sources",
+    "status",
+    "subscribers",
+    "traits",
+    "visited",
+    "waitingFor",
+];
+
 pub struct RealmWriter<'a> {
     pub analysis: &'a Analysis<'a>,
     pub layout: &'a Layout,
@@ -53,7 +81,7 @@ impl<'a> RealmWriter<'a> {
             return Ok(());
         }
         let features = self.features(has_helpers);
-        let runtime = self.remembered(&features, || embed::compact(&SOURCES, &features, &[]))?;
+        let runtime = self.remembered(&features, || embed::compact_with(&SOURCES, &[], &features, &PRIVATE_FIELDS))?;
         self.add(&self.layout.own_file(self.realm, "runtime.js"), &format!("\"use strict\";{runtime}"));
         self.write_tables();
         self.write_shells();

@@ -91,7 +91,7 @@ fn add_api(tree: &mut Tree) -> Result<Option<String>> {
     }
     // A namespace import would otherwise bring in all the code for unloading.
     let exports: Vec<_> = ["ready", "onMiss"].into_iter().chain(is_mentioned("unload").then_some("unload")).collect();
-    let code = crate::js::embed::compact(&[include_str!("../../runtime-js/api.js")], &[], &exports)?;
+    let code = crate::js::embed::compact(&[include_str!("../../runtime-js/api.js")], &exports)?;
     let (name, mut file) = (
         path::under(&tree.unused_dir("vpt-api"), "runtime.js"),
         File::new(format!("{code}export{{{}}}", exports.join(","))),

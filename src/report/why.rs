@@ -22,6 +22,9 @@ struct Holder<'a> {
     sources: Vec<Source>,
 }
 
+/// A way to understand a name: how many of a file's bytes it then means, if any.
+type Reading<'a> = dyn Fn(&Holder<'_>) -> Option<u64> + 'a;
+
 pub fn why(placement: &Placement<'_>, name: &str) -> Result<String, Diagnostic> {
     let files: Vec<_> = placement
         .contents
@@ -82,7 +85,7 @@ fn find<'a>(placement: &Placement<'_>, holders: &'a [Holder<'a>], name: &str) ->
     let part = |test: &dyn Fn(&Source) -> bool, holder: &Holder<'_>| {
         holder.sources.iter().filter(|source| test(source)).map(|source| source.bytes).reduce(|a, b| a + b)
     };
-    let readings: [&dyn Fn(&Holder<'_>) -> Option<u64>; 5] = [
+    let readings: [&Reading<'_>; 5] = [
         &|holder| whole(&|file| file == name, holder),
         &|holder| part(&|source| source.npm.as_deref() == Some(name), holder),
         &|holder| part(&|source| ends_in_name(&source.path), holder),

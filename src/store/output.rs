@@ -102,12 +102,18 @@ pub(super) fn write_elsewhere(out: &Path, wanted: &Tree, dry_run: bool, memo: &M
     }
     let was_written = |name: &str, file: &File| records.iter().any(|record| record.wrote(name, file));
     let names: std::collections::BTreeSet<_> = records.iter().flat_map(Record::names).chain(wanted.keys()).collect();
+    let departed: BTreeMap<_, _> =
+        names.iter().filter(|name| !wanted.contains_key(**name)).map(|name| (name.to_lowercase(), *name)).collect();
     let mut wanted = wanted.clone();
     for name in names {
         if ours.contains_key(name) {
             continue;
         }
         let Some(file) = read(name)? else { continue };
+        // Where letter case does not count, a name that has only changed its case finds the file of the old one.
+        if !was_written(name, &file) && departed.get(&name.to_lowercase()).is_some_and(|old| was_written(old, &file)) {
+            continue;
+        }
         match wanted.get(name) {
             _ if was_written(name, &file) => drop(ours.insert(name.clone(), file)),
             Some(new) if new.hash == file.hash => drop(ours.insert(name.clone(), file)),

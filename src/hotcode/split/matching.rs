@@ -15,26 +15,16 @@ pub type Verdicts = Vec<Option<bool>>;
 pub struct Matcher<'a> {
     profile: &'a Profile,
     /// Of several functions that look alike, all count as hot if one is.
-    alone: FxHashMap<Fingerprint, bool>,
-    /// Their neighbours tell most of those apart.
-    in_context: FxHashMap<[Fingerprint; 3], bool>,
-}
-
-fn contexts(functions: &[Fingerprint]) -> impl Iterator<Item = [Fingerprint; 3]> {
-    let at = |index: usize| functions.get(index).copied().unwrap_or_default();
-    (0..functions.len()).map(move |index| [at(index.wrapping_sub(1)), at(index), at(index + 1)])
+    has_run: FxHashMap<Fingerprint, bool>,
 }
 
 impl<'a> Matcher<'a> {
     pub fn new(profile: &'a Profile) -> Self {
-        let mut matcher = Self { profile, alone: FxHashMap::default(), in_context: FxHashMap::default() };
+        let mut has_run = FxHashMap::default();
         for Coverage { ran, functions } in profile.chunks.values() {
-            for (context, ran) in contexts(functions).zip(&ran[1..]) {
-                *matcher.alone.entry(context[1]).or_default() |= ran;
-                *matcher.in_context.entry(context).or_default() |= ran;
-            }
+            functions.iter().zip(&ran[1..]).for_each(|(function, ran)| *has_run.entry(*function).or_default() |= ran);
         }
-        matcher
+        Self { profile, has_run }
     }
 
     pub fn verdicts(&self, chunk: &Chunk<'_>) -> Result<Verdicts, Diagnostic> {
@@ -48,9 +38,7 @@ impl<'a> Matcher<'a> {
                 .collect());
         }
         let functions = fingerprint::of_functions(&chunk.parsed, &chunk.blocks, chunk.text);
-        Ok(contexts(&functions)
-            .map(|context| self.in_context.get(&context).or_else(|| self.alone.get(&context[1])).copied())
-            .collect())
+        Ok(functions.iter().map(|function| self.has_run.get(function).copied()).collect())
     }
 }
 

@@ -111,10 +111,10 @@ pub fn split(build: &Build, project: &Project, filter: &Filter, profile: &Profil
         ),
         false => (String::new(), &["createTable"][..]),
     };
-    output.files.insert(runtime, File::new(format!("{};{tables}{api}", embed::compact(&[ERROR, SPLIT], &[], kept)?)));
+    output.files.insert(runtime, File::new(format!("{};{tables}{api}", embed::compact(&[ERROR, SPLIT], kept)?)));
     // One module imports them all, so that they are one load set and arrive together.
     let cold =
-        format!("{imports}{};export default[{}]", embed::compact(&[MOVED], &[], &["installer"])?, installers.join(","));
+        format!("{imports}{};export default[{}]", embed::compact(&[MOVED], &["installer"])?, installers.join(","));
     output.files.insert(path::under(&dir, "cold.js"), File::new(cold));
     Ok((output, outcome))
 }

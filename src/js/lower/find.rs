@@ -196,7 +196,10 @@ impl Visit for Finder<'_> {
     }
 
     fn visit_stmt(&mut self, statement: &Stmt) {
-        let shape = if statement.is_decl() { Shape::Declarations } else { Shape::Statement };
+        // A `var` may be the whole body of an `if` or a loop, and braces do not change its scope.
+        let is_var =
+            statement.as_decl().and_then(Decl::as_var).is_some_and(|variables| variables.kind == VarDeclKind::Var);
+        let shape = if statement.is_decl() && !is_var { Shape::Declarations } else { Shape::Statement };
         // A loop stays with its labels.
         let mut labelled = statement;
         while let Stmt::Labeled(label) = labelled {

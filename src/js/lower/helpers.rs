@@ -47,5 +47,5 @@ pub fn helper_module(used: &BTreeSet<Helper>) -> anyhow::Result<String> {
     let mut sources = vec![include_str!("../../../runtime-js/lowering.js")];
     sources.extend(ALL.iter().filter(|helper| needed.contains(helper.name)).map(|helper| helper.source));
     sources.push(&exports);
-    Ok(format!("\"use strict\";{}", embed::compact(&sources, &[], &[])?))
+    Ok(format!("\"use strict\";{}", embed::compact(&sources, &[])?))
 }

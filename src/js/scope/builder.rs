@@ -30,13 +30,14 @@ pub struct Builder {
     interest: Option<FxHashSet<Atom>>,
     is_module: bool,
     first_error: Option<Invalid>,
+    /// Whether the code is strict however it is loaded. A file with no `import` or `export` may also run as a script.
     pub is_strict: bool,
     pub statement_start: Option<u32>,
 }
 
 impl Builder {
     pub fn new(is_module: bool, interest: Option<FxHashSet<Atom>>) -> Self {
-        Self { is_module, is_strict: is_module, interest, ..Self::default() }
+        Self { is_module, interest, ..Self::default() }
     }
 
     pub fn finish(mut self) -> Result<Scopes, Invalid> {
@@ -129,6 +130,11 @@ impl Builder {
         self.open.last_mut().into_iter().for_each(|scope| scope.is_switch = true);
     }
 
+    pub fn enter_with(&mut self) {
+        self.out.has_with = true;
+        self.make_dynamic();
+    }
+
     pub fn make_dynamic(&mut self) {
         for scope in &self.open {
             self.out.scopes[scope.id].is_dynamic = true;
@@ -160,7 +166,11 @@ impl Builder {
         }
         // In sloppy code, a function in a block is also a variable of the function around it.
         if kind == BindingKind::Function && !self.is_strict && self.kind_at(here) == ScopeKind::Block {
-            self.make_dynamic();
+            let function = self.out.scopes[self.current()].function;
+            self.open
+                .iter()
+                .filter(|scope| scope.id >= function)
+                .for_each(|scope| self.out.scopes[scope.id].is_dynamic = true);
         }
         let (scope, next) = (&mut self.open[depth], self.out.bindings.len());
         let id = *scope.names.entry(ident.sym.clone()).or_insert(next);
@@ -188,12 +198,13 @@ impl Builder {
 
     fn clashes(&self, depth: usize, ident: &Ident, kind: BindingKind) -> bool {
         let scope = self.kind_at(depth);
+        let is_strict = self.is_strict || self.is_module;
         let is_lexical = |kind| match kind {
             BindingKind::Lexical | BindingKind::Import => true,
             BindingKind::Function => {
-                (scope == ScopeKind::Block && self.is_strict) || (scope == ScopeKind::TopLevel && self.is_module)
+                (scope == ScopeKind::Block && is_strict) || (scope == ScopeKind::TopLevel && self.is_module)
             }
-            BindingKind::Parameter => self.is_strict || scope != ScopeKind::Function,
+            BindingKind::Parameter => is_strict || scope != ScopeKind::Function,
             BindingKind::Var | BindingKind::OwnName => false,
         };
         let hides_parameter =

@@ -25,6 +25,7 @@ pub struct Scopes {
     pub references: Vec<Reference>,
     /// Each `this` with the scope that supplies it, in the order of the text.
     pub this_uses: Vec<(Span, ScopeId)>,
+    has_with: bool,
     top_level: FxHashMap<Atom, BindingId>,
     /// Every identifier that begins with `$`, which is how vpt's own names begin.
     dollar_names: FxHashSet<Atom>,
@@ -38,7 +39,7 @@ pub struct Scope {
     pub function: ScopeId,
     /// The nearest scope, this one included, that supplies `this` and `arguments`.
     pub receiver: ScopeId,
-    /// Whether a `with` or a direct `eval` in or below it can reach names that no analysis sees.
+    /// Whether a `with`, a direct `eval` or a sloppy function in a block makes its names mean what no analysis sees.
     pub is_dynamic: bool,
 }
 
@@ -189,7 +190,10 @@ impl Scopes {
                 .into_iter()
                 .take(if can_lead { 4 } else { 2 })
         });
-        marked.filter(move |name| !used.contains(name.as_str()))
+        // The object of a `with` may have any short name.
+        marked
+            .map(|name| if self.has_with { format!("$vpt{name}") } else { name })
+            .filter(move |name| !used.contains(name.as_str()))
     }
 
     /// A short beginning for generated names, which no identifier in the file shares.

@@ -14,7 +14,8 @@ use crate::js::{Span, is_anonymous_function, is_strict};
 /// Resolves references to the names in `interest`, or to all names.
 pub fn analyze(module: &Module, is_module: bool, interest: Option<FxHashSet<Atom>>) -> Result<Scopes, Invalid> {
     let mut walker = Walker { scopes: Builder::new(is_module, interest), is_conditional: false };
-    walker.scopes.is_strict |= is_strict(module.body.iter().map_while(ModuleItem::as_stmt));
+    walker.scopes.is_strict = module.body.iter().any(ModuleItem::is_module_decl)
+        || is_strict(module.body.iter().map_while(ModuleItem::as_stmt));
     walker.scopes.open(ScopeKind::TopLevel, Span::of(module));
     module.visit_children_with(&mut walker);
     walker.scopes.finish()
@@ -212,7 +213,7 @@ impl Visit for Walker {
         let was_conditional = self.is_conditional;
         match statement {
             Stmt::Expr(expression) => self.scopes.statement_start = Some(Span::of(expression).start),
-            Stmt::With(_) => self.scopes.make_dynamic(),
+            Stmt::With(_) => self.scopes.enter_with(),
             _ => {}
         }
         self.is_conditional |= !statement.is_decl();

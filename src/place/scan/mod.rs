@@ -236,6 +236,7 @@ fn form(facts: &Facts, parsed: Parsed) -> Form {
     } else if is_commonjs || uses_require {
         Form::CommonJs
     } else if !is_strict
+        || parsed.scopes.scopes.iter().any(|scope| scope.is_dynamic)
         || free().any(Reference::is_write)
         || parsed.scopes.this_uses.iter().any(|(_, scope)| *scope == TOP_LEVEL)
     {
@@ -246,6 +247,11 @@ fn form(facts: &Facts, parsed: Parsed) -> Form {
 }
 
 impl Facts {
+    /// Such a chunk is a table of modules for webpack's or Rspack's own loader.
+    pub fn is_webpack_chunk(&self) -> bool {
+        self.exports.keys().any(|name| name.starts_with("__webpack_") || name.starts_with("__rspack_"))
+    }
+
     pub fn has_dynamic_import(&self) -> bool {
         self.has_computed_import
             || self.requests.iter().any(|request| matches!(request.kind, RequestKind::Dynamic { .. }))

@@ -1,6 +1,7 @@
 //! Finds what matters inside a script's code: `import()`, `import.meta`, `require`, `await` and registrations.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use swc_common::Spanned;
 use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
 
@@ -34,8 +35,21 @@ impl RequireCall {
 
 pub fn scan(facts: &mut Facts, Parsed { module, .. }: &Parsed, file: &str, text: &str) -> Result<Sites, Diagnostic> {
     let emptied = vite::neutralise(module, text, &mut facts.edits);
-    let mut finder =
-        Finder { facts, sites: Sites::default(), emptied, functions: 0, invoked: 0, file, text, refusal: None };
+    let words = ["import", "await", "require"].into_iter().chain(REGISTRARS);
+    let mut landmarks: Vec<_> =
+        words.flat_map(|word| memchr::memmem::find_iter(text.as_bytes(), word)).map(|at| at as u32).collect();
+    landmarks.sort_unstable();
+    let mut finder = Finder {
+        facts,
+        landmarks,
+        sites: Sites::default(),
+        emptied,
+        functions: 0,
+        invoked: 0,
+        file,
+        text,
+        refusal: None,
+    };
     module.visit_with(&mut finder);
     finder.refusal.map_or(Ok(finder.sites), Err)
 }
@@ -43,6 +57,8 @@ pub fn scan(facts: &mut Facts, Parsed { module, .. }: &Parsed, file: &str, text:
 struct Finder<'a> {
     facts: &'a mut Facts,
     sites: Sites,
+    /// Where the text has a word that every site has. Most code has none, and is not walked.
+    landmarks: Vec<u32>,
     /// The body of Vite's preload helper, which does not ship.
     emptied: Option<Span>,
     /// How many functions the walk is inside, and how many of them are called where they stand.
@@ -54,9 +70,16 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
-    fn inside_function(&mut self, function: &impl VisitWith<Self>) {
+    fn search(&mut self, node: &(impl VisitWith<Self> + Spanned)) {
+        let span = Span::of(node);
+        if self.landmarks.get(self.landmarks.partition_point(|at| *at < span.start)).is_some_and(|at| *at < span.end) {
+            node.visit_children_with(self);
+        }
+    }
+
+    fn inside_function(&mut self, function: &(impl VisitWith<Self> + Spanned)) {
         self.functions += 1;
-        function.visit_children_with(self);
+        self.search(function);
         self.functions -= 1;
     }
 
@@ -120,6 +143,14 @@ fn known_start(mut expr: &Expr) -> Option<&str> {
 }
 
 impl Visit for Finder<'_> {
+    fn visit_stmt(&mut self, statement: &Stmt) {
+        self.search(statement);
+    }
+
+    fn visit_var_declarator(&mut self, declarator: &VarDeclarator) {
+        self.search(declarator);
+    }
+
     fn visit_call_expr(&mut self, call: &CallExpr) {
         match &call.callee {
             Callee::Import(import) => self.dynamic_import(call, import),
