@@ -6,11 +6,12 @@ const host = readonly('App', 'Page', 'Component', 'Behavior', 'getApp', 'wx', 'c
 
 export default [
   // fixtures/example is a bundler's output.
-  { ignores: ['target/', 'fixtures/example/', 'report-page/vendor/', 'benches/workloads/dist/'] },
+  { ignores: ['target/', 'fixtures/example/', 'report-page/vendor/', 'benches/*/dist/'] },
   js.configs.recommended,
   { rules: { eqeqeq: ['error', 'smart'], 'no-var': 'error', 'prefer-const': 'error' } },
   { files: ['**/*.mjs', 'benches/workloads/*.js'], languageOptions: { globals: globals.nodeBuiltin } },
-  { files: ['fixtures/**/*.js'], languageOptions: { globals: host } },
+  { files: ['**/*.cjs'], languageOptions: { globals: globals.node } },
+  { files: ['fixtures/**/*.js', 'benches/bigapp/src/**/*.js'], languageOptions: { globals: host } },
   { files: ['benches/workloads/src/**/*.js'], languageOptions: { globals: readonly('App', 'global') } },
   {
     files: ['runtime-js/**/*.js'],

@@ -24,6 +24,10 @@ graphs *flags="--count 1000":
     cargo build
     node tests/support/scripts/graphs.mjs {{flags}}
 
+# Print the benchmarks as Markdown; with sections, only those: speed scale plan runtime lazy watch hotcode
+bench *sections:
+    node benches/run.mjs {{sections}}
+
 # Rebuild fixtures/example from fixtures/example-source
 bundle-example:
     node tests/support/scripts/bundle-example.mjs

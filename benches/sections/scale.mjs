@@ -1,0 +1,58 @@
+// How the time and memory of each command grow with ten times the bytes, the chunks, or both.
+import { execFileSync } from 'node:child_process'
+import fs from 'node:fs'
+import path from 'node:path'
+import { collect, hotcode, saved } from '../../tests/support/hotcode.mjs'
+import { BINARY, scripts, write } from '../../tests/support/index.mjs'
+import { generatedApp } from '../support/generated-app.mjs'
+import { atMost, megabytes, ms, number, table, times } from '../support/markdown.mjs'
+import { bestOf } from '../support/process.mjs'
+import { sum } from '../support/statistics.mjs'
+
+// Ten times this is near the most that the host takes.
+const [BYTES, CHUNKS] = [2.5e6, 1000]
+const SIZES = { 'Base': [BYTES, CHUNKS], '10× bytes': [BYTES * 10, CHUNKS], '10× chunks': [BYTES, CHUNKS * 10], '10× both': [BYTES * 10, CHUNKS * 10] }
+const MOST_GROWTH = 12
+
+const COMMANDS = {
+  'place': ({ dir }, out) => ['place', dir, '--out', out],
+  'hotcode slot': ({ dir }, out) => ['hotcode', 'slot', dir, '--out', out],
+  'hotcode collect': ({ log }, out) => ['hotcode', 'collect', log, '--profile', out],
+  'hotcode remove': ({ dir, profile }, out) => ['hotcode', 'remove', dir, '--profile', profile, '--out', out],
+  'hotcode debug': ({ dir, profile }, out) => ['hotcode', 'debug', dir, '--profile', profile, '--out', out],
+  'hotcode split': ({ dir, profile }, out) => ['hotcode', 'split', dir, '--profile', profile, '--out', out],
+  'hotcode explain ID': ({ dir }) => ['hotcode', 'explain', '1', dir],
+  'hotcode explain --profile': ({ profile }) => ['hotcode', 'explain', '--profile', profile],
+}
+
+/** Trains under Node's own ESM, since with its probes the largest app is too large to place. */
+function prepare([bytes, chunks]) {
+  const dir = generatedApp(bytes, chunks), slotted = hotcode('slot', dir)
+  write(slotted, { 'package.json': '{ "type": "module" }', 'train.js': `globalThis.App = app => app.train(); await import('./app.js')` })
+  // To a file, since what is written to a pipe at exit may be cut off.
+  const log = saved(''), output = fs.openSync(log, 'w')
+  execFileSync(process.execPath, ['train.js'], { cwd: slotted, stdio: ['ignore', output, 2] })
+  fs.closeSync(output)
+  fs.rmSync(slotted, { recursive: true })
+  return { dir, log, profile: collect(fs.readFileSync(log)) }
+}
+
+function describe(name, { dir }) {
+  const sizes = scripts(dir).map(file => fs.statSync(path.join(dir, file)).size)
+  return `${name}: ${megabytes(sum(sizes), 1)} in ${number(sizes.length)} scripts.`
+}
+
+export default function () {
+  const names = Object.keys(SIZES), apps = Object.values(SIZES).map(prepare)
+  const rows = Object.entries(COMMANDS).map(([name, args]) => {
+    const [base, ...larger] = bestOf(3, apps.map(app => ({ command: out => [BINARY, ...args(app, out)], cwd: path.dirname(app.dir) })))
+    const growth = larger.map(result => ['cpu', 'wall', 'memory'].map(key => result[key] / base[key]))
+    return {
+      'Command': `\`${name}\``,
+      'Base': [ms(base.cpu), ms(base.wall), megabytes(base.memory)].join(' / '),
+      ...Object.fromEntries(growth.map((ratios, i) => [names[i + 1], ratios.map(ratio => `${number(ratio, 1)}×`).join(' / ')])),
+      'Target': atMost(Math.max(...growth.flat()), MOST_GROWTH, times),
+    }
+  })
+  return [`CPU time / wall time / peak memory, best of 3. ${apps.map((app, i) => describe(names[i], app)).join(' ')}`, table(rows)]
+}
