@@ -14,7 +14,9 @@ const THIN = path.join(ROOT, 'npm', 'vpt')
 /** @param {string} file */
 const readJson = file => JSON.parse(fs.readFileSync(path.join(THIN, file), 'utf8'))
 
-const { values } = parseArgs({ options: { binary: { type: 'string' }, platform: { type: 'string' }, out: { type: 'string' } } })
+const { values } = parseArgs({
+  options: { binary: { type: 'string' }, platform: { type: 'string' }, out: { type: 'string' } },
+})
 const { platform = `${process.platform}-${process.arch}`, out = path.join(ROOT, 'target', 'npm') } = values
 /** @type {string[]} */
 const platforms = readJson('platforms.json')
@@ -23,7 +25,8 @@ const [system, cpu] = platform.split('-')
 const executable = system === 'win32' ? 'vpt.exe' : 'vpt'
 
 /** @param {string[]} args */
-const cargo = (...args) => execFileSync('cargo', args, { cwd: ROOT, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] })
+const cargo = (...args) =>
+  execFileSync('cargo', args, { cwd: ROOT, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] })
 const { packages, target_directory } = JSON.parse(cargo('metadata', '--no-deps', '--format-version', '1'))
 const { version } = packages[0]
 if (!values.binary) cargo('build', '--release', '--locked')
@@ -51,7 +54,17 @@ pack({ ...thin, optionalDependencies: Object.fromEntries(platforms.map(name => [
   fs.cpSync(THIN, dir, { recursive: true })
   fs.copyFileSync(path.join(ROOT, 'README.md'), path.join(dir, 'README.md'))
 })
-pack({ name: `@vpt/${platform}`, description: `The ${platform} binary of vpt`, license: thin.license, os: [system], cpu: [cpu], preferUnplugged: true }, dir => {
-  fs.cpSync(binary, path.join(dir, 'bin', executable), { dereference: true })
-  fs.chmodSync(path.join(dir, 'bin', executable), 0o755)
-})
+pack(
+  {
+    name: `@vpt/${platform}`,
+    description: `The ${platform} binary of vpt`,
+    license: thin.license,
+    os: [system],
+    cpu: [cpu],
+    preferUnplugged: true,
+  },
+  dir => {
+    fs.cpSync(binary, path.join(dir, 'bin', executable), { dereference: true })
+    fs.chmodSync(path.join(dir, 'bin', executable), 0o755)
+  },
+)

@@ -77,10 +77,10 @@ function fulfilled(record) {
  */
 function rejected(origin, error) {
   const stack = [origin]
-  for (let record; (record = stack.pop()); ) {
+  for (let record; (record = stack.pop());) {
     if (record.status === EVALUATED) continue
     record.failure = [error]
     finish(record)
-    for (let i = record.asyncParents.length; i--; ) stack.push(record.asyncParents[i])
+    for (let i = record.asyncParents.length; i--;) stack.push(record.asyncParents[i])
   }
 }

@@ -21,7 +21,8 @@ export async function importComputed(importer, specifier, options, isDeferred) {
 function asksForJson(options) {
   const attributes = objectOrAbsent(objectOrAbsent(options).with)
   const entries = Object.entries(attributes)
-  if (entries.some(entry => typeof entry[1] !== 'string')) throw new TypeError('vpt: an import attribute must be a string')
+  if (entries.some(entry => typeof entry[1] !== 'string'))
+    throw new TypeError('vpt: an import attribute must be a string')
   if (entries.some(entry => entry.join() !== 'type,json')) throw new SyntaxError('vpt: unknown import attribute')
   return entries.length > 0
 }

@@ -27,10 +27,10 @@ export function evaluationList({ traits, dependencies }) {
 function walkUnfinished(root, visit) {
   const seen = new Set()
   const stack = [root]
-  for (let record; (record = stack.pop()); ) {
+  for (let record; (record = stack.pop());) {
     if (seen.has(record) || (record.status === EVALUATED && record.cycleRoot.status === EVALUATED)) continue
     seen.add(record)
-    if (visit(record)) for (let i = record.dependencies.length; i--; ) stack.push(record.dependencies[i])
+    if (visit(record)) for (let i = record.dependencies.length; i--;) stack.push(record.dependencies[i])
   }
 }
 
@@ -79,7 +79,14 @@ export function deferredNamespace(record) {
 
   /** @type {any} */
   const traps = {}
-  for (const trap of /** @type {const} */ (['get', 'has', 'ownKeys', 'getOwnPropertyDescriptor', 'defineProperty', 'deleteProperty'])) {
+  for (const trap of /** @type {const} */ ([
+    'get',
+    'has',
+    'ownKeys',
+    'getOwnPropertyDescriptor',
+    'defineProperty',
+    'deleteProperty',
+  ])) {
     traps[trap] = (/** @type {object} */ target, /** @type {PropertyKey} */ key, /** @type {any} */ extra) => {
       if (typeof key !== 'symbol' && key !== 'then') runDeferred(record)
       return /** @type {Function} */ (Reflect[trap])(target, key, extra)

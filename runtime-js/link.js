@@ -43,7 +43,9 @@ export function link(id) {
 
 /** @param {[string, Capsule]} entry */
 function instantiate([id, [dependencyIds, declare, traits = {}]]) {
-  const record = /** @type {ModuleRecord} */ (/** @type {unknown} */ ({ id, traits, status: LINKED, slots: [], subscribers: new Map() }))
+  const record = /** @type {ModuleRecord} */ (
+    /** @type {unknown} */ ({ id, traits, status: LINKED, slots: [], subscribers: new Map() })
+  )
   if (FEATURES.dynamic) record.import = importModule
   if (FEATURES.computed) record.importComputed = (specifier, options) => importComputed(id, specifier, options)
   if (FEATURES.defer) {
@@ -93,7 +95,8 @@ export function publish(record, valuesOrSlot, value) {
     record.slots[valuesOrSlot] = value
   } else {
     record.slots = valuesOrSlot
-    if (FEATURES.commonjs && record.traits.stars && !record.view) record.view = record.namespace = createModuleNamespace(record)
+    if (FEATURES.commonjs && record.traits.stars && !record.view)
+      record.view = record.namespace = createModuleNamespace(record)
   }
   record.subscribers.forEach(setter => setter(record.slots, record))
 }

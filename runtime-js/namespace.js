@@ -44,7 +44,11 @@ export function createNamespace(getters, tag = 'Module') {
   const isExotic = typeof Proxy === 'function'
   const target = Object.create(null)
   for (const name of names) {
-    Object.defineProperty(target, name, isExotic ? { writable: true, enumerable: true } : { get: getters.get(name), enumerable: true })
+    Object.defineProperty(
+      target,
+      name,
+      isExotic ? { writable: true, enumerable: true } : { get: getters.get(name), enumerable: true },
+    )
   }
   Object.preventExtensions(Object.defineProperty(target, Symbol.toStringTag, { value: tag }))
   if (!isExotic) return target

@@ -35,7 +35,9 @@ function withDependencies(roots) {
 /** @param {unknown} namespace */
 export function unload(namespace) {
   const all = Array.from(records.values())
-  const target = all.find(record => namespace && (record.namespace === namespace || record.deferredNamespace === namespace))
+  const target = all.find(
+    record => namespace && (record.namespace === namespace || record.deferredNamespace === namespace),
+  )
   if (!target) throw new TypeError('vpt: unload needs the namespace of a loaded module')
   /** @param {string} reason */
   const refusal = reason => new Error(`vpt: cannot unload ${target.id}: ${reason}`)
@@ -44,7 +46,8 @@ export function unload(namespace) {
 
   // What it imports goes with it, unless something else has a claim. So a cycle can go as a whole.
   const reached = withDependencies([target])
-  const hasClaim = (/** @type {ModuleRecord} */ record) => !reached.has(record) || record.traits.startup || record.isRequested || isLoading(record)
+  const hasClaim = (/** @type {ModuleRecord} */ record) =>
+    !reached.has(record) || record.traits.startup || record.isRequested || isLoading(record)
   const kept = withDependencies(all.filter(record => record !== target && !record.failure && hasClaim(record)))
   const importer = Array.from(kept).find(record => record !== target && record.dependencies.includes(target))
   if (importer) throw refusal(`${importer.id} imports it`)
@@ -54,7 +57,8 @@ export function unload(namespace) {
     if (records.get(record.id) === record) records.delete(record.id)
     for (const source of record.sources) {
       source.subscribers.delete(record)
-      if (FEATURES.await && source.cycleRoot) source.cycleRoot.asyncParents = source.cycleRoot.asyncParents.filter(parent => parent !== record)
+      if (FEATURES.await && source.cycleRoot)
+        source.cycleRoot.asyncParents = source.cycleRoot.asyncParents.filter(parent => parent !== record)
     }
   }
 }

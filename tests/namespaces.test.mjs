@@ -42,6 +42,25 @@ sameAsNative('a module has one namespace, however it is reached', {
     export const result = import('./dep.js').then(three => [one, two, three].map(each => each === ns))`,
 }, [true, true, true])
 
+sameAsNative('a member of a namespace is live and read-only, and a call of it has the namespace as its receiver', {
+  'dep.js': `export let n = 0, swapped = () => 0; export const bump = () => ++n; export class C {}
+    export function self() { return this } export function swap() { swapped = self }`,
+  'main.js': `import * as ns from './dep.js'
+    const fails = run => { try { run() } catch (error) { return error.name } }
+    ns.swap()
+    export const result = [ns.bump(), ns.n, ns.absent === undefined, new ns.C() instanceof ns.C,
+      [ns.self(), (ns.self)(), ns.self?.(), ns.self\`\`, ns.swapped()].every(receiver => receiver === ns),
+      ...[() => ns.n = 5, () => (ns.n)++, () => [ns.n] = [5], () => delete ns.n, () => { for (ns.n of [5]); }].map(fails), ns.n]`,
+}, [1, 1, true, true, true, ...Array(5).fill('TypeError'), 1])
+
+test('a call through an imported namespace does not go through its trap', t => {
+  const prelude = `global.reads = 0; const Real = Proxy
+    Proxy = function (target, traps) { return new Real(target, { ...traps, get: (...args) => (global.reads++, traps.get(...args)) }) }`
+  const host = start(t, { 'dep.js': 'export function next(x) { return x + 1 }', 'app.js': `import * as ns from './dep.js'; App({ v: ns.next(1), ns })` }, { prelude })
+  assert.deepEqual([host.app.v, host.globalThis.global.reads], [2, 0])
+  assert.deepEqual([host.app.ns.next(2), host.globalThis.global.reads], [3, 1])
+})
+
 sameAsNative('import.meta is one plain object a module', {
   'dep.js': 'export const meta = import.meta',
   'main.js': `import { meta } from './dep.js'; import.meta.own = 1

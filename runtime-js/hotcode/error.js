@@ -6,7 +6,9 @@
  * @param {string} what
  */
 export function reportMiss(id, what) {
-  const error = /** @type {HotcodeError} */ (new Error(`hotcode block ${id} ${what}; see \`vpt hotcode explain ${id}\``))
+  const error = /** @type {HotcodeError} */ (
+    new Error(`hotcode block ${id} ${what}; see \`vpt hotcode explain ${id}\``)
+  )
   error.name = 'HotcodeError'
   error.id = id
   console.error(error)

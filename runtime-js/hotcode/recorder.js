@@ -43,7 +43,8 @@ export function record(header, count, preset, fingerprints, url, readProbes) {
     const start = `${header}:${run}:${checksum(report)}`
     const parts = Math.ceil(report.length / PART_LENGTH)
     const lines = []
-    for (let part = 0; part < parts; part++) lines.push(`${start}:${part + 1}/${parts}:${report.substr(part * PART_LENGTH, PART_LENGTH)};`)
+    for (let part = 0; part < parts; part++)
+      lines.push(`${start}:${part + 1}/${parts}:${report.substr(part * PART_LENGTH, PART_LENGTH)};`)
     return lines
   })
 }

@@ -35,7 +35,8 @@ function load(attempt) {
     },
     error => {
       loading = undefined
-      if (attempt < RETRIES) timer = setTimeout(() => loadInBackground(attempt + 1), FIRST_RETRY_MILLISECONDS << attempt)
+      if (attempt < RETRIES)
+        timer = setTimeout(() => loadInBackground(attempt + 1), FIRST_RETRY_MILLISECONDS << attempt)
       throw error
     },
   )
@@ -84,14 +85,16 @@ async function tell(listener, error) {
  */
 export function createTable(index, first, length, header) {
   /** @param {unknown} _ @param {number} block */
-  const missing = (_, block, misses = 0) => () => {
-    const error = reportMiss(first + block, 'was called before its download')
-    error.record = `${header}:miss:${block};`
-    loadInBackground(0)
-    // A listener may miss in turn, so each function tells of only so many.
-    if (++misses <= MISSES_TOLD && !isTelling) listeners.forEach(listener => tell(listener, error))
-    throw error
-  }
+  const missing =
+    (_, block, misses = 0) =>
+    () => {
+      const error = reportMiss(first + block, 'was called before its download')
+      error.record = `${header}:miss:${block};`
+      loadInBackground(0)
+      // A listener may miss in turn, so each function tells of only so many.
+      if (++misses <= MISSES_TOLD && !isTelling) listeners.forEach(listener => tell(listener, error))
+      throw error
+    }
   const table = /** @type {Table} */ (/** @type {unknown} */ (Array.from({ length }, missing)))
   table.bind = values => {
     const install = () => cold && cold[index](table, values())

@@ -73,7 +73,8 @@ fn split(args: &TrainedArgs, build: &Build, filter: &Filter) -> Result<(String, 
     let share = if functions == 0 { 100.0 } else { 100.0 * matched as f64 / functions as f64 };
     let [functions, moved] = [functions, moved].map(|count| grouped(count as u64));
     let outcome = format!(
-        "\nThe profile matched {share:.1}% of {functions} functions in startup code; the rest count as hot. {moved} moved.\n"
+        "\nThe profile matched {share:.1}% of {functions} functions in startup code; \
+         the rest count as hot. {moved} moved.\n"
     );
     Ok((savings(build, &output) + &outcome, output))
 }

@@ -11,8 +11,10 @@ pub fn cannot_read(path: &Path, cause: &dyn std::fmt::Display) -> Diagnostic {
 }
 
 pub fn cannot_write(path: &Path, cause: &io::Error) -> Diagnostic {
-    Diagnostic::error(format!("cannot write {}: {cause}", path.display()))
-        .help("make sure that there is space and that a file can be written there, then run the command again; nothing has been lost")
+    Diagnostic::error(format!("cannot write {}: {cause}", path.display())).help(
+        "make sure that there is space and that a file can be written there, then run the command again; \
+         nothing has been lost",
+    )
 }
 
 pub fn name_not_unicode(path: &Path) -> Diagnostic {

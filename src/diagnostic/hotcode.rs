@@ -22,8 +22,10 @@ pub fn cut_line_made_up_for(count: usize, at: Excerpt) -> Diagnostic {
 }
 
 pub fn no_records(log: &str) -> Diagnostic {
-    Diagnostic::error(format!("{log} has no line that begins with `vpt-hotcode`"))
-        .help("run the build that `vpt hotcode slot` wrote, and wait a few seconds or send the app to the background before saving the console")
+    Diagnostic::error(format!("{log} has no line that begins with `vpt-hotcode`")).help(
+        "run the build that `vpt hotcode slot` wrote, \
+         and wait a few seconds or send the app to the background before saving the console",
+    )
 }
 
 pub fn not_a_profile(file: &str, newer_version: Option<u64>) -> Diagnostic {

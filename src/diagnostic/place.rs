@@ -120,7 +120,10 @@ pub fn package_too_large(
     }
     match cut {
         Some(cut) => error.help(format!("{}: that frees {} bytes", cut.advice(), grouped(cut.bytes))).at(cut.at),
-        None => error.help("load what can wait with import(), and serve large assets from a CDN; `vpt why NAME` shows what keeps a script here"),
+        None => error.help(
+            "load what can wait with import(), and serve large assets from a CDN; \
+         `vpt why NAME` shows what keeps a script here",
+        ),
     }
 }
 

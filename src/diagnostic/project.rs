@@ -82,8 +82,10 @@ pub fn needs_placeholder(root: &str, at: Excerpt) -> Diagnostic {
 }
 
 pub fn not_a_manifest(file: &Path) -> Diagnostic {
-    Diagnostic::error(format!("{} is neither Vite's manifest nor esbuild's metafile", file.display()))
-        .help("leave out --manifest if the entries have their routes as names; Rspack's output has no static graph and cannot be placed")
+    Diagnostic::error(format!("{} is neither Vite's manifest nor esbuild's metafile", file.display())).help(
+        "leave out --manifest if the entries have their routes as names; \
+         Rspack's output has no static graph and cannot be placed",
+    )
 }
 
 pub fn unknown_key(key: &str, similar: Option<&str>, known: &[&str], at: Excerpt) -> Diagnostic {

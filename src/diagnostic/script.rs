@@ -12,7 +12,10 @@ pub fn too_deep(brackets: usize, chain: u32, else_ifs: u32, at: Excerpt) -> Diag
     let [brackets, chain, else_ifs] = [brackets as u64, chain.into(), else_ifs.into()].map(grouped);
     Diagnostic::error(format!("{} nests too deeply", at.file))
         .at(at)
-        .note(format!("the limits are {brackets} open brackets, {chain} tokens in one chain of operators, and {else_ifs} `else if`s in a row"))
+        .note(format!(
+            "the limits are {brackets} open brackets, {chain} tokens in one chain of operators, \
+         and {else_ifs} `else if`s in a row"
+        ))
         .help("break up the expression; deep data fits in a string for JSON.parse")
 }
 

@@ -1,7 +1,8 @@
 //! The one definition of a block: a stretch of code that either has run or has not.
 //!
 //! A profile names blocks by their order, so any change here needs a new version of the profile.
-//! Block 0 is the file. Then come the functions large enough to move, and then all others, each in the order of the text.
+//! Block 0 is the file. Then come the functions large enough to move, and then all others, each in the
+//! order of the text.
 
 use swc_common::Spanned;
 use swc_ecma_ast::*;

@@ -159,7 +159,12 @@ mod tests {
         }
 
         #[test]
-        fn damage_never_gives_other_bits(ran in prop::collection::vec(any::<bool>(), 1..200), at: prop::sample::Index, length in 0..40usize, noise in "\\PC{0,3}") {
+        fn damage_never_gives_other_bits(
+            ran in prop::collection::vec(any::<bool>(), 1..200),
+            at: prop::sample::Index,
+            length in 0..40usize,
+            noise in "\\PC{0,3}",
+        ) {
             let (_, mut text) = printed("app.js", &ran);
             let start = at.index(text.len());
             text.replace_range(start..text.len().min(start + length), &noise);

@@ -109,7 +109,8 @@ impl Profile {
             text.chunks(LINE_LENGTH).map(|line| String::from_utf8_lossy(line).into_owned()).collect::<Vec<_>>()
         };
         let chunks = self.chunks.iter().map(|(ChunkKey { id, hash }, Coverage { ran, functions })| {
-            json!({ "id": id, "hash": hash, "blocks": ran.len(), "ran": lines(encode_bits(ran).as_bytes()), "functions": lines(functions.as_flattened()) })
+            let (bits, functions) = (lines(encode_bits(ran).as_bytes()), lines(functions.as_flattened()));
+            json!({ "id": id, "hash": hash, "blocks": ran.len(), "ran": bits, "functions": functions })
         });
         format!("{:#}\n", json!({ "version": VERSION, "chunks": chunks.collect::<Vec<_>>() }))
     }

@@ -24,7 +24,13 @@ pub fn remove(build: &Build, filter: &Filter, profile: &Profile, keep_switch: bo
             let (first, what) = (visited.first, quote(&format!("of {} was removed", visited.id)));
             // A function declaration, so that it exists before any of the file has run.
             // A cold `catch` passes on the miss that it caught, since that is the one to explain.
-            edits.insert(end, format!("\n;function {trap}({trap},e){{throw e&&e.name==\"HotcodeError\"?e:{report}({first}+{trap},{what})}}"));
+            edits.insert(
+                end,
+                format!(
+                    "\n;function {trap}({trap},e){{throw \
+             e&&e.name==\"HotcodeError\"?e:{report}({first}+{trap},{what})}}"
+                ),
+            );
         }
         (!edits.is_empty()).then(|| Rewrite { id: visited.id, name: visited.id.to_owned(), edits })
     });

@@ -62,7 +62,8 @@ pub fn escape_line_separators(literal: &str) -> String {
     literal.replace('\u{2028}', "\\u2028").replace('\u{2029}', "\\u2029")
 }
 
-/// The licence comments in `code`, each as a block comment. It may also find one that is only in a string, which does no harm.
+/// The licence comments in `code`, each as a block comment.
+/// It may also find one that is only in a string, which does no harm.
 pub fn licences_in(code: &str) -> impl Iterator<Item = String> {
     static COMMENT: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
         regex::Regex::new(r"/\*((?s:.*?))\*/|//(!.*|.*@(?:license|preserve).*)").expect("the pattern is a constant")

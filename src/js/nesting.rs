@@ -106,10 +106,12 @@ fn stack_position() -> usize {
 
 macro_rules! forward {
     ($(fn $name:ident(&self $(, $argument:ident: $type:ty)*) $(-> $result:ty)?;)*) => {
-        $(#[inline(always)] fn $name(&self $(, $argument: $type)*) $(-> $result)? { Tokens::$name(&self.lexer $(, $argument)*) })*
+        $(#[inline(always)]
+        fn $name(&self $(, $argument: $type)*) $(-> $result)? { Tokens::$name(&self.lexer $(, $argument)*) })*
     };
     ($(fn $name:ident(&mut self $(, $argument:ident: $type:ty)*) $(-> $result:ty)?;)*) => {
-        $(#[inline(always)] fn $name(&mut self $(, $argument: $type)*) $(-> $result)? { Tokens::$name(&mut self.lexer $(, $argument)*) })*
+        $(#[inline(always)]
+        fn $name(&mut self $(, $argument: $type)*) $(-> $result)? { Tokens::$name(&mut self.lexer $(, $argument)*) })*
     };
 }
 

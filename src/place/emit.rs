@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use serde_json::json;
 
-use super::capsule::Analysis;
+use super::analysis::Analysis;
 use super::graph::Graph;
 use super::layout::Layout;
 use super::packages::{PackageId, PackageKind};

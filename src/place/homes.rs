@@ -9,7 +9,8 @@ use super::preload::Rules;
 use super::scan::RequestKind;
 use crate::diagnostic::{Diagnostic, place};
 
-/// How much lazy code may join a page subpackage. This much takes about as long to download as the round trip that it saves.
+/// How much lazy code may join a page subpackage.
+/// This much takes about as long to download as the round trip that it saves.
 const BESIDE_PAGES: u64 = 64 * 1024;
 
 /// One registry of modules: the app's, an independent subpackage's, or the workers'.
@@ -99,7 +100,8 @@ impl Builder<'_> {
         members.into_iter().map(home).collect()
     }
 
-    /// For each node that `next` leads to from the scripts: the only package that needs it, or else the one that all can reach.
+    /// For each node that `next` leads to from the scripts:
+    /// the only package that needs it, or else the one that all can reach.
     fn needs<'s, I: Iterator<Item = NodeId>>(
         &'s self,
         homes: &IndexMap<NodeId, Home>,

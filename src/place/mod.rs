@@ -1,5 +1,6 @@
 //! `vpt place`: from a bundler's ESM output to a Mini Program whose packages fit.
 
+mod analysis;
 mod capsule;
 pub mod chains;
 mod components;
@@ -30,17 +31,13 @@ use std::sync::Arc;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use self::capsule::Analysis;
+use self::analysis::Analysis;
 use self::components::Moves;
 use self::discover::Scans;
-use self::exposure::Exposure;
-use self::graph::Graph;
 use self::layout::Layout;
-use self::lazy::Laziness;
 use self::loads::Earlier;
 use self::packages::Packages;
 pub use self::placement::{Placement, Shipped};
-use self::registration::Registrations;
 use crate::diagnostic::place;
 use crate::js::lower::Target;
 use crate::memo::Memo;
@@ -74,7 +71,7 @@ pub fn place<'a>(
     settings: &'a Settings,
     History { memo, earlier }: &History,
 ) -> Result<Placement<'a>> {
-    let analysis = analyse(project, &scan_all(project, settings, memo), settings)?;
+    let analysis = Analysis::of(project, &scan_all(project, settings, memo), &settings.lazy)?;
     let graph = &analysis.graph;
 
     let mut packages = Packages::declared(project);
@@ -121,15 +118,6 @@ fn scan_all(project: &Project, settings: &Settings, memo: &Memo) -> Scans {
         })
     };
     scripts.into_iter().par_bridge().map(|(name, file)| (name.clone(), scan(name, file))).collect()
-}
-
-fn analyse<'a>(project: &'a Project, scans: &Scans, settings: &Settings) -> Result<Analysis<'a>> {
-    let graph = Graph::build(project, scans)?;
-    let registrations = Registrations::find(&graph)?;
-    let linked = link::link(&graph, registrations.defaults.iter().copied())?;
-    let exposure = Exposure::find(&graph, &linked);
-    let laziness = Laziness::find(&graph, &linked, &registrations, &settings.lazy)?;
-    Ok(Analysis { graph, linked, exposure, registrations, laziness })
 }
 
 impl Placement<'_> {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::capsule::Analysis;
+use super::analysis::Analysis;
 use super::chains::Reason;
 use super::graph::{Graph, NodeId};
 use super::layout::Layout;

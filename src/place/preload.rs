@@ -75,7 +75,8 @@ pub fn wishes(graph: &Graph<'_>, layout: &Layout, configured: &[(String, Vec<Str
     Ok(wishes)
 }
 
-/// Adds the packages of the wished modules to `rules` for as long as the allowance lasts. Returns warnings about the rest.
+/// Adds the packages of the wished modules to `rules` for as long as the allowance lasts.
+/// Returns warnings about the rest.
 pub fn grant(
     graph: &Graph<'_>,
     layout: &Layout,

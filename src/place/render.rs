@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use super::capsule::{self, Analysis};
+use super::analysis::Analysis;
+use super::capsule;
 use super::graph::{Graph, Kind};
 use super::layout::{Copy, Layout, OutputPath};
 use super::scan::RequestKind;
@@ -129,7 +130,8 @@ fn redirect_requires(graph: &Graph<'_>, layout: &Layout, copy @ (realm, id): Cop
     (
         edits,
         format!(
-            "var {prefix}q=require,{prefix}r=(p,...a)=>{prefix}q({rebased},...a);{prefix}r.async=p=>{prefix}q.async({rebased});"
+            "var {prefix}q=require,{prefix}r=(p,...a)=>{prefix}q({rebased},...a);\
+             {prefix}r.async=p=>{prefix}q.async({rebased});"
         ),
     )
 }

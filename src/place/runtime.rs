@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use indexmap::IndexSet;
 
-use super::capsule::{self, Analysis, list};
+use super::analysis::Analysis;
+use super::capsule::{self, list};
 use super::graph::{Kind, Node, NodeId};
 use super::layout::{Layout, OutputPath, Placed};
 use super::link::Key;
@@ -137,7 +138,8 @@ impl<'a> RealmWriter<'a> {
         self.layout.own_file(package, "transport.js")
     }
 
-    /// The realm's table has its own package's modules and all that can be downloaded. Another package's has its startup code.
+    /// The realm's table has its own package's modules and all that can be downloaded.
+    /// Another package's has its startup code.
     fn write_tables(&mut self) {
         let graph = &self.analysis.graph;
         let members = || self.members().filter(|(_, placed)| placed.capsule.is_some());

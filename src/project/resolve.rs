@@ -39,7 +39,8 @@ pub fn resolve(project: &Project, importer: &str, specifier: &str) -> Resolution
     let mut in_npm =
         path::ancestors(importer).filter_map(|dir| path::join(dir, &format!("miniprogram_npm/{specifier}")));
     (in_npm.find_map(|base| complete(project, &base, true)))
-        // WeChat also takes `utils/a.js` for `./utils/a.js`. To ESM that is a package, so it must not be the importer's sibling.
+        // WeChat also takes `utils/a.js` for `./utils/a.js`.
+        // To ESM that is a package, so it must not be the importer's sibling.
         .or_else(|| {
             complete(
                 project,

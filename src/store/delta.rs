@@ -78,7 +78,9 @@ mod tests {
 
         #[test]
         fn any_edit_can_be_undone(pieces in prop::collection::vec(("[ab]{0,80}", 0..3u8), 0..30)) {
-            let side = |skip| pieces.iter().filter(|(_, only)| *only != skip).flat_map(|(text, _)| text.bytes()).collect::<Vec<_>>();
+            let side = |skip| -> Vec<u8> {
+                pieces.iter().filter(|(_, only)| *only != skip).flat_map(|(text, _)| text.bytes()).collect()
+            };
             let (original, base) = (side(1), side(2));
             prop_assert_eq!(super::decode(&super::encode(&original, &base), &base), Some(original));
         }

@@ -22,7 +22,10 @@ function fail(problem, cure) {
 function findBinary() {
   const platform = `${process.platform}-${process.arch}`
   if (!platforms.includes(platform)) {
-    fail(`vpt has no binary for ${platform}`, `there are binaries for ${platforms.join(', ')}; elsewhere, build it with cargo install`)
+    fail(
+      `vpt has no binary for ${platform}`,
+      `there are binaries for ${platforms.join(', ')}; elsewhere, build it with cargo install`,
+    )
   }
   try {
     return require.resolve(`@vpt/${platform}/bin/vpt${process.platform === 'win32' ? '.exe' : ''}`)

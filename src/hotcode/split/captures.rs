@@ -79,7 +79,8 @@ impl<'a> Variables<'a> {
         for (reference, id) in scopes.references.iter().filter_map(|reference| Some((reference, reference.binding?))) {
             variables.changes_later[id] |= reference.is_write() && !scopes.runs_at_top_level(reference);
             if scopes.bindings[id].kind == BindingKind::Function {
-                // A use inside another declaration may come as early as that one is called; inside itself, no earlier than it is.
+                // A use inside another declaration may come as early as that one is called;
+                // inside itself, no earlier than it is.
                 let through = variables.hoisted_around(reference.scope, &scopes.bindings[id]);
                 let at = through.map_or(reference.span.start, |other| if other == id { u32::MAX } else { 0 });
                 variables.first_use.entry(id).and_modify(|first| *first = at.min(*first)).or_insert(at);

@@ -66,7 +66,8 @@ struct Finder {
     /// Each class that the walk is inside, with its private names.
     classes: Vec<(u32, bool, FxHashSet<Atom>)>,
     statement_start: Option<u32>,
-    /// The expression that is about to be walked, if it is a callee, or is used in a way that a call cannot stand in for.
+    /// The expression that is about to be walked, if it is a callee, or is used in a way that a call cannot
+    /// stand in for.
     callee: Span,
     unreplaceable: Option<u32>,
 }

@@ -98,7 +98,8 @@ impl<'a> Mover<'a> {
         captures::usage(references.iter().copied()).into_iter().map(capture).collect()
     }
 
-    /// Hands over `this`, `arguments`, `new.target` and `super`. Returns whether the body returns a value, and whether it awaits.
+    /// Hands over `this`, `arguments`, `new.target` and `super`.
+    /// Returns whether the body returns a value, and whether it awaits.
     fn carry_context(
         &self,
         body: Span,
@@ -174,7 +175,8 @@ impl<'a> Mover<'a> {
         let result = if returns || is_expression { "return " } else { "" };
         if awaits {
             format!(
-                "{{for(var {steps}={call};{steps}.n();)try{{{steps}.v=await {steps}.v}}catch(e){{{steps}.e=[e]}}return {steps}.v}}"
+                "{{for(var {steps}={call};{steps}.n();\
+                 )try{{{steps}.v=await {steps}.v}}catch(e){{{steps}.e=[e]}}return {steps}.v}}"
             )
         } else if function.is_generator {
             format!("{{{result}yield*{call}}}")

@@ -81,7 +81,8 @@ impl Lowering {
                 );
             }
         }
-        let has_own_name = class.body.iter().any(|member| matches!(member, ClassMember::Method(method) if method.is_static && key_name(&method.key) == Some("name")));
+        let mut methods = class.body.iter().filter_map(ClassMember::as_method);
+        let has_own_name = methods.any(|method| method.is_static && key_name(&method.key) == Some("name"));
         if let (Naming::Anonymous(name), Some(first), false) = (naming, class.body.first(), has_own_name) {
             let block = format!("static{{{}(this,{})}}", self.helper(Helper::SET_NAME), name);
             self.edits.insert(Span::of(first).start, block);

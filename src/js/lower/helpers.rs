@@ -6,7 +6,8 @@ use swc_ecma_transforms_base::helpers::generated::{ALL, HelperBitmap};
 
 use crate::js::embed;
 
-/// The exports of `runtime-js/lowering.js`, then the globals that swc's output names. They are numbered before swc's helpers.
+/// The exports of `runtime-js/lowering.js`, then the globals that swc's output names.
+/// They are numbered before swc's helpers.
 const OWN: [&str; 8] =
     ["bigInt", "regExp", "setName", "propertyKey", "withReceiver", "mustBeObject", "WeakMap", "WeakSet"];
 

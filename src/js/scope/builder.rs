@@ -121,9 +121,7 @@ impl Builder {
 
     pub fn use_this(&mut self, span: Span) {
         let supplier = self.out.scopes[self.current()].receiver;
-        if self.interest.is_none() || supplier == TOP_LEVEL {
-            self.out.this_uses.push((span, supplier));
-        }
+        self.out.this_uses.push((span, supplier));
     }
 
     pub fn mark_switch(&mut self) {

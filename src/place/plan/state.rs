@@ -7,7 +7,8 @@ use indexmap::IndexMap;
 
 use super::{Plan, Problem, memberships};
 
-/// The weight of one `import()`. A nested one puts most of it on what is left to download, and the rest on a cold start.
+/// The weight of one `import()`. A nested one puts most of it on what is left to download, and the rest
+/// on a cold start.
 const LOAD_WEIGHT: i64 = 4;
 const NESTED_WEIGHT: i64 = 3;
 const PRELOAD_WEIGHT: i64 = 64;

@@ -8,7 +8,7 @@ use super::json::asks_for_json;
 use super::{Export, Facts, Import, Local, Request, RequestKind};
 use crate::diagnostic::{Diagnostic, Excerpt, script};
 use crate::js::parse::Parsed;
-use crate::js::scope::{BindingId, BindingKind, Scopes, bound_names};
+use crate::js::scope::{Binding, BindingId, BindingKind, Scopes, bound_names};
 use crate::js::{Span, declares_function, is_anonymous_function, licences_in};
 
 #[derive(Default)]
@@ -54,6 +54,21 @@ pub fn module_level_names(module: &Module) -> Option<FxHashSet<Atom>> {
     names
 }
 
+fn declared_functions(module: &Module) -> FxHashMap<Atom, Span> {
+    let mut functions = FxHashMap::default();
+    for item in &module.body {
+        match item.as_stmt().and_then(Stmt::as_decl).or_else(|| Some(&item.as_module_decl()?.as_export_decl()?.decl)) {
+            Some(Decl::Fn(function)) => functions.extend([(function.ident.sym.clone(), Span::of(function))]),
+            Some(Decl::Var(variables)) => functions.extend(variables.decls.iter().filter_map(|declarator| {
+                let value = declarator.init.as_ref().filter(|value| value.is_arrow() || value.is_fn_expr())?;
+                Some((declarator.name.as_ident()?.sym.clone(), Span::of(value)))
+            })),
+            _ => {}
+        }
+    }
+    functions
+}
+
 fn default_name(declaration: &DefaultDecl) -> Option<&Ident> {
     match declaration {
         DefaultDecl::Fn(function) => function.ident.as_ref(),
@@ -75,6 +90,7 @@ pub fn scan(
         text,
         bindings: Bindings::default(),
         slots: FxHashMap::default(),
+        functions: declared_functions(module),
         exported: Vec::new(),
     };
     if module.shebang.is_some() {
@@ -98,6 +114,8 @@ struct Scanner<'a> {
     text: &'a str,
     bindings: Bindings,
     slots: FxHashMap<Atom, usize>,
+    /// The function that each top-level name is declared with, if any.
+    functions: FxHashMap<Atom, Span>,
     /// Each exported name with its variable.
     exported: Vec<(Atom, Atom)>,
 }
@@ -241,7 +259,18 @@ impl Scanner<'_> {
             let is_hoisted_function = binding.map_or(self.facts.has_anonymous_default, |binding| {
                 self.scopes.bindings[binding].kind == BindingKind::Function
             });
-            self.facts.locals.push(Local { name: variable, is_hoisted_function, late_writes: Vec::new() });
+            let is_steady = |binding: &Binding| !binding.is_assigned && !binding.is_unsteady;
+            let function = self
+                .functions
+                .get(&variable)
+                .filter(|_| binding.is_some_and(|binding| is_steady(&self.scopes.bindings[binding])));
+            let ignores_receiver = function.is_some_and(|function| self.scopes.this_uses_in(*function).is_empty());
+            self.facts.locals.push(Local {
+                name: variable,
+                is_hoisted_function,
+                ignores_receiver,
+                late_writes: Vec::new(),
+            });
         }
         self.facts.exports.insert(name, Export::Local(slot));
     }

@@ -15,11 +15,17 @@ pub fn scan_json(file: &str, text: &str) -> Result<Facts, Diagnostic> {
         return Err(project::malformed_json(&reason.split(" at line ").next().unwrap_or_default(), at));
     }
     let mut facts = Facts { form: Form::Esm, prefix: "$".to_owned(), ..Facts::default() };
-    // Valid JSON has no line break in a string, so indentation can go. An object literal would give `__proto__` a meaning.
+    // Valid JSON has no line break in a string, so indentation can go.
+    // An object literal would give `__proto__` a meaning.
     let compact: String = text.split(['\n', '\r']).map(|line| line.trim_matches([' ', '\t'])).collect();
     let literal = js::escape_line_separators(&compact.replace('\\', "\\\\").replace('\'', "\\'"));
     facts.edits.replace(Span::whole(text), format!("const $d=JSON.parse('{literal}')"));
-    facts.locals.push(Local { name: "$d".into(), is_hoisted_function: false, late_writes: Vec::new() });
+    facts.locals.push(Local {
+        name: "$d".into(),
+        is_hoisted_function: false,
+        ignores_receiver: false,
+        late_writes: Vec::new(),
+    });
     facts.exports.insert("default".into(), Export::Local(0));
     Ok(facts)
 }

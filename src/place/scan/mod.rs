@@ -2,6 +2,7 @@
 
 mod declarations;
 mod json;
+mod members;
 mod sites;
 mod vite;
 
@@ -11,6 +12,7 @@ use swc_atoms::Atom;
 use swc_ecma_ast::{Module, ModuleItem};
 
 pub use self::json::scan_json;
+pub use self::members::Member;
 use crate::diagnostic::Diagnostic;
 use crate::js::edit::Edits;
 use crate::js::lower::{Lowering, Target};
@@ -33,6 +35,7 @@ pub struct Facts {
     pub prefix: String,
     pub requests: Vec<Request>,
     pub imports: Vec<Import>,
+    pub members: Vec<Member>,
     /// The variables that it exports. A variable's index here is its slot.
     pub locals: Vec<Local>,
     pub exports: IndexMap<Atom, Export>,
@@ -113,6 +116,8 @@ pub struct Use {
 pub struct Local {
     pub name: Atom,
     pub is_hoisted_function: bool,
+    /// Whether it always holds a function that has no use for `this`.
+    pub ignores_receiver: bool,
     /// The writes that may happen after the module has run.
     pub late_writes: Vec<Reference>,
 }
@@ -136,6 +141,7 @@ pub fn scan(file: &str, text: &str, target: Target) -> Result<Facts, Diagnostic>
     let bindings = declarations::scan(&mut facts, &parsed, file, text)?;
     let sites = sites::scan(&mut facts, &parsed, file, text)?;
     sort_references(&mut facts, &parsed, &bindings, &sites);
+    facts.members = members::scan(&facts, &parsed.module);
     facts.lowering = Lowering::find(&parsed, file, text, &facts.prefix, target)?;
     facts.code_start = js::code_start(&parsed.module, text);
     facts.form = form(&facts, parsed);
