@@ -23,7 +23,7 @@ function asksForJson(options) {
   const entries = Object.entries(attributes)
   if (entries.some(entry => typeof entry[1] !== 'string'))
     throw new TypeError('vpt: an import attribute must be a string')
-  if (entries.some(entry => entry.join() !== 'type,json')) throw new SyntaxError('vpt: unknown import attribute')
+  if (entries.some(entry => entry.join() !== 'type,json')) throw new TypeError('vpt: unknown import attribute')
   return entries.length > 0
 }
 

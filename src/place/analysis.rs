@@ -24,8 +24,8 @@ impl<'a> Analysis<'a> {
         let graph = Graph::build(project, scans)?;
         let registrations = Registrations::find(&graph)?;
         let linked = link(&graph, registrations.defaults.iter().copied())?;
-        let exposure = Exposure::find(&graph, &linked);
         let laziness = Laziness::find(&graph, &linked, &registrations, lazy)?;
+        let exposure = Exposure::find(&graph, &linked, |node| laziness.is_named(node));
         Ok(Self { graph, linked, exposure, registrations, laziness })
     }
 

@@ -11,6 +11,8 @@ use super::scan::Use;
 
 pub struct Exposure {
     cycle: Vec<usize>,
+    /// A lazy chunk runs after its importers, so it may call back into one that reads it.
+    is_lazy: Vec<bool>,
     /// Whether another module can read its variables before it has finished.
     is_read_early: Vec<bool>,
     /// Whether its hoisted functions can be called before it has started.
@@ -18,9 +20,14 @@ pub struct Exposure {
 }
 
 impl Exposure {
-    pub fn find(graph: &Graph<'_>, linked: &[Linked]) -> Self {
+    pub fn find(graph: &Graph<'_>, linked: &[Linked], is_lazy: impl Fn(NodeId) -> bool) -> Self {
         let none = vec![false; graph.nodes.len()];
-        let mut exposure = Self { cycle: cycles(graph), is_read_early: none.clone(), is_called_early: none.clone() };
+        let mut exposure = Self {
+            cycle: cycles(graph),
+            is_lazy: graph.ids().map(is_lazy).collect(),
+            is_read_early: none.clone(),
+            is_called_early: none.clone(),
+        };
         let mut has_early_namespace = none;
 
         let early_imports = |exposure: &Self, node: NodeId| -> Vec<Origin> {
@@ -65,7 +72,10 @@ impl Exposure {
 
     /// Whether a use of what `node` imports by `request` can come before that module has finished.
     pub fn is_early(&self, graph: &Graph<'_>, node: NodeId, request: usize, used: &Use) -> bool {
-        self.cycle[graph[node].imported(request)] == self.cycle[node] || (used.is_hoisted && self.is_called_early[node])
+        let imported = graph[node].imported(request);
+        self.cycle[imported] == self.cycle[node]
+            || self.is_lazy[imported]
+            || (used.is_hoisted && self.is_called_early[node])
     }
 
     pub fn is_read_early(&self, node: NodeId) -> bool {

@@ -11,7 +11,9 @@ pub fn scan_json(file: &str, text: &str) -> Result<Facts, Diagnostic> {
     if let Err(error) = serde_json::from_str::<serde::de::IgnoredAny>(text) {
         let line_start: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
         let reason = error.to_string();
-        let at = Excerpt::new(file, text, Span::at((line_start + error.column().saturating_sub(1)) as u32));
+        // The column counts from 1, and is that of the fault; for a control character, that of the byte before.
+        let column = error.column().saturating_sub(usize::from(!reason.starts_with("control character")));
+        let at = Excerpt::new(file, text, Span::at((line_start + column) as u32));
         return Err(project::malformed_json(&reason.split(" at line ").next().unwrap_or_default(), at));
     }
     let mut facts = Facts { form: Form::Esm, prefix: "$".to_owned(), ..Facts::default() };
