@@ -38,7 +38,6 @@ pub struct Config {
     pub manifest: Option<PathBuf>,
     /// The file that was read, or would have been.
     pub path: PathBuf,
-    pub watch: bool,
     pub quiet: bool,
     pub json: bool,
     pub report: Option<PathBuf>,
@@ -58,14 +57,14 @@ impl Config {
 
         let base = path.parent().unwrap_or(Path::new(""));
         let path_at = |key| optional(&root.get(key), |field| Ok(base.join(field.string()?.replace('\\', "/"))));
-        let flag_at = |key| optional(&root.get(key), Field::boolean).map(Option::unwrap_or_default);
+        let flag_at = |key| root.get(key).flag();
         Ok(Self {
             destination: Destination {
                 out: flags.out.clone().or(path_at("out")?),
                 dry_run: flags.dry_run | flag_at("dryRun")?,
+                is_live: flags.watch | flag_at("watch")?,
             },
             manifest: flags.manifest.clone().or(path_at("manifest")?),
-            watch: flags.watch | flag_at("watch")?,
             path: path.clone(),
             quiet: flags.quiet | flag_at("quiet")?,
             json: flags.json | flag_at("json")?,

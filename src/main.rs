@@ -29,5 +29,10 @@ fn run(cli: &Cli) -> anyhow::Result<()> {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     // With 0, rayon reads the variable itself.
     let threads = if std::env::var_os("RAYON_NUM_THREADS").is_some() { 0 } else { cores.min(MAX_THREADS) };
-    rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(vpt::STACK_BYTES).build()?.install(|| cli.run())
+    let run_with = |threads| {
+        let builder = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(vpt::STACK_BYTES);
+        builder.build_scoped(rayon::ThreadBuilder::run, |pool| pool.install(|| cli.run()))
+    };
+    // A cap on memory may leave room for only one stack.
+    run_with(threads).or_else(|_| run_with(1)).map_err(|cause| vpt::diagnostic::no_threads(&cause))?
 }

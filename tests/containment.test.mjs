@@ -55,7 +55,7 @@ const INPUTS = {
 
 const record = fields => JSON.stringify({ version: 1, settings: null, copied: {}, generated: {}, originals: {}, ...fields })
 const records = fields => ({ 'vpt.lock': record(fields), 'vpt-hotcode.lock': record(fields) })
-const journal = (...steps) => ({ '.vpt-staging/journal': JSON.stringify(steps), '.vpt-staging/0': 'STAGED' })
+const journal = (...steps) => ({ 'vpt-staging/journal': JSON.stringify(steps), 'vpt-staging/0': 'STAGED' })
 const RECORDS = {
   "a record's generated file": to => records({ generated: { [`${to}/x.png`]: DIGEST } }),
   "a record's copied file": to => records({ copied: { [`${to}/x.png`]: DIGEST } }),
@@ -88,7 +88,7 @@ describe('links', { skip: process.platform === 'win32' && 'making one needs a pr
     }, name in INPUTS ? ['place', 'slot'] : undefined))
   }
 
-  for (const name of ['sub', '.vpt-staging', '.vpt-staging/0', '.vpt-staging/draft', '.vpt-staging/journal', 'vpt.lock', 'vpt-hotcode.lock', 'app.wxss', 'app.js.map', 'project.config.json']) {
+  for (const name of ['sub', 'vpt-staging', 'vpt-staging/0', 'vpt-staging/draft', 'vpt-staging/journal', 'vpt.lock', 'vpt-hotcode.lock', 'app.wxss', 'app.js.map', 'project.config.json']) {
     test(`a link named ${name}`, () => {
       for (const target of ['', 'x.png', 'x.js.map', 'missing']) staysInside((dir, outside) => link(path.join(outside, target), dir, name))
     })
@@ -99,7 +99,7 @@ describe('links', { skip: process.platform === 'win32' && 'making one needs a pr
   for (const [what, step] of [['writes', { name: 'new/y.png', old: null, staged: 0 }], ['removes', { name: 'new/x.png', old: DIGEST, staged: null }]]) {
     test(`a journal that puts a staged link in place, and ${what} through it`, () => staysInside((dir, outside) => {
       write(dir, journal({ name: 'new', old: null, staged: 1 }, step))
-      link(outside, dir, '.vpt-staging/1')
+      link(outside, dir, 'vpt-staging/1')
     }))
   }
 })

@@ -102,8 +102,8 @@ describe('a second fault, during recovery', PRELOADS, () => {
   for (const fault of ['kill', 'ENOSPC', 'EACCES']) {
     test(fault, () => {
       const start = rebuilt(), clean = cleanResult(start, inPlace), killed = [...everyFault('kill', start, inPlace)]
-      const committed = killed.findIndex(({ dir }) => exists(dir, '.vpt-staging/journal'))
-      const last = killed.findLastIndex(({ dir }) => exists(dir, '.vpt-staging/journal'))
+      const committed = killed.findIndex(({ dir }) => exists(dir, 'vpt-staging/journal'))
+      const last = killed.findLastIndex(({ dir }) => exists(dir, 'vpt-staging/journal'))
       assert.ok(committed > 0 && last > committed)
       for (const first of [committed - 1, committed, (committed + last) >> 1, last].map(index => killed[index])) {
         assert.deepEqual(unrecovered([...everyFault(fault, first.dir, inPlace)], inPlace, clean, tree), [], `after ${first.label}`)

@@ -55,12 +55,12 @@ fuzz('console lines', random => {
 
 const PLACED = tree(slotted)
 fuzz('records', random => {
-  const copy = scratch('dist'), name = random.pick(['vpt.lock', 'vpt-hotcode.lock', '.vpt-staging/journal'])
+  const copy = scratch('dist'), name = random.pick(['vpt.lock', 'vpt-hotcode.lock', 'vpt-staging/journal'])
   const steps = JSON.stringify([{ name: 'app.json', old: null, staged: null }, { name: 'common/a.js', old: null, staged: 0 }])
   write(copy, Object.fromEntries(Object.entries(PLACED).map(([file, bytes]) => [file, Buffer.from(bytes, 'latin1')])))
   // containment.test.mjs has the names that lead outside. These stay in the scratch directory whatever vpt does.
   const damaged = mutateJson(random, PLACED[name] ?? steps).replaceAll('../', '').replace(/"\/+/g, '"')
-  write(copy, { [name]: damaged, ...(name in PLACED ? {} : { '.vpt-staging/0': '' }) })
+  write(copy, { [name]: damaged, ...(name in PLACED ? {} : { 'vpt-staging/0': '' }) })
   survives(...random.pick([['place'], ['place'], ['hotcode', 'slot'], ['hotcode', 'explain', '1'], ['why', 'lazy.js']]), copy)
 })
 

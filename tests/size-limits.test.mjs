@@ -48,7 +48,7 @@ describe('under a cap on memory', { skip: process.platform !== 'linux' && 'only 
     }
   })
 
-  for (const name of ['video.mp4', 'app.js', 'app.json', 'vpt.config.json', 'vpt.lock', '.vite/manifest.json', '.vpt-staging/journal']) {
+  for (const name of ['video.mp4', 'app.js', 'app.json', 'vpt.config.json', 'vpt.lock', '.vite/manifest.json', 'vpt-staging/journal']) {
     test(`${name} of more than 256 MiB`, () => {
       const dir = project(lazyApp())
       sparse(dir, name, 256 * MIB + 1)

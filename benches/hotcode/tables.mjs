@@ -1,14 +1,12 @@
 // The results as Markdown.
-const percent = share => `${(share * 100).toFixed(1)}%`
-const number = n => n.toLocaleString('en-US')
-const times = ratio => (ratio ? `${ratio.toFixed(2)}×` : '–')
+import { number, percent, table as markdown, times as ratio } from '../support/markdown.mjs'
+
+const times = value => (value ? ratio(value) : '–')
 const outcomes = ({ right, loud, silent }) => `${right.length} / ${loud.length} / ${silent.length}`
 
 /** `columns` is { heading: row => cell }. */
 function table(columns, rows) {
-  const headings = Object.keys(columns)
-  const lines = [headings, headings.map((_, i) => (i ? '---:' : '---')), ...rows.map(row => Object.values(columns).map(cell => cell(row)))]
-  return lines.map(cells => `| ${cells.join(' | ')} |`).join('\n')
+  return markdown(rows.map(row => Object.fromEntries(Object.entries(columns).map(([heading, cell]) => [heading, cell(row)]))))
 }
 
 export const workloadTable = rows => table({

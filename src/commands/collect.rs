@@ -36,7 +36,7 @@ pub fn run(args: &CollectArgs) -> Result<()> {
 
 fn read_log(path: &Path) -> Result<Log> {
     let (name, file) = match path.to_str() {
-        Some("-") => ("standard input".to_owned(), File::read_all(std::io::stdin(), Path::new("standard input"))?),
+        Some("-") => ("standard input".to_owned(), File::read_all(std::io::stdin(), 0, Path::new("standard input"))?),
         _ => (path.display().to_string(), File::read(path)?),
     };
     // The records are ASCII, so it does not matter what a console in another encoding has put around them.

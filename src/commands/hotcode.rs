@@ -36,7 +36,8 @@ pub fn run(command: &Hotcode) -> Result<()> {
 
 /// Reads a build, lets `change` make a summary and the output, and writes both.
 fn transform(args: &BuildArgs, change: impl FnOnce(&Build, &Filter) -> Result<(String, Output)>) -> Result<()> {
-    let (workspace, destination) = (Workspace::open(&args.dir)?, Destination { out: args.out.clone(), dry_run: false });
+    let (workspace, destination) =
+        (Workspace::open(&args.dir)?, Destination { out: args.out.clone(), ..Destination::default() });
     destination.check(&args.dir)?;
     let build = Build::read(&workspace.on_disk)?;
     if build.scripts.is_empty() {

@@ -20,7 +20,7 @@ use crate::watch::Watcher;
 pub fn run(args @ PlaceArgs { dir, options }: &PlaceArgs) -> Result<()> {
     // The directory may not be there yet, so this first look at the settings does without it.
     let config = Config::load(options, dir, &Tree::default());
-    if options.watch || config.as_ref().is_ok_and(|config| config.watch) {
+    if options.watch || config.as_ref().is_ok_and(|config| config.destination.is_live) {
         return watch(args, &config?);
     }
     place_once(args, &mut History::default(), true).map(drop)

@@ -147,6 +147,11 @@ pub fn print_error(error: &anyhow::Error) {
     }
 }
 
+pub fn no_threads(cause: &dyn fmt::Display) -> Diagnostic {
+    Diagnostic::error(format!("cannot start a thread: {cause}"))
+        .help("its stack reserves 256 MiB of address space and uses little of it; raise the limit on memory (ulimit -v and -d)")
+}
+
 pub fn internal_fault(panic: &std::panic::PanicHookInfo<'_>) -> Diagnostic {
     Diagnostic::error(format!("vpt has a fault of its own: {}", panic.payload_as_str().unwrap_or("unknown")))
         .note(panic.location().map(ToString::to_string).unwrap_or_default())

@@ -11,9 +11,15 @@ pub fn no_app_json(dir: &Path) -> Diagnostic {
 }
 
 pub fn malformed_json(reason: &dyn Display, at: Excerpt) -> Diagnostic {
-    Diagnostic::error(format!("{} is not valid JSON: {reason}", at.file))
-        .at(at)
-        .help("JSON has straight double quotes and ASCII punctuation; WeChat allows no comments or trailing commas")
+    let reason = reason.to_string();
+    let help = match reason.to_lowercase() {
+        reason if reason.contains("escape") => "write `/` in a path, or double each backslash",
+        reason if reason.contains("comment") || reason.contains("trailing") => {
+            "this file may have no comments and no trailing commas"
+        }
+        _ => "JSON has straight double quotes, ASCII punctuation, and a comma between items",
+    };
+    Diagnostic::error(format!("{} is not valid JSON: {reason}", at.file)).at(at).help(help)
 }
 
 pub fn wrong_type(key: &str, expected: &str, at: Excerpt) -> Diagnostic {

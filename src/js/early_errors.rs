@@ -121,7 +121,8 @@ impl Checker<'_> {
 }
 
 fn escapes_eight_or_nine(literal: &str) -> bool {
-    literal.contains('\\') && literal.split("\\\\").any(|part| part.contains("\\8") || part.contains("\\9"))
+    literal.contains('\\')
+        && literal.split("\\\\").any(|part| ["\\8", "\\9", "\\08", "\\09"].iter().any(|escape| part.contains(escape)))
 }
 
 fn nesting_of(regex: &Regex) -> usize {
@@ -207,7 +208,7 @@ impl Visit for Checker<'_> {
                 }
             }
             Expr::Lit(Lit::Str(Str { raw: Some(raw), .. })) if self.is_module && escapes_eight_or_nine(raw) => {
-                self.report(expr, "`\\8` and `\\9` are not allowed in strict code");
+                self.report(expr, "`\\8`, `\\9`, `\\08` and `\\09` are not allowed in strict code");
             }
             _ => {}
         }

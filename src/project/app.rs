@@ -67,7 +67,7 @@ impl App {
                 root: dir,
                 name,
                 has_pages,
-                is_independent: declared.get("independent").is_true(),
+                is_independent: declared.get("independent").flag()?,
             });
         }
 
@@ -77,7 +77,7 @@ impl App {
             Some(Value::String(_)) => Some(Workers { root: inner_path(&workers, "")?, is_subpackage: false }),
             Some(_) => Some(Workers {
                 root: inner_path(&workers.get("path"), "")?,
-                is_subpackage: workers.get("isSubpackage").is_true(),
+                is_subpackage: workers.get("isSubpackage").flag()?,
             }),
         };
         let mut aliases = Vec::new();

@@ -81,12 +81,9 @@ impl<'a> Field<'a> {
         self.value
     }
 
-    pub fn is_true(&self) -> bool {
-        self.value == Some(&Value::Bool(true))
-    }
-
-    pub fn boolean(&self) -> Result<bool, Diagnostic> {
-        self.value.and_then(Value::as_bool).ok_or_else(|| self.expected("true or false, without quotes"))
+    /// False if it is absent.
+    pub fn flag(&self) -> Result<bool, Diagnostic> {
+        self.value.map_or(Some(false), Value::as_bool).ok_or_else(|| self.expected("true or false, without quotes"))
     }
 
     pub fn expected(&self, what: &str) -> Diagnostic {

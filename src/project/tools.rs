@@ -9,6 +9,8 @@ use crate::{host, path};
 
 pub const NAME: &str = "project.config.json";
 
+const TRANSPILERS: [&str; 3] = ["es6", "enhance", "swc"];
+
 #[derive(Default)]
 pub struct Tools {
     pub json: Option<Json>,
@@ -42,6 +44,7 @@ impl Tools {
         // A copy of the project's file in the output directory still names the directory that it is in.
         let is_app_here =
             is_outside || (!tree.contains_key(&path::under(&app_root, "app.json")) && tree.contains_key("app.json"));
+        TRANSPILERS.into_iter().try_for_each(|setting| root.get("setting").get(setting).flag().map(drop))?;
         let rules =
             |key| root.get("packOptions").get(key).items()?.iter().map(Rule::parse).collect::<Result<Vec<_>, _>>();
         let (ignored, included) = (rules("ignore")?, rules("include")?);
@@ -55,12 +58,12 @@ impl Tools {
     }
 
     fn is_on(&self, setting: &str) -> bool {
-        self.json.as_ref().is_some_and(|json| json.root().get("setting").get(setting).is_true())
+        self.json.as_ref().is_some_and(|json| json.root().get("setting").get(setting).flag().unwrap_or_default())
     }
 
     /// Whether the tools transpile scripts again before they upload them.
     pub fn transpiles(&self) -> bool {
-        ["es6", "enhance", "swc"].into_iter().any(|setting| self.is_on(setting))
+        TRANSPILERS.into_iter().any(|setting| self.is_on(setting))
     }
 
     /// The settings whose `ignore` exempts a script from that.

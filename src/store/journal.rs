@@ -15,7 +15,8 @@ use super::{File, is_contained};
 use crate::diagnostic::files;
 use crate::path;
 
-pub const STAGING: &str = ".vpt-staging";
+/// With no dot, so that `rm -r dist/*` takes it along with the files that it speaks of.
+pub const STAGING: &str = "vpt-staging";
 const JOURNAL: &str = "journal";
 
 pub struct Change<'a> {
@@ -31,11 +32,20 @@ struct Step {
     old: Option<String>,
     /// The number of the staged file to put there.
     staged: Option<usize>,
+    /// The number under which the file is set aside instead of removed.
+    parked: Option<usize>,
 }
 
-/// Returns how many files it changed.
+impl Change<'_> {
+    pub fn is_real(&self) -> bool {
+        self.old.map(|old| old.hash) != self.new.map(|new| new.hash)
+    }
+}
+
+/// Returns how many files it changed. An app.json among `changes` is away meanwhile, even if it stays the same.
 pub fn commit(dir: &Path, changes: &[Change<'_>], dry_run: bool) -> Result<usize> {
-    if changes.is_empty() {
+    let count = changes.iter().filter(|change| change.is_real()).count();
+    if count == 0 {
         return Ok(0);
     }
     let mut steps: Vec<_> = (changes.iter().enumerate())
@@ -43,13 +53,15 @@ pub fn commit(dir: &Path, changes: &[Change<'_>], dry_run: bool) -> Result<usize
             name: change.name.to_owned(),
             old: change.old.map(digest),
             staged: change.new.map(|_| number),
+            parked: None,
         })
         .collect();
     // app.json leaves first and returns last, so that DevTools cannot take a half-written directory for an app.
     if let Some(index) = steps.iter().position(|step| path::name_of(&step.name) == "app.json") {
-        let Step { name, old, staged } = steps.remove(index);
-        steps.insert(0, Step { name: name.clone(), old, staged: None });
-        steps.push(Step { name, old: None, staged });
+        let Step { name, old, staged, .. } = steps.remove(index);
+        let parked = Some(if changes[index].is_real() { changes.len() } else { index });
+        steps.splice(..0, old.is_some().then(|| Step { name: name.clone(), old, staged: None, parked }));
+        steps.extend(staged.is_some().then_some(Step { name, old: None, staged, parked: None }));
     }
     check_paths(dir, &steps)?;
     if dry_run {
@@ -60,7 +72,7 @@ pub fn commit(dir: &Path, changes: &[Change<'_>], dry_run: bool) -> Result<usize
     let stage = || {
         fs::create_dir(&staging)?;
         for (number, change) in changes.iter().enumerate() {
-            if let Some(file) = change.new {
+            if let Some(file) = change.new.filter(|_| change.is_real()) {
                 fs::write(staging.join(number.to_string()), file.bytes())?;
             }
         }
@@ -72,7 +84,7 @@ pub fn commit(dir: &Path, changes: &[Change<'_>], dry_run: bool) -> Result<usize
         let _ = fs::remove_dir_all(&staging);
         return Err(files::cannot_write(dir, &cause).into());
     }
-    finish(dir, &steps, |_| true).map(|()| changes.len())
+    finish(dir, &steps, |_| true).map(|()| count)
 }
 
 /// Finishes or discards the work of a run that was interrupted.
@@ -93,9 +105,15 @@ pub fn recover(dir: &Path) -> Result<()> {
     check_paths(dir, &steps)?;
     // A file that a bundler has written since the interruption is newer than the journal, and stays.
     finish(dir, &steps, |step| {
-        let is_staged = step.staged.is_none_or(|number| staging.join(number.to_string()).exists());
-        let present = File::read(&dir.join(&step.name)).ok();
-        is_staged && present.is_none_or(|file| step.old == Some(digest(&file)))
+        let slot = |number: usize| staging.join(number.to_string()).symlink_metadata().ok();
+        // A link that is put in place could lead a later step astray. Only the last, app.json, may be one.
+        let is_last = steps.last().is_some_and(|last| std::ptr::eq(last, step));
+        let is_staged = step.staged.is_none_or(|number| slot(number).is_some_and(|found| found.is_file() || is_last));
+        let is_same = File::read(&dir.join(&step.name)).ok().map(|file| step.old == Some(digest(&file)));
+        match step.parked {
+            Some(number) => slot(number).is_none() && is_same == Some(true),
+            None => is_staged && is_same != Some(false),
+        }
     })
 }
 
@@ -105,10 +123,11 @@ fn finish(dir: &Path, steps: &[Step], is_due: impl Fn(&Step) -> bool) -> Result<
     for step in steps.iter().filter(|step| is_due(step)) {
         let target = dir.join(&step.name);
         let parent = path::dir_of(&step.name);
-        let done = match step.staged {
-            Some(number) => (if made.insert(parent) { fs::create_dir_all(dir.join(parent)) } else { Ok(()) })
+        let done = match (step.staged, step.parked) {
+            (_, Some(number)) => fs::rename(&target, staging.join(number.to_string())),
+            (Some(number), _) => (if made.insert(parent) { fs::create_dir_all(dir.join(parent)) } else { Ok(()) })
                 .and_then(|()| fs::rename(staging.join(number.to_string()), &target)),
-            None => remove_with_empty_parents(dir, &step.name),
+            (None, None) => remove_with_empty_parents(dir, &step.name),
         };
         done.map_err(|cause| files::cannot_write(&target, &cause))?;
     }

@@ -19,11 +19,14 @@ use crate::diagnostic::files;
 use crate::memo::Memo;
 use lock::DirLock;
 
+#[derive(Default)]
 pub struct Destination {
     /// `None` for in place.
     pub out: Option<PathBuf>,
     /// Whether to stop after the checks.
     pub dry_run: bool,
+    /// Whether DevTools has it open, and would start afresh if app.json went away for a moment.
+    pub is_live: bool,
 }
 
 impl Destination {
@@ -61,7 +64,7 @@ impl Workspace {
     /// Writes `output`, which `stage` made from `input`. Returns how many files changed.
     pub fn write(
         self,
-        Destination { out, dry_run }: &Destination,
+        destination @ Destination { out, dry_run, .. }: &Destination,
         stage: Stage,
         input: &Tree,
         output: Output,
@@ -71,7 +74,7 @@ impl Workspace {
         let Some(out) = out else { return output::write_in_place(&self.dir, &self.on_disk, &files, *dry_run) };
         // Never hold two locks: two runs in opposite directions would wait for each other.
         drop(self.lock);
-        output::write_elsewhere(out, &files, *dry_run, memo)
+        output::write_elsewhere(out, &files, destination, memo)
     }
 }
 

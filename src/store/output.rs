@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::journal::{self, Change};
 use super::lock::DirLock;
 use super::record::{Original, Record, digest};
-use super::{File, Stage, Tree, delta};
+use super::{Destination, File, Stage, Tree, delta};
 use crate::diagnostic::files;
 use crate::memo::Memo;
 use crate::{host, path};
@@ -81,10 +81,15 @@ impl Output {
 }
 
 pub(super) fn write_in_place(dir: &Path, on_disk: &Tree, wanted: &Tree, dry_run: bool) -> Result<usize> {
-    journal::commit(dir, &changes(on_disk, wanted), dry_run)
+    journal::commit(dir, &changes(on_disk, wanted, false), dry_run)
 }
 
-pub(super) fn write_elsewhere(out: &Path, wanted: &Tree, dry_run: bool, memo: &Memo) -> Result<usize> {
+pub(super) fn write_elsewhere(
+    out: &Path,
+    wanted: &Tree,
+    &Destination { dry_run, is_live, .. }: &Destination,
+    memo: &Memo,
+) -> Result<usize> {
     if dry_run && !out.exists() {
         return Ok(0);
     }
@@ -123,12 +128,18 @@ pub(super) fn write_elsewhere(out: &Path, wanted: &Tree, dry_run: bool, memo: &M
             None => {}
         }
     }
-    journal::commit(out, &changes(&ours, &wanted), dry_run)
+    journal::commit(out, &changes(&ours, &wanted, is_live), dry_run)
 }
 
-fn changes<'a>(present: &'a Tree, wanted: &'a Tree) -> Vec<Change<'a>> {
+fn changes<'a>(present: &'a Tree, wanted: &'a Tree, is_live: bool) -> Vec<Change<'a>> {
     let removed = present.iter().filter(|(name, _)| !wanted.contains_key(*name));
     let removed = removed.map(|(name, old)| Change { name, old: Some(old), new: None });
     let written = wanted.iter().map(|(name, new)| Change { name, old: present.get(name), new: Some(new) });
-    removed.chain(written.filter(|change| change.old.map(|old| old.hash) != change.new.map(|new| new.hash))).collect()
+    let app_json =
+        wanted.keys().filter(|name| path::name_of(name) == "app.json" && !is_live).min_by_key(|name| name.len());
+    let mut changes: Vec<_> = removed
+        .chain(written.filter(|change| change.is_real() || app_json.is_some_and(|name| name == change.name)))
+        .collect();
+    changes.sort_by_key(|change| app_json.is_none_or(|name| name != change.name));
+    changes
 }

@@ -47,10 +47,12 @@ impl File {
 
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
         let cannot_read = |cause| files::cannot_read(path, &cause);
-        if path.metadata().map_err(cannot_read)?.len() > MAX_FILE_BYTES {
+        let size = path.metadata().map_err(cannot_read)?.len();
+        if size > MAX_FILE_BYTES {
             return Err(files::too_large(&path.display().to_string(), MAX_FILE_BYTES));
         }
-        Ok(Self::new(std::fs::read(path).map_err(cannot_read)?))
+        // A device or a pipe has no size to go by, so the reading has a limit too.
+        Self::read_all(std::fs::File::open(path).map_err(cannot_read)?, size as usize, path)
     }
 
     /// Does not read a file again whose size and time are the same, once that time is too old to hide a second write.
@@ -64,8 +66,8 @@ impl File {
     }
 
     /// Reads a stream, which `name` stands for in messages.
-    pub fn read_all(stream: impl std::io::Read, name: &Path) -> Result<Self, Diagnostic> {
-        let mut bytes = Vec::new();
+    pub fn read_all(stream: impl std::io::Read, expected: usize, name: &Path) -> Result<Self, Diagnostic> {
+        let mut bytes = Vec::with_capacity(expected);
         std::io::Read::read_to_end(&mut stream.take(MAX_FILE_BYTES + 1), &mut bytes)
             .map_err(|cause| files::cannot_read(name, &cause))?;
         if bytes.len() as u64 > MAX_FILE_BYTES {
