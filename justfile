@@ -31,3 +31,7 @@ bench *sections:
 # Rebuild fixtures/example from fixtures/example-source
 bundle-example:
     node tests/support/scripts/bundle-example.mjs
+
+# Write the npm tarballs for this machine to target/npm
+npm-pack:
+    node npm/pack.mjs

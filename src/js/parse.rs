@@ -5,10 +5,11 @@ use swc_common::BytePos;
 use swc_ecma_ast::{EsVersion, Module, ModuleItem};
 use swc_ecma_parser::{EsSyntax, Lexer, Parser, StringInput, Syntax};
 
+use super::Span;
+use super::early_errors::Checker;
 pub use super::nesting::STACK_BYTES;
 use super::nesting::{Guarded, MAX_BRACKETS, MAX_CHAIN, MAX_ELSE_IFS};
 use super::scope::{self, Scopes};
-use super::{Span, early_errors};
 use crate::diagnostic::{Diagnostic, Excerpt, files, script};
 
 const MAX_SCRIPT_BYTES: u64 = 32 << 20;
@@ -73,8 +74,9 @@ fn parse_as(text: &str, is_module: bool, interest: Interest) -> Result<(Module, 
             return Err(Failure::Invalid(Invalid { span: Span::of(&error), reason: error.kind().msg().into_owned() }));
         }
     };
-    let scopes = scope::analyze(&module, is_module, interest(&module)).map_err(Failure::Invalid)?;
-    early_errors::check(&module, &scopes, text, is_module).map_err(Failure::Invalid)?;
+    let mut checker = Checker::new(text, is_module);
+    let scopes = scope::analyze(&module, is_module, interest(&module), &mut checker).map_err(Failure::Invalid)?;
+    checker.finish(&module, &scopes).map_err(Failure::Invalid)?;
     Ok((module, scopes))
 }
 

@@ -1,4 +1,5 @@
 //! Walks a syntax tree and tells the builder of each scope, declaration and reference.
+//! It also shows the nodes to the checker of early errors.
 
 use rustc_hash::FxHashSet;
 use swc_atoms::Atom;
@@ -8,12 +9,18 @@ use swc_ecma_visit::{Visit, VisitWith};
 
 use super::builder::Builder;
 use super::{BindingKind, Role, ScopeKind, Scopes};
+use crate::js::early_errors::Checker;
 use crate::js::parse::Invalid;
 use crate::js::{Span, is_anonymous_function, is_strict};
 
 /// Resolves references to the names in `interest`, or to all names.
-pub fn analyze(module: &Module, is_module: bool, interest: Option<FxHashSet<Atom>>) -> Result<Scopes, Invalid> {
-    let mut walker = Walker { scopes: Builder::new(is_module, interest), is_conditional: false };
+pub fn analyze(
+    module: &Module,
+    is_module: bool,
+    interest: Option<FxHashSet<Atom>>,
+    checker: &mut Checker<'_>,
+) -> Result<Scopes, Invalid> {
+    let mut walker = Walker { scopes: Builder::new(is_module, interest), checker, is_conditional: false };
     walker.scopes.is_strict = module.body.iter().any(ModuleItem::is_module_decl)
         || is_strict(module.body.iter().map_while(ModuleItem::as_stmt));
     walker.scopes.open(ScopeKind::TopLevel, Span::of(module));
@@ -21,8 +28,9 @@ pub fn analyze(module: &Module, is_module: bool, interest: Option<FxHashSet<Atom
     walker.scopes.finish()
 }
 
-struct Walker {
+struct Walker<'a, 'b> {
     scopes: Builder,
+    checker: &'a mut Checker<'b>,
     /// Whether the current statement may run other than once for each run of its function.
     is_conditional: bool,
 }
@@ -34,14 +42,17 @@ enum Targets {
     Assigned,
 }
 
-impl Walker {
+impl Walker<'_, '_> {
     fn within(&mut self, kind: ScopeKind, node: &impl Spanned, walk: impl FnOnce(&mut Self)) {
         let (was_strict, was_conditional) = (self.scopes.is_strict, self.is_conditional);
+        let may_call_super = self.checker.may_call_super;
+        self.checker.may_call_super &= kind != ScopeKind::Function;
         self.is_conditional &= kind == ScopeKind::Block;
         self.scopes.open(kind, Span::of(node));
         walk(self);
         self.scopes.close();
         (self.scopes.is_strict, self.is_conditional) = (was_strict, was_conditional);
+        self.checker.may_call_super = may_call_super;
     }
 
     fn declare(&mut self, ident: &Ident, kind: BindingKind, ready_at: u32) {
@@ -94,6 +105,7 @@ impl Walker {
                     self.pattern(&pair.value, targets);
                 }
                 ObjectPatProp::Assign(shorthand) => {
+                    self.checker.shorthand_target(shorthand);
                     self.target(&shorthand.key.id, targets, shorthand.value.as_deref(), true);
                     shorthand.value.visit_with(self);
                 }
@@ -142,7 +154,12 @@ impl Walker {
 
     fn class(&mut self, name: Option<&Ident>, class: &Class) {
         let was_strict = std::mem::replace(&mut self.scopes.is_strict, true);
-        self.with_own_name(name, class, Span::of(class).end, |walker| class.visit_children_with(walker));
+        self.with_own_name(name, class, Span::of(class).end, |walker| {
+            class.super_class.visit_with(walker);
+            walker.checker.enter_class(class);
+            class.body.visit_with(walker);
+            walker.checker.leave_class();
+        });
         self.scopes.is_strict = was_strict;
     }
 
@@ -153,8 +170,13 @@ impl Walker {
     }
 }
 
-impl Visit for Walker {
+impl Visit for Walker<'_, '_> {
+    fn visit_private_name(&mut self, name: &PrivateName) {
+        self.checker.private_name(name);
+    }
+
     fn visit_expr(&mut self, expr: &Expr) {
+        self.checker.expr(expr);
         match expr {
             Expr::Ident(ident) => self.scopes.refer(ident, Role::Read, false),
             Expr::This(this) => self.scopes.use_this(Span::of(this)),
@@ -213,6 +235,7 @@ impl Visit for Walker {
         let was_conditional = self.is_conditional;
         match statement {
             Stmt::Expr(expression) => self.scopes.statement_start = Some(Span::of(expression).start),
+            Stmt::Labeled(labelled) => self.checker.label(&labelled.label),
             Stmt::With(_) => self.scopes.enter_with(),
             _ => {}
         }
@@ -239,6 +262,7 @@ impl Visit for Walker {
     }
 
     fn visit_catch_clause(&mut self, clause: &CatchClause) {
+        self.checker.catch(clause);
         self.within(ScopeKind::Block, clause, |walker| {
             walker.parameters(clause.param.iter());
             clause.body.visit_with(walker);
@@ -279,6 +303,7 @@ impl Visit for Walker {
 
     fn visit_constructor(&mut self, constructor: &Constructor) {
         self.within(ScopeKind::Function, constructor, |walker| {
+            walker.checker.may_call_super = walker.checker.is_in_derived_class();
             walker.parameters(constructor.params.iter().filter_map(|parameter| Some(&parameter.as_param()?.pat)));
             constructor.body.visit_with(walker);
         });

@@ -11,7 +11,7 @@ const ROUNDS: u32 = 512;
 
 /// Effort is counted in units and sets visited.
 const EFFORT_PER_VISIT: usize = 8_000;
-const MAX_EFFORT: usize = 64_000_000;
+const MAX_EFFORT: usize = 44_000_000;
 
 /// The first temperature, as a share of what the average set needs. Each round multiplies it by `COOLING`.
 const HEAT: f64 = 0.25;
