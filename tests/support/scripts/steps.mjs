@@ -14,7 +14,8 @@ export function run(program, ...args) {
 
 /** Builds the debug binary, unless $VPT names another. */
 export function build() {
-  if (!process.env.VPT) run('cargo', 'build', '--locked')
+  // With the tests, whose dependencies would otherwise have `cargo test` build much of swc again.
+  if (!process.env.VPT) run('cargo', 'build', '--locked', '--all-targets')
 }
 
 /** Installs the npm packages, once for each version of the lock file. */

@@ -1,5 +1,6 @@
 // `npm test` runs everything. `npm test -- cycles network` runs only those files of tests/.
 import fs from 'node:fs'
+import os from 'node:os'
 import path from 'node:path'
 import { ROOT } from '../binary.mjs'
 import { build, install, run } from './steps.mjs'
@@ -12,4 +13,6 @@ const chosen = topics.length ? topics.map(topic => `${topic}.test.mjs`) : all
 install()
 build()
 if (!topics.length) run('cargo', 'test', '--locked')
-run(process.execPath, '--test', '--test-reporter=spec', ...chosen.map(file => path.join('tests', file)))
+// Node's default leaves one core idle.
+const concurrency = `--test-concurrency=${os.availableParallelism()}`
+run(process.execPath, '--test', concurrency, '--test-reporter=spec', ...chosen.map(file => path.join('tests', file)))
