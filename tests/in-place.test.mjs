@@ -113,6 +113,12 @@ test('a broken rebuild is refused, and a repaired one is placed', () => {
   assert.deepEqual(shipped(placeInPlace(dir)), fresh(BUILD))
 })
 
+test('a placed directory that has lost its record is named as that', () => {
+  const dir = placeInPlace(project(lazyApp()))
+  fs.rmSync(path.join(dir, 'vpt.lock'))
+  for (const command of [['place'], ['hotcode', 'slot'], ['why', 'lazy.js']]) refuses(dir, [...command, dir], 'placed already', 'run the bundler again')
+})
+
 test('a damaged record is refused, not guessed at', () => {
   const dir = placeInPlace(project(BUILD))
   write(dir, { 'vpt.lock': read(dir, 'vpt.lock').slice(0, 40) })

@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::{collect, default_dir};
 use crate::cli::hotcode::{BuildArgs, Hotcode, TrainedArgs};
+use crate::diagnostic::project::placed_without_record;
 use crate::diagnostic::{grouped, hotcode};
 use crate::hotcode::build::Build;
 use crate::hotcode::filter::Filter;
@@ -14,6 +15,7 @@ use crate::hotcode::profile::Profile;
 use crate::hotcode::{explain, remove, slot, split};
 use crate::memo::Memo;
 use crate::project::Project;
+use crate::project::is_leftover;
 use crate::report::{self, HEADING, printable};
 use crate::store::{Destination, Output, Stage, Workspace};
 
@@ -41,7 +43,8 @@ fn transform(args: &BuildArgs, change: impl FnOnce(&Build, &Filter) -> Result<(S
     destination.check(&args.dir)?;
     let build = Build::read(&workspace.on_disk)?;
     if build.scripts.is_empty() {
-        return Err(hotcode::no_scripts(&args.dir).into());
+        let refusal = if build.tree.values().any(is_leftover) { placed_without_record } else { hotcode::no_scripts };
+        return Err(refusal(&args.dir).into());
     }
     let (summary, output) = change(&build, &Filter::new(&args.include, &args.exclude)?)?;
     workspace.write(

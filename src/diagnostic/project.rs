@@ -10,6 +10,11 @@ pub fn no_app_json(dir: &Path) -> Diagnostic {
         .help("copy app.json and the wxml, wxss and json files into the bundler's output (docs/recipes.md)")
 }
 
+pub fn placed_without_record(dir: &Path) -> Diagnostic {
+    Diagnostic::error(format!("{} is placed already, but has no vpt.lock to lead back to the build", dir.display()))
+        .help("run the bundler again, or name the same directory as when it was placed")
+}
+
 pub fn malformed_json(reason: &dyn Display, at: Excerpt) -> Diagnostic {
     let reason = reason.to_string();
     let help = match reason.to_lowercase() {

@@ -47,6 +47,7 @@ impl Project {
         let named = manifest.map(|file| adopt_manifest(dir, input, &tools.app_root, file)).transpose()?;
         let mut tree = input.subtree(&tools.app_root);
         let app = read_app(&dir.join(&tools.app_root), &tree)?;
+        let was_placed = tree.get("app.js").is_some_and(is_leftover);
         tree.retain(|name, file| !is_leftover(file) && !app.stale_roots.iter().any(|root| path::is_inside(name, root)));
         let manifest = take_manifest(&mut tree, named.as_deref());
         tree.remove(config::NAME);
@@ -65,6 +66,9 @@ impl Project {
             };
             fresh.or_else(any).cloned()
         };
+        if was_placed && script_of("app").is_none() {
+            return Err(project::placed_without_record(dir).into());
+        }
         let entries = Finder { tree: &tree, app: &app, script_of: &script_of, expects_npm: true }.find()?;
         let api = add_api(&mut tree)?;
         Ok(Self { tree, tools, app, entries, manifest, api })
