@@ -135,7 +135,7 @@ impl<'a> Survivors<'a> {
                 let is_inside = |scope: usize| scope != 0 && stretch.contains(scopes[scope].span);
                 match binding.kind {
                     // In sloppy code it is also a variable of the function around it. This form is right in both modes.
-                    BindingKind::Function if scope.is_dynamic && !is_inside(scope.function) => {
+                    _ if binding.escapes_block && !is_inside(scope.function) => {
                         functions += &format!(";{{function {}(){{}}}}", binding.name)
                     }
                     _ if is_inside(binding.scope) => {}

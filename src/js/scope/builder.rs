@@ -14,6 +14,8 @@ struct OpenScope {
     names: FxHashMap<Atom, BindingId>,
     /// The `var`s that pass through this block on their way up.
     hoisted: FxHashSet<Atom>,
+    /// Likewise, the functions of sloppy blocks.
+    escaping: Vec<BindingId>,
     /// Where this scope's references begin in `unresolved`.
     first_unresolved: usize,
     /// A jump to a case can skip a declaration.
@@ -73,6 +75,7 @@ impl Builder {
 
     pub fn close(&mut self) {
         let Some(mut scope) = self.open.pop() else { return };
+        self.pass_escaping(&mut scope);
         if !scope.names.is_empty() {
             let mut kept = scope.first_unresolved;
             for index in scope.first_unresolved..self.unresolved.len() {
@@ -141,8 +144,7 @@ impl Builder {
 
     pub fn declare(&mut self, ident: &Ident, kind: BindingKind, ready_at: u32, is_unsteady: bool, is_shorthand: bool) {
         self.notice(&ident.sym);
-        let here = self.open.len() - 1;
-        let mut depth = here;
+        let mut depth = self.open.len() - 1;
         if kind == BindingKind::Var {
             while self.kind_at(depth) == ScopeKind::Block {
                 if self.declared_at(depth, ident).is_some_and(|other| other != BindingKind::Parameter) {
@@ -162,14 +164,6 @@ impl Builder {
         {
             depth -= 1;
         }
-        // In sloppy code, a function in a block is also a variable of the function around it.
-        if kind == BindingKind::Function && !self.is_strict && self.kind_at(here) == ScopeKind::Block {
-            let function = self.out.scopes[self.current()].function;
-            self.open
-                .iter()
-                .filter(|scope| scope.id >= function)
-                .for_each(|scope| self.out.scopes[scope.id].is_dynamic = true);
-        }
         let (scope, next) = (&mut self.open[depth], self.out.bindings.len());
         let id = *scope.names.entry(ident.sym.clone()).or_insert(next);
         if id == next {
@@ -182,11 +176,38 @@ impl Builder {
                 ready_at,
                 is_unsteady,
                 is_assigned: false,
+                escapes_block: false,
                 is_shorthand,
             });
         } else {
             self.out.bindings[id].is_unsteady = true;
             self.refer(ident, Role::Redeclaration, is_shorthand);
+        }
+    }
+
+    /// In sloppy code, a plain function that a block has just declared is also a variable of the function around it.
+    pub fn let_escape(&mut self, ident: &Ident) {
+        let here = self.open.len() - 1;
+        if self.is_strict || self.kind_at(here) != ScopeKind::Block {
+            return;
+        }
+        let function = self.out.scopes[self.current()].function;
+        for scope in self.open.iter().filter(|scope| scope.id >= function) {
+            self.out.scopes[scope.id].is_dynamic = true;
+        }
+        let id = self.open[here].names[&ident.sym];
+        self.open[here].escaping.push(id);
+    }
+
+    /// Passes on the functions that no other declaration in `scope`, which has just closed, holds back.
+    fn pass_escaping(&mut self, scope: &mut OpenScope) {
+        for id in scope.escaping.drain(..) {
+            let other = scope.names.get(&self.out.bindings[id].name).filter(|other| **other != id);
+            match self.open.last_mut().filter(|_| self.out.scopes[scope.id].kind == ScopeKind::Block) {
+                None => self.out.bindings[id].escapes_block = true,
+                Some(_) if other.is_some_and(|other| self.out.bindings[*other].kind != BindingKind::Parameter) => {}
+                Some(parent) => parent.escaping.push(id),
+            }
         }
     }
 

@@ -66,6 +66,8 @@ pub struct Binding {
     pub is_unsteady: bool,
     /// Whether anything but a declaration writes to it.
     pub is_assigned: bool,
+    /// Whether it is a function in a block that sloppy code also sees outside all blocks.
+    pub escapes_block: bool,
     pub is_shorthand: bool,
 }
 

@@ -264,7 +264,11 @@ impl Visit for Walker<'_, '_> {
     fn visit_catch_clause(&mut self, clause: &CatchClause) {
         self.checker.catch(clause);
         self.within(ScopeKind::Block, clause, |walker| {
-            walker.parameters(clause.param.iter());
+            if let Some(pattern) = &clause.param {
+                // A `var` may repeat only a plain name; those of a pattern are like a `let`'s.
+                let kind = if pattern.is_ident() { BindingKind::Parameter } else { BindingKind::Lexical };
+                walker.pattern(pattern, Targets::Declared { kind, ready_at: Span::of(pattern).end });
+            }
             clause.body.visit_with(walker);
         });
     }
@@ -287,6 +291,9 @@ impl Visit for Walker<'_, '_> {
 
     fn visit_fn_decl(&mut self, declaration: &FnDecl) {
         self.declare(&declaration.ident, BindingKind::Function, 0);
+        if !declaration.function.is_async && !declaration.function.is_generator {
+            self.scopes.let_escape(&declaration.ident);
+        }
         declaration.function.visit_with(self);
     }
 
