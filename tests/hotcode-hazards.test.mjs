@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import vm from 'node:vm'
-import { collect, consoleText, hotcode, misses, runCommonJs } from './support/hotcode.mjs'
-import { project } from './support/index.mjs'
+import { collect, consoleText, hotcode, misses, runCommonJs, session } from './support/hotcode.mjs'
+import { launch, place, project } from './support/index.mjs'
 
 const LONG = `String(x).concat('long enough to be worth removing').length`
 
@@ -95,3 +95,16 @@ for (const [name, body] of Object.entries({ ...COLD, ...SUBTLE })) {
     else if (!misses(removed).length) assert.equal(result, expected[1])
   })
 }
+
+test('a cold constructor of a derived class with fields is still loud once it is lowered', async t => {
+  const dir = project({
+    'app.js': `class A extends Object { a = 1; #b = 2; constructor() { super(); this.c = ${LONG} } }
+      class B extends Object { a = 1; constructor() { return { b: 2 } } }
+      App({ hot: () => new B().b, cold: () => new A() })`,
+  })
+  const profile = collect(await session(place(hotcode('slot', dir)), app => app.hot()))
+  const host = launch(t, place(hotcode('remove', dir, '--profile', profile)))
+  host.context.console.error = () => {}
+  assert.equal(host.app.hot(), 2)
+  assert.throws(() => host.app.cold(), { name: 'HotcodeError' })
+})

@@ -87,12 +87,20 @@ impl Lowering {
             let block = format!("static{{{}(this,{})}}", self.helper(Helper::SET_NAME), name);
             self.edits.insert(Span::of(first).start, block);
         }
-        if class.super_class.is_none() {
-            class
-                .body
-                .iter()
-                .filter_map(ClassMember::as_constructor)
-                .for_each(|constructor| self.delay_parameters(constructor));
+        for constructor in class.body.iter().filter_map(ClassMember::as_constructor) {
+            match class.super_class {
+                None => self.delay_parameters(constructor),
+                Some(_) => self.ensure_super_call(constructor),
+            }
+        }
+    }
+
+    /// swc sets the fields after each `super()`. With none, as in a trap, it would read `this` at the start, and throw.
+    fn ensure_super_call(&mut self, constructor: &Constructor) {
+        let mut search = SuperCall::default();
+        constructor.visit_children_with(&mut search);
+        if let (Some(body), false) = (&constructor.body, search.is_found) {
+            self.edits.insert(Span::of(body).start + 1, "if(0)super();");
         }
     }
 
@@ -164,4 +172,18 @@ impl Lowering {
         self.edits.wrap(rest, format!("({}){{return(", placeholders.join(",")), ")(...arguments)}");
         self.edits.replace(Span::new(Span::of(*last).end, body.start), ")=>");
     }
+}
+
+#[derive(Default)]
+struct SuperCall {
+    is_found: bool,
+}
+
+impl Visit for SuperCall {
+    fn visit_callee(&mut self, callee: &Callee) {
+        self.is_found |= callee.is_super_();
+        callee.visit_children_with(self);
+    }
+
+    fn visit_constructor(&mut self, _: &Constructor) {}
 }
