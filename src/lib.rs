@@ -1,22 +1,17 @@
 //! vpt frees WeChat Mini Programs from the 2 MB package limit. docs/architecture.md is the map of this crate.
 
+mod base;
 pub mod cli;
-mod commands;
-mod config;
-pub mod diagnostic;
-mod glob;
 mod host;
 mod hotcode;
-mod js;
-mod memo;
-mod path;
+mod input;
 mod place;
-mod project;
 mod report;
 mod store;
-mod watch;
+mod syntax;
 
-pub use js::parse::STACK_BYTES;
+pub use base::diagnostic;
+pub use syntax::js::parse::STACK_BYTES;
 
 /// Property tests run the same cases every time.
 #[cfg(test)]

@@ -1,13 +1,16 @@
 //! The command line.
 
-pub mod hotcode;
+mod commands;
+mod config;
+mod hotcode_args;
+mod watch;
 
 use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use crate::js::lower::Target;
-use crate::{commands, host, report};
+use crate::syntax::js::lower::Target;
+use crate::{host, report};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -66,7 +69,7 @@ enum Command {
     },
     /// Record which code runs, then remove the rest or move it out of the main package
     #[command(subcommand, after_help = HOTCODE_EXAMPLES)]
-    Hotcode(hotcode::Hotcode),
+    Hotcode(hotcode_args::Hotcode),
     /// Print the entries of a source directory as JSON, for a bundler's `input`
     #[command(after_help = "Example:\n  vpt entries src > entries.json")]
     Entries {

@@ -8,8 +8,9 @@ use swc_common::Spanned;
 use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
 
-use crate::js::parse::Parsed;
-use crate::js::{self, Span, is_anonymous_function};
+use crate::base::span::Span;
+use crate::syntax::js::parse::Parsed;
+use crate::syntax::js::{self, is_anonymous_function};
 
 /// A block no larger than a trap could never be removed, so it is not worth a probe.
 const MIN_BYTES: u32 = 9;

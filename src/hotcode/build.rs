@@ -6,15 +6,17 @@ use rayon::prelude::*;
 use super::blocks::{self, Block};
 use super::filter::{Filter, Protected};
 use super::profile::{ChunkKey, Profile};
-use crate::diagnostic::{Diagnostic, hotcode};
-use crate::js::Span;
-use crate::js::edit::Edits;
-use crate::js::parse::{ALL_NAMES, Parsed, parse};
-use crate::js::source_map::Attached;
-use crate::path;
-use crate::project::is_leftover;
-use crate::project::tools::Tools;
-use crate::store::{File, Output, Stage, Tree};
+use crate::base::diagnostic::{Diagnostic, hotcode};
+use crate::base::file::File;
+use crate::base::output::Output;
+use crate::base::path;
+use crate::base::span::Span;
+use crate::base::tree::Tree;
+use crate::input::is_leftover;
+use crate::input::tools::Tools;
+use crate::syntax::js::edit::Edits;
+use crate::syntax::js::parse::{ALL_NAMES, Parsed, parse};
+use crate::syntax::js::source_map::Attached;
 
 pub struct Build {
     /// The whole directory as the bundler left it.
@@ -51,9 +53,7 @@ pub struct Rewrite<'a> {
 }
 
 impl Build {
-    /// Undoes both halves of vpt, so that any command can follow any other in one directory.
-    pub fn read(on_disk: &Tree) -> Result<Self> {
-        let input = Stage::Hotcode.undo(&Stage::Place.undo(on_disk)?)?;
+    pub fn new(input: Tree) -> Result<Self> {
         let tools = Tools::read(&input, None)?;
         let tree = input.subtree(&tools.app_root);
         let scripts =

@@ -9,11 +9,11 @@ use anyhow::Result;
 use super::build::Build;
 use super::filter::Filter;
 use super::profile::Profile;
-use crate::diagnostic::{Diagnostic, Excerpt, grouped, hotcode};
-use crate::js::Span;
-use crate::js::source_map::Attached;
-use crate::path;
-use crate::report::{HEADING, printable};
+use crate::base::diagnostic::{Diagnostic, Excerpt, grouped, hotcode};
+use crate::base::path;
+use crate::base::span::Span;
+use crate::base::terminal::{HEADING, printable};
+use crate::syntax::js::source_map::Attached;
 
 pub fn locate(build: &Build, number: usize) -> Result<Diagnostic> {
     let visited =

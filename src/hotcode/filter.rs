@@ -2,10 +2,10 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::diagnostic::{Diagnostic, project};
-use crate::glob::Glob;
-use crate::js::Span;
-use crate::js::source_map::Attached;
+use crate::base::diagnostic::{Diagnostic, project};
+use crate::base::glob::Glob;
+use crate::base::span::Span;
+use crate::syntax::js::source_map::Attached;
 
 #[derive(Default)]
 pub struct Filter {

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use super::blocks::Block;
 use super::lines::DIGITS;
-use crate::js::Span;
-use crate::js::parse::Parsed;
+use crate::base::span::Span;
+use crate::syntax::js::parse::Parsed;
 
 /// 36 bits: among 10,000 functions, two are confused in one build of some hundreds, and then count as one.
 pub const LENGTH: usize = 6;

@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
-use crate::js::embed;
-use crate::js::parse::{ALL_NAMES, parse};
-use crate::js::scope::Scopes;
+use crate::syntax::js::embed;
+use crate::syntax::js::parse::{ALL_NAMES, parse};
+use crate::syntax::js::scope::Scopes;
 
 pub const ERROR: &str = include_str!("../../runtime-js/hotcode/error.js");
 pub const RECORDER: &str = include_str!("../../runtime-js/hotcode/recorder.js");

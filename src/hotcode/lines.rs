@@ -15,8 +15,8 @@ use regex::Regex;
 
 use super::fingerprint::{self, Fingerprint};
 use super::profile::{ChunkKey, Coverage};
-use crate::diagnostic::{Diagnostic, Excerpt, hotcode};
-use crate::js::Span;
+use crate::base::diagnostic::{Diagnostic, Excerpt, hotcode};
+use crate::base::span::Span;
 
 pub const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 

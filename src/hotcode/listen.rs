@@ -6,7 +6,7 @@ use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
 use anyhow::Result;
 use tiny_http::{Method, Request, Response, Server};
 
-use crate::diagnostic::{self, hotcode};
+use crate::base::diagnostic::{self, hotcode};
 
 pub const DEFAULT_ADDRESS: &str = "127.0.0.1:7878";
 

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::inert::{Declarations, Inert};
-use crate::js::Span;
-use crate::js::edit::Edits;
-use crate::js::scope::Scopes;
+use crate::base::span::Span;
+use crate::syntax::js::edit::Edits;
+use crate::syntax::js::scope::Scopes;
 
 pub struct Liveness<'a> {
     /// For each binding, whether code that stays refers to it.

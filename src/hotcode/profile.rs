@@ -1,16 +1,15 @@
 //! The profile: which blocks of which chunks have run. Users keep it in git, so the same content has the same text.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use anyhow::Result;
 use serde_json::json;
 
 use super::fingerprint::Fingerprint;
 use super::lines::{decode_bits, decode_fingerprints, encode_bits};
-use crate::diagnostic::{Diagnostic, hotcode};
-use crate::project::json::{Field, Json};
-use crate::store::File;
+use crate::base::diagnostic::{Diagnostic, hotcode};
+use crate::base::file::File;
+use crate::syntax::json::{Field, Json};
 
 const VERSION: u64 = 1;
 
@@ -43,17 +42,16 @@ pub struct Profile {
 }
 
 impl Profile {
-    pub fn read(path: &Path) -> Result<Self> {
-        let (name, file) = (path.display().to_string(), File::read(path)?);
-        let text = file.decoded(&name)?;
+    pub fn parse(name: &str, file: &File) -> Result<Self> {
+        let text = file.decoded(name)?;
         if text.trim().is_empty() {
             return Ok(Self::default());
         }
-        let json = Json::parse_lenient(&name, &text)?;
+        let json = Json::parse_lenient(name, &text)?;
         let root = json.root();
         match root.get("version").value().and_then(serde_json::Value::as_u64) {
             Some(VERSION) if root.get("chunks").value().is_some() => {}
-            version => return Err(hotcode::not_a_profile(&name, version.filter(|version| *version > VERSION)).into()),
+            version => return Err(hotcode::not_a_profile(name, version.filter(|version| *version > VERSION)).into()),
         }
         let mut profile = Self::default();
         for chunk in root.get("chunks").items()? {

@@ -8,10 +8,11 @@ use super::filter::Filter;
 use super::inline::{self, Inline};
 use super::profile::Profile;
 use super::{inert, liveness};
-use crate::js::edit::Edits;
-use crate::js::scope::{BindingKind, Scopes};
-use crate::js::{self, Span, quote};
-use crate::store::Output;
+use crate::base::output::Output;
+use crate::base::span::Span;
+use crate::syntax::js::edit::Edits;
+use crate::syntax::js::scope::{BindingKind, Scopes};
+use crate::syntax::js::{self, quote};
 
 pub fn remove(build: &Build, filter: &Filter, profile: &Profile, keep_switch: bool) -> Result<Output> {
     build.check_profile(profile)?;

@@ -8,9 +8,10 @@ use super::filter::Filter;
 use super::inline::{self, Inline};
 use super::profile::Profile;
 use super::{fingerprint, lines};
-use crate::js::edit::Edits;
-use crate::js::{self, Span, quote};
-use crate::store::Output;
+use crate::base::output::Output;
+use crate::base::span::Span;
+use crate::syntax::js::edit::Edits;
+use crate::syntax::js::{self, quote};
 
 pub struct Options<'a> {
     pub send: Option<&'a str>,

@@ -7,8 +7,8 @@ use super::lazy::Laziness;
 use super::link::{Linked, link};
 use super::registration::Registrations;
 use super::scan::Export;
-use crate::diagnostic::Diagnostic;
-use crate::project::Project;
+use crate::base::diagnostic::Diagnostic;
+use crate::input::Project;
 
 pub struct Analysis<'a> {
     pub graph: Graph<'a>,

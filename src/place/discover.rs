@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use super::graph::{Graph, Kind, ModuleId, Node, NodeId, Target};
 use super::scan::{Facts, Form, RequestKind, scan_json};
-use crate::diagnostic::{Diagnostic, closest, place};
-use crate::project::Project;
-use crate::project::entries::EntryKind;
-use crate::project::resolve::{Resolution, resolve};
-use crate::{host, path};
+use crate::base::diagnostic::{Diagnostic, closest, place};
+use crate::base::path;
+use crate::host;
+use crate::input::Project;
+use crate::input::entries::EntryKind;
+use crate::input::resolve::{Resolution, resolve};
 
 /// The result of scanning each script.
 pub type Scans = BTreeMap<String, Result<Arc<Facts>, Diagnostic>>;
@@ -55,7 +56,7 @@ impl<'a> Graph<'a> {
     /// Sorts the scripts that no entry visibly reaches into those that ship, those left out, and those of an old build.
     fn add_the_rest(&mut self, scans: &Scans, followed: NodeId) -> Result<(), Diagnostic> {
         let project = self.project;
-        let is_restored = |file: &str| project.tree[file].restored;
+        let is_restored = |file: &str| project.tree[file].age >= crate::base::file::Age::Restored;
         // Placing leaves no chunk as it was, so one that was not restored is from a new build.
         let is_rebuilt = self
             .nodes

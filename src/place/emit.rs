@@ -11,14 +11,20 @@ use super::layout::Layout;
 use super::packages::{PackageId, PackageKind};
 use super::render::{Rendered, code_path};
 use super::runtime::RealmWriter;
-use crate::js::source_map::Attached;
-use crate::memo::Memo;
-use crate::path;
-use crate::project::app::is_generated;
-use crate::project::json::Editor;
-use crate::store::{File, Output};
+use crate::base::file::File;
+use crate::base::memo::Memo;
+use crate::base::output::Output;
+use crate::base::path;
+use crate::input::app::is_generated;
+use crate::syntax::js::source_map::Attached;
+use crate::syntax::json::Editor;
 
-pub fn scripts(analysis: &Analysis<'_>, layout: &Layout, rendered: &[Rendered], memo: &Memo) -> Result<Output> {
+pub fn scripts(
+    analysis: &Analysis<'_>,
+    layout: &Layout,
+    rendered: &[Rendered],
+    memo: &Memo<Result<String, String>>,
+) -> Result<Output> {
     let graph = &analysis.graph;
     let mut output = Output::copy_of(&graph.project.tree);
     let consumed = graph

@@ -6,12 +6,12 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
 use super::scan::{Facts, RequestKind};
-use crate::diagnostic::{Diagnostic, Excerpt, closest, project};
-use crate::glob::Glob;
-use crate::js::Span;
-use crate::project::Project;
-use crate::project::entries::EntryKind;
-use crate::project::manifest::Chunk;
+use crate::base::diagnostic::{Diagnostic, Excerpt, closest, project};
+use crate::base::glob::Glob;
+use crate::base::span::Span;
+use crate::input::Project;
+use crate::input::entries::EntryKind;
+use crate::input::manifest::Chunk;
 
 pub type NodeId = usize;
 

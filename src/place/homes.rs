@@ -7,7 +7,7 @@ use super::graph::{Graph, Kind, Node, NodeId};
 use super::packages::{MAIN, PackageId, PackageKind, Packages};
 use super::preload::Rules;
 use super::scan::RequestKind;
-use crate::diagnostic::{Diagnostic, place};
+use crate::base::diagnostic::{Diagnostic, place};
 
 /// How much lazy code may join a page subpackage.
 /// This much takes about as long to download as the round trip that it saves.

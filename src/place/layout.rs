@@ -6,7 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::graph::{Graph, Kind, NodeId};
 use super::homes::{Home, Realm};
 use super::packages::{MAIN, PackageId, PackageKind, Packages};
-use crate::{host, path};
+use crate::base::path;
+use crate::host;
 
 /// A path in the output. Only the transport table ties one to a module ID.
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -6,7 +6,7 @@ use super::exposure::cycles;
 use super::graph::{Graph, Node, NodeId};
 use super::link::Linked;
 use super::registration::Registrations;
-use crate::diagnostic::{Diagnostic, place};
+use crate::base::diagnostic::{Diagnostic, place};
 
 #[derive(Default)]
 pub struct Laziness {

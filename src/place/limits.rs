@@ -8,8 +8,8 @@ use super::graph::{Graph, Node, NodeId};
 use super::homes::Realm;
 use super::packages::{PackageId, PackageKind};
 use super::scan::RequestKind;
-use crate::diagnostic::Diagnostic;
-use crate::diagnostic::place::{self, Cut};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::place::{self, Cut};
 use crate::host;
 
 /// The host needs App, Page and Component called before an entry's script returns.

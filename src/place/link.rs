@@ -9,7 +9,7 @@ use swc_atoms::Atom;
 
 use super::graph::{Graph, Kind, Node, NodeId};
 use super::scan::Export;
-use crate::diagnostic::{Diagnostic, closest, place};
+use crate::base::diagnostic::{Diagnostic, closest, place};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Origin {

@@ -53,7 +53,7 @@ impl Earlier {
 
 /// Bundlers end a chunk's name with `-` and eight characters, which may hold another `-`.
 fn without_hash(id: &str) -> &str {
-    let stem = crate::path::without_extension(id);
+    let stem = crate::base::path::without_extension(id);
     stem.len()
         .checked_sub(9)
         .and_then(|end| stem.split_at_checked(end))

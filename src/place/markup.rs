@@ -4,10 +4,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::js::Span;
-use crate::js::edit::Edits;
-use crate::path;
-use crate::store::{File, Tree};
+use crate::base::file::File;
+use crate::base::path;
+use crate::base::span::Span;
+use crate::base::tree::Tree;
+use crate::syntax::js::edit::Edits;
 
 fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is a constant")

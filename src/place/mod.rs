@@ -38,12 +38,14 @@ use self::layout::Layout;
 use self::loads::Earlier;
 use self::packages::Packages;
 pub use self::placement::{Placement, Shipped};
-use crate::diagnostic::place;
-use crate::js::lower::Target;
-use crate::memo::Memo;
-use crate::path;
-use crate::project::{self, Project};
-use crate::store::{File, Output, Tree};
+use crate::base::diagnostic::{Diagnostic, place};
+use crate::base::file::File;
+use crate::base::memo::Memo;
+use crate::base::output::Output;
+use crate::base::path;
+use crate::base::tree::Tree;
+use crate::input::{self, Project};
+use crate::syntax::js::lower::Target;
 
 /// All that shapes the output.
 #[derive(serde::Serialize, serde::Deserialize)]
@@ -58,10 +60,29 @@ pub struct Settings {
     pub lazy: Vec<String>,
 }
 
+#[derive(Default)]
+pub struct Cache {
+    scans: Memo<Result<Arc<scan::Facts>, Diagnostic>>,
+    rendered: Memo<Result<render::Rendered, Diagnostic>>,
+    runtimes: Memo<Result<String, String>>,
+}
+
+impl Cache {
+    pub fn remembering() -> Self {
+        Self { scans: Memo::remembering(), rendered: Memo::remembering(), runtimes: Memo::remembering() }
+    }
+
+    pub fn sweep(&mut self, failed: bool) {
+        self.scans.sweep(failed);
+        self.rendered.sweep(failed);
+        self.runtimes.sweep(failed);
+    }
+}
+
 /// What one rebuild of `--watch` leaves for the next. The default is for a single run.
 #[derive(Default)]
 pub struct History {
-    pub memo: Memo,
+    pub memo: Cache,
     pub earlier: Earlier,
 }
 
@@ -82,12 +103,12 @@ pub fn place<'a>(
     limits::check_startup(graph, &realms)?;
     let mut layout = Layout::new(graph, packages, owners, &realms);
 
-    let rendered = render::render_all(&analysis, &layout, memo)?;
+    let rendered = render::render_all(&analysis, &layout, &memo.rendered)?;
     let loads = loads::load_sets(graph, &layout);
     let wishes = preload::wishes(graph, &layout, &settings.preload)?;
     loads::distribute(graph, &mut layout, &rendered, &loads, &wishes, settings.budget, earlier);
 
-    let mut output = emit::scripts(&analysis, &layout, &rendered, memo)?;
+    let mut output = emit::scripts(&analysis, &layout, &rendered, &memo.runtimes)?;
     styles::convert(graph, &mut layout, &mut output)?;
     let app_json = project.app.json.edit()?;
     moves.relocate(project, &layout.packages, &app_json, &mut output)?;
@@ -108,12 +129,12 @@ pub fn place<'a>(
     Ok(Placement { analysis, layout, loads, preloads, output, contents, warnings })
 }
 
-fn scan_all(project: &Project, settings: &Settings, memo: &Memo) -> Scans {
+fn scan_all(project: &Project, settings: &Settings, memo: &Cache) -> Scans {
     let mut scripts: Vec<_> = project.tree.iter().filter(|(name, _)| path::is_script(name)).collect();
     // The largest first, so that no thread is left alone with a big one at the end.
     scripts.sort_by_key(|(_, file)| std::cmp::Reverse(file.size()));
     let scan = |name: &str, file: &File| {
-        memo.get((name, file.hash, settings.target), || {
+        memo.scans.get((name, file.hash, settings.target), || {
             Ok(Arc::new(scan::scan(name, file.text(name)?, settings.target)?))
         })
     };
@@ -135,7 +156,7 @@ impl Placement<'_> {
         for name in emit::with_maps(graph, &graph.stale).chain(styles::stale(graph).cloned()) {
             input.remove(&path::under(root, &name));
         }
-        input.retain(|name, file| !(path::is_inside(name, root) && project::is_leftover(file)));
+        input.retain(|name, file| !(path::is_inside(name, root) && input::is_leftover(file)));
         let app = std::mem::take(&mut self.output);
         let mut output = app.nest(root, input);
         upload::exempt_scripts(&graph.project.tools, &app.files, &mut output)?;

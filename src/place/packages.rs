@@ -1,7 +1,7 @@
 //! The packages of the output: main, the user's own, and those that vpt generates.
 
-use crate::path;
-use crate::project::Project;
+use crate::base::path;
+use crate::input::Project;
 
 pub type PackageId = usize;
 

@@ -10,8 +10,8 @@ use super::loads::LoadSet;
 use super::packages::PackageId;
 use super::preload::Rules;
 use super::render::code_path;
-use crate::diagnostic::Diagnostic;
-use crate::store::Output;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::output::Output;
 
 pub struct Placement<'a> {
     pub analysis: Analysis<'a>,

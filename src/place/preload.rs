@@ -9,13 +9,15 @@ use super::layout::Layout;
 use super::loads::far_closure;
 use super::packages::{MAIN, PackageId, PackageKind};
 use super::placement::{Placement, Shipped};
-use crate::diagnostic::{Diagnostic, closest, place};
-use crate::project::app::is_generated_name;
-use crate::project::entries::EntryKind;
-use crate::project::json::Editor;
-use crate::project::{MARKER, Project};
-use crate::store::{File, Output};
-use crate::{host, path};
+use crate::base::diagnostic::{Diagnostic, closest, place};
+use crate::base::file::File;
+use crate::base::output::Output;
+use crate::base::path;
+use crate::host;
+use crate::input::app::is_generated_name;
+use crate::input::entries::EntryKind;
+use crate::input::{MARKER, Project};
+use crate::syntax::json::Editor;
 
 /// WeChat preloads no subpackage that has no page, so a generated one gets an empty page of about this size.
 pub const STUB_BYTES: u64 = 64;

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::graph::{Graph, Kind, Node, NodeId};
 use super::scan::Registration;
-use crate::diagnostic::{Diagnostic, place};
-use crate::project::entries::EntryKind;
+use crate::base::diagnostic::{Diagnostic, place};
+use crate::input::entries::EntryKind;
 
 #[derive(Default)]
 pub struct Registrations {

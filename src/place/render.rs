@@ -9,14 +9,15 @@ use super::capsule;
 use super::graph::{Graph, Kind};
 use super::layout::{Copy, Layout, OutputPath};
 use super::scan::RequestKind;
-use crate::diagnostic::Diagnostic;
-use crate::js::edit::Edits;
-use crate::js::lower::Helper;
-use crate::js::source_map::Attached;
-use crate::js::{Span, quote};
-use crate::memo::Memo;
-use crate::path;
-use crate::store::File;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::file::File;
+use crate::base::memo::Memo;
+use crate::base::path;
+use crate::base::span::Span;
+use crate::syntax::js::edit::Edits;
+use crate::syntax::js::lower::Helper;
+use crate::syntax::js::quote;
+use crate::syntax::js::source_map::Attached;
 
 /// A module's code as it ships.
 #[derive(Clone)]
@@ -29,7 +30,11 @@ pub struct Rendered {
 }
 
 /// One for each copy in the layout. Capsules name modules by ID, so this needs no plan.
-pub fn render_all(analysis: &Analysis<'_>, layout: &Layout, memo: &Memo) -> Result<Vec<Rendered>, Diagnostic> {
+pub fn render_all(
+    analysis: &Analysis<'_>,
+    layout: &Layout,
+    memo: &Memo<Result<Rendered, Diagnostic>>,
+) -> Result<Vec<Rendered>, Diagnostic> {
     let copies: Vec<_> = layout.copies.keys().copied().collect();
     let rendered: Vec<_> =
         copies.into_par_iter().with_max_len(1).map(|copy| render(analysis, layout, copy, memo)).collect();
@@ -47,7 +52,7 @@ fn render(
     analysis: &Analysis<'_>,
     layout: &Layout,
     copy @ (realm, id): Copy,
-    memo: &Memo,
+    memo: &Memo<Result<Rendered, Diagnostic>>,
 ) -> Result<Rendered, Diagnostic> {
     let graph = &analysis.graph;
     let (node, text, path) = (&graph[id], graph.text(id), code_path(graph, layout, copy));

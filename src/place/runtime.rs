@@ -11,12 +11,13 @@ use super::graph::{Kind, Node, NodeId};
 use super::layout::{Layout, OutputPath, Placed};
 use super::link::Key;
 use super::packages::PackageId;
-use crate::js::lower::{self, Helper};
-use crate::js::{embed, quote};
-use crate::memo::Memo;
-use crate::path;
-use crate::project::MARKER;
-use crate::store::{File, Output};
+use crate::base::file::File;
+use crate::base::memo::Memo;
+use crate::base::output::Output;
+use crate::base::path;
+use crate::input::MARKER;
+use crate::syntax::js::lower::{self, Helper};
+use crate::syntax::js::{embed, quote};
 
 const SOURCES: [&str; 12] = [
     include_str!("../../runtime-js/transport.js"),
@@ -65,7 +66,7 @@ pub struct RealmWriter<'a> {
     pub analysis: &'a Analysis<'a>,
     pub layout: &'a Layout,
     pub realm: PackageId,
-    pub memo: &'a Memo,
+    pub memo: &'a Memo<Result<String, String>>,
     pub output: &'a mut Output,
 }
 
@@ -75,7 +76,7 @@ impl<'a> RealmWriter<'a> {
         if has_helpers {
             self.add(
                 &self.layout.own_file(self.realm, "helpers.js"),
-                &self.remembered(helpers, || lower::helper_module(helpers))?,
+                &self.remembered(("helpers", helpers), || lower::helper_module(helpers))?,
             );
         }
         if self.members().all(|(_, placed)| placed.capsule.is_none()) {

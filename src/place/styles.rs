@@ -8,17 +8,20 @@ use super::graph::{Graph, Node, NodeId};
 use super::layout::Layout;
 use super::markup;
 use super::packages::{MAIN, PackageId};
-use crate::diagnostic::Diagnostic;
-use crate::js::quote;
-use crate::path;
-use crate::project::entries::EntryKind;
-use crate::store::{File, Output};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::file::File;
+use crate::base::output::Output;
+use crate::base::path;
+use crate::input::entries::EntryKind;
+use crate::syntax::js::quote;
 
 /// The stylesheets of the build before, which a whole new build has not written again.
 pub fn stale<'a>(graph: &'a Graph<'_>) -> impl Iterator<Item = &'a String> {
     let tree = &graph.project.tree;
     tree.iter()
-        .filter(|(name, file)| graph.is_wholly_rebuilt && file.restored && path::extension(name) == "css")
+        .filter(|(name, file)| {
+            graph.is_wholly_rebuilt && file.age >= crate::base::file::Age::Restored && path::extension(name) == "css"
+        })
         .map(|(name, _)| name)
 }
 

@@ -5,11 +5,13 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::Placement;
-use crate::diagnostic::{Diagnostic, place};
-use crate::project::entries::EntryKind;
-use crate::project::tools::{self, Tools};
-use crate::store::{Output, Tree};
-use crate::{host, path};
+use crate::base::diagnostic::{Diagnostic, place};
+use crate::base::output::Output;
+use crate::base::path;
+use crate::base::tree::Tree;
+use crate::host;
+use crate::input::entries::EntryKind;
+use crate::input::tools::{self, Tools};
 
 /// Refuses an app that would arrive without a file that it needs, and names the other files that would vanish.
 pub fn check_files(placement: &Placement<'_>) -> Result<Vec<Diagnostic>, Diagnostic> {
@@ -64,7 +66,7 @@ pub fn exempt_scripts(tools: &Tools, app_files: &Tree, output: &mut Output) -> R
     let Some(json) = tools.json.as_ref().filter(|_| !tools.is_outside && tools.transpiles()) else { return Ok(()) };
     let scripts = || app_files.iter().filter(|(name, _)| path::extension(name) == "js");
     // Skyline's worklets only work if the tools compile them.
-    let has_worklet = |file: &crate::store::File| {
+    let has_worklet = |file: &crate::base::file::File| {
         [b"'worklet'", b"\"worklet\""].iter().any(|directive| memchr::memmem::find(file.bytes(), *directive).is_some())
     };
     let any_worklet = scripts().any(|(_, file)| has_worklet(file));

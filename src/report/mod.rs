@@ -8,11 +8,6 @@ pub mod why;
 
 use std::io::{ErrorKind, Write};
 
-use anstyle::Style;
-
-pub const HEADING: Style = Style::new().bold();
-pub const DIM: Style = Style::new().dimmed();
-
 /// In units of 1,024, as WeChat counts.
 pub fn size(bytes: u64) -> String {
     match bytes {
@@ -20,11 +15,6 @@ pub fn size(bytes: u64) -> String {
         1024..1_048_576 => format!("{:.1} KB", bytes as f64 / 1024.0),
         _ => format!("{:.2} MB", bytes as f64 / 1_048_576.0),
     }
-}
-
-/// A name that cannot move the cursor or recolour the terminal.
-pub fn printable(name: &str) -> String {
-    name.replace(char::is_control, "\u{fffd}")
 }
 
 /// Writes to standard output, in colour if that is a terminal. A reader that has gone away is no error.

@@ -3,9 +3,9 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::js::source_map::Attached;
-use crate::path;
+use crate::base::path;
 use crate::place::graph::{Graph, NodeId};
+use crate::syntax::js::source_map::Attached;
 
 #[derive(Serialize)]
 pub struct Source {

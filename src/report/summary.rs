@@ -7,8 +7,9 @@ use anstyle::{AnsiColor, Style};
 use indexmap::IndexMap;
 
 use super::plan::imports;
+use super::size;
 use super::sources::sources_of;
-use super::{DIM, HEADING, printable, size};
+use crate::base::terminal::{DIM, HEADING, printable};
 use crate::host;
 use crate::place::Placement;
 use crate::place::packages::MAIN;

@@ -5,9 +5,9 @@ use std::fmt::Write;
 use rayon::prelude::*;
 
 use super::sources::{Source, sources_of};
-use super::{DIM, HEADING, printable};
-use crate::diagnostic::{Diagnostic, closest, grouped, place};
-use crate::path;
+use crate::base::diagnostic::{Diagnostic, closest, grouped, place};
+use crate::base::path;
+use crate::base::terminal::{DIM, HEADING, printable};
 use crate::place::graph::NodeId;
 use crate::place::packages::PackageId;
 use crate::place::scan::RequestKind;

@@ -11,9 +11,10 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::record::digest;
-use super::{File, is_contained};
-use crate::diagnostic::files;
-use crate::path;
+use super::{is_contained, read_file};
+use crate::base::diagnostic::files;
+use crate::base::file::File;
+use crate::base::path;
 
 /// With no dot, so that `rm -r dist/*` takes it along with the files that it speaks of.
 pub const STAGING: &str = "vpt-staging";
@@ -97,7 +98,7 @@ pub fn recover(dir: &Path) -> Result<()> {
     }
     let mut steps: Vec<Step> = Vec::new();
     if staging.join(JOURNAL).exists() {
-        steps = serde_json::from_slice(File::read(&staging.join(JOURNAL))?.bytes())
+        steps = serde_json::from_slice(read_file(&staging.join(JOURNAL))?.bytes())
             .ok()
             .filter(|steps: &Vec<Step>| steps.iter().all(|step| is_contained(&step.name)))
             .ok_or_else(|| files::damaged_record(STAGING))?;
@@ -109,7 +110,7 @@ pub fn recover(dir: &Path) -> Result<()> {
         // A link that is put in place could lead a later step astray. Only the last, app.json, may be one.
         let is_last = steps.last().is_some_and(|last| std::ptr::eq(last, step));
         let is_staged = step.staged.is_none_or(|number| slot(number).is_some_and(|found| found.is_file() || is_last));
-        let is_same = File::read(&dir.join(&step.name)).ok().map(|file| step.old == Some(digest(&file)));
+        let is_same = read_file(&dir.join(&step.name)).ok().map(|file| step.old == Some(digest(&file)));
         match step.parked {
             Some(number) => slot(number).is_none() && is_same == Some(true),
             None => is_staged && is_same != Some(false),

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::diagnostic::files;
+use crate::base::diagnostic::files;
 
 pub struct DirLock {
     _handle: File,

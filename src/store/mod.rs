@@ -3,21 +3,41 @@
 mod delta;
 mod journal;
 mod lock;
-mod output;
+mod read;
 mod record;
-mod tree;
+mod write;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-pub use output::Output;
+pub use read::{read_file, read_stream, read_tree};
 pub use record::Stage;
-pub use tree::{File, Tree};
 
-use crate::diagnostic::files;
-use crate::memo::Memo;
+use crate::base::diagnostic::{Diagnostic, files};
+use crate::base::file::File;
+use crate::base::memo::Memo;
+use crate::base::output::Output;
+use crate::base::tree::Tree;
 use lock::DirLock;
+
+/// What one rebuild of `--watch` keeps for the next. The default keeps nothing.
+#[derive(Default)]
+pub struct Cache {
+    files: Memo<Result<File, Diagnostic>>,
+    deltas: Memo<String>,
+}
+
+impl Cache {
+    pub fn remembering() -> Self {
+        Self { files: Memo::remembering(), deltas: Memo::remembering() }
+    }
+
+    pub fn sweep(&mut self, failed: bool) {
+        self.files.sweep(failed);
+        self.deltas.sweep(failed);
+    }
+}
 
 #[derive(Default)]
 pub struct Destination {
@@ -52,13 +72,13 @@ pub struct Workspace {
 impl Workspace {
     /// Waits for any other run on `dir`, and finishes one that was interrupted.
     pub fn open(dir: &Path) -> Result<Self> {
-        Self::reopen(dir, &Memo::default())
+        Self::reopen(dir, &Cache::default())
     }
 
-    pub fn reopen(dir: &Path, memo: &Memo) -> Result<Self> {
+    pub fn reopen(dir: &Path, cache: &Cache) -> Result<Self> {
         let lock = DirLock::acquire(dir)?;
         journal::recover(dir)?;
-        Ok(Self { dir: dir.to_owned(), on_disk: Tree::read(dir, memo)?, lock })
+        Ok(Self { dir: dir.to_owned(), on_disk: read_tree(dir, &cache.files)?, lock })
     }
 
     /// Writes `output`, which `stage` made from `input`. Returns how many files changed.
@@ -68,13 +88,13 @@ impl Workspace {
         stage: Stage,
         input: &Tree,
         output: Output,
-        memo: &Memo,
+        cache: &Cache,
     ) -> Result<usize> {
-        let files = output.with_record(stage, input, memo)?;
-        let Some(out) = out else { return output::write_in_place(&self.dir, &self.on_disk, &files, *dry_run) };
+        let files = write::with_record(output, stage, input, &cache.deltas)?;
+        let Some(out) = out else { return write::write_in_place(&self.dir, &self.on_disk, &files, *dry_run) };
         // Never hold two locks: two runs in opposite directions would wait for each other.
         drop(self.lock);
-        output::write_elsewhere(out, &files, destination, memo)
+        write::write_elsewhere(out, &files, destination, cache)
     }
 }
 

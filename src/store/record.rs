@@ -8,8 +8,10 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{File, Tree, delta, is_contained};
-use crate::diagnostic::files;
+use super::{delta, is_contained};
+use crate::base::diagnostic::files;
+use crate::base::file::{Age, File};
+use crate::base::tree::Tree;
 
 const VERSION: u32 = 1;
 
@@ -49,7 +51,7 @@ impl Stage {
             let base = base.as_ref().map_or(&[][..], |base| on_disk[base].bytes());
             let bytes = delta::decode(delta, base).ok_or_else(|| files::damaged_record(self.record_name()))?;
             let mut file = File::new(bytes);
-            file.restored = true;
+            file.age = Age::Restored;
             tree.insert(name.clone(), file);
         }
         Ok(tree)

@@ -4,9 +4,9 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::startup::Timing;
-use crate::js::Span;
-use crate::js::edit::Edits;
-use crate::js::scope::{Binding, BindingId, BindingKind, Reference, ScopeId, ScopeKind, Scopes, TOP_LEVEL};
+use crate::base::span::Span;
+use crate::syntax::js::edit::Edits;
+use crate::syntax::js::scope::{Binding, BindingId, BindingKind, Reference, ScopeId, ScopeKind, Scopes, TOP_LEVEL};
 
 /// Globals that `place` must see where they were, or that mean something else in another file.
 const PINNED_GLOBALS: [&str; 7] = ["require", "module", "exports", "App", "Page", "Component", "eval"];
@@ -57,8 +57,10 @@ impl<'a> Variables<'a> {
             by_start[..by_start.partition_point(|scope| scopes.scopes[*scope].span.start <= name.start)].last().copied()
         };
         let declared = scopes.bindings.iter().enumerate().filter(|(_, binding)| binding.kind == BindingKind::Function);
-        let repeated =
-            scopes.references.iter().filter(|reference| reference.role == crate::js::scope::Role::Redeclaration);
+        let repeated = scopes
+            .references
+            .iter()
+            .filter(|reference| reference.role == crate::syntax::js::scope::Role::Redeclaration);
         let named = declared
             .map(|(id, binding)| (binding.span, id))
             .chain(repeated.filter_map(|reference| Some((reference.span, reference.binding?))));

@@ -8,12 +8,13 @@ use super::context::Context;
 use super::function::{Moved, Mover};
 use super::matching::Verdicts;
 use super::startup::Timing;
+use crate::base::span::Span;
 use crate::hotcode::build::Chunk;
 use crate::hotcode::inert::{self, Declarations, Inert};
 use crate::hotcode::{lines, liveness};
-use crate::js::edit::Edits;
-use crate::js::scope::{BindingKind, Reference, Role, ScopeKind, TOP_LEVEL};
-use crate::js::{self, Span};
+use crate::syntax::js;
+use crate::syntax::js::edit::Edits;
+use crate::syntax::js::scope::{BindingKind, Reference, Role, ScopeKind, TOP_LEVEL};
 
 /// A cold chunk must fit one package, with room for lowering.
 const MAX_PART_BYTES: u32 = 1_200_000;

@@ -5,7 +5,7 @@ use swc_atoms::Atom;
 use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
 
-use crate::js::Span;
+use crate::base::span::Span;
 
 pub struct Use {
     pub span: Span,

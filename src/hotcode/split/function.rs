@@ -4,10 +4,11 @@ use indexmap::IndexMap;
 
 use super::captures::{self, Captures, Passing, Variables};
 use super::context::{Context, Kind};
+use crate::base::span::Span;
 use crate::hotcode::blocks::{Block, FunctionInfo, Shape};
-use crate::js::edit::Edits;
-use crate::js::scope::{Reference, ScopeId, TOP_LEVEL};
-use crate::js::{Span, quote};
+use crate::syntax::js::edit::Edits;
+use crate::syntax::js::quote;
+use crate::syntax::js::scope::{Reference, ScopeId, TOP_LEVEL};
 
 /// Each move also adds to the cold chunk, so it must save at least this much.
 const MIN_SAVING: usize = 10;

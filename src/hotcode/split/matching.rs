@@ -3,7 +3,7 @@
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{Diagnostic, hotcode};
+use crate::base::diagnostic::{Diagnostic, hotcode};
 use crate::hotcode::build::{Build, Chunk};
 use crate::hotcode::filter::Filter;
 use crate::hotcode::fingerprint::{self, Fingerprint};

@@ -8,12 +8,13 @@ use rayon::prelude::*;
 use swc_ecma_ast::{CallExpr, ModuleDecl};
 use swc_ecma_visit::{Visit, VisitWith};
 
+use crate::base::span::Span;
 use crate::hotcode::build::Build;
-use crate::js::parse::{NO_NAMES, parse};
-use crate::js::{Span, string_value};
-use crate::project::entries::{Entry, EntryKind};
-use crate::project::resolve::{Resolution, resolve};
-use crate::project::{API_SPECIFIER, Project};
+use crate::input::entries::{Entry, EntryKind};
+use crate::input::resolve::{Resolution, resolve};
+use crate::input::{API_SPECIFIER, Project};
+use crate::syntax::js::parse::{NO_NAMES, parse};
+use crate::syntax::js::string_value;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Timing {
@@ -101,7 +102,9 @@ struct Requests {
 
 impl Visit for Requests {
     fn visit_module_decl(&mut self, declaration: &ModuleDecl) {
-        let Some(source) = crate::js::source_of(declaration) else { return declaration.visit_children_with(self) };
+        let Some(source) = crate::syntax::js::source_of(declaration) else {
+            return declaration.visit_children_with(self);
+        };
         match source.value.to_string_lossy() {
             specifier if specifier == API_SPECIFIER => self.api_uses.push(Span::of(source)),
             specifier => self.imports.push(specifier.into_owned()),

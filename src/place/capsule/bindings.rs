@@ -1,11 +1,11 @@
 //! Connects a chunk's imports and exports to other modules.
 
 use super::Builder;
-use crate::js::quote;
 use crate::place::analysis::Analysis;
 use crate::place::graph::{Kind, NodeId};
 use crate::place::link::{Key, Origin};
 use crate::place::scan::{Import, Member};
+use crate::syntax::js::quote;
 
 impl Builder<'_> {
     fn subscribe(&mut self, source: NodeId, variable: &str, value: &str) {

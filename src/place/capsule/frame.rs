@@ -3,12 +3,12 @@
 use std::fmt::Write;
 
 use super::{Builder, list};
-use crate::js::quote;
+use crate::input::MARKER;
 use crate::place::analysis::Analysis;
 use crate::place::graph::Kind;
 use crate::place::link::{Key, Origin};
 use crate::place::scan::{Form, RequestKind};
-use crate::project::MARKER;
+use crate::syntax::js::quote;
 
 impl Builder<'_> {
     pub(super) fn traits(&mut self, is_startup: bool) -> String {

@@ -11,10 +11,11 @@ use indexmap::{IndexMap, IndexSet};
 use super::analysis::Analysis;
 use super::graph::{Node, NodeId};
 use super::scan::RequestKind;
-use crate::js::edit::Edits;
-use crate::js::lower::Lowering;
-use crate::js::{Span, quote};
-use crate::project::MARKER;
+use crate::base::span::Span;
+use crate::input::MARKER;
+use crate::syntax::js::edit::Edits;
+use crate::syntax::js::lower::Lowering;
+use crate::syntax::js::quote;
 
 /// The text around a chunk's code, outermost first, and the edits inside it.
 pub struct Capsule {

@@ -6,12 +6,13 @@ use indexmap::{IndexMap, IndexSet};
 use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::diagnostic::{Diagnostic, closest, place};
+use crate::base::diagnostic::{Diagnostic, closest, place};
+use crate::base::path;
+use crate::host;
+use crate::input::entries::{ComponentUse, EntryKind};
 use crate::place::graph::{Graph, Kind, Node, NodeId};
 use crate::place::markup;
 use crate::place::packages::{MAIN, PackageId, Packages};
-use crate::project::entries::{ComponentUse, EntryKind};
-use crate::{host, path};
 
 #[derive(Default)]
 pub struct Moves<'a> {

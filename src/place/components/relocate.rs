@@ -6,12 +6,13 @@ use anyhow::Result;
 use indexmap::IndexSet;
 
 use super::Moves;
-use crate::path;
+use crate::base::output::Output;
+use crate::base::path;
+use crate::base::tree::Tree;
+use crate::input::Project;
 use crate::place::markup;
 use crate::place::packages::{MAIN, PackageId, Packages};
-use crate::project::Project;
-use crate::project::json::Editor;
-use crate::store::{Output, Tree};
+use crate::syntax::json::Editor;
 
 impl Moves<'_> {
     pub fn relocate(
@@ -63,7 +64,11 @@ impl Moves<'_> {
             } else {
                 before[name].clone()
             };
-            output.rename(name, &new_name, file);
+            output.files.remove(name);
+            for successor in output.successors.values_mut().filter(|successor| *successor == name) {
+                successor.clone_from(&new_name);
+            }
+            output.derive(name, &new_name, file);
         }
         Ok(())
     }

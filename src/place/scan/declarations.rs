@@ -6,10 +6,11 @@ use swc_ecma_ast::*;
 
 use super::json::asks_for_json;
 use super::{Export, Facts, Import, Local, Request, RequestKind};
-use crate::diagnostic::{Diagnostic, Excerpt, script};
-use crate::js::parse::Parsed;
-use crate::js::scope::{Binding, BindingId, BindingKind, Scopes, bound_names};
-use crate::js::{Span, declares_function, is_anonymous_function, licences_in};
+use crate::base::diagnostic::{Diagnostic, Excerpt, script};
+use crate::base::span::Span;
+use crate::syntax::js::parse::Parsed;
+use crate::syntax::js::scope::{Binding, BindingId, BindingKind, Scopes, bound_names};
+use crate::syntax::js::{declares_function, is_anonymous_function, licences_in};
 
 #[derive(Default)]
 pub struct Bindings {

@@ -3,8 +3,9 @@
 use swc_ecma_ast::{Expr, ObjectLit};
 
 use super::{Export, Facts, Form, Local};
-use crate::diagnostic::{Diagnostic, Excerpt, project};
-use crate::js::{self, Span};
+use crate::base::diagnostic::{Diagnostic, Excerpt, project};
+use crate::base::span::Span;
+use crate::syntax::js;
 
 pub fn scan_json(file: &str, text: &str) -> Result<Facts, Diagnostic> {
     // Skipping checks the grammar alone, as `JSON.parse` does, at any depth.

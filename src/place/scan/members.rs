@@ -7,7 +7,7 @@ use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
 
 use super::Facts;
-use crate::js::Span;
+use crate::base::span::Span;
 
 pub struct Member {
     /// The index of the namespace among the imports, and of this use among its uses.

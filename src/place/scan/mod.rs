@@ -13,12 +13,13 @@ use swc_ecma_ast::{Module, ModuleItem};
 
 pub use self::json::scan_json;
 pub use self::members::Member;
-use crate::diagnostic::Diagnostic;
-use crate::js::edit::Edits;
-use crate::js::lower::{Lowering, Target};
-use crate::js::parse::{Parsed, parse};
-use crate::js::scope::{BindingId, Reference, Role, TOP_LEVEL};
-use crate::js::{self, Span};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::span::Span;
+use crate::syntax::js;
+use crate::syntax::js::edit::Edits;
+use crate::syntax::js::lower::{Lowering, Target};
+use crate::syntax::js::parse::{Parsed, parse};
+use crate::syntax::js::scope::{BindingId, Reference, Role, TOP_LEVEL};
 
 const REGISTRARS: [&str; 3] = ["App", "Page", "Component"];
 

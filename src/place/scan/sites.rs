@@ -6,9 +6,10 @@ use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
 
 use super::{Facts, REGISTRARS, Request, RequestKind, json, vite};
-use crate::diagnostic::{Diagnostic, Excerpt, script};
-use crate::js::parse::Parsed;
-use crate::js::{Span, string_value};
+use crate::base::diagnostic::{Diagnostic, Excerpt, script};
+use crate::base::span::Span;
+use crate::syntax::js::parse::Parsed;
+use crate::syntax::js::string_value;
 
 /// What cannot be settled until it is known which names are the host's.
 #[derive(Default)]

@@ -3,8 +3,9 @@
 use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
 
-use crate::js::edit::Edits;
-use crate::js::{Span, string_value};
+use crate::base::span::Span;
+use crate::syntax::js::edit::Edits;
+use crate::syntax::js::string_value;
 
 /// The helper's name is mangled, but it alone creates this event.
 const EVENT: &str = "vite:preloadError";

@@ -1,0 +1,182 @@
+//! Every message that vpt shows, each a named constructor in one of the modules below.
+
+pub mod files;
+pub mod hotcode;
+pub mod place;
+pub mod project;
+pub mod script;
+
+use std::fmt;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::base::span::Span;
+
+/// The most bytes that are underlined. The renderer cuts a minified line down to what is around them.
+const MARKED: usize = 48;
+
+/// How many items of a list a message shows.
+const LISTED: usize = 8;
+
+#[derive(Clone, Debug)]
+pub struct Diagnostic(Box<Parts>);
+
+#[derive(Clone, Debug)]
+struct Parts {
+    severity: Severity,
+    title: String,
+    excerpt: Option<Excerpt>,
+    notes: Vec<String>,
+    help: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Severity {
+    Error,
+    Warning,
+    Info,
+}
+
+/// A position in a file, with its line.
+#[derive(Clone, Debug)]
+pub struct Excerpt {
+    pub file: String,
+    pub line: usize,
+    pub column: usize,
+    text: String,
+    marked: std::ops::Range<usize>,
+}
+
+impl Excerpt {
+    pub fn without_text(file: &str, line: usize, column: usize) -> Self {
+        Self { file: file.to_owned(), line, column, text: String::new(), marked: 0..0 }
+    }
+
+    fn has_text(&self) -> bool {
+        !self.text.is_empty()
+    }
+
+    pub fn new(file: &str, text: &str, span: Span) -> Self {
+        let start = text.floor_char_boundary(span.start as usize);
+        let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
+        let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |length| start + length);
+        let end = text.floor_char_boundary((span.end as usize).clamp(start, line_end.min(start + MARKED)));
+        Self {
+            file: file.to_owned(),
+            line: text[..start].matches('\n').count() + 1,
+            column: text[line_start..start].chars().count() + 1,
+            text: text[line_start..line_end].to_owned(),
+            marked: start - line_start..end - line_start,
+        }
+    }
+}
+
+impl Diagnostic {
+    fn new(severity: Severity, title: String) -> Self {
+        Self(Box::new(Parts { severity, title, excerpt: None, notes: Vec::new(), help: None }))
+    }
+
+    pub fn error(title: impl Into<String>) -> Self {
+        Self::new(Severity::Error, title.into())
+    }
+
+    fn warning(title: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, title.into())
+    }
+
+    fn at(mut self, excerpt: Excerpt) -> Self {
+        self.0.excerpt = Some(excerpt);
+        self
+    }
+
+    fn note(mut self, note: impl Into<String>) -> Self {
+        self.0.notes.push(note.into());
+        self
+    }
+
+    fn help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    fn group(&self) -> Group<'_> {
+        let Parts { severity, title, excerpt, notes, help } = &*self.0;
+        let level = match severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Info => Level::INFO,
+        };
+        let mut group = Group::with_title(level.primary_title(title));
+        if let Some(Excerpt { file, line, text, marked, .. }) = excerpt {
+            let snippet = Snippet::source(text)
+                .path(file)
+                .line_start(*line)
+                .annotation(AnnotationKind::Primary.span(marked.clone()));
+            group = group.element(snippet);
+        }
+        group
+            .elements(notes.iter().map(|note| Level::NOTE.message(note)))
+            .elements(help.iter().map(|help| Level::HELP.message(help)))
+    }
+
+    /// With colour, which the stream takes out again unless it is a terminal.
+    pub fn render(&self) -> String {
+        Renderer::styled().term_width(120).render(&[self.group()]) + "\n"
+    }
+
+    /// Writes to standard error, in colour if that is a terminal.
+    pub fn print(&self) {
+        use std::io::Write;
+        // With standard error closed there is nobody left to tell.
+        let _ = anstream::stderr().write_all(self.render().as_bytes());
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0.title)
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+pub fn print_error(error: &anyhow::Error) {
+    match error.downcast_ref::<Diagnostic>() {
+        Some(diagnostic) => diagnostic.print(),
+        None => Diagnostic::error(format!("{error:#}")).print(),
+    }
+}
+
+pub fn no_threads(cause: &dyn fmt::Display) -> Diagnostic {
+    Diagnostic::error(format!("cannot start a thread: {cause}"))
+        .help("its stack reserves 256 MiB of address space and uses little of it; raise the limit on memory (ulimit -v and -d)")
+}
+
+pub fn internal_fault(panic: &std::panic::PanicHookInfo<'_>) -> Diagnostic {
+    Diagnostic::error(format!("vpt has a fault of its own: {}", panic.payload_as_str().unwrap_or("unknown")))
+        .note(panic.location().map(ToString::to_string).unwrap_or_default())
+        .help("your files are as they were; please report this, with the input if you can")
+}
+
+/// A number with its thousands separated.
+pub fn grouped(number: u64) -> String {
+    let digits = number.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+/// The first few of `items`, one a line.
+fn listed(items: &[impl AsRef<str>]) -> String {
+    let mut lines: Vec<String> = items.iter().take(LISTED).map(|item| format!("  {}", item.as_ref())).collect();
+    if items.len() > LISTED {
+        lines.push(format!("  and {} more", items.len() - LISTED));
+    }
+    lines.join("\n")
+}
+
+/// The candidate that `typed` most likely means.
+pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = typed.to_lowercase();
+    let scored = candidates.into_iter().map(|name| (strsim::jaro_winkler(&typed, &name.to_lowercase()), name));
+    scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+}

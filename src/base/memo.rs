@@ -1,0 +1,56 @@
+//! Remembers results from one rebuild of `--watch` to the next, and no longer.
+
+use std::hash::Hash;
+use std::sync::{Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+/// The results of one function. The default remembers nothing, and costs nothing.
+pub struct Memo<T>(Option<Mutex<Generations<T>>>);
+
+struct Generations<T> {
+    good: FxHashMap<u128, T>,
+    last: FxHashMap<u128, T>,
+    current: FxHashMap<u128, T>,
+}
+
+impl<T> Default for Memo<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<T: Clone> Memo<T> {
+    pub fn remembering() -> Self {
+        let empty = FxHashMap::default;
+        Self(Some(Mutex::new(Generations { good: empty(), last: empty(), current: empty() })))
+    }
+
+    /// `key` must hold all that the result depends on.
+    pub fn get(&self, key: impl Hash, compute: impl FnOnce() -> T) -> T {
+        let Some(generations) = &self.0 else { return compute() };
+        let lock = || generations.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut hasher = xxhash_rust::xxh3::Xxh3::new();
+        key.hash(&mut hasher);
+        let key = hasher.digest128();
+        let known = {
+            let Generations { good, last, current } = &*lock();
+            current.get(&key).or_else(|| last.get(&key)).or_else(|| good.get(&key)).cloned()
+        };
+        let result = known.unwrap_or_else(compute);
+        lock().current.insert(key, result.clone());
+        result
+    }
+
+    /// Forgets what the rebuild that has just ended did not ask for. One that `failed` may have stopped before it
+    /// asked for all that is still good, so then the results of the last success are kept as well.
+    pub fn sweep(&mut self, failed: bool) {
+        if let Some(generations) = &mut self.0 {
+            let generations = generations.get_mut().unwrap_or_else(PoisonError::into_inner);
+            generations.last = std::mem::take(&mut generations.current);
+            if !failed {
+                generations.good = generations.last.clone();
+            }
+        }
+    }
+}

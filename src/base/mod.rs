@@ -1,0 +1,12 @@
+//! What every other part builds on. Nothing here touches the disk or knows of WeChat.
+
+pub mod diagnostic;
+pub mod file;
+pub mod glob;
+pub mod ids;
+pub mod memo;
+pub mod output;
+pub mod path;
+pub mod span;
+pub mod terminal;
+pub mod tree;

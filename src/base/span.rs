@@ -1,0 +1,46 @@
+//! Positions in a text.
+
+use swc_common::Spanned;
+
+/// A range of bytes in a source text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub const fn new(start: u32, end: u32) -> Self {
+        Self { start, end }
+    }
+
+    pub const fn at(offset: u32) -> Self {
+        Self::new(offset, offset)
+    }
+
+    pub const fn whole(text: &str) -> Self {
+        Self::new(0, text.len() as u32)
+    }
+
+    pub const fn between(start: usize, end: usize) -> Self {
+        Self::new(start as u32, end as u32)
+    }
+
+    /// swc counts from 1, and keeps 0 for nodes that have no position.
+    pub fn of(node: &impl Spanned) -> Self {
+        let span = node.span();
+        Self::new(span.lo.0.saturating_sub(1), span.hi.0.saturating_sub(1))
+    }
+
+    pub const fn size(self) -> u32 {
+        self.end - self.start
+    }
+
+    pub const fn contains(self, other: Self) -> bool {
+        self.start <= other.start && other.end <= self.end
+    }
+
+    pub fn text(self, text: &str) -> &str {
+        &text[self.start as usize..self.end as usize]
+    }
+}

@@ -1,0 +1,108 @@
+//! `vpt place`.
+
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::Result;
+
+use crate::base::diagnostic::{self, Diagnostic, files};
+use crate::base::tree::Tree;
+use crate::cli::PlaceArgs;
+use crate::cli::config::Config;
+use crate::cli::watch::Watcher;
+use crate::input::Project;
+use crate::place::loads::Earlier;
+use crate::place::{self, History, Placement};
+use crate::report;
+use crate::report::plan::Plan;
+use crate::store::{self, Stage, Workspace};
+
+pub fn run(args @ PlaceArgs { dir, options }: &PlaceArgs) -> Result<()> {
+    // The directory may not be there yet, so this first look at the settings does without it.
+    let config = Config::load(options, dir, &Tree::default());
+    if options.watch || config.as_ref().is_ok_and(|config| config.destination.is_live) {
+        return watch(args, &config?);
+    }
+    place_once(args, &mut History::default(), &store::Cache::default(), true).map(drop)
+}
+
+fn watch(args: &PlaceArgs, config: &Config) -> Result<()> {
+    config.destination.out.as_ref().ok_or_else(diagnostic::place::watch_needs_out)?;
+    config.destination.check(&args.dir)?;
+    let mut watcher = Watcher::new(&args.dir, &config.path)?;
+    let mut history = History { memo: place::Cache::remembering(), ..History::default() };
+    let mut files = store::Cache::remembering();
+    let mut has_placed = false;
+    loop {
+        let started = Instant::now();
+        let outcome = place_once(args, &mut history, &files, !has_placed);
+        history.memo.sweep(outcome.is_err());
+        files.sweep(outcome.is_err());
+        match outcome {
+            Ok(changed) => {
+                let elapsed = started.elapsed().as_secs_f64() * 1000.0;
+                if !config.quiet && !config.json {
+                    report::print(&format!(
+                        "Placed in {elapsed:.1} ms. Files changed: {changed}. Watching {}\n",
+                        args.dir.display()
+                    ))?;
+                }
+                has_placed = true;
+            }
+            Err(error) => diagnostic::print_error(&error),
+        }
+        watcher.wait()?;
+    }
+}
+
+/// Returns how many files changed.
+fn place_once(
+    PlaceArgs { dir, options }: &PlaceArgs,
+    history: &mut History,
+    files: &store::Cache,
+    wants_summary: bool,
+) -> Result<usize> {
+    let workspace = Workspace::reopen(dir, files)?;
+    let mut input = Stage::Place.undo(&workspace.on_disk)?;
+    let config = Config::load(options, dir, &input)?;
+    config.destination.check(dir)?;
+    check_report_path(dir, &config)?;
+
+    let project = Project::read(dir, &mut input, config.destination.out.as_deref(), config.manifest.as_deref())?;
+    let mut placement = place::place(&project, &config.settings, history)?;
+    // The reports come before the limits, since they show what to do about a refusal.
+    let verdict = placement.check(&config.settings);
+    write_reports(&placement, &config)?;
+    verdict?;
+
+    let output = placement.take_output(&mut input, &config.settings)?;
+    let changed = workspace.write(&config.destination, Stage::Place, &input, output, files)?;
+    history.earlier = Earlier::of(placement.graph(), &placement.layout);
+    placement.warnings.iter().for_each(Diagnostic::print);
+    if wants_summary && !config.quiet && !config.json {
+        report::print(&report::summary::summary(&placement))?;
+    }
+    Ok(changed)
+}
+
+/// The report names source files, so it must not lie where it could ship, or be read as input next time.
+fn check_report_path(dir: &Path, config: &Config) -> Result<()> {
+    let Some(report) = &config.report else { return Ok(()) };
+    for shipped in std::iter::once(dir).chain(config.destination.out.as_deref()) {
+        if store::real_path(report)?.starts_with(store::real_path(shipped)?) {
+            return Err(files::report_inside(report, shipped).into());
+        }
+    }
+    Ok(())
+}
+
+fn write_reports(placement: &Placement<'_>, config: &Config) -> Result<()> {
+    if !config.json && config.report.is_none() {
+        return Ok(());
+    }
+    let plan = Plan::of(placement, config.settings.budget);
+    if let Some(file) = &config.report {
+        store::write_file(file, report::html::page(&plan)?.as_bytes())?;
+    }
+    if config.json { report::print(&(serde_json::to_string_pretty(&plan)? + "\n")) } else { Ok(()) }
+}

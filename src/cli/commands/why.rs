@@ -1,0 +1,26 @@
+//! `vpt why`.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use crate::cli::PlaceOptions;
+use crate::cli::config::Config;
+use crate::input::Project;
+use crate::store::{Stage, Workspace};
+use crate::{place, report};
+
+pub fn run(name: &str, dir: Option<&Path>, manifest: Option<&Path>) -> Result<()> {
+    let dir = dir.unwrap_or_else(|| super::default_dir());
+    let workspace = Workspace::open(dir)?;
+    let mut input = Stage::Place.undo(&workspace.on_disk)?;
+    let mut config =
+        Config::load(&PlaceOptions { manifest: manifest.map(Path::to_owned), ..PlaceOptions::default() }, dir, &input)?;
+    // A placed directory is explained as it was placed, whatever flags that took.
+    if let Some(settings) = Stage::Place.settings(&workspace.on_disk)? {
+        config.settings = settings;
+    }
+    let project = Project::read(dir, &mut input, config.destination.out.as_deref(), config.manifest.as_deref())?;
+    // Limits go unchecked: a main package that is too large is the usual reason to ask.
+    report::print(&report::why::why(&place::place(&project, &config.settings, &Default::default())?, name)?)
+}

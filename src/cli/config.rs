@@ -1,0 +1,149 @@
+//! vpt.config.json: the flags of `vpt place` as a file, and the settings that have no flag.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::ValueEnum;
+
+use crate::base::diagnostic::{Diagnostic, closest, project};
+use crate::base::file::File;
+use crate::base::tree::Tree;
+use crate::cli::PlaceOptions;
+use crate::host;
+use crate::place::Settings;
+use crate::store::Destination;
+use crate::syntax::js::lower::Target;
+use crate::syntax::json::{Field, Json};
+
+use crate::input::CONFIG_NAME as NAME;
+
+/// npm/vpt/vpt.schema.json describes the same keys, and a test holds the two together.
+const KEYS: [&str; 13] = [
+    "$schema",
+    "out",
+    "manifest",
+    "budget",
+    "target",
+    "lazy",
+    "dryRun",
+    "watch",
+    "quiet",
+    "json",
+    "report",
+    "components",
+    "preload",
+];
+
+/// The flags, over the file, over the defaults.
+pub struct Config {
+    pub destination: Destination,
+    pub manifest: Option<PathBuf>,
+    /// The file that was read, or would have been.
+    pub path: PathBuf,
+    pub quiet: bool,
+    pub json: bool,
+    pub report: Option<PathBuf>,
+    pub settings: Settings,
+}
+
+impl Config {
+    /// `input` holds the files of `dir`.
+    pub fn load(flags: &PlaceOptions, dir: &Path, input: &Tree) -> Result<Self> {
+        let (path, file) = find(flags, dir, input)?;
+        let name = path.display().to_string();
+        let json = Json::parse_lenient(&name, &file.decoded(&name)?)?;
+        let root = json.root();
+        if let Some((key, field)) = root.members()?.into_iter().find(|(key, _)| !KEYS.contains(key)) {
+            return Err(project::unknown_key(key, closest(key, KEYS), &KEYS[1..], field.excerpt()).into());
+        }
+
+        let base = path.parent().unwrap_or(Path::new(""));
+        let path_at = |key| optional(&root.get(key), |field| Ok(base.join(field.string()?.replace('\\', "/"))));
+        let flag_at = |key| root.get(key).flag();
+        Ok(Self {
+            destination: Destination {
+                out: flags.out.clone().or(path_at("out")?),
+                dry_run: flags.dry_run | flag_at("dryRun")?,
+                is_live: flags.watch | flag_at("watch")?,
+            },
+            manifest: flags.manifest.clone().or(path_at("manifest")?),
+            path: path.clone(),
+            quiet: flags.quiet | flag_at("quiet")?,
+            json: flags.json | flag_at("json")?,
+            report: flags.report.clone().or(path_at("report")?),
+            settings: Settings {
+                preload: root
+                    .get("preload")
+                    .members()?
+                    .iter()
+                    .map(|(route, globs)| Ok(((*route).to_owned(), strings(globs)?)))
+                    .collect::<Result<_>>()?,
+                lazy: if flags.lazy.is_empty() { strings(&root.get("lazy"))? } else { flags.lazy.clone() },
+                budget: flags.budget.or(optional(&root.get("budget"), budget)?).unwrap_or(host::DEFAULT_BUDGET),
+                target: flags.target.or(optional(&root.get("target"), target)?).unwrap_or_default(),
+                components: components(&root.get("components"))?,
+            },
+        })
+    }
+}
+
+fn find(flags: &PlaceOptions, dir: &Path, input: &Tree) -> Result<(PathBuf, File)> {
+    if let (None, Some(file)) = (&flags.config, input.get(NAME)) {
+        return Ok((dir.join(NAME), file.clone()));
+    }
+    let nearby =
+        [dir.join(NAME), PathBuf::from(NAME), dir.join("..").join(NAME)].into_iter().find(|path| path.is_file());
+    Ok(match flags.config.clone().or(nearby) {
+        Some(path) => (path.clone(), crate::store::read_file(&path)?),
+        None => (NAME.into(), File::new("{}")),
+    })
+}
+
+fn optional<'a, T>(
+    field: &Field<'a>,
+    read: impl Fn(&Field<'a>) -> Result<T, Diagnostic>,
+) -> Result<Option<T>, Diagnostic> {
+    field.value().map(|_| read(field)).transpose()
+}
+
+fn budget(field: &Field<'_>) -> Result<u64, Diagnostic> {
+    let bytes = field
+        .value()
+        .and_then(serde_json::Value::as_f64)
+        .filter(|bytes| bytes.fract() == 0.0)
+        .map(|bytes| bytes as u64);
+    let expected =
+        || field.expected(&format!("a whole number of bytes from 1 to {}, without quotes", host::PACKAGE_LIMIT));
+    bytes.filter(|bytes| (1..=host::PACKAGE_LIMIT).contains(bytes)).ok_or_else(expected)
+}
+
+fn target(field: &Field<'_>) -> Result<Target, Diagnostic> {
+    Target::from_str(field.string()?.trim(), true)
+        .map_err(|_| field.expected("a year from es2018 to es2025, or esnext"))
+}
+
+/// A list of strings, or one alone.
+fn strings(field: &Field<'_>) -> Result<Vec<String>, Diagnostic> {
+    let items = if field.string().is_ok() { vec![field.clone()] } else { field.items()? };
+    items.iter().map(|item| item.string().map(str::to_owned)).collect()
+}
+
+/// A list of names, or an object that gives each name its placeholder.
+fn components(field: &Field<'_>) -> Result<Vec<(String, String)>, Diagnostic> {
+    match field.members() {
+        Ok(members) => members
+            .iter()
+            .map(|(name, placeholder)| Ok(((*name).to_owned(), placeholder.string()?.to_owned())))
+            .collect(),
+        Err(_) => field.items()?.iter().map(|name| Ok((name.string()?.to_owned(), "view".to_owned()))).collect(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_schema_has_the_same_keys() {
+        let schema: serde_json::Value = serde_json::from_str(include_str!("../../npm/vpt/vpt.schema.json")).unwrap();
+        assert!(schema["properties"].as_object().unwrap().keys().eq(super::KEYS));
+    }
+}

@@ -1,0 +1,88 @@
+//! Tells when a bundler has finished writing to a directory, even one that it has deleted and made anew.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::time::Duration;
+
+use anyhow::Result;
+use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher as _};
+
+use crate::store;
+
+/// A burst of writes has ended when nothing has changed for this long.
+const QUIET: Duration = Duration::from_millis(100);
+
+/// How often to look for a directory that has gone, since then there is nothing to watch.
+const RETRY: Duration = Duration::from_millis(200);
+
+pub struct Watcher {
+    dir: PathBuf,
+    config: PathBuf,
+    changes: Receiver<()>,
+    sender: SyncSender<()>,
+    /// `None` while the directory is missing.
+    system: Option<RecommendedWatcher>,
+}
+
+impl Watcher {
+    /// `config` is a settings file to watch as well.
+    pub fn new(dir: &Path, config: &Path) -> Result<Self> {
+        // One waiting change says as much as many.
+        let (sender, changes) = sync_channel(1);
+        let mut watcher =
+            Self { dir: store::real_path(dir)?, config: store::real_path(config)?, changes, sender, system: None };
+        watcher.attach()?;
+        Ok(watcher)
+    }
+
+    /// Watches the directory as it is now. Its parent is watched too, to see it replaced.
+    fn attach(&mut self) -> Result<()> {
+        let (dir, config, sender) = (self.dir.clone(), self.config.clone(), self.sender.clone());
+        let matters = move |path: &PathBuf| {
+            path.starts_with(&dir)
+                || dir.starts_with(path)
+                || path.ends_with(crate::input::CONFIG_NAME)
+                || *path == config
+        };
+        let mut system = notify::recommended_watcher(move |event: notify::Result<Event>| {
+            // vpt's own reading is an access. An error or a rescan may stand for anything.
+            if event.map_or(true, |event| {
+                event.need_rescan() || (!event.kind.is_access() && event.paths.iter().any(&matters))
+            }) {
+                let _ = sender.try_send(());
+            }
+        })?;
+        let parents = [&self.dir, &self.config]
+            .into_iter()
+            .filter_map(|path| path.parent())
+            .filter(|parent| !parent.starts_with(&self.dir));
+        let attached = parents
+            .map(|parent| (parent, RecursiveMode::NonRecursive))
+            .chain([(&*self.dir, RecursiveMode::Recursive)])
+            .try_for_each(|(path, mode)| system.watch(path, mode));
+        self.system = match attached {
+            Ok(()) => Some(system),
+            Err(cause) if matches!(cause.kind, notify::ErrorKind::MaxFilesWatch) => return Err(cause.into()),
+            Err(_) => None,
+        };
+        Ok(())
+    }
+
+    /// Returns once something has changed and the writing has stopped.
+    pub fn wait(&mut self) -> Result<()> {
+        if self.system.is_some() {
+            self.changes.recv()?;
+        }
+        // Writes to a new directory are seen only once it is watched, so that comes before the quiet.
+        loop {
+            self.attach()?;
+            if self.system.is_none() {
+                std::thread::sleep(RETRY);
+            } else if self.changes.recv_timeout(QUIET).is_err() {
+                return Ok(());
+            } else {
+                while self.changes.recv_timeout(QUIET / 4).is_ok() {}
+            }
+        }
+    }
+}

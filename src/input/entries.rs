@@ -1,0 +1,198 @@
+//! Finds the files that WeChat runs by their fixed paths, in each of the ways that it finds them.
+
+use indexmap::IndexMap;
+use serde_json::Value;
+
+use super::app::{App, inner_path};
+use crate::base::diagnostic::{Diagnostic, project};
+use crate::base::path;
+use crate::base::tree::Tree;
+use crate::syntax::json::{Field, Json};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum EntryKind {
+    App,
+    Page,
+    Component,
+    /// A subpackage's `entry` or a plugin's `export`: it runs, but registers nothing.
+    Script,
+    Worker,
+}
+
+impl EntryKind {
+    pub fn registrar(self) -> Option<&'static str> {
+        match self {
+            Self::App => Some("App"),
+            Self::Page => Some("Page"),
+            Self::Component => Some("Component"),
+            Self::Script | Self::Worker => None,
+        }
+    }
+}
+
+pub struct Entry {
+    pub kind: EntryKind,
+    /// The file that holds its code, which is not at its route if the bundler hashed the name.
+    pub script: String,
+    /// The JSON file of a page or component.
+    pub json: Option<Json>,
+    /// Whether WeChat looks for it at a set path, so that it cannot move.
+    pub is_fixed: bool,
+}
+
+/// One JSON value that names a component.
+pub struct ComponentUse {
+    /// The route of the page or component, or `app`.
+    pub user: String,
+    pub component: String,
+    /// The keys that lead to the value.
+    pub field: Vec<String>,
+    /// `None` for the default of a generic, which cannot have a placeholder.
+    pub tag: Option<String>,
+    pub has_placeholder: bool,
+    /// Whether it stands in for another component, so must be there at once.
+    pub is_placeholder: bool,
+}
+
+#[derive(Default)]
+pub struct Entries {
+    /// By route: the path without its extension.
+    pub by_route: IndexMap<String, Entry>,
+    pub uses: Vec<ComponentUse>,
+}
+
+/// Where to look for entries.
+pub struct Finder<'a> {
+    pub tree: &'a Tree,
+    pub app: &'a App,
+    pub script_of: &'a dyn Fn(&str) -> Option<String>,
+    /// In a source directory, npm components have not been built yet.
+    pub expects_npm: bool,
+}
+
+impl Finder<'_> {
+    pub fn find(&self) -> Result<Entries, Diagnostic> {
+        let mut entries = Entries::default();
+        let root = self.app.json.root();
+        self.add(&mut entries, "app", EntryKind::App, &root)?;
+        self.add_package(&mut entries, &root, "")?;
+        for (declared, subpackage) in self.app.subpackage_fields()?.iter().zip(&self.app.subpackages) {
+            self.add_package(&mut entries, declared, &subpackage.root)?;
+        }
+        for route in ["custom-tab-bar/index", "app-bar/index"] {
+            if (self.script_of)(route).is_some() {
+                self.add(&mut entries, route, EntryKind::Component, &root)?;
+            }
+        }
+        if let Some(workers) = &self.app.workers {
+            let scripts = self.tree.names_under(&workers.root).filter(|name| !name.ends_with(".d.ts"));
+            for route in
+                scripts.map(|name| path::without_extension(name)).filter(|route| (self.script_of)(route).is_some())
+            {
+                self.add(&mut entries, route, EntryKind::Worker, &root)?;
+            }
+        }
+
+        self.add_components(&mut entries, "app", &self.app.json)?;
+        let mut next = 0;
+        while let Some((route, _)) = entries.by_route.get_index(next) {
+            let (route, json) = (route.clone(), entries.by_route[next].json.take());
+            json.iter().try_for_each(|json| self.add_components(&mut entries, &route, json))?;
+            entries.by_route[next].json = json;
+            next += 1;
+        }
+        Ok(entries)
+    }
+
+    fn add_package(&self, entries: &mut Entries, declared: &Field<'_>, root: &str) -> Result<(), Diagnostic> {
+        for page in declared.get("pages").items()? {
+            self.add(entries, &inner_path(&page, root)?, EntryKind::Page, &page)?;
+        }
+        let exports = declared.get("plugins").members()?.into_iter().map(|(_, plugin)| plugin.get("export"));
+        let own_entry = (!root.is_empty()).then(|| declared.get("entry"));
+        for script in exports.chain(own_entry).filter(|script| script.value().is_some()) {
+            let file = inner_path(&script, root)?;
+            self.add(entries, file.strip_suffix(".js").unwrap_or(&file), EntryKind::Script, &script)?;
+        }
+        for (_, plugin) in declared.get("plugins").members()? {
+            for (_, page) in plugin.get("genericsImplementation").members()? {
+                for (_, component) in page.members()? {
+                    if let Some(route) = self.resolve_component(&path::under(root, "app"), &component)? {
+                        self.add(entries, &route, EntryKind::Component, &component)?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&self, entries: &mut Entries, route: &str, kind: EntryKind, named_at: &Field<'_>) -> Result<(), Diagnostic> {
+        if entries.by_route.contains_key(route) {
+            return Ok(());
+        }
+        let similar = || self.tree.keys().find(|name| name.eq_ignore_ascii_case(&format!("{route}.js")));
+        let script =
+            (self.script_of)(route).ok_or_else(|| project::missing_entry(route, similar(), named_at.excerpt()))?;
+        let name = format!("{route}.json");
+        let file = self.tree.get(&name).filter(|_| matches!(kind, EntryKind::Page | EntryKind::Component));
+        let json = file.map(|file| Json::parse(&name, file)).transpose()?;
+        entries.by_route.insert(route.to_owned(), Entry { kind, script, json, is_fixed: true });
+        Ok(())
+    }
+
+    fn add_components(&self, entries: &mut Entries, user: &str, json: &Json) -> Result<(), Diagnostic> {
+        let root = json.root();
+        root.members()?;
+        let placeholders = root.get("componentPlaceholder").members()?;
+        let tagged = root.get("usingComponents").members()?.into_iter().map(|(tag, field)| (Some(tag), field));
+        let defaults =
+            root.get("componentGenerics").members()?.into_iter().map(|(_, generic)| (None, generic.get("default")));
+        for (tag, field) in tagged.chain(defaults.filter(|(_, field)| field.value().is_some())) {
+            let Some(component) = self.resolve_component(user, &field)? else { continue };
+            if !entries.by_route.contains_key(&component) {
+                self.add(entries, &component, EntryKind::Component, &field)?;
+                entries.by_route[&component].is_fixed = false;
+            }
+            let has_placeholder = placeholders.iter().any(|(waiting, _)| Some(*waiting) == tag);
+            let package_of = |route| self.app.subpackage_of(route).map(|subpackage| &subpackage.root);
+            if let Some(root) = package_of(&component).filter(|root| package_of(user) != Some(root) && !has_placeholder)
+            {
+                return Err(project::needs_placeholder(root, field.excerpt()));
+            }
+            entries.uses.push(ComponentUse {
+                user: user.to_owned(),
+                component,
+                field: field.path,
+                tag: tag.map(str::to_owned),
+                has_placeholder,
+                is_placeholder: tag.is_some()
+                    && placeholders.iter().any(|(_, stand_in)| stand_in.value().and_then(Value::as_str) == tag),
+            });
+        }
+        Ok(())
+    }
+
+    /// `None` for a component that the host provides.
+    fn resolve_component(&self, user: &str, field: &Field<'_>) -> Result<Option<String>, Diagnostic> {
+        let target = field.string()?;
+        let is_extended = target.trim_start_matches("/miniprogram_npm/").starts_with("weui-miniprogram/")
+            && self.app.json.root().get("useExtendedLib").get("weui").value().is_some();
+        if target.contains("://") || is_extended {
+            return Ok(None);
+        }
+        let target = &self.app.expand_alias(target).unwrap_or_else(|| target.to_owned());
+        let is_bare = !target.starts_with('/') && !path::is_relative(target);
+        let in_npm =
+            path::ancestors(user).filter(|_| is_bare).map(|dir| path::join(dir, &format!("miniprogram_npm/{target}")));
+        let bases: Vec<_> = std::iter::once(path::join(path::dir_of(user), target)).chain(in_npm).flatten().collect();
+        let candidates = || bases.iter().flat_map(|base| [base.clone(), path::under(base, "index")]);
+        let has = |route: &String, extension| self.tree.contains_key(&format!("{route}.{extension}"));
+        let found = (candidates().find(|route| has(route, "json") && has(route, "wxml")))
+            .or_else(|| candidates().find(|route| (self.script_of)(route).is_some()));
+        let is_unbuilt = !self.expects_npm && (is_bare || target.contains("miniprogram_npm/"));
+        if found.is_none() && !is_unbuilt {
+            return Err(project::missing_component(target, is_bare, field.excerpt()));
+        }
+        Ok(found)
+    }
+}

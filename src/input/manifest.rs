@@ -1,0 +1,126 @@
+//! What a bundler says about its chunks: Vite's manifest, or the metafile of esbuild or Bun.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use crate::base::file::File;
+use crate::base::path;
+use crate::base::tree::Tree;
+use crate::syntax::js::source_map::source_name;
+
+#[derive(Default)]
+pub struct Manifest {
+    /// By the path of the chunk.
+    pub chunks: BTreeMap<String, Chunk>,
+}
+
+#[derive(Default)]
+pub struct Chunk {
+    /// The name that an entry was given in the bundler's `input`.
+    entry_name: Option<String>,
+    /// The source file that the chunk stands for.
+    pub source: Option<String>,
+    /// The sources in it, with their bytes.
+    pub inputs: Vec<(String, u64)>,
+    pub styles: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ViteChunk {
+    file: String,
+    name: Option<String>,
+    src: Option<String>,
+    #[serde(default)]
+    is_entry: bool,
+    #[serde(default)]
+    css: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Metafile {
+    #[serde(rename = "inputs")]
+    _inputs: serde::de::IgnoredAny,
+    outputs: BTreeMap<String, MetafileOutput>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct MetafileOutput {
+    entry_point: Option<String>,
+    css_bundle: Option<String>,
+    #[serde(default)]
+    inputs: BTreeMap<String, MetafileInput>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct MetafileInput {
+    bytes_in_output: u64,
+}
+
+impl Manifest {
+    /// `None` if `file` is not a manifest.
+    pub fn parse(file: &File, tree: &Tree) -> Option<Self> {
+        let text = file.text("").ok()?;
+        match serde_json::from_str(text) {
+            Ok(metafile) => Some(Self::from_metafile(metafile, tree)),
+            Err(_) => Self::from_vite(serde_json::from_str(text).ok()?),
+        }
+    }
+
+    fn from_vite(listed: BTreeMap<String, ViteChunk>) -> Option<Self> {
+        let has_entry = listed.values().any(|chunk| chunk.is_entry);
+        let chunks = listed.into_values().filter(|chunk| path::is_script(&chunk.file)).map(|chunk| {
+            let (entry_name, source) = (chunk.name.filter(|_| chunk.is_entry), chunk.src.as_deref().map(source_name));
+            (chunk.file, Chunk { entry_name, source, inputs: Vec::new(), styles: chunk.css })
+        });
+        has_entry.then(|| Self { chunks: chunks.collect() })
+    }
+
+    /// Its paths begin wherever the bundler ran, so the part to cut is the one that makes the most of them exist.
+    fn from_metafile(Metafile { outputs, .. }: Metafile, tree: &Tree) -> Self {
+        let cut = |name: &str, segments: usize| {
+            name.replace('\\', "/").split('/').skip(segments).collect::<Vec<_>>().join("/")
+        };
+        let deepest = outputs.keys().map(|name| name.split(['/', '\\']).count()).min().unwrap_or(1);
+        let found = |segments: &usize| outputs.keys().filter(|name| tree.contains_key(&cut(name, *segments))).count();
+        let segments = (0..deepest).rev().max_by_key(found).unwrap_or(0);
+        let chunks = outputs.iter().filter(|(name, _)| path::is_script(name)).map(|(name, output)| {
+            let chunk = Chunk {
+                entry_name: None,
+                source: output.entry_point.as_deref().map(source_name),
+                inputs: output
+                    .inputs
+                    .iter()
+                    .map(|(source, input)| (source_name(source), input.bytes_in_output))
+                    .collect(),
+                styles: output.css_bundle.iter().map(|style| cut(style, segments)).collect(),
+            };
+            (cut(name, segments), chunk)
+        });
+        Self { chunks: chunks.collect() }
+    }
+
+    /// The chunk that was built for `route`: by its name, else by its source's path, else by its own less the hash.
+    pub fn entry_for(&self, route: &str) -> Option<&String> {
+        let named = self.chunks.iter().find(|(_, chunk)| chunk.entry_name.as_deref() == Some(route));
+        let sourced = || {
+            self.chunks.iter().filter_map(|(file, chunk)| Some((file, path::without_extension(chunk.source.as_ref()?))))
+        };
+        let ends_in_route =
+            |source: &str| source.strip_suffix(route).is_some_and(|dir| dir.is_empty() || dir.ends_with('/'));
+        let is_hashed = |file: &str| {
+            file.strip_prefix(route).is_some_and(|rest| rest.starts_with(['-', '.']) && !rest.contains('/'))
+        };
+        (named.map(|(file, _)| file))
+            .or_else(|| {
+                sourced()
+                    .filter(|(_, source)| ends_in_route(source))
+                    .min_by_key(|(_, source)| source.len())
+                    .map(|(file, _)| file)
+            })
+            .or_else(|| sourced().map(|(file, _)| file).find(|file| is_hashed(file)))
+    }
+}

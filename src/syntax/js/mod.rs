@@ -1,0 +1,102 @@
+//! JavaScript as text: parsing, scopes, edits, source maps and lowering. Shared by `place` and `hotcode`.
+
+pub mod edit;
+pub mod embed;
+mod invalid;
+pub mod lower;
+mod nesting;
+pub mod parse;
+mod print;
+pub mod scope;
+pub mod source_map;
+
+use swc_ecma_ast::{Expr, Lit, Module, ModuleDecl, ModuleItem, PropName, Stmt};
+
+use crate::base::span::Span;
+
+/// A string literal that every edition of JavaScript reads as `text`.
+pub fn quote(text: &str) -> String {
+    escape_line_separators(&serde_json::Value::from(text).to_string())
+}
+
+/// Before ES2019 these two ended a string literal.
+pub fn escape_line_separators(literal: &str) -> String {
+    literal.replace('\u{2028}', "\\u2028").replace('\u{2029}', "\\u2029")
+}
+
+/// The licence comments in `code`, each as a block comment.
+/// It may also find one that is only in a string, which does no harm.
+pub fn licences_in(code: &str) -> impl Iterator<Item = String> {
+    static COMMENT: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
+        regex::Regex::new(r"/\*((?s:.*?))\*/|//(!.*|.*@(?:license|preserve).*)").expect("the pattern is a constant")
+    });
+    let is_licence = |text: &&str| text.starts_with('!') || text.contains("@license") || text.contains("@preserve");
+    let has_sign = ["/*!", "//!", "@license", "@preserve"].iter().any(|sign| code.contains(sign));
+    let comments = has_sign.then(|| COMMENT.captures_iter(code)).into_iter().flatten();
+    let texts = comments.filter_map(|groups| Some(groups.get(1).or(groups.get(2))?.as_str()));
+    texts.filter(is_licence).map(|text| format!("/*{}*/", text.replace("*/", "* /")))
+}
+
+/// The specifier of an `import` or an `export … from`.
+pub fn source_of(declaration: &ModuleDecl) -> Option<&swc_ecma_ast::Str> {
+    match declaration {
+        ModuleDecl::Import(import) => Some(&import.src),
+        ModuleDecl::ExportAll(export) => Some(&export.src),
+        ModuleDecl::ExportNamed(export) => export.src.as_deref(),
+        _ => None,
+    }
+}
+
+pub fn declares_function(item: &ModuleItem) -> bool {
+    match item {
+        ModuleItem::Stmt(Stmt::Decl(declaration)) => declaration.is_fn_decl(),
+        ModuleItem::ModuleDecl(ModuleDecl::ExportDecl(export)) => export.decl.is_fn_decl(),
+        ModuleItem::ModuleDecl(ModuleDecl::ExportDefaultDecl(export)) => export.decl.is_fn_expr(),
+        _ => false,
+    }
+}
+
+/// The value of a string, or of a template with no substitutions.
+pub fn string_value(expr: &Expr) -> Option<&str> {
+    match expr.unwrap_parens() {
+        Expr::Lit(Lit::Str(string)) => string.value.as_str(),
+        Expr::Tpl(template) if template.exprs.is_empty() => template.quasis[0].cooked.as_ref()?.as_str(),
+        _ => None,
+    }
+}
+
+/// Whether `expr` is a function or class that takes its name from what it is assigned to.
+pub fn is_anonymous_function(expr: &Expr) -> bool {
+    match expr.unwrap_parens() {
+        Expr::Fn(function) => function.ident.is_none(),
+        Expr::Class(class) => class.ident.is_none(),
+        other => other.is_arrow(),
+    }
+}
+
+/// The property that `key` names, unless that takes running it.
+pub fn key_name(key: &PropName) -> Option<&str> {
+    match key {
+        PropName::Ident(name) => Some(&name.sym),
+        PropName::Str(string) => string.value.as_str(),
+        _ => None,
+    }
+}
+
+/// The directives, such as `"use strict"`, that `statements` begin with.
+pub fn directives<'a>(statements: impl IntoIterator<Item = &'a Stmt>) -> impl Iterator<Item = &'a Stmt> {
+    statements.into_iter().take_while(|statement| statement.can_precede_directive())
+}
+
+pub fn is_strict<'a>(statements: impl IntoIterator<Item = &'a Stmt>) -> bool {
+    directives(statements).any(Stmt::is_use_strict)
+}
+
+/// Where a statement can be added to a file: after its hashbang and its directives.
+pub fn code_start(module: &Module, text: &str) -> u32 {
+    let after_hashbang =
+        || module.shebang.as_ref().map_or(0, |_| text.find('\n').map_or(text.len(), |newline| newline + 1)) as u32;
+    directives(module.body.iter().map_while(ModuleItem::as_stmt))
+        .last()
+        .map_or_else(after_hashbang, |last| Span::of(last).end)
+}

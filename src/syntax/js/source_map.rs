@@ -1,0 +1,211 @@
+//! Finds a script's source map, and keeps it right through edits.
+
+use std::borrow::Cow;
+
+use base64::Engine;
+use oxc_sourcemap::{SourceMap, Token};
+
+use super::edit::{Edits, Offsets};
+use crate::base::diagnostic::{Diagnostic, Excerpt, script};
+use crate::base::file::File;
+use crate::base::path;
+use crate::base::span::Span;
+use crate::base::tree::Tree;
+
+/// The source map that belongs to a script.
+#[derive(Clone)]
+pub struct Attached {
+    /// `None` for a map that is inline.
+    pub name: Option<String>,
+    pub file: File,
+    /// The `sourceMappingURL` comment, if that is what leads to it.
+    comment: Option<Span>,
+    /// The file that its `sources` are relative to.
+    origin: String,
+}
+
+impl Attached {
+    pub fn find(tree: &Tree, script: &str, text: &str) -> Option<Self> {
+        let stored = |name: String, comment| {
+            Some(Self { file: tree.get(&name)?.clone(), origin: name.clone(), name: Some(name), comment })
+        };
+        let named = trailing_comment(text).and_then(|(comment, url)| match url.split_once(";base64,") {
+            Some((_, data)) if url.starts_with("data:") => {
+                let file = File::new(base64::engine::general_purpose::STANDARD.decode(data).ok()?);
+                Some(Self { name: None, file, comment: Some(comment), origin: script.to_owned() })
+            }
+            _ => {
+                let url = percent_encoding::percent_decode_str(url).decode_utf8_lossy();
+                stored(path::join(path::dir_of(script), &url)?, Some(comment))
+            }
+        });
+        named.or_else(|| stored(format!("{script}.map"), None))
+    }
+
+    pub fn parse(&self) -> Result<SourceMap<'_>, Diagnostic> {
+        SourceMap::from_json_string(self.file.text(&self.origin)?)
+            .map_err(|cause| script::bad_source_map(&self.origin, &cause))
+    }
+
+    pub fn remove_comment(&self, edits: &mut Edits) {
+        self.comment.iter().for_each(|comment| edits.replace(*comment, ""));
+    }
+
+    /// The comment that leads from `script` to the map beside it, if the input had one.
+    pub fn comment_for(&self, script: &str) -> String {
+        const UNSAFE: &percent_encoding::AsciiSet =
+            &percent_encoding::CONTROLS.add(b' ').add(b'%').add(b'"').add(b'\'');
+        let name = percent_encoding::utf8_percent_encode(path::name_of(script), UNSAFE);
+        self.comment.map(|_| format!("\n//# sourceMappingURL={name}.map")).unwrap_or_default()
+    }
+
+    /// The map of `new`, to be stored beside `script`. `steps` lead to it from the text `old`.
+    pub fn shifted(&self, old: &str, steps: &[Offsets], new: &str, script: &str) -> Result<File, Diagnostic> {
+        let mut map = self.parse()?.into_parts();
+        let (old_lines, new_lines) = (Lines::new(old), Lines::new(new));
+        let mut tokens: Vec<_> = (map.tokens.iter())
+            .filter_map(|token| {
+                let offset = old_lines.offset(token.get_dst_line(), token.get_dst_col())?;
+                let (line, column) =
+                    new_lines.position(steps.iter().try_fold(offset, |offset, step| step.get(offset))?);
+                let (source, name) = (token.get_source_id(), token.get_name_id());
+                Some(Token::new(line, column, token.get_src_line(), token.get_src_col(), source, name))
+            })
+            .collect();
+        tokens.sort_by_key(|token| (token.get_dst_line(), token.get_dst_col()));
+        map.tokens = tokens.into();
+        (map.token_chunks, map.scopes, map.ranges) = (None, None, None);
+        map.file = Some(path::name_of(script).into());
+
+        let rebase = |source: &mut Cow<'_, str>| {
+            if !source.starts_with('/') && !source.contains(':') && path::dir_of(script) != path::dir_of(&self.origin) {
+                let way_back = path::specifier(script, path::dir_of(&self.origin));
+                *source = relative_path::RelativePath::new(&way_back).join_normalized(&**source).into_string().into();
+            }
+        };
+        match map.source_root.as_mut().filter(|root| !root.is_empty()) {
+            Some(root) => rebase(root),
+            None => map.sources.iter_mut().flatten().for_each(rebase),
+        }
+        Ok(File::new(SourceMap::from_parts(map).to_json_string()))
+    }
+
+    /// Where the first mapped token of `span` came from.
+    pub fn original(&self, text: &str, span: Span) -> Result<Option<Excerpt>, Diagnostic> {
+        let (map, lines) = (self.parse()?, Lines::new(text));
+        let position = |token: &Token| (token.get_dst_line(), token.get_dst_col());
+        let mapped = || map.get_tokens().filter(|token| token.get_source_id().is_some());
+        let (start, end) = (lines.position(span.start), lines.position(span.end));
+        let token = mapped()
+            .find(|token| (start..end).contains(&position(token)))
+            .or_else(|| mapped().take_while(|token| position(token) < start).last());
+        Ok(token.and_then(|token| {
+            let (source, line, column) = (token.get_source_id()?, token.get_src_line(), token.get_src_col());
+            let (name, content) = (source_name(map.get_source(source)?), map.get_source_content(source));
+            let shown = content.and_then(|content| {
+                Some(Excerpt::new(&name, content, Span::at(Lines::new(content).offset(line, column)?)))
+            });
+            shown.or_else(|| Some(Excerpt::without_text(&name, line as usize + 1, column as usize + 1)))
+        }))
+    }
+
+    /// Which source each part of `text` came from.
+    pub fn origins(&self, text: &str) -> Result<Origins, Diagnostic> {
+        let (map, lines) = (self.parse()?, Lines::new(text));
+        let mut runs: Vec<_> = (map.get_tokens())
+            .filter_map(|token| Some((lines.offset(token.get_dst_line(), token.get_dst_col())?, token.get_source_id())))
+            .collect();
+        runs.dedup_by_key(|(_, source)| *source);
+        let sources = map.get_sources().map(|source| source_name(source.unwrap_or_default())).collect();
+        Ok(Origins { sources, runs, length: text.len() as u32 })
+    }
+}
+
+/// A source's path as its author knows it, without the climb out of the output directory.
+pub fn source_name(source: &str) -> String {
+    let source = source.replace('\\', "/");
+    source.split('/').skip_while(|segment| matches!(*segment, "." | "..")).collect::<Vec<_>>().join("/")
+}
+
+pub struct Origins {
+    sources: Vec<String>,
+    /// Where each stretch of one source begins.
+    runs: Vec<(u32, Option<u32>)>,
+    length: u32,
+}
+
+impl Origins {
+    fn name(&self, source: Option<u32>) -> Option<&str> {
+        self.sources.get(source? as usize).map(String::as_str)
+    }
+
+    /// Each stretch of the text with its source.
+    pub fn stretches(&self) -> impl Iterator<Item = (Span, &str)> {
+        let ends = self.runs.iter().skip(1).map(|(start, _)| *start).chain([self.length]);
+        (self.runs.iter().zip(ends))
+            .filter_map(|((start, source), end)| Some((Span::new(*start, end.max(*start)), self.name(*source)?)))
+    }
+}
+
+/// The last `//# sourceMappingURL=` comment among those that end `text`, with its URL.
+fn trailing_comment(text: &str) -> Option<(Span, &str)> {
+    let mut rest = text.trim_end();
+    loop {
+        let line_start = memchr::memrchr(b'\n', rest.as_bytes()).map_or(0, |newline| newline + 1);
+        let line = &rest[line_start..];
+        if let Some(found) = memchr::memmem::rfind(line.as_bytes(), b"//# sourceMappingURL=") {
+            let url = &line[found + "//# sourceMappingURL=".len()..];
+            // A quote means that this is the end of a string, not a comment.
+            return (!url.contains(['"', '\'', '`']))
+                .then_some((Span::new((line_start + found) as u32, rest.len() as u32), url));
+        } else if !line.starts_with("//") {
+            return None;
+        }
+        rest = rest[..line_start].trim_end();
+    }
+}
+
+/// Converts between byte offsets and a source map's lines and UTF-16 columns.
+pub struct Lines {
+    /// Where each line starts, and last where the text ends.
+    starts: Vec<u32>,
+    /// The byte and UTF-16 offsets just after each character whose two lengths differ.
+    wide: Vec<(u32, u32)>,
+}
+
+impl Lines {
+    pub fn new(text: &str) -> Self {
+        let (mut starts, mut wide, mut surplus) = (vec![0], Vec::new(), 0);
+        for (offset, character) in text.char_indices().filter(|(_, character)| !matches!(character, ' '..='~')) {
+            let end = (offset + character.len_utf8()) as u32;
+            if !character.is_ascii() {
+                surplus += (character.len_utf8() - character.len_utf16()) as u32;
+                wide.push((end, end - surplus));
+            }
+            let is_lone_return = character == '\r' && !text[offset + 1..].starts_with('\n');
+            if is_lone_return || matches!(character, '\n' | '\u{2028}' | '\u{2029}') {
+                starts.push(end);
+            }
+        }
+        starts.push(text.len() as u32 + 1);
+        Self { starts, wide }
+    }
+
+    fn units(&self, offset: u32) -> u32 {
+        let before = &self.wide[..self.wide.partition_point(|(bytes, _)| *bytes <= offset)];
+        before.last().map_or(offset, |(bytes, units)| units + offset - bytes)
+    }
+
+    pub fn offset(&self, line: u32, column: u32) -> Option<u32> {
+        let &[start, next] = self.starts.get(line as usize..)?.first_chunk()?;
+        let wanted = self.units(start).checked_add(column)?;
+        let before = &self.wide[..self.wide.partition_point(|(_, units)| *units <= wanted)];
+        let offset = before.last().map_or(wanted, |(bytes, units)| bytes.saturating_add(wanted - units));
+        (offset < next).then_some(offset)
+    }
+
+    pub fn position(&self, offset: u32) -> (u32, u32) {
+        let line = self.starts.partition_point(|start| *start <= offset) - 1;
+        (line as u32, self.units(offset) - self.units(self.starts[line]))
+    }
+}
