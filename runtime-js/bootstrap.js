@@ -4,7 +4,7 @@ import { requiredValue } from './commonjs.js'
 import { evaluate } from './evaluate.js'
 import { link } from './link.js'
 import { loadEntry } from './registration.js'
-import { addRoutes } from './transport.js'
+import { addRoutes, routes } from './transport.js'
 
 /**
  * @param {string} id
@@ -20,7 +20,19 @@ function importSync(id, shell, registrar) {
   if (FEATURES.commonjs && shell) shell.exports = requiredValue(record)
 }
 
+/**
+ * Runs an entry whose own file holds its capsule.
+ * @param {string} id
+ * @param {HostModule} file
+ * @param {Function | null} [registrar]
+ */
+function run(id, file, registrar) {
+  const capsule = file.exports
+  routes.set(id, { id, load: () => capsule })
+  importSync(id, undefined, registrar)
+}
+
 module.exports = (/** @type {Row[]} */ rows) => {
   addRoutes(rows)
-  return { importSync }
+  return FEATURES.inline ? { importSync, run } : { importSync }
 }

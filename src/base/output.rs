@@ -27,6 +27,10 @@ impl Output {
         self.files.insert(name.to_owned(), file);
     }
 
+    pub fn has_content_of(&self, source: &str) -> bool {
+        self.successors.contains_key(source)
+    }
+
     /// Moves the output under `dir`, among the files of `whole` that lie outside it.
     pub fn nest(&self, dir: &str, whole: &Tree) -> Self {
         let outside = whole.iter().filter(|(name, _)| !path::is_inside(name, dir));

@@ -2,6 +2,40 @@
 
 use relative_path::RelativePath;
 
+macro_rules! path_type {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(String);
+
+        impl $name {
+            pub fn new(path: impl Into<String>) -> Self {
+                Self(path.into())
+            }
+
+            pub fn as_str(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str(&self.0)
+            }
+        }
+    };
+}
+
+path_type! {
+    /// Where the user has a file.
+    InputPath
+}
+
+path_type! {
+    /// Where vpt puts a file.
+    OutputPath
+}
+
 /// The directory that holds `file`; empty at the root.
 pub fn dir_of(file: &str) -> &str {
     file.rsplit_once('/').map_or("", |(dir, _)| dir)
@@ -20,6 +54,17 @@ pub fn without_extension(file: &str) -> &str {
         "" => file,
         extension => &file[..file.len() - extension.len() - 1],
     }
+}
+
+/// Bundlers end a chunk's name with `-` and eight characters, which may hold another `-`.
+pub fn without_hash(file: &str) -> &str {
+    let stem = without_extension(file);
+    let parts = stem.len().checked_sub(9).and_then(|end| stem.split_at_checked(end));
+    parts.filter(|(_, hash)| hash.starts_with('-')).map_or(file, |(name, _)| name)
+}
+
+pub fn with_extension(file: &str, extension: &str) -> String {
+    format!("{}.{extension}", without_extension(file))
 }
 
 /// `file` under `dir`, which may be the root.
@@ -41,6 +86,13 @@ pub fn join(dir: &str, target: &str) -> Option<String> {
     let base = if target.starts_with('/') { "" } else { dir };
     let joined = RelativePath::new(base).join_normalized(target).into_string();
     (joined != ".." && !joined.starts_with("../")).then_some(joined)
+}
+
+/// Like [`join`], but as in a URL: a `..` at the root stays there.
+pub fn join_url(dir: &str, target: &str) -> String {
+    let base = if target.starts_with('/') { "" } else { dir };
+    let joined = RelativePath::new(base).join_normalized(target);
+    joined.iter().skip_while(|segment| *segment == "..").collect::<Vec<_>>().join("/")
 }
 
 /// The `./` or `../` path by which the file `from` names `to`.
@@ -65,6 +117,11 @@ pub fn tails(file: &str) -> impl Iterator<Item = &str> {
 
 pub fn is_script(file: &str) -> bool {
     matches!(extension(file), "js" | "mjs" | "cjs")
+}
+
+/// Whether `file` is part of a package that the developer tools have built from npm.
+pub fn is_built_npm(file: &str) -> bool {
+    dir_of(file).split('/').any(|dir| dir == "miniprogram_npm")
 }
 
 /// The npm package that a source path lies in.

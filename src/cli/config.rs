@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use crate::base::diagnostic::{Diagnostic, closest, project};
 use crate::base::file::File;
 use crate::base::tree::Tree;
-use crate::cli::PlaceOptions;
+use crate::cli::args::PlaceOptions;
 use crate::host;
 use crate::place::Settings;
 use crate::store::Destination;
@@ -18,12 +18,13 @@ use crate::syntax::json::{Field, Json};
 use crate::input::CONFIG_NAME as NAME;
 
 /// npm/vpt/vpt.schema.json describes the same keys, and a test holds the two together.
-const KEYS: [&str; 13] = [
+const KEYS: [&str; 14] = [
     "$schema",
     "out",
     "manifest",
     "budget",
     "target",
+    "minify",
     "lazy",
     "dryRun",
     "watch",
@@ -81,6 +82,10 @@ impl Config {
                 lazy: if flags.lazy.is_empty() { strings(&root.get("lazy"))? } else { flags.lazy.clone() },
                 budget: flags.budget.or(optional(&root.get("budget"), budget)?).unwrap_or(host::DEFAULT_BUDGET),
                 target: flags.target.or(optional(&root.get("target"), target)?).unwrap_or_default(),
+                minify: match (flags.minify, flags.no_minify) {
+                    (false, false) => optional(&root.get("minify"), Field::flag)?,
+                    (minify, _) => Some(minify),
+                },
                 components: components(&root.get("components"))?,
             },
         })

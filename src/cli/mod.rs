@@ -1,5 +1,6 @@
 //! The command line.
 
+mod args;
 mod commands;
 mod config;
 mod hotcode_args;
@@ -7,20 +8,22 @@ mod watch;
 
 use std::path::PathBuf;
 
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::syntax::js::lower::Target;
-use crate::{host, report};
+use self::args::PlaceArgs;
+use crate::report;
 
 const EXAMPLES: &str = "\
 Examples:
+  vpt place . --out dist       a native project; open dist in DevTools
   vpt place dist               after the bundler, as \"postbuild\" in package.json
   vpt why lodash-es            what keeps it in the main package?
   vpt help hotcode             how to trim code that never runs";
 
 const PLACE_EXAMPLES: &str = "\
 Examples:
-  vpt place dist                                 in place
+  vpt place . --out dist                         a native project, with no bundler
+  vpt place dist                                 a bundler's output, in place
   vpt place dist --out miniprogram --watch       beside the bundler's watch mode
   vpt place dist --dry-run --report size.html    see what is where
   vpt place dist --lazy \"common/echarts-*.js\"    run that chunk at its first use";
@@ -43,7 +46,7 @@ Examples:
   source <(vpt completions bash)
   vpt completions powershell | Out-String | Invoke-Expression";
 
-/// Turns a bundler's ESM output into a WeChat Mini Program whose packages fit the 2 MB limit.
+/// Fits a WeChat Mini Program into packages of 2 MB, from a native project or a bundler's output.
 #[derive(Parser)]
 #[command(name = "vpt", version, after_help = EXAMPLES)]
 pub struct Cli {
@@ -53,7 +56,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Divide a build among the main package and subpackages
+    /// Divide an app among the main package and subpackages
     #[command(after_help = PLACE_EXAMPLES)]
     Place(PlaceArgs),
     /// Show where a chunk, source file or npm package lies, and what keeps it there
@@ -80,51 +83,6 @@ enum Command {
     /// Print a script that teaches a shell to complete vpt's commands
     #[command(after_help = COMPLETIONS_EXAMPLES)]
     Completions { shell: clap_complete::Shell },
-}
-
-#[derive(Args)]
-pub struct PlaceArgs {
-    /// The bundler's output, with app.json
-    pub dir: PathBuf,
-    #[command(flatten)]
-    pub options: PlaceOptions,
-}
-
-#[derive(Args, Default)]
-pub struct PlaceOptions {
-    /// Settings to read [default: vpt.config.json in DIR, here, or beside DIR]
-    #[arg(long, value_name = "FILE")]
-    pub config: Option<PathBuf>,
-    /// Write here and leave DIR as it is
-    #[arg(long)]
-    pub out: Option<PathBuf>,
-    /// Vite's manifest or esbuild's metafile [default: found in DIR]
-    #[arg(long, value_name = "FILE")]
-    pub manifest: Option<PathBuf>,
-    /// The most that a generated subpackage holds [default: 1900000]
-    #[arg(long, value_name = "BYTES", value_parser = clap::value_parser!(u64).range(1..=host::PACKAGE_LIMIT))]
-    pub budget: Option<u64>,
-    /// The newest syntax to write [default: es2018]
-    #[arg(long, ignore_case = true)]
-    pub target: Option<Target>,
-    /// Run these chunks at the first use of one of their bindings. May be repeated
-    #[arg(long, value_name = "GLOB")]
-    pub lazy: Vec<String>,
-    /// Place again whenever DIR changes. Needs --out
-    #[arg(long)]
-    pub watch: bool,
-    /// Check and report, but write nothing
-    #[arg(long)]
-    pub dry_run: bool,
-    /// Print only warnings and errors
-    #[arg(short, long)]
-    pub quiet: bool,
-    /// Print the whole plan as JSON
-    #[arg(long)]
-    pub json: bool,
-    /// Write a treemap of the plan to an HTML file
-    #[arg(long, value_name = "FILE")]
-    pub report: Option<PathBuf>,
 }
 
 impl Cli {

@@ -18,6 +18,8 @@ const RETRY: Duration = Duration::from_millis(200);
 pub struct Watcher {
     dir: PathBuf,
     config: PathBuf,
+    /// What vpt itself writes, which may lie in `dir`.
+    outputs: Vec<PathBuf>,
     changes: Receiver<()>,
     sender: SyncSender<()>,
     /// `None` while the directory is missing.
@@ -26,11 +28,18 @@ pub struct Watcher {
 
 impl Watcher {
     /// `config` is a settings file to watch as well.
-    pub fn new(dir: &Path, config: &Path) -> Result<Self> {
+    pub fn new<'a>(dir: &Path, config: &Path, outputs: impl Iterator<Item = &'a PathBuf>) -> Result<Self> {
+        let outputs = outputs.map(|output| store::real_path(output)).collect::<Result<_>>()?;
         // One waiting change says as much as many.
         let (sender, changes) = sync_channel(1);
-        let mut watcher =
-            Self { dir: store::real_path(dir)?, config: store::real_path(config)?, changes, sender, system: None };
+        let mut watcher = Self {
+            dir: store::real_path(dir)?,
+            config: store::real_path(config)?,
+            outputs,
+            changes,
+            sender,
+            system: None,
+        };
         watcher.attach()?;
         Ok(watcher)
     }
@@ -38,7 +47,11 @@ impl Watcher {
     /// Watches the directory as it is now. Its parent is watched too, to see it replaced.
     fn attach(&mut self) -> Result<()> {
         let (dir, config, sender) = (self.dir.clone(), self.config.clone(), self.sender.clone());
+        let outputs = self.outputs.clone();
         let matters = move |path: &PathBuf| {
+            if outputs.iter().any(|output| path.starts_with(output)) || store::is_draft(path) {
+                return false;
+            }
             path.starts_with(&dir)
                 || dir.starts_with(path)
                 || path.ends_with(crate::input::CONFIG_NAME)

@@ -1,21 +1,26 @@
-//! app.json: the pages and packages that the user declared.
+//! app.json and ext.json: the pages and packages that the user declared.
 
 use serde_json::Value;
 
 use crate::base::diagnostic::{Diagnostic, project};
 use crate::base::path;
+use crate::host;
 use crate::syntax::json::{Field, Json};
 
 pub struct App {
     pub json: Json,
-    /// The spelling of `subPackages` that WeChat will read.
-    pub subpackages_key: &'static str,
+    /// ext.json, if it is enabled. Each key in it replaces app.json's, so the app must work with either.
+    pub ext: Option<Json>,
     pub subpackages: Vec<Subpackage>,
     /// The roots of the subpackages that an earlier run generated.
     pub stale_roots: Vec<String>,
-    pub workers: Option<Workers>,
+    pub enclaves: Vec<Enclave>,
+    /// The directories of `agent.skills`, whose files the host finds by rules of its own.
+    pub skill_dirs: Vec<String>,
     /// `resolveAlias`, longest prefix first.
     aliases: Vec<(String, String)>,
+    /// The packages of `useExtendedLib`, each with the root under which it is there.
+    extended: Vec<(String, &'static str)>,
 }
 
 pub struct Subpackage {
@@ -25,70 +30,60 @@ pub struct Subpackage {
     pub is_independent: bool,
 }
 
-pub struct Workers {
+/// A directory whose scripts run apart from the app, and can require nothing outside it.
+pub struct Enclave {
     pub root: String,
-    pub is_subpackage: bool,
+    pub kind: EnclaveKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum EnclaveKind {
+    Workers { is_subpackage: bool },
+    FunctionalPages,
+    OpenData,
 }
 
 impl App {
-    pub fn parse(json: Json) -> Result<Self, Diagnostic> {
+    pub fn parse(json: Json, ext: Option<Json>) -> Result<Self, Diagnostic> {
         let root = json.root();
         root.members()?;
         if root.get("pages").items()?.is_empty() {
             return Err(root.get("pages").expected("an array with at least one page"));
         }
-        let has = |key| root.get(key).value().is_some();
-        if has("subpackages") && !root.get("subPackages").items()?.iter().all(is_generated_field) {
-            return Err(project::both_spellings(root.get("subPackages").excerpt()));
-        }
-        let subpackages_key = if has("subpackages") { "subpackages" } else { "subPackages" };
+        let ext = ext.filter(|ext| ext.root().get("extEnable").value() == Some(&Value::Bool(true)));
 
-        let (mut subpackages, mut stale_roots) = (Vec::<Subpackage>::new(), Vec::new());
-        for declared in root.get(subpackages_key).items()? {
-            let dir = inner_path(&declared.get("root"), "")?;
-            if is_generated_field(&declared) {
-                stale_roots.push(dir);
-                continue;
+        let mut subpackages = Vec::new();
+        let mut stale_roots = Vec::new();
+        let mut extended = extended_libraries(&root, "");
+        for config in std::iter::once(&json).chain(&ext) {
+            let declared_elsewhere = subpackages.len();
+            for declared in subpackage_list(config)? {
+                let dir = inner_path(&declared.get("root"), "")?;
+                extended.extend(extended_libraries(&declared, &dir));
+                if is_generated_field(&declared) {
+                    stale_roots.push(dir);
+                } else if !subpackages[..declared_elsewhere].iter().any(|other: &Subpackage| other.root == dir) {
+                    subpackages.push(Subpackage::parse(&declared, dir, &subpackages)?);
+                }
             }
-            let overlaps = |other: &&Subpackage| {
-                other.root == dir || path::is_inside(&other.root, &dir) || path::is_inside(&dir, &other.root)
-            };
-            if let Some(other) = subpackages.iter().find(overlaps) {
-                return Err(project::roots_overlap(&dir, &other.root, declared.get("root").excerpt()));
-            } else if declared.get("pages").value().is_none() {
-                return Err(declared.get("pages").expected("an array, even if it is empty"));
-            }
-            let name = declared.get("name").string().ok().map(str::to_owned);
-            if name.is_some() && subpackages.iter().any(|other| other.name == name) {
-                return Err(declared.get("name").expected("a name that no other subpackage has"));
-            }
-            let has_pages = !declared.get("pages").items()?.is_empty();
-            subpackages.push(Subpackage {
-                root: dir,
-                name,
-                has_pages,
-                is_independent: declared.get("independent").flag()?,
-            });
         }
-
-        let workers = root.get("workers");
-        let workers = match workers.value() {
-            None => None,
-            Some(Value::String(_)) => Some(Workers { root: inner_path(&workers, "")?, is_subpackage: false }),
-            Some(_) => Some(Workers {
-                root: inner_path(&workers.get("path"), "")?,
-                is_subpackage: workers.get("isSubpackage").flag()?,
-            }),
-        };
         let mut aliases = Vec::new();
         for (pattern, target) in root.get("resolveAlias").members()? {
             aliases.push((pattern.trim_end_matches('*').to_owned(), target.string()?.trim_end_matches('*').to_owned()));
         }
         aliases.sort_by_key(|(prefix, _)| std::cmp::Reverse(prefix.len()));
+        let skills = root.get("agent").get("skills").items()?;
+        let skill_dirs = skills.iter().map(|skill| inner_path(&skill.get("path"), "")).collect::<Result<_, _>>()?;
 
-        let app = Self { subpackages_key, subpackages, stale_roots, workers, aliases, json };
+        let app =
+            Self { enclaves: enclaves(&root)?, subpackages, stale_roots, skill_dirs, aliases, extended, json, ext };
         app.check_main_pages()?;
         Ok(app)
+    }
+
+    /// app.json, and then ext.json.
+    pub fn configs(&self) -> impl Iterator<Item = &Json> {
+        std::iter::once(&self.json).chain(&self.ext)
     }
 
     fn check_main_pages(&self) -> Result<(), Diagnostic> {
@@ -106,16 +101,94 @@ impl App {
         self.subpackages.iter().find(|subpackage| path::is_inside(file, &subpackage.root))
     }
 
-    /// The user's own subpackages as app.json has them, in the order of [`Self::subpackages`].
-    pub fn subpackage_fields(&self) -> Result<Vec<Field<'_>>, Diagnostic> {
-        let declared = self.json.root().get(self.subpackages_key).items()?;
-        Ok(declared.into_iter().filter(|field| !is_generated_field(field)).collect())
+    /// Whether `file` runs without the main package.
+    pub fn is_apart(&self, file: &str) -> bool {
+        self.subpackage_of(file).is_some_and(|subpackage| subpackage.is_independent)
+            || self.enclaves.iter().any(|enclave| path::is_inside(file, &enclave.root))
+    }
+
+    /// The route of the page that the app opens with.
+    pub fn first_page(&self) -> Option<String> {
+        let root = self.json.root();
+        inner_path(&root.get("entryPagePath"), "").or_else(|_| inner_path(&root.get("pages").items()?[0], "")).ok()
     }
 
     /// The path from the root that an alias stands for.
     pub fn expand_alias(&self, specifier: &str) -> Option<String> {
         self.aliases.iter().find_map(|(prefix, target)| Some(format!("/{target}{}", specifier.strip_prefix(prefix)?)))
     }
+
+    /// Whether `useExtendedLib` gives `user` the module or component `name`.
+    pub fn is_extended(&self, user: &str, name: &str) -> bool {
+        let name = name.rsplit_once("miniprogram_npm/").map_or(name, |(_, inside)| inside);
+        let package = name.split('/').next();
+        self.extended.iter().any(|(root, supplied)| package == Some(supplied) && path::is_inside(user, root))
+    }
+}
+
+impl Subpackage {
+    fn parse(declared: &Field<'_>, root: String, others: &[Self]) -> Result<Self, Diagnostic> {
+        let overlaps = |other: &&Self| {
+            other.root == root || path::is_inside(&other.root, &root) || path::is_inside(&root, &other.root)
+        };
+        if let Some(other) = others.iter().find(overlaps) {
+            return Err(project::roots_overlap(&root, &other.root, declared.get("root").excerpt()));
+        } else if declared.get("pages").value().is_none() {
+            return Err(declared.get("pages").expected("an array, even if it is empty"));
+        }
+        let name = declared.get("name").string().ok().map(str::to_owned);
+        if name.is_some() && others.iter().any(|other| other.name == name) {
+            return Err(declared.get("name").expected("a name that no other subpackage has"));
+        }
+        let has_pages = !declared.get("pages").items()?.is_empty();
+        Ok(Self { root, name, has_pages, is_independent: declared.get("independent").flag()? })
+    }
+}
+
+/// The spelling of `subPackages` that WeChat will read in `config`.
+pub fn subpackages_key(config: &Json) -> &'static str {
+    if config.root().get("subpackages").value().is_some() { "subpackages" } else { "subPackages" }
+}
+
+fn subpackage_list(config: &Json) -> Result<Vec<Field<'_>>, Diagnostic> {
+    let key = subpackages_key(config);
+    let ignored = config.root().get("subPackages");
+    if key == "subpackages" && !ignored.items()?.iter().all(is_generated_field) {
+        return Err(project::both_spellings(ignored.excerpt()));
+    }
+    config.root().get(key).items()
+}
+
+/// The user's own subpackages in `config`, each with its root.
+pub fn own_subpackages(config: &Json) -> Result<Vec<(Field<'_>, String)>, Diagnostic> {
+    let own = subpackage_list(config)?.into_iter().filter(|declared| !is_generated_field(declared));
+    own.map(|declared| inner_path(&declared.get("root"), "").map(|root| (declared, root))).collect()
+}
+
+fn is_set(field: &Field<'_>) -> bool {
+    field.value().is_some_and(|value| *value != false)
+}
+
+fn extended_libraries(package: &Field<'_>, root: &str) -> Vec<(String, &'static str)> {
+    let used = host::EXTENDED_LIBRARIES.iter().filter(|(key, _)| is_set(&package.get("useExtendedLib").get(key)));
+    used.map(|(_, supplied)| (root.to_owned(), *supplied)).collect()
+}
+
+fn enclaves(app: &Field<'_>) -> Result<Vec<Enclave>, Diagnostic> {
+    let mut enclaves = Vec::new();
+    let workers = app.get("workers");
+    if is_set(&workers) {
+        let dir = if workers.string().is_ok() { workers.clone() } else { workers.get("path") };
+        let kind = EnclaveKind::Workers { is_subpackage: workers.get("isSubpackage").flag()? };
+        enclaves.push(Enclave { root: inner_path(&dir, "")?, kind });
+    }
+    if is_set(&app.get("functionalPages")) {
+        enclaves.push(Enclave { root: "functional-pages".to_owned(), kind: EnclaveKind::FunctionalPages });
+    }
+    if is_set(&app.get("openDataContext")) {
+        enclaves.push(Enclave { root: inner_path(&app.get("openDataContext"), "")?, kind: EnclaveKind::OpenData });
+    }
+    Ok(enclaves)
 }
 
 /// The path that `field` names below `dir`. It may not lead out of the app.

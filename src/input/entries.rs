@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::app::{App, inner_path};
-use crate::base::diagnostic::{Diagnostic, project};
+use super::app::{App, Enclave, EnclaveKind, inner_path, own_subpackages};
+use crate::base::diagnostic::{Diagnostic, Diagnostics, project};
 use crate::base::path;
 use crate::base::tree::Tree;
 use crate::syntax::json::{Field, Json};
@@ -14,7 +14,7 @@ pub enum EntryKind {
     App,
     Page,
     Component,
-    /// A subpackage's `entry` or a plugin's `export`: it runs, but registers nothing.
+    /// A subpackage's `entry`, a plugin's `export` or a functional page. The host may read its exports.
     Script,
     Worker,
 }
@@ -59,10 +59,11 @@ pub struct Entries {
     /// By route: the path without its extension.
     pub by_route: IndexMap<String, Entry>,
     pub uses: Vec<ComponentUse>,
+    pub faults: Diagnostics,
 }
 
 /// Where to look for entries.
-pub struct Finder<'a> {
+pub struct Search<'a> {
     pub tree: &'a Tree,
     pub app: &'a App,
     pub script_of: &'a dyn Fn(&str) -> Option<String>,
@@ -70,35 +71,30 @@ pub struct Finder<'a> {
     pub expects_npm: bool,
 }
 
-impl Finder<'_> {
-    pub fn find(&self) -> Result<Entries, Diagnostic> {
+impl Search<'_> {
+    /// Fails on JSON of the wrong shape. What is only missing is left out, and noted among the faults.
+    pub fn run(&self) -> Result<Entries, Diagnostic> {
         let mut entries = Entries::default();
         let root = self.app.json.root();
-        self.add(&mut entries, "app", EntryKind::App, &root)?;
-        self.add_package(&mut entries, &root, "")?;
-        for (declared, subpackage) in self.app.subpackage_fields()?.iter().zip(&self.app.subpackages) {
-            self.add_package(&mut entries, declared, &subpackage.root)?;
-        }
-        for route in ["custom-tab-bar/index", "app-bar/index"] {
-            if (self.script_of)(route).is_some() {
-                self.add(&mut entries, route, EntryKind::Component, &root)?;
+        self.add(&mut entries, "app", EntryKind::App, &root);
+        for config in self.app.configs() {
+            self.add_package(&mut entries, &config.root(), "")?;
+            for (declared, dir) in own_subpackages(config)? {
+                self.add_package(&mut entries, &declared, &dir)?;
             }
         }
-        if let Some(workers) = &self.app.workers {
-            let scripts = self.tree.names_under(&workers.root).filter(|name| !name.ends_with(".d.ts"));
-            for route in
-                scripts.map(|name| path::without_extension(name)).filter(|route| (self.script_of)(route).is_some())
-            {
-                self.add(&mut entries, route, EntryKind::Worker, &root)?;
-            }
-        }
+        self.add_fixed_components(&mut entries)?;
+        self.add_enclaves(&mut entries);
 
-        self.add_components(&mut entries, "app", &self.app.json)?;
+        self.add_components(&mut entries, "app", &root)?;
         let mut next = 0;
         while let Some((route, _)) = entries.by_route.get_index(next) {
-            let (route, json) = (route.clone(), entries.by_route[next].json.take());
-            json.iter().try_for_each(|json| self.add_components(&mut entries, &route, json))?;
-            entries.by_route[next].json = json;
+            let route = route.clone();
+            if let Some(json) = entries.by_route[next].json.take() {
+                let added = self.add_components(&mut entries, &route, &json.root());
+                entries.faults.keep(added);
+                entries.by_route[next].json = Some(json);
+            }
             next += 1;
         }
         Ok(entries)
@@ -106,58 +102,106 @@ impl Finder<'_> {
 
     fn add_package(&self, entries: &mut Entries, declared: &Field<'_>, root: &str) -> Result<(), Diagnostic> {
         for page in declared.get("pages").items()? {
-            self.add(entries, &inner_path(&page, root)?, EntryKind::Page, &page)?;
+            self.add(entries, &inner_path(&page, root)?, EntryKind::Page, &page);
         }
         let exports = declared.get("plugins").members()?.into_iter().map(|(_, plugin)| plugin.get("export"));
         let own_entry = (!root.is_empty()).then(|| declared.get("entry"));
         for script in exports.chain(own_entry).filter(|script| script.value().is_some()) {
             let file = inner_path(&script, root)?;
-            self.add(entries, file.strip_suffix(".js").unwrap_or(&file), EntryKind::Script, &script)?;
+            self.add(entries, file.strip_suffix(".js").unwrap_or(&file), EntryKind::Script, &script);
         }
         for (_, plugin) in declared.get("plugins").members()? {
             for (_, page) in plugin.get("genericsImplementation").members()? {
-                for (_, component) in page.members()? {
-                    if let Some(route) = self.resolve_component(&path::under(root, "app"), &component)? {
-                        self.add(entries, &route, EntryKind::Component, &component)?;
-                    }
-                }
+                self.add_named(entries, &path::under(root, "app"), &page)?;
             }
         }
         Ok(())
     }
 
-    fn add(&self, entries: &mut Entries, route: &str, kind: EntryKind, named_at: &Field<'_>) -> Result<(), Diagnostic> {
-        if entries.by_route.contains_key(route) {
-            return Ok(());
+    /// The components that the host finds at a set path, or by a path that vpt does not rewrite.
+    fn add_fixed_components(&self, entries: &mut Entries) -> Result<(), Diagnostic> {
+        let root = self.app.json.root();
+        let in_skills = self.app.skill_dirs.iter().flat_map(|dir| self.tree.names_under(dir));
+        let in_skills = in_skills.filter_map(|name| name.strip_suffix(".wxml"));
+        for route in ["custom-tab-bar/index", "app-bar/index"].into_iter().chain(in_skills) {
+            if (self.script_of)(route).is_some() {
+                self.add(entries, route, EntryKind::Component, &root);
+            }
         }
-        let similar = || self.tree.keys().find(|name| name.eq_ignore_ascii_case(&format!("{route}.js")));
-        let script =
-            (self.script_of)(route).ok_or_else(|| project::missing_entry(route, similar(), named_at.excerpt()))?;
-        let name = format!("{route}.json");
-        let file = self.tree.get(&name).filter(|_| matches!(kind, EntryKind::Page | EntryKind::Component));
-        let json = file.map(|file| Json::parse(&name, file)).transpose()?;
-        entries.by_route.insert(route.to_owned(), Entry { kind, script, json, is_fixed: true });
+        let cards = root.get("accountCardPackage");
+        for card in cards.get("cardList").items()? {
+            let component = card.get("componentPath");
+            let route = inner_path(&component, &inner_path(&cards.get("root"), "")?)?;
+            self.add(entries, &route, EntryKind::Component, &component);
+        }
+        if let Some(ext) = &self.app.ext {
+            self.add_named(entries, "app", &ext.root().get("usingComponents"))?;
+            for (route, page) in ext.root().get("extPages").members()? {
+                self.add_named(entries, route, &page.get("usingComponents"))?;
+            }
+        }
         Ok(())
     }
 
-    fn add_components(&self, entries: &mut Entries, user: &str, json: &Json) -> Result<(), Diagnostic> {
-        let root = json.root();
-        root.members()?;
-        let placeholders = root.get("componentPlaceholder").members()?;
-        let tagged = root.get("usingComponents").members()?.into_iter().map(|(tag, field)| (Some(tag), field));
+    /// Adds the components that the members of `object` name, as `user` would find them.
+    fn add_named(&self, entries: &mut Entries, user: &str, object: &Field<'_>) -> Result<(), Diagnostic> {
+        for (_, component) in object.members()? {
+            if let Some(route) = entries.faults.keep(self.resolve_component(user, &component)).flatten() {
+                self.add(entries, &route, EntryKind::Component, &component);
+            }
+        }
+        Ok(())
+    }
+
+    fn add_enclaves(&self, entries: &mut Entries) {
+        let named_at = self.app.json.root();
+        for Enclave { root, kind } in &self.app.enclaves {
+            let routes = self.tree.names_under(root).filter(|name| !name.ends_with(".d.ts"));
+            for route in routes.map(|name| path::without_extension(name)) {
+                let kind = match kind {
+                    _ if (self.script_of)(route).is_none() => continue,
+                    EnclaveKind::OpenData if route != path::under(root, "index") => continue,
+                    EnclaveKind::Workers { .. } | EnclaveKind::OpenData => EntryKind::Worker,
+                    EnclaveKind::FunctionalPages => EntryKind::Script,
+                };
+                self.add(entries, route, kind, &named_at);
+            }
+        }
+    }
+
+    fn add(&self, entries: &mut Entries, route: &str, kind: EntryKind, named_at: &Field<'_>) {
+        if entries.by_route.contains_key(route) {
+            return;
+        }
+        let Some(script) = (self.script_of)(route) else {
+            let similar = || self.tree.keys().find(|name| name.eq_ignore_ascii_case(&format!("{route}.js")));
+            return entries.faults.fault(None, || project::missing_entry(route, similar(), named_at.excerpt()));
+        };
+        let name = format!("{route}.json");
+        let file = self.tree.get(&name).filter(|_| matches!(kind, EntryKind::Page | EntryKind::Component));
+        let json = file.and_then(|file| entries.faults.keep(Json::parse(&name, file)));
+        entries.by_route.insert(route.to_owned(), Entry { kind, script, json, is_fixed: true });
+    }
+
+    fn add_components(&self, entries: &mut Entries, user: &str, config: &Field<'_>) -> Result<(), Diagnostic> {
+        config.members()?;
+        let mut placeholders = config.get("componentPlaceholder").members()?;
+        placeholders.extend(self.app.json.root().get("componentPlaceholder").members()?);
+        let tagged = config.get("usingComponents").members()?.into_iter().map(|(tag, field)| (Some(tag), field));
         let defaults =
-            root.get("componentGenerics").members()?.into_iter().map(|(_, generic)| (None, generic.get("default")));
+            config.get("componentGenerics").members()?.into_iter().map(|(_, generic)| (None, generic.get("default")));
         for (tag, field) in tagged.chain(defaults.filter(|(_, field)| field.value().is_some())) {
-            let Some(component) = self.resolve_component(user, &field)? else { continue };
+            let Some(component) = entries.faults.keep(self.resolve_component(user, &field)).flatten() else { continue };
             if !entries.by_route.contains_key(&component) {
-                self.add(entries, &component, EntryKind::Component, &field)?;
-                entries.by_route[&component].is_fixed = false;
+                self.add(entries, &component, EntryKind::Component, &field);
+                let Some(added) = entries.by_route.get_mut(&component) else { continue };
+                added.is_fixed = false;
             }
             let has_placeholder = placeholders.iter().any(|(waiting, _)| Some(*waiting) == tag);
             let package_of = |route| self.app.subpackage_of(route).map(|subpackage| &subpackage.root);
             if let Some(root) = package_of(&component).filter(|root| package_of(user) != Some(root) && !has_placeholder)
             {
-                return Err(project::needs_placeholder(root, field.excerpt()));
+                entries.faults.push(project::needs_placeholder(root, field.excerpt()));
             }
             entries.uses.push(ComponentUse {
                 user: user.to_owned(),
@@ -175,16 +219,15 @@ impl Finder<'_> {
     /// `None` for a component that the host provides.
     fn resolve_component(&self, user: &str, field: &Field<'_>) -> Result<Option<String>, Diagnostic> {
         let target = field.string()?;
-        let is_extended = target.trim_start_matches("/miniprogram_npm/").starts_with("weui-miniprogram/")
-            && self.app.json.root().get("useExtendedLib").get("weui").value().is_some();
-        if target.contains("://") || is_extended {
+        if target.contains("://") || self.app.is_extended(user, target) {
             return Ok(None);
         }
         let target = &self.app.expand_alias(target).unwrap_or_else(|| target.to_owned());
         let is_bare = !target.starts_with('/') && !path::is_relative(target);
         let in_npm =
             path::ancestors(user).filter(|_| is_bare).map(|dir| path::join(dir, &format!("miniprogram_npm/{target}")));
-        let bases: Vec<_> = std::iter::once(path::join(path::dir_of(user), target)).chain(in_npm).flatten().collect();
+        let bases: Vec<_> =
+            std::iter::once(path::join_url(path::dir_of(user), target)).chain(in_npm.flatten()).collect();
         let candidates = || bases.iter().flat_map(|base| [base.clone(), path::under(base, "index")]);
         let has = |route: &String, extension| self.tree.contains_key(&format!("{route}.{extension}"));
         let found = (candidates().find(|route| has(route, "json") && has(route, "wxml")))

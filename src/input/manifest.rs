@@ -13,6 +13,8 @@ use crate::syntax::js::source_map::source_name;
 pub struct Manifest {
     /// By the path of the chunk.
     pub chunks: BTreeMap<String, Chunk>,
+    /// Stylesheets that belong to no chunk, as when Vite writes one for the whole build.
+    pub loose_styles: Vec<String>,
 }
 
 #[derive(Default)]
@@ -64,19 +66,23 @@ impl Manifest {
     /// `None` if `file` is not a manifest.
     pub fn parse(file: &File, tree: &Tree) -> Option<Self> {
         let text = file.text("").ok()?;
-        match serde_json::from_str(text) {
-            Ok(metafile) => Some(Self::from_metafile(metafile, tree)),
-            Err(_) => Self::from_vite(serde_json::from_str(text).ok()?),
-        }
+        let manifest = match serde_json::from_str(text) {
+            Ok(metafile) => Self::from_metafile(metafile, tree),
+            Err(_) => Self::from_vite(serde_json::from_str(text).ok()?)?,
+        };
+        (!manifest.chunks.is_empty()).then_some(manifest)
     }
 
     fn from_vite(listed: BTreeMap<String, ViteChunk>) -> Option<Self> {
         let has_entry = listed.values().any(|chunk| chunk.is_entry);
+        let is_loose =
+            |file: &&String| file.ends_with(".css") && !listed.values().any(|chunk| chunk.css.contains(file));
+        let loose_styles = listed.values().map(|chunk| &chunk.file).filter(is_loose).cloned().collect();
         let chunks = listed.into_values().filter(|chunk| path::is_script(&chunk.file)).map(|chunk| {
             let (entry_name, source) = (chunk.name.filter(|_| chunk.is_entry), chunk.src.as_deref().map(source_name));
             (chunk.file, Chunk { entry_name, source, inputs: Vec::new(), styles: chunk.css })
         });
-        has_entry.then(|| Self { chunks: chunks.collect() })
+        has_entry.then(|| Self { chunks: chunks.collect(), loose_styles })
     }
 
     /// Its paths begin wherever the bundler ran, so the part to cut is the one that makes the most of them exist.
@@ -100,7 +106,8 @@ impl Manifest {
             };
             (cut(name, segments), chunk)
         });
-        Self { chunks: chunks.collect() }
+        let loose = outputs.iter().filter(|(name, output)| name.ends_with(".css") && output.entry_point.is_some());
+        Self { chunks: chunks.collect(), loose_styles: loose.map(|(name, _)| cut(name, segments)).collect() }
     }
 
     /// The chunk that was built for `route`: by its name, else by its source's path, else by its own less the hash.

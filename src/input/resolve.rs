@@ -1,14 +1,13 @@
-//! From a specifier to a file, as bundlers and WeChat read it.
+//! From a specifier to a file, as WeChat's loader and bundlers read it.
 
-use super::{API_SPECIFIER, Project};
+use super::project::{API_SPECIFIER, Project};
 use crate::base::path;
 
+#[derive(Clone)]
 pub enum Resolution {
-    Found {
-        file: String,
-        /// Whether the host's `require` reads the specifier the same way.
-        suits_host: bool,
-    },
+    Found(String, Spelling),
+    /// The host or the developer tools supply it.
+    Provided,
     /// A path to a file that is not there.
     Missing,
     Outside,
@@ -16,52 +15,93 @@ pub enum Resolution {
     UnknownPackage,
 }
 
-pub fn resolve(project: &Project, importer: &str, specifier: &str) -> Resolution {
-    if let Some(api) = project.api.as_ref().filter(|_| specifier == API_SPECIFIER) {
-        return Resolution::Found { file: api.clone(), suits_host: false };
-    }
-    let alias = project.app.expand_alias(specifier).filter(|_| !path::is_relative(specifier));
-    if let Some(found) = alias.and_then(|target| complete(project, &path::join("", &target)?, false)) {
-        return found;
-    }
-    if specifier.starts_with('/') || path::is_relative(specifier) {
-        let Some(base) = path::join(path::dir_of(importer), specifier) else { return Resolution::Outside };
-        // A specifier is a URL, so a bundler may have escaped it.
-        let decoded = percent_encoding::percent_decode_str(&base).decode_utf8_lossy();
-        return match complete(project, &base, false).or_else(|| complete(project, &decoded, false)) {
-            Some(Resolution::Found { file, suits_host }) => {
-                let suits_host = suits_host && !specifier.starts_with('/') && file.starts_with(&base);
-                Resolution::Found { file, suits_host }
-            }
-            _ => Resolution::Missing,
-        };
-    }
-    let mut in_npm =
-        path::ancestors(importer).filter_map(|dir| path::join(dir, &format!("miniprogram_npm/{specifier}")));
-    (in_npm.find_map(|base| complete(project, &base, true)))
-        // WeChat also takes `utils/a.js` for `./utils/a.js`.
-        // To ESM that is a package, so it must not be the importer's sibling.
-        .or_else(|| {
-            complete(
-                project,
-                &path::join(path::dir_of(importer), specifier).filter(|_| specifier.contains('/'))?,
-                false,
-            )
-        })
-        .unwrap_or(Resolution::UnknownPackage)
+/// What the host's `require` makes of a specifier.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Spelling {
+    /// It leads to the file for as long as the way between the two is the same.
+    Relative,
+    /// It leads to the file, by an alias or through `miniprogram_npm`, for as long as neither moves.
+    Searched,
+    /// Only a bundler would understand it.
+    Foreign,
 }
 
-fn complete(project: &Project, base: &str, is_npm: bool) -> Option<Resolution> {
-    let candidates = [
-        (base.to_owned(), base.ends_with(".js")),
-        (format!("{base}.js"), true),
-        (format!("{base}.mjs"), false),
-        (format!("{base}.cjs"), false),
-        (path::under(base, "index.js"), is_npm),
-        (path::under(base, "index.mjs"), false),
-    ];
-    let (file, suits_host) = candidates
-        .into_iter()
-        .find(|(file, _)| (path::is_script(file) || file.ends_with(".json")) && project.tree.contains_key(file))?;
-    Some(Resolution::Found { file, suits_host })
+/// Whose rules come first where the two differ.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Loader {
+    /// To the host, `util` is first of all the file beside the caller.
+    Host,
+    /// To ESM it is a package.
+    Module,
+}
+
+pub fn resolve(project: &Project, importer: &str, specifier: &str, loader: Loader) -> Resolution {
+    if let Some(api) = project.api.as_ref().filter(|_| specifier == API_SPECIFIER) {
+        return Resolution::Found(api.clone(), Spelling::Foreign);
+    }
+    let is_path = specifier.starts_with('/') || path::is_relative(specifier);
+    let places = places(project, importer, specifier, loader);
+    let is_other = |file: &String| is_path || file != importer;
+    let by_host = || places.iter().find_map(|place| Some((place.as_host(project).filter(is_other)?, place.spelling)));
+    let by_bundler =
+        || places.iter().find_map(|place| Some((place.as_bundler(project).filter(is_other)?, Spelling::Foreign)));
+    if let Some((file, spelling)) = by_host().or_else(by_bundler) {
+        Resolution::Found(file, spelling)
+    } else if project.app.is_extended(importer, specifier)
+        || (project.tools.transpiles() && specifier.starts_with("@babel/runtime/"))
+    {
+        Resolution::Provided
+    } else if !is_path {
+        Resolution::UnknownPackage
+    } else if places.is_empty() {
+        Resolution::Outside
+    } else {
+        Resolution::Missing
+    }
+}
+
+/// A path that a specifier may stand for, perhaps less its extension.
+struct Place {
+    base: String,
+    spelling: Spelling,
+    is_npm: bool,
+}
+
+/// In the order in which they are tried.
+fn places(project: &Project, importer: &str, specifier: &str, loader: Loader) -> Vec<Place> {
+    let place = |base: Option<String>, spelling, is_npm| base.map(|base| Place { base, spelling, is_npm });
+    let is_absolute = specifier.starts_with('/');
+    let is_relative = path::is_relative(specifier);
+    let alias = project.app.expand_alias(specifier).filter(|_| !is_relative);
+    let spelling = if is_absolute { Spelling::Foreign } else { Spelling::Relative };
+    let mut beside = place(path::join(path::dir_of(importer), specifier), spelling, false);
+
+    let mut places = Vec::from_iter(place(alias.and_then(|target| path::join("", &target)), Spelling::Searched, false));
+    if loader == Loader::Host || is_absolute || is_relative {
+        places.extend(beside.take());
+    }
+    if let Some(name) = path::join("", specifier).filter(|_| !is_absolute) {
+        let in_npm = path::ancestors(importer).map(|dir| path::under(dir, &format!("miniprogram_npm/{name}")));
+        places.extend(in_npm.filter_map(|base| place(Some(base), Spelling::Searched, true)));
+    }
+    places.extend(beside);
+    places
+}
+
+impl Place {
+    fn as_host(&self, project: &Project) -> Option<String> {
+        let stem = self.base.strip_suffix(".js").unwrap_or(&self.base);
+        let index = || project.host_script(&path::under(&self.base, "index")).filter(|_| self.is_npm);
+        project.host_script(stem).or_else(index)
+    }
+
+    fn as_bundler(&self, project: &Project) -> Option<String> {
+        // A specifier is a URL, so a bundler may have escaped it.
+        let decoded = percent_encoding::percent_decode_str(&self.base).decode_utf8_lossy();
+        let endings = ["", ".js", ".mjs", ".cjs", "/index.js", "/index.mjs", "/index.ts"];
+        let mut candidates = [&*self.base, &decoded]
+            .into_iter()
+            .flat_map(|base| endings.map(|ending| format!("{base}{ending}").trim_start_matches('/').to_owned()));
+        candidates.find(|file| (project.is_script(file) || file.ends_with(".json")) && project.tree.contains_key(file))
+    }
 }

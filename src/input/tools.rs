@@ -1,153 +1,174 @@
 //! project.config.json: how the developer tools will treat the directory.
 
-use std::path::Path;
+use serde_json::{Map, Value};
 
-use crate::base::diagnostic::{Diagnostic, project};
+use super::pack_rules::PackRules;
+use crate::base::diagnostic::Diagnostic;
 use crate::base::path;
 use crate::base::tree::Tree;
-use crate::syntax::json::{Field, Json};
-use crate::{host, store};
+use crate::host::{self, PRIVATE_PROJECT_FILE, PROJECT_FILE};
+use crate::syntax::json::Json;
 
-pub const NAME: &str = "project.config.json";
+/// The settings that vpt acts on, and that must be true or false.
+const FLAGS: [&str; 5] = ["es6", "enhance", "swc", "minified", "ignoreUploadUnusedFiles"];
 
-const TRANSPILERS: [&str; 3] = ["es6", "enhance", "swc"];
+/// The keys that name a directory of something other than the app.
+const SIDE_ROOTS: [&str; 7] = [
+    "cloudfunctionRoot",
+    "cloudfunctionTemplateRoot",
+    "cloudcontainerRoot",
+    "cloudbaseRoot",
+    "qcloudRoot",
+    "pluginRoot",
+    "testRoot",
+];
 
 #[derive(Default)]
 pub struct Tools {
-    pub json: Option<Json>,
+    pub file: Option<ProjectFile>,
     /// The directory of app.json.
     pub app_root: String,
-    /// Whether the file lies outside the input, where vpt cannot edit it.
-    pub is_outside: bool,
-    ignored: Vec<Rule>,
-    included: Vec<Rule>,
+    /// Cloud functions and the like that lie under the app's root.
+    pub side_dirs: Vec<String>,
+    /// `setting`, with the private project file's on top.
+    settings: Map<String, Value>,
+    ignored: PackRules,
+    included: PackRules,
 }
 
-/// An element of `packOptions.ignore` or `include`. Its text is in lower case, as the tools compare it.
-enum Rule {
-    File(String),
-    Folder(String),
-    Prefix(String),
-    Suffix(String),
-    Glob(globset::GlobMatcher),
-    Pattern(regex::Regex),
+pub struct ProjectFile {
+    pub json: Json,
+    pub location: Location,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Location {
+    /// In the input, so the output has a copy that vpt may edit.
+    Inside,
+    /// Elsewhere, naming the output as its app.
+    OverOutput,
+    /// Elsewhere, naming the input as its app.
+    OverInput,
 }
 
 impl Tools {
-    /// Reads the project file in `tree`, or else the one that will govern `destination`.
-    pub fn read(tree: &Tree, destination: Option<&Path>) -> Result<Self, Diagnostic> {
-        let inside = tree.get(NAME).map(|file| Json::parse(NAME, file)).transpose()?;
-        let is_outside = inside.is_none();
-        let Some(json) = inside.or_else(|| governing(destination?)) else { return Ok(Self::default()) };
-        let root = json.root();
-        let app_root =
-            declared_root(&json).ok_or_else(|| root.get("miniprogramRoot").expected("a path inside the project"))?;
+    /// Reads the project file in `tree`, or else the one `outside`.
+    pub fn read(tree: &Tree, outside: Option<ProjectFile>) -> Result<Self, Diagnostic> {
+        let parse = |name| tree.get(name).map(|file| Json::parse(name, file)).transpose();
+        let inside = parse(PROJECT_FILE)?.map(|json| ProjectFile { json, location: Location::Inside });
+        let Some(file) = inside.or(outside) else { return Ok(Self::default()) };
+        let root = file.json.root();
+        let declared = declared_root(&file.json);
+        let declared = declared.ok_or_else(|| root.get("miniprogramRoot").expected("a path inside the project"))?;
         // A copy of the project's file in the output directory still names the directory that it is in.
-        let is_app_here =
-            is_outside || (!tree.contains_key(&path::under(&app_root, "app.json")) && tree.contains_key("app.json"));
-        TRANSPILERS.into_iter().try_for_each(|setting| root.get("setting").get(setting).flag().map(drop))?;
-        let rules =
-            |key| root.get("packOptions").get(key).items()?.iter().map(Rule::parse).collect::<Result<Vec<_>, _>>();
-        let (ignored, included) = (rules("ignore")?, rules("include")?);
+        let is_app_here = file.location != Location::Inside
+            || (!tree.contains_key(&path::under(&declared, "app.json")) && tree.contains_key("app.json"));
+
+        let mut settings = Map::new();
+        for json in std::iter::once(&file.json).chain(&parse(PRIVATE_PROJECT_FILE)?) {
+            let setting = json.root().get("setting");
+            FLAGS.into_iter().try_for_each(|flag| setting.get(flag).flag().map(drop))?;
+            settings.extend(
+                setting
+                    .value()
+                    .and_then(Value::as_object)
+                    .into_iter()
+                    .flatten()
+                    .map(|(key, value)| (key.clone(), value.clone())),
+            );
+        }
+        let side_dirs = SIDE_ROOTS.iter().filter_map(|key| {
+            let dir = path::join("", &root.get(key).string().ok()?.replace('\\', "/"))?;
+            path::strip_dir(&dir, &declared).filter(|inside| !inside.is_empty()).map(str::to_owned)
+        });
         Ok(Self {
-            app_root: if is_app_here { String::new() } else { app_root },
-            is_outside,
-            ignored,
-            included,
-            json: Some(json),
+            side_dirs: side_dirs.collect(),
+            app_root: if is_app_here { String::new() } else { declared },
+            settings,
+            ignored: PackRules::parse(&root.get("packOptions").get("ignore"))?,
+            included: PackRules::parse(&root.get("packOptions").get("include"))?,
+            file: Some(file),
         })
     }
 
-    fn is_on(&self, setting: &str) -> bool {
-        self.json.as_ref().is_some_and(|json| json.root().get("setting").get(setting).flag().unwrap_or_default())
+    pub fn is_on(&self, setting: &str) -> bool {
+        self.settings.get(setting) == Some(&Value::Bool(true))
     }
 
-    /// Whether the tools transpile scripts again before they upload them.
+    /// Whether the tools turn modules into CommonJS, and newer syntax into ES5.
     pub fn transpiles(&self) -> bool {
-        TRANSPILERS.into_iter().any(|setting| self.is_on(setting))
+        ["es6", "enhance", "swc"].into_iter().any(|setting| self.is_on(setting))
     }
 
-    /// The settings whose `ignore` exempts a script from that.
-    pub fn exemption_lists(&self) -> impl Iterator<Item = &'static str> {
-        std::iter::once("babelSetting").chain(self.is_on("swc").then_some("swcSetting"))
+    pub fn minifies(&self) -> bool {
+        self.is_on("minified")
+    }
+
+    /// Whether the scripts, markup and JSON that the tools' analyser cannot reach are left out of the upload.
+    pub fn drops_unused(&self) -> bool {
+        self.is_on("ignoreUploadUnusedFiles")
+    }
+
+    /// Whether `useCompilerPlugins` has the plugin `name`, alone or with its options.
+    pub fn has_plugin(&self, name: &str) -> bool {
+        let plugins = self.settings.get("useCompilerPlugins").and_then(Value::as_array);
+        plugins.into_iter().flatten().any(|plugin| plugin == name || plugin[0] == name)
+    }
+
+    /// The extensions that a page's style may have, the one that wins first.
+    pub fn style_extensions(&self) -> Vec<&'static str> {
+        let compiled = [("less", "less"), ("sass", "scss"), ("sass", "sass")].into_iter();
+        compiled.filter(|(plugin, _)| self.has_plugin(plugin)).map(|(_, extension)| extension).chain(["wxss"]).collect()
+    }
+
+    /// The Less or Sass file that the tools import into every other of its language.
+    pub fn common_style(&self, extension: &str) -> String {
+        let key = if extension == "less" { "lessSetting" } else { "sassSetting" };
+        let declared =
+            self.settings.get(key).and_then(|setting| path::join("", setting["commonUseFilePath"].as_str()?));
+        declared.unwrap_or_else(|| format!("app.{extension}"))
+    }
+
+    /// The settings whose `ignore` exempts a script from being transpiled and minified.
+    pub fn exemption_lists(&self) -> Vec<&'static str> {
+        let may_use_swc = self.is_on("swc") || self.settings.get("disableSWC").is_some_and(|off| *off != true);
+        if may_use_swc { vec!["babelSetting", "swcSetting"] } else { vec!["babelSetting"] }
     }
 
     pub fn exempts(&self, script: &str) -> bool {
-        let covers = |pattern: &str| {
-            pattern == script || pattern.strip_suffix("/*").is_some_and(|dir| path::is_inside(script, dir))
-        };
-        self.exemption_lists().all(|list| {
-            let patterns = self
-                .json
-                .iter()
-                .flat_map(|json| json.root().get("setting").get(list).get("ignore").items().unwrap_or_default());
-            patterns.into_iter().any(|pattern| pattern.string().is_ok_and(covers))
+        self.exemption_lists().into_iter().all(|list| {
+            let patterns = self.settings.get(list).and_then(|setting| setting["ignore"].as_array());
+            patterns.into_iter().flatten().filter_map(Value::as_str).any(|pattern| exemption_covers(pattern, script))
         })
     }
 
     pub fn ignores(&self, file: &str) -> bool {
-        let matches = |rules: &[Rule]| {
-            !rules.is_empty() && {
-                let file = file.to_lowercase();
-                rules.iter().any(|rule| rule.matches(&file))
-            }
-        };
-        matches(&self.ignored) && !matches(&self.included)
+        self.ignored.matches(file) && !self.includes(file)
     }
 
-    /// Whether `file` is sent to the server, and so counts towards its package.
+    /// Whether `file` is to be uploaded even if nothing names it.
+    pub fn includes(&self, file: &str) -> bool {
+        self.included.matches(file)
+    }
+
+    pub fn is_beside_app(&self, file: &str) -> bool {
+        self.side_dirs.iter().any(|dir| path::is_inside(file, dir))
+    }
+
+    /// Whether `file` is sent to the server, as it is or compiled, and so counts towards its package.
     pub fn uploads(&self, file: &str) -> bool {
-        host::uploads(file) && !host::is_project_file(file) && !self.ignores(file)
+        let is_compiled = || self.style_extensions().contains(&path::extension(file));
+        (host::uploads(file) || is_compiled()) && !self.ignores(file)
     }
 }
 
-fn declared_root(json: &Json) -> Option<String> {
+/// The tools look for the `dir/` of `dir/*` anywhere in the path.
+pub fn exemption_covers(pattern: &str, script: &str) -> bool {
+    pattern == script || pattern.strip_suffix('*').is_some_and(|dir| dir.ends_with('/') && script.contains(dir))
+}
+
+/// The directory that a project file names as the app's, unless that is outside the project.
+pub fn declared_root(json: &Json) -> Option<String> {
     let declared = json.root().get("miniprogramRoot");
     declared.value().map_or(Some(String::new()), |root| path::join("", &root.as_str()?.replace('\\', "/")))
-}
-
-/// The project file in or above `destination` that has it as the app's root.
-fn governing(destination: &Path) -> Option<Json> {
-    let destination = store::real_path(destination).ok()?;
-    destination.ancestors().find_map(|dir| {
-        let json = Json::parse(&dir.join(NAME).display().to_string(), &store::read_file(&dir.join(NAME)).ok()?).ok()?;
-        (store::real_path(&dir.join(declared_root(&json)?)).ok()? == destination).then_some(json)
-    })
-}
-
-impl Rule {
-    fn parse(field: &Field<'_>) -> Result<Self, Diagnostic> {
-        let value = field.get("value");
-        let text = value.string()?;
-        let lower = text.to_lowercase();
-        let as_path = || path::join("", &lower.replace('\\', "/")).unwrap_or_default();
-        let invalid = |cause: &dyn std::fmt::Display| project::bad_pattern(cause, value.excerpt());
-        Ok(match field.get("type").string()? {
-            "file" => Self::File(as_path()),
-            "folder" => Self::Folder(as_path()),
-            "prefix" => Self::Prefix(lower),
-            "suffix" => Self::Suffix(lower),
-            "glob" => {
-                let glob = globset::GlobBuilder::new(lower.trim_start_matches("./").trim_start_matches('/'))
-                    .literal_separator(true)
-                    .build();
-                Self::Glob(glob.map_err(|cause| invalid(&cause))?.compile_matcher())
-            }
-            "regexp" => Self::Pattern(
-                regex::RegexBuilder::new(text).case_insensitive(true).build().map_err(|cause| invalid(&cause))?,
-            ),
-            _ => return Err(field.get("type").expected("file, folder, prefix, suffix, glob or regexp")),
-        })
-    }
-
-    fn matches(&self, file: &str) -> bool {
-        match self {
-            Self::File(name) => file == name,
-            Self::Folder(dir) => !dir.is_empty() && path::is_inside(file, dir),
-            Self::Prefix(prefix) => path::name_of(file).starts_with(prefix),
-            Self::Suffix(suffix) => file.ends_with(suffix),
-            Self::Glob(glob) => glob.is_match(file),
-            Self::Pattern(pattern) => pattern.is_match(file),
-        }
-    }
 }

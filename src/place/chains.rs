@@ -1,10 +1,11 @@
 //! Why a module is startup code, and which import to make dynamic so that it no longer is.
 
-use super::graph::{Graph, Node, NodeId};
+use crate::base::ids::FileId;
+use crate::place::graph::{Graph, Node};
 
 pub struct Reason {
     /// The shortest chain of synchronous imports from a root.
-    pub chain: Vec<NodeId>,
+    pub chain: Vec<FileId>,
     /// For each link of the chain, the bytes that would stop being startup code if it became an `import()`.
     pub savings: Vec<u64>,
 }
@@ -14,15 +15,15 @@ const WEIGHED_LINKS: usize = 50;
 
 impl Reason {
     /// `roots` are the scripts that the host runs.
-    pub fn find(graph: &Graph<'_>, roots: &[NodeId], node: NodeId, size: impl Fn(NodeId) -> u64) -> Self {
-        let entries = roots.iter().copied().filter(|root| graph[*root].entry.is_some());
+    pub fn find(graph: &Graph<'_>, roots: &[FileId], node: FileId, size: impl Fn(FileId) -> u64) -> Self {
+        let entries = roots.iter().copied().filter(|root| graph[*root].unit.is_some());
         let from_entry = graph.search(entries, Node::synchronous_needs).to(node);
         let everything = graph.search(roots.iter().copied(), Node::synchronous_needs);
         let chain = if from_entry.is_empty() { everything.to(node) } else { from_entry };
 
         let total: u64 = everything.nodes().map(&size).sum();
-        let saving = |importer: NodeId, imported: NodeId| {
-            let is_cut = |other: &Node, need: NodeId| need == imported && std::ptr::eq(other, &graph[importer]);
+        let saving = |importer: FileId, imported: FileId| {
+            let is_cut = |other: &Node, need: FileId| need == imported && std::ptr::eq(other, &graph[importer]);
             let left = graph.closure(roots.iter().copied(), |other| {
                 other.synchronous_needs().filter(move |need| !is_cut(other, *need))
             });
@@ -36,7 +37,7 @@ impl Reason {
     }
 
     /// The link that saves the most, as importer, imported and bytes. `None` if no single one saves anything.
-    pub fn best_cut(&self) -> Option<(NodeId, NodeId, u64)> {
+    pub fn best_cut(&self) -> Option<(FileId, FileId, u64)> {
         let (link, saving) = self.chain.windows(2).zip(&self.savings).max_by_key(|(_, saving)| **saving)?;
         (*saving > 0).then_some((link[0], link[1], *saving))
     }

@@ -1,12 +1,13 @@
 //! The packages of the output: main, the user's own, and those that vpt generates.
 
+use rustc_hash::FxHashMap;
+
+use crate::base::ids::{IdVec, PackageId, RealmId};
 use crate::base::path;
 use crate::input::Project;
+use crate::input::app::EnclaveKind;
 
-pub type PackageId = usize;
-
-pub const MAIN: PackageId = 0;
-
+#[derive(Clone)]
 pub struct Package {
     /// Empty for main.
     pub root: String,
@@ -17,18 +18,24 @@ pub struct Package {
 pub enum PackageKind {
     Main,
     User { has_pages: bool, is_independent: bool },
-    Workers { is_subpackage: bool },
-    Generated,
+    Enclave { is_subpackage: bool },
+    Generated(RealmId),
 }
 
 impl Package {
     pub fn label(&self) -> &str {
         if self.kind == PackageKind::Main { "main" } else { &self.root }
     }
+
+    pub fn is_generated(&self) -> bool {
+        matches!(self.kind, PackageKind::Generated(_))
+    }
 }
 
+#[derive(Clone)]
 pub struct Packages {
-    list: Vec<Package>,
+    list: IdVec<PackageId, Package>,
+    by_root: FxHashMap<String, PackageId>,
     /// The directory of the generated packages.
     generated_dir: String,
 }
@@ -42,55 +49,69 @@ impl std::ops::Index<PackageId> for Packages {
 
 impl Packages {
     pub fn declared(Project { app, tree, .. }: &Project) -> Self {
-        let user = app.subpackages.iter().map(|subpackage| Package {
-            root: subpackage.root.clone(),
-            kind: PackageKind::User { has_pages: subpackage.has_pages, is_independent: subpackage.is_independent },
-        });
-        let workers = app.workers.iter().map(|workers| Package {
-            root: workers.root.clone(),
-            kind: PackageKind::Workers { is_subpackage: workers.is_subpackage },
-        });
-        let list: Vec<_> = std::iter::once(Package { root: String::new(), kind: PackageKind::Main })
-            .chain(user)
-            .chain(workers)
-            .collect();
         // `sub` can be shared with the user's files, but not with a root, since roots do not nest.
-        let is_shareable = tree.unused_dir("sub") == "sub" || tree.names_under("sub").next().is_some();
-        let is_root = list.iter().any(|package| package.root == "sub");
-        let generated_dir = if is_root {
+        let mut roots =
+            app.subpackages.iter().map(|user| &user.root).chain(app.enclaves.iter().map(|enclave| &enclave.root));
+        let generated_dir = if roots.any(|root| root == "sub") {
             tree.unused_dir("subs")
-        } else if is_shareable {
+        } else if tree.names_under("sub").next().is_some() {
             "sub".to_owned()
         } else {
             tree.unused_dir("sub")
         };
-        Self { list, generated_dir }
+        let mut packages = Self { list: IdVec::default(), by_root: FxHashMap::default(), generated_dir };
+        packages.add("", PackageKind::Main);
+        for user in &app.subpackages {
+            packages
+                .add(&user.root, PackageKind::User { has_pages: user.has_pages, is_independent: user.is_independent });
+        }
+        for enclave in &app.enclaves {
+            let is_subpackage = enclave.kind == EnclaveKind::Workers { is_subpackage: true };
+            packages.add(&enclave.root, PackageKind::Enclave { is_subpackage });
+        }
+        packages
     }
 
-    pub fn ids(&self) -> std::ops::Range<PackageId> {
-        0..self.list.len()
+    fn add(&mut self, root: &str, kind: PackageKind) -> PackageId {
+        let package = self.list.push(Package { root: root.to_owned(), kind });
+        self.by_root.insert(root.to_owned(), package);
+        package
+    }
+
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = PackageId> + Clone + use<> {
+        self.list.ids()
+    }
+
+    pub fn with_root(&self, root: &str) -> Option<PackageId> {
+        self.by_root.get(root).copied()
     }
 
     pub fn containing(&self, file: &str) -> PackageId {
-        let holders = self.ids().filter(|package| path::is_inside(file, &self[*package].root));
-        holders.max_by_key(|package| self[*package].root.len()).unwrap_or(MAIN)
+        path::ancestors(file).find_map(|dir| self.with_root(dir)).expect("main's root is above every file")
     }
 
-    /// The package whose runtime serves `package`.
-    pub fn realm_of(&self, package: PackageId) -> PackageId {
+    /// The realm whose runtime serves `package`.
+    pub fn realm_of(&self, package: PackageId) -> RealmId {
         match self[package].kind {
-            PackageKind::User { is_independent: true, .. } | PackageKind::Workers { .. } => package,
-            _ => MAIN,
+            PackageKind::User { is_independent: true, .. } | PackageKind::Enclave { .. } => RealmId { base: package },
+            PackageKind::Generated(realm) => realm,
+            PackageKind::Main | PackageKind::User { .. } => RealmId::APP,
         }
+    }
+
+    /// The app's first.
+    pub fn realms(&self) -> Vec<RealmId> {
+        self.ids().map(|base| RealmId { base }).filter(|realm| self.realm_of(realm.base) == *realm).collect()
     }
 
     /// The package that a file's size counts towards.
     pub fn charged_for(&self, file: &str) -> PackageId {
-        Some(self.containing(file)).filter(|package| self.is_uploaded_alone(*package)).unwrap_or(MAIN)
+        let mut holders = path::ancestors(file).filter_map(|dir| self.with_root(dir));
+        holders.find(|package| self.is_uploaded_alone(*package)).expect("main's root is above every file")
     }
 
     fn is_uploaded_alone(&self, package: PackageId) -> bool {
-        self[package].kind != PackageKind::Workers { is_subpackage: false }
+        self[package].kind != PackageKind::Enclave { is_subpackage: false }
     }
 
     /// The packages as the server sees them, main first.
@@ -102,23 +123,13 @@ impl Packages {
         self.uploaded().count() - 1
     }
 
-    /// Stands for a root that is not yet known. It is as long as the real one, so sizes come out exact.
-    pub fn placeholder_root(&self) -> String {
-        self.root_for(0)
-    }
-
-    fn root_for(&self, hash: u32) -> String {
-        format!("{}/p_{hash:08x}", self.generated_dir)
-    }
-
-    /// Adds a package that is named after the modules in it, unless it has a `former` root.
-    pub fn generate(&mut self, mut module_ids: Vec<&str>, former: Option<&str>) -> PackageId {
-        module_ids.sort_unstable();
-        let hash = xxhash_rust::xxh3::xxh3_64(module_ids.join("\n").as_bytes()) as u32;
-        let mut roots =
-            former.map(str::to_owned).into_iter().chain((0..).map(|attempt| self.root_for(hash.wrapping_add(attempt))));
-        let root = roots.find(|root| self.list.iter().all(|package| package.root != *root)).unwrap_or_default();
-        self.list.push(Package { root, kind: PackageKind::Generated });
-        self.list.len() - 1
+    /// Adds a package that is named after the `names` of what is in it, unless it has a `former` root.
+    pub fn generate(&mut self, realm: RealmId, mut names: Vec<&str>, former: Option<&str>) -> PackageId {
+        names.sort_unstable();
+        let hash = xxhash_rust::xxh3::xxh3_64(names.join("\n").as_bytes()) as u32;
+        let hashed = (0..).map(|attempt| format!("{}/p_{:08x}", self.generated_dir, hash.wrapping_add(attempt)));
+        let mut roots = former.map(str::to_owned).into_iter().chain(hashed);
+        let root = roots.find(|root| !self.by_root.contains_key(root)).expect("the hashes do not run out");
+        self.add(&root, PackageKind::Generated(realm))
     }
 }

@@ -1,47 +1,33 @@
 //! A finished placing, and the questions that can be asked of it.
 
+use anyhow::Result;
 use rustc_hash::FxHashMap;
 
-use super::analysis::Analysis;
+use super::assign::{Earlier, LoadSet, Part, Rules};
 use super::chains::Reason;
-use super::graph::{Graph, NodeId};
-use super::layout::Layout;
-use super::loads::LoadSet;
-use super::packages::PackageId;
-use super::preload::Rules;
-use super::render::code_path;
-use crate::base::diagnostic::Diagnostic;
+use super::emit::{Contents, Layout, Shipped, project_file};
+use super::graph::Graph;
+use super::link::Analysis;
+use super::settings::Settings;
+use crate::base::diagnostic::Diagnostics;
+use crate::base::ids::{FileId, PackageId, RealmId};
 use crate::base::output::Output;
+use crate::base::path;
+use crate::base::tree::Tree;
+use crate::host::{PRIVATE_PROJECT_FILE, PROJECT_FILE};
+use crate::input::is_leftover;
+use crate::syntax::json::Json;
 
 pub struct Placement<'a> {
     pub analysis: Analysis<'a>,
     pub layout: Layout,
     pub loads: Vec<LoadSet>,
     pub preloads: Rules,
+    /// The files under the app's root.
     pub output: Output,
-    /// The files that each package uploads.
-    pub contents: Vec<Vec<Shipped>>,
-    pub warnings: Vec<Diagnostic>,
-}
-
-pub struct Shipped {
-    pub name: String,
-    pub bytes: u64,
-    /// The module whose code it is.
-    pub node: Option<NodeId>,
-}
-
-pub fn weigh(graph: &Graph<'_>, layout: &Layout, output: &Output) -> Vec<Vec<Shipped>> {
-    let modules: FxHashMap<_, _> = layout.copies.keys().map(|copy| (code_path(graph, layout, *copy), copy.1)).collect();
-    let mut contents: Vec<Vec<_>> = layout.packages.ids().map(|_| Vec::new()).collect();
-    for (name, file) in output.files.iter().filter(|(name, _)| graph.project.tools.uploads(name)) {
-        contents[layout.packages.charged_for(name)].push(Shipped {
-            name: name.clone(),
-            bytes: file.size(),
-            node: modules.get(name.as_str()).copied(),
-        });
-    }
-    contents
+    pub contents: Contents,
+    /// With an error among them, the output must not be written. It can still be explained.
+    pub diagnostics: Diagnostics,
 }
 
 impl<'a> Placement<'a> {
@@ -59,16 +45,59 @@ impl<'a> Placement<'a> {
 
     /// The name that the user knows a file by.
     pub fn input_name<'s>(&'s self, file: &'s Shipped) -> &'s str {
-        file.node.map_or(&file.name, |node| &self.graph()[node].id)
+        file.node.map_or(file.name.as_str(), |node| self.graph()[node].name())
     }
 
-    /// What keeps `node` in `package` as startup code. Its chain is empty if nothing does.
-    pub fn reason(&self, package: PackageId, node: NodeId) -> Reason {
-        let realm = self.layout.packages.realm_of(package);
+    /// The script whose code `file` holds.
+    pub fn script_in(&self, file: &Shipped) -> Option<FileId> {
+        file.node.filter(|node| self.graph()[*node].as_script().is_some())
+    }
+
+    /// What keeps `script` in `package` as startup code. Its chain is empty if nothing does.
+    pub fn reason(&self, package: PackageId, script: FileId) -> Reason {
+        let graph = self.graph();
         let sizes: FxHashMap<_, _> =
             self.contents[package].iter().filter_map(|file| Some((file.node?, file.bytes))).collect();
-        let roots = self.layout.copies.iter().filter(|(copy, placed)| copy.0 == realm && placed.script.is_some());
-        let roots: Vec<_> = roots.map(|(copy, _)| copy.1).collect();
-        Reason::find(self.graph(), &roots, node, |node| sizes.get(&node).copied().unwrap_or(0))
+        let in_realm = self.layout.in_realm(self.layout.packages.realm_of(package));
+        let files = in_realm.filter_map(|placed| match placed.copy.part {
+            Part::File(file) => graph[file].as_script().map(|_| file),
+            Part::Capsule(_) => None,
+        });
+        let roots: Vec<_> = files.filter(|file| graph[*file].unit.is_some() || graph[*file].pin.is_some()).collect();
+        Reason::find(graph, &roots, script, |node| sizes.get(&node).copied().unwrap_or(0))
+    }
+
+    /// What the next rebuild of `--watch` should keep of this plan.
+    pub fn to_earlier(&self) -> Earlier {
+        let lazy = self.layout.in_realm(RealmId::APP).filter(|placed| !placed.copy.is_startup);
+        Earlier::of(lazy.filter_map(|placed| {
+            let package = &self.layout.packages[placed.copy.package];
+            let script = self.graph()[placed.copy.part.file()].as_script()?;
+            package.is_generated().then_some((script.id.as_str(), package.root.as_str()))
+        }))
+    }
+
+    /// Takes the output for the whole directory, and leaves in `input` what the record must be able to bring back.
+    pub fn take_output(&mut self, input: &mut Tree, settings: &Settings) -> Result<Output> {
+        let graph = &self.analysis.graph;
+        let project = graph.project;
+        let root = &project.tools.app_root;
+        let app = std::mem::take(&mut self.output);
+        let whole = input.clone();
+        input.retain(|name, file| match path::strip_dir(name, root) {
+            Some(inside) => !is_leftover(file) && (app.has_content_of(inside) || !project.leaves_behind(inside)),
+            None => project.is_in_place || !crate::input::tooling::is_tooling(&whole, name),
+        });
+        let mut output = app.nest(root, input);
+        for name in [PROJECT_FILE, PRIVATE_PROJECT_FILE] {
+            let Some(file) = input.get(name) else { continue };
+            if let Some(edited) =
+                project_file::edited(graph, &self.contents, &Json::parse(name, file)?, name != PROJECT_FILE)?
+            {
+                output.derive(name, name, edited);
+            }
+        }
+        output.settings = serde_json::to_value(settings)?;
+        Ok(output)
     }
 }

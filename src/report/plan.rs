@@ -7,9 +7,12 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::sources::{Source, sources_of};
+use crate::base::ids::{IdVec, PackageId};
 use crate::host;
-use crate::place::packages::{PackageId, PackageKind};
-use crate::place::{Placement, Shipped};
+use crate::place::Placement;
+use crate::place::assign::Part;
+use crate::place::emit::Shipped;
+use crate::place::packages::PackageKind;
 
 const VERSION: u32 = 1;
 
@@ -23,6 +26,7 @@ pub struct Plan<'a> {
     packages: Vec<Package<'a>>,
     imports: Vec<Import<'a>>,
     preloads: BTreeMap<&'a str, Vec<&'a str>>,
+    left_out: &'a [&'a str],
 }
 
 #[derive(Serialize)]
@@ -57,10 +61,10 @@ impl<'a> Plan<'a> {
     pub fn of(placement: &'a Placement<'_>, budget: u64) -> Self {
         let (graph, packages) = (placement.graph(), &placement.layout.packages);
         let file = |file: &'a Shipped| File {
-            path: &file.name,
+            path: file.name.as_str(),
             bytes: file.bytes,
-            module: file.node.map(|node| &*graph[node].id),
-            sources: file.node.map(|node| sources_of(graph, node)).unwrap_or_default(),
+            module: placement.script_in(file).map(|script| graph[script].name()),
+            sources: sources_of(placement, file),
         };
         let package = |id: PackageId| Package {
             name: packages[id].label(),
@@ -69,8 +73,8 @@ impl<'a> Plan<'a> {
                 PackageKind::Main => "main",
                 PackageKind::User { is_independent: false, .. } => "user",
                 PackageKind::User { is_independent: true, .. } => "independent",
-                PackageKind::Workers { .. } => "workers",
-                PackageKind::Generated => "generated",
+                PackageKind::Enclave { .. } => "workers",
+                PackageKind::Generated(_) => "generated",
             },
             bytes: placement.package_bytes(id),
             files: placement.contents[id].par_iter().map(file).collect(),
@@ -85,6 +89,7 @@ impl<'a> Plan<'a> {
             packages: packages.uploaded().map(package).collect(),
             imports: imports(placement),
             preloads: placement.preloads.iter().map(|(route, preloaded)| (route.as_str(), labels(preloaded))).collect(),
+            left_out: &graph.left_out,
         }
     }
 }
@@ -93,20 +98,20 @@ impl<'a> Plan<'a> {
 pub fn imports<'a>(placement: &'a Placement<'_>) -> Vec<Import<'a>> {
     let (graph, layout) = (placement.graph(), &placement.layout);
     let sizes: FxHashMap<_, _> =
-        placement.contents.iter().flatten().map(|file| (file.name.as_str(), file.bytes)).collect();
-    let package_sizes: Vec<_> = layout.packages.ids().map(|package| placement.package_bytes(package)).collect();
+        placement.contents.values().flatten().map(|file| (file.name.as_str(), file.bytes)).collect();
+    let package_sizes: IdVec<PackageId, _> =
+        layout.packages.ids().map(|package| placement.package_bytes(package)).collect();
     let mut imports: Vec<_> = (placement.loads.iter())
         .map(|load| {
-            let members = || load.members.iter().map(|node| &layout.copies[&(load.target.0, *node)]);
-            let packages: BTreeSet<_> = members().filter_map(|placed| placed.home.package).collect();
+            let copy = |part| layout.seen_from(part, load.realm.base).filter(|placed| placed.copy.realm == load.realm);
+            let capsules = || load.modules.iter().filter_map(|module| copy(Part::Capsule(*module)));
+            let files = load.modules.iter().filter_map(|module| copy(Part::File(*module)));
+            let packages: BTreeSet<_> = capsules().map(|placed| placed.copy.package).collect();
             Import {
-                target: &graph[load.target.1].id,
+                target: graph[load.target].name(),
                 importers: graph.names(&load.importers),
-                modules: graph.names(&load.members),
-                needed_bytes: members()
-                    .flat_map(|placed| placed.capsule.iter().chain(&placed.script))
-                    .filter_map(|name| sizes.get(&**name))
-                    .sum(),
+                modules: graph.names(&load.modules),
+                needed_bytes: capsules().chain(files).filter_map(|placed| sizes.get(placed.path.as_str())).sum(),
                 downloaded_bytes: packages.iter().map(|package| package_sizes[*package]).sum(),
                 packages: packages.into_iter().map(|package| layout.packages[package].label()).collect(),
             }

@@ -4,7 +4,8 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use crate::base::path;
-use crate::place::graph::{Graph, NodeId};
+use crate::place::Placement;
+use crate::place::emit::Shipped;
 use crate::syntax::js::source_map::Attached;
 
 #[derive(Serialize)]
@@ -15,8 +16,16 @@ pub struct Source {
 }
 
 /// Largest first. Empty if nothing tells.
-pub fn sources_of(graph: &Graph<'_>, node: NodeId) -> Vec<Source> {
-    let (id, text) = (&*graph[node].id, graph.text(node));
+pub fn sources_of(placement: &Placement<'_>, file: &Shipped) -> Vec<Source> {
+    let graph = placement.graph();
+    let Some(node) = file.node.map(|node| &graph[node]) else { return Vec::new() };
+    let id = node.name();
+    let text = node.text();
+    if let Some(package) = path::npm_package(id).filter(|_| path::is_built_npm(id)) {
+        return vec![Source { path: id.to_owned(), npm: Some(package.to_owned()), bytes: file.bytes }];
+    } else if node.as_script().is_none() {
+        return Vec::new();
+    }
     let listed = graph.project.manifest.chunks.get(id);
     let from_metafile = listed.map(|chunk| chunk.inputs.clone()).filter(|inputs| !inputs.is_empty());
     let from_map = || {

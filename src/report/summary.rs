@@ -9,10 +9,12 @@ use indexmap::IndexMap;
 use super::plan::imports;
 use super::size;
 use super::sources::sources_of;
+use crate::base::file::Age;
+use crate::base::ids::PackageId;
+use crate::base::path;
 use crate::base::terminal::{DIM, HEADING, printable};
 use crate::host;
 use crate::place::Placement;
-use crate::place::packages::MAIN;
 
 const BAR_WIDTH: u64 = 24;
 const LISTED: usize = 5;
@@ -36,6 +38,27 @@ pub fn summary(placement: &Placement<'_>) -> String {
             "  {downloaded:>9}  {}  {DIM}needs {needed}, {count} package{plural}{DIM:#}",
             printable(import.target)
         );
+    }
+    text + &left_out(placement)
+}
+
+/// Code that is there for a reason that vpt cannot see would be missed, so the user's own comes first.
+fn left_out(placement: &Placement<'_>) -> String {
+    let graph = placement.graph();
+    let tree = &graph.project.tree;
+    let mut files: Vec<_> = graph.left_out.iter().filter(|name| tree[**name].age != Age::Stale).collect();
+    if files.is_empty() {
+        return String::new();
+    }
+    files.sort_by_key(|name| (path::is_built_npm(name), Reverse(tree[**name].size())));
+    let bytes = size(files.iter().map(|name| tree[**name].size()).sum());
+    let plural = if files.len() == 1 { "" } else { "s" };
+    let mut text = format!(
+        "\n{HEADING}Left out{HEADING:#}  {DIM}{} file{plural} that nothing can load, {bytes} in all{DIM:#}\n",
+        files.len()
+    );
+    for name in files.into_iter().take(LISTED) {
+        let _ = writeln!(text, "  {:>9}  {}", size(tree[*name].size()), printable(name));
     }
     text
 }
@@ -70,9 +93,9 @@ fn packages(placement: &Placement<'_>) -> String {
 /// npm packages count as one thing across chunks; the rest of a file counts under the file's name.
 fn heaviest_in_main(placement: &Placement<'_>) -> Vec<(String, u64)> {
     let mut things: IndexMap<String, u64> = IndexMap::new();
-    for file in &placement.contents[MAIN] {
+    for file in &placement.contents[PackageId::MAIN] {
         let mut rest = file.bytes;
-        for source in file.node.map(|node| sources_of(placement.graph(), node)).unwrap_or_default() {
+        for source in sources_of(placement, file) {
             if let Some(package) = source.npm {
                 *things.entry(format!("{package} (npm)")).or_default() += source.bytes.min(rest);
                 rest = rest.saturating_sub(source.bytes);

@@ -6,12 +6,12 @@ use rayon::prelude::*;
 
 use super::sources::{Source, sources_of};
 use crate::base::diagnostic::{Diagnostic, closest, grouped, place};
+use crate::base::ids::{FileId, PackageId};
 use crate::base::path;
 use crate::base::terminal::{DIM, HEADING, printable};
-use crate::place::graph::NodeId;
-use crate::place::packages::PackageId;
-use crate::place::scan::RequestKind;
-use crate::place::{Placement, Shipped};
+use crate::place::Placement;
+use crate::place::emit::Shipped;
+use crate::place::graph::Node;
 
 /// How many files are explained when a name is spread over many.
 const EXPLAINED: usize = 10;
@@ -26,15 +26,12 @@ struct Holder<'a> {
 type Reading<'a> = dyn Fn(&Holder<'_>) -> Option<u64> + 'a;
 
 pub fn why(placement: &Placement<'_>, name: &str) -> Result<String, Diagnostic> {
-    let files: Vec<_> = placement
-        .contents
-        .iter()
-        .enumerate()
-        .flat_map(|(package, files)| files.iter().map(move |file| (package, file)))
+    let files: Vec<_> =
+        placement.contents.iter().flat_map(|(package, files)| files.iter().map(move |file| (package, file))).collect();
+    let holders: Vec<_> = files
+        .into_par_iter()
+        .map(|(package, file)| Holder { package, file, sources: sources_of(placement, file) })
         .collect();
-    let sources = |file: &Shipped| file.node.map(|node| sources_of(placement.graph(), node)).unwrap_or_default();
-    let holders: Vec<_> =
-        files.into_par_iter().map(|(package, file)| Holder { package, file, sources: sources(file) }).collect();
     let mut found = find(placement, &holders, name.replace('\\', "/").trim_start_matches("./")).ok_or_else(|| {
         let known = holders.iter().flat_map(|holder| {
             holder
@@ -64,9 +61,11 @@ pub fn why(placement: &Placement<'_>, name: &str) -> Result<String, Diagnostic> 
             grouped(holder.file.bytes)
         );
         text.push_str(
-            &holder.file.node.map_or("  It is not a module, so it stays where it was put.\n".to_owned(), |node| {
-                explain(placement, holder.package, node)
-            }),
+            &placement
+                .script_in(holder.file)
+                .map_or("  It is not a module, so it stays where it was put.\n".to_owned(), |node| {
+                    explain(placement, holder.package, node)
+                }),
         );
         text.push('\n');
     }
@@ -80,7 +79,7 @@ pub fn why(placement: &Placement<'_>, name: &str) -> Result<String, Diagnostic> 
 fn find<'a>(placement: &Placement<'_>, holders: &'a [Holder<'a>], name: &str) -> Option<Vec<(&'a Holder<'a>, u64)>> {
     let ends_in_name = |file: &str| path::tails(file).any(|tail| tail == name || path::without_extension(tail) == name);
     let whole = |test: &dyn Fn(&str) -> bool, holder: &Holder<'_>| {
-        (test(placement.input_name(holder.file)) || test(&holder.file.name)).then_some(holder.file.bytes)
+        (test(placement.input_name(holder.file)) || test(holder.file.name.as_str())).then_some(holder.file.bytes)
     };
     let part = |test: &dyn Fn(&Source) -> bool, holder: &Holder<'_>| {
         holder.sources.iter().filter(|source| test(source)).map(|source| source.bytes).reduce(|a, b| a + b)
@@ -99,16 +98,16 @@ fn find<'a>(placement: &Placement<'_>, holders: &'a [Holder<'a>], name: &str) ->
     matches.into_iter().find(|found| !found.is_empty())
 }
 
-fn explain(placement: &Placement<'_>, package: PackageId, node: NodeId) -> String {
+fn explain(placement: &Placement<'_>, package: PackageId, node: FileId) -> String {
     let graph = placement.graph();
     let reason = placement.reason(package, node);
     let label = placement.layout.packages[package].label();
     let (mut text, chain) = match reason.chain.len() {
-        1 if graph[node].entry.is_some() => return "  It is an entry, which WeChat runs by its path.\n".to_owned(),
+        1 if graph[node].unit.is_some() => return "  It is an entry, which WeChat runs by its path.\n".to_owned(),
         1 => return "  WeChat loads it by its path.\n".to_owned(),
         0 => {
-            let roots = graph.ids().filter(|root| graph[*root].is_root());
-            let chain = graph.search(roots, |other| other.edges().map(|(_, next)| next)).to(node);
+            let roots = graph.scripts().filter(|root| graph[*root].unit.is_some() || graph[*root].pin.is_some());
+            let chain = graph.search(roots, Node::loaded_scripts).to(node);
             if chain.is_empty() {
                 return "  It is lazy: only an import() of an expression can reach it.\n".to_owned();
             }
@@ -116,18 +115,17 @@ fn explain(placement: &Placement<'_>, package: PackageId, node: NodeId) -> Strin
         }
         _ => ("  It is startup code, because of:\n".to_owned(), reason.chain.clone()),
     };
-    let _ = writeln!(text, "    {}", printable(&graph[chain[0]].id));
+    let _ = writeln!(text, "    {}", printable(graph[chain[0]].name()));
     for (index, link) in chain.windows(2).enumerate() {
         let is_static = graph[link[0]].synchronous_needs().any(|next| next == link[1]);
-        let is_import =
-            graph[link[0]].edges().any(|(kind, next)| next == link[1] && matches!(kind, RequestKind::Dynamic { .. }));
+        let is_import = graph[link[0]].dynamic_imports().any(|next| next == link[1]);
         let note = match reason.savings.get(index) {
             Some(0) => "as import(), this alone would free nothing".to_owned(),
             Some(bytes) => format!("as import(), this would take {} bytes out of {label}", grouped(*bytes)),
             None if is_static => "static".to_owned(),
             None => (if is_import { "import()" } else { "require.async" }).to_owned(),
         };
-        let _ = writeln!(text, "    -> {}  {DIM}({note}){DIM:#}", printable(&graph[link[1]].id));
+        let _ = writeln!(text, "    -> {}  {DIM}({note}){DIM:#}", printable(graph[link[1]].name()));
     }
     text
 }

@@ -54,8 +54,10 @@ impl Destination {
     pub fn check(&self, dir: &Path) -> Result<()> {
         let Some(out) = &self.out else { return Ok(()) };
         let (real_dir, real_out) = (real_path(dir)?, real_path(out)?);
-        if real_out.starts_with(&real_dir) || real_dir.starts_with(&real_out) {
+        if real_dir.starts_with(&real_out) {
             return Err(files::overlap(dir, out).into());
+        } else if real_out.starts_with(&real_dir) && !read::is_kept_apart(&real_dir, &real_out) {
+            return Err(files::out_is_input(out).into());
         }
         Ok(())
     }
@@ -113,6 +115,17 @@ pub fn real_path(path: &Path) -> Result<PathBuf> {
         }
     }
     Ok(real)
+}
+
+/// The path of `file` from `dir`, with `/`, if it lies there.
+pub fn name_within(dir: &Path, file: &Path) -> Result<Option<String>> {
+    let inside = real_path(file)?.strip_prefix(real_path(dir)?).map(relative_path::RelativePathBuf::from_path);
+    Ok(inside.ok().and_then(Result::ok).map(relative_path::RelativePathBuf::into_string))
+}
+
+/// Whether `path` is a file that [`write_file`] is about to rename.
+pub fn is_draft(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "vpt-draft")
 }
 
 /// Holds back other runs that would read and then replace the file at `path`.

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
 
 use super::journal;
+use super::record::Stage;
 use crate::base::diagnostic::{Diagnostic, files};
 use crate::base::file::File;
 use crate::base::memo::Memo;
@@ -19,9 +20,6 @@ const MAX_TOTAL_BYTES: u64 = 1 << 30;
 
 /// That of FAT, the coarsest in use.
 const CLOCK_RESOLUTION: std::time::Duration = std::time::Duration::from_secs(2);
-
-/// What package managers leave in a `node_modules` that they installed, as opposed to one that a bundler wrote.
-const INSTALL_MARKERS: [&str; 4] = [".package-lock.json", ".modules.yaml", ".yarn-integrity", ".yarn-state.yml"];
 
 pub fn read_file(path: &Path) -> Result<File, Diagnostic> {
     let cannot_read = |cause| files::cannot_read(path, &cause);
@@ -67,8 +65,14 @@ fn list(dir: &Path) -> Result<Vec<String>> {
     if !dir.is_dir() {
         return Err(files::cannot_read(dir, &"it is not a directory").into());
     }
+    let app_root = app_root(dir);
     let (mut names, mut total) = (Vec::new(), 0);
-    for entry in WalkDir::new(dir).follow_links(true).min_depth(1).into_iter().filter_entry(is_content) {
+    for entry in WalkDir::new(dir)
+        .follow_links(true)
+        .min_depth(1)
+        .into_iter()
+        .filter_entry(|entry| is_content(entry, app_root.as_deref()))
+    {
         let entry = entry.map_err(|cause| files::cannot_read(cause.path().unwrap_or(dir), &cause))?;
         if !entry.file_type().is_file() {
             continue;
@@ -101,10 +105,37 @@ fn change_time(found: &std::fs::Metadata) -> Option<std::time::SystemTime> {
     found.created().ok()
 }
 
-fn is_content(entry: &DirEntry) -> bool {
+fn is_content(entry: &DirEntry, app_root: Option<&Path>) -> bool {
     match entry.file_name().to_str() {
         Some(".git" | journal::STAGING) => false,
-        Some("node_modules") => !INSTALL_MARKERS.iter().any(|marker| entry.path().join(marker).exists()),
-        _ => true,
+        Some("node_modules") => !is_installed(entry.path()),
+        _ => !entry.file_type().is_dir() || !is_output(entry.path()) || Some(entry.path()) == app_root,
     }
+}
+
+/// Whether a package manager has filled this `node_modules`, as opposed to a bundler that keeps the paths of modules.
+fn is_installed(node_modules: &Path) -> bool {
+    const MARKERS: [&str; 4] = [".package-lock.json", ".modules.yaml", ".yarn-integrity", ".yarn-state.yml"];
+    let mut packages = WalkDir::new(node_modules).min_depth(1).max_depth(2).into_iter().flatten();
+    MARKERS.iter().any(|marker| node_modules.join(marker).exists())
+        || packages.any(|package| package.path().join("package.json").exists())
+}
+
+fn is_output(dir: &Path) -> bool {
+    [Stage::Place.record_name(), Stage::Hotcode.record_name(), journal::STAGING]
+        .iter()
+        .any(|name| dir.join(name).exists())
+}
+
+/// The directory that the project file in `dir` names as the app, which is read even if vpt has written there.
+fn app_root(dir: &Path) -> Option<std::path::PathBuf> {
+    let file = read_file(&dir.join(crate::host::PROJECT_FILE)).ok()?;
+    let json: serde_json::Value = serde_json::from_str(file.text("").ok()?).ok()?;
+    Some(dir.join(crate::base::path::join("", json["miniprogramRoot"].as_str()?)?))
+}
+
+/// Whether reading `dir` takes in nothing from `out`, which lies in it.
+pub(super) fn is_kept_apart(dir: &Path, out: &Path) -> bool {
+    let is_empty = || std::fs::read_dir(out).map_or(true, |mut entries| entries.next().is_none());
+    app_root(dir).as_deref() != Some(out) && (is_output(out) || is_empty())
 }

@@ -3,7 +3,7 @@
 //! Every command first undoes the earlier run. That one rule gives the idle second run, the rebuild over
 //! placed output, and questions asked of a placed directory.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -44,6 +44,9 @@ impl Stage {
         let record = Record::parse(self.record_name(), &file)?;
         let is_intact = |name: &String| on_disk.get(name).is_some_and(|file| record.wrote(name, file));
         tree.retain(|name, _| !(record.generated.contains_key(name) && is_intact(name)));
+        for (_, file) in tree.iter_mut().filter(|(name, _)| is_intact(name)) {
+            file.age = file.age.max(Age::Kept);
+        }
         for (name, Original { base, delta }) in &record.originals {
             if tree.contains_key(name) || !base.iter().all(is_intact) {
                 continue;
@@ -51,7 +54,7 @@ impl Stage {
             let base = base.as_ref().map_or(&[][..], |base| on_disk[base].bytes());
             let bytes = delta::decode(delta, base).ok_or_else(|| files::damaged_record(self.record_name()))?;
             let mut file = File::new(bytes);
-            file.age = Age::Restored;
+            file.age = if record.stale.contains(name) { Age::Stale } else { Age::Restored };
             tree.insert(name.clone(), file);
         }
         Ok(tree)
@@ -67,6 +70,9 @@ pub struct Record {
     /// Hashes of the files that vpt made or changed.
     pub generated: BTreeMap<String, String>,
     pub originals: BTreeMap<String, Original>,
+    /// Those of `originals` that are from a build which a later one has replaced.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub stale: BTreeSet<String>,
 }
 
 /// An input file that is no longer there as it was.
@@ -78,7 +84,14 @@ pub struct Original {
 
 impl Record {
     pub fn new(settings: serde_json::Value, originals: BTreeMap<String, Original>) -> Self {
-        Self { version: VERSION, settings, copied: BTreeMap::new(), generated: BTreeMap::new(), originals }
+        Self {
+            version: VERSION,
+            settings,
+            copied: BTreeMap::new(),
+            generated: BTreeMap::new(),
+            originals,
+            stale: BTreeSet::new(),
+        }
     }
 
     pub fn parse(name: &str, file: &File) -> Result<Self> {

@@ -12,7 +12,7 @@ use super::read::read_remembered;
 use super::record::{Original, Record, digest};
 use super::{Cache, Destination, Stage, delta};
 use crate::base::diagnostic::files;
-use crate::base::file::File;
+use crate::base::file::{Age, File};
 use crate::base::memo::Memo;
 use crate::base::output::Output;
 use crate::base::path;
@@ -30,6 +30,7 @@ pub(super) fn with_record(mut output: Output, stage: Stage, input: &Tree, memo: 
         (name.clone(), Original { base: base.map(|(name, _)| name.clone()), delta })
     });
     let mut record = Record::new(output.settings.clone(), originals.collect());
+    record.stale = record.originals.keys().filter(|name| input[*name].age == Age::Stale).cloned().collect();
     for (name, file) in output.files.iter() {
         let hashes = if passes(name) { &mut record.copied } else { &mut record.generated };
         hashes.insert(name.clone(), digest(file));

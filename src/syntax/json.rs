@@ -1,10 +1,12 @@
 //! A JSON file whose values can be pointed at in a message, and changed without disturbing the rest.
 
-use jsonc_parser::ParseOptions;
 use jsonc_parser::common::Ranged;
 use jsonc_parser::cst::{CstInputValue, CstNode, CstRootNode};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{ParseOptions, Scanner, ScannerOptions};
 use serde_json::Value;
 
+use super::reference::{Mention, Usage};
 use crate::base::diagnostic::{Diagnostic, Excerpt, project};
 use crate::base::file::File;
 use crate::base::span::Span;
@@ -62,8 +64,12 @@ impl Json {
         Field { json: self, path: Vec::new(), value: Some(&self.value) }
     }
 
+    pub fn compact_bytes(&self) -> u64 {
+        self.value.to_string().len() as u64
+    }
+
     pub fn edit(&self) -> anyhow::Result<Editor> {
-        Ok(Editor(CstRootNode::parse(&self.text, &ParseOptions::default())?))
+        Editor::of(&self.text)
     }
 }
 
@@ -126,10 +132,27 @@ impl<'a> Field<'a> {
     }
 }
 
+/// The strings in `text` that may be paths. It reads as far as the text is JSON.
+pub fn mentions(text: &str) -> Vec<Mention> {
+    let mut scanner = Scanner::new(text, &ScannerOptions::default());
+    let mut mentions = Vec::new();
+    while let Ok(Some(token)) = scanner.scan() {
+        if let Token::String(value) = token {
+            let span = Span::between(scanner.token_start() + 1, scanner.token_end() - 1);
+            mentions.extend(Mention::literal(&value, span, Usage::Loose));
+        }
+    }
+    mentions
+}
+
 /// Changes a JSON text and keeps its order and layout.
 pub struct Editor(CstRootNode);
 
 impl Editor {
+    pub fn of(text: &str) -> anyhow::Result<Self> {
+        Ok(Self(CstRootNode::parse(text, &ParseOptions::default())?))
+    }
+
     /// Sets the member at `path`, making the objects that lead to it.
     pub fn set(&self, path: &[impl AsRef<str>], value: Value) {
         let Some((last, parents)) = path.split_last() else { return };

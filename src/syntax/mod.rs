@@ -2,3 +2,6 @@
 
 pub mod js;
 pub mod json;
+pub mod reference;
+pub mod style;
+pub mod template;

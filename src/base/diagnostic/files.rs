@@ -45,7 +45,13 @@ pub fn case_clash(first: &str, second: &str) -> Diagnostic {
 
 pub fn overlap(dir: &Path, out: &Path) -> Diagnostic {
     Diagnostic::error(format!("--out {} overlaps the input {}", out.display(), dir.display()))
-        .help("choose a directory beside the input, or leave out --out to work in place")
+        .help("choose a directory of its own, or leave out --out to work in place")
+}
+
+pub fn out_is_input(out: &Path) -> Diagnostic {
+    Diagnostic::error(format!("--out {} lies in the input, and holds files that vpt did not write", out.display()))
+        .note("vpt cannot tell them from the app's own")
+        .help("choose a new directory, or empty this one")
 }
 
 pub fn report_inside(report: &Path, dir: &Path) -> Diagnostic {

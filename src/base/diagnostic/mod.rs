@@ -1,7 +1,9 @@
 //! Every message that vpt shows, each a named constructor in one of the modules below.
 
+mod collection;
 pub mod files;
 pub mod hotcode;
+pub mod markup;
 pub mod place;
 pub mod project;
 pub mod script;
@@ -10,6 +12,7 @@ use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
+pub use self::collection::Diagnostics;
 use crate::base::span::Span;
 
 /// The most bytes that are underlined. The renderer cuts a minified line down to what is around them.
@@ -30,7 +33,7 @@ struct Parts {
     help: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Severity {
     Error,
     Warning,
@@ -82,6 +85,12 @@ impl Diagnostic {
 
     fn warning(title: impl Into<String>) -> Self {
         Self::new(Severity::Warning, title.into())
+    }
+
+    /// The same message for a fault that leaves the app able to start. `consequence` says what it does break.
+    pub fn tolerated(mut self, consequence: &str) -> Self {
+        self.0.severity = Severity::Warning;
+        self.note(consequence)
     }
 
     fn at(mut self, excerpt: Excerpt) -> Self {
@@ -141,9 +150,12 @@ impl fmt::Display for Diagnostic {
 impl std::error::Error for Diagnostic {}
 
 pub fn print_error(error: &anyhow::Error) {
-    match error.downcast_ref::<Diagnostic>() {
-        Some(diagnostic) => diagnostic.print(),
-        None => Diagnostic::error(format!("{error:#}")).print(),
+    if let Some(diagnostics) = error.downcast_ref::<Diagnostics>() {
+        diagnostics.errors().for_each(|error| error.print());
+    } else if let Some(diagnostic) = error.downcast_ref::<Diagnostic>() {
+        diagnostic.print();
+    } else {
+        Diagnostic::error(format!("{error:#}")).print();
     }
 }
 

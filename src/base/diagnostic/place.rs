@@ -36,10 +36,20 @@ fn size_note(what: &str, files: &[(&str, u64)]) -> String {
     format!("{what}, in bytes:\n{}", listed(&lines))
 }
 
-pub fn missing_chunk(specifier: &str, similar: Option<&str>, at: Excerpt) -> Diagnostic {
+pub fn missing_script(specifier: &str, similar: Option<&str>, is_bundled: bool, at: Excerpt) -> Diagnostic {
+    let cure = match is_bundled {
+        true => "run the bundler again, so that it writes the whole build",
+        false => "correct the path, and see that `packOptions.ignore` does not name the file",
+    };
     Diagnostic::error(format!("{} imports `{specifier}`, which is not a script in the directory", at.file))
         .at(at)
-        .help(format!("{}run the bundler again, so that it writes the whole build", suggestion(similar)))
+        .help(format!("{}{cure}", suggestion(similar)))
+}
+
+pub fn required_json(specifier: &str, at: Excerpt) -> Diagnostic {
+    Diagnostic::error(format!("{} requires `{specifier}`, but WeChat's `require` reads no JSON", at.file))
+        .at(at)
+        .help("write `import data from … with { type: 'json' }`, or make the file a script")
 }
 
 pub fn outside_directory(specifier: &str, at: Excerpt) -> Diagnostic {
@@ -48,23 +58,21 @@ pub fn outside_directory(specifier: &str, at: Excerpt) -> Diagnostic {
         .help("WeChat uploads only the directory: let the bundler include that file")
 }
 
-const PACKAGE_CURE: &str = "let the bundler include it, or build miniprogram_npm into the directory before vpt runs";
+const PACKAGE_CURE: &str =
+    "build miniprogram_npm before vpt runs (in DevTools: Tools, Build npm), or let the bundler include it";
 
 pub fn unknown_package(specifier: &str, at: Excerpt) -> Diagnostic {
     Diagnostic::error(format!("nothing provides `{specifier}`")).at(at).help(PACKAGE_CURE)
 }
 
-pub fn unknown_dynamic_package(specifier: &str, at: Excerpt) -> Diagnostic {
-    Diagnostic::warning(format!("nothing provides `{specifier}`, so this import() will reject"))
+pub fn missing_export(name: &str, module: &str, similar: Option<&str>, is_bundled: bool, at: Excerpt) -> Diagnostic {
+    let cure = match is_bundled {
+        true => "the two files may be from different builds: empty the directory and build again",
+        false => "export it, or take the import out",
+    };
+    Diagnostic::error(format!("{module} does not export `{name}`"))
         .at(at)
-        .help(PACKAGE_CURE)
-}
-
-pub fn missing_export(name: &str, module: &str, similar: Option<&str>, at: Excerpt) -> Diagnostic {
-    Diagnostic::error(format!("{module} does not export `{name}`")).at(at).help(format!(
-        "{}the two files may be from different builds: empty the directory and build again",
-        suggestion(similar)
-    ))
+        .help(format!("{}{cure}", suggestion(similar)))
 }
 
 pub fn ambiguous_export(name: &str, module: &str, [first, second]: [&str; 2], at: Excerpt) -> Diagnostic {
@@ -192,11 +200,8 @@ pub fn instrumented(chunk: &str) -> Diagnostic {
         .help("it is for training and testing; do not release it")
 }
 
-pub fn unreached(scripts: &[String]) -> Diagnostic {
-    Diagnostic::warning(format!(
-        "no entry reaches these scripts, and WeChat could not run them, so they are left out:\n{}",
-        listed(scripts)
-    ))
+pub fn unreached(scripts: &[&str]) -> Diagnostic {
+    Diagnostic::warning(format!("no entry reaches these scripts, so they are left out:\n{}", listed(scripts)))
 }
 
 pub fn unknown_component(name: &str, similar: Option<&str>) -> Diagnostic {
@@ -210,20 +215,34 @@ pub fn component_stays(route: &str, reason: &str) -> Diagnostic {
 
 pub fn not_uploaded(file: &str) -> Diagnostic {
     Diagnostic::error(format!("the app needs {file}, which would not be uploaded"))
-        .help("take it out of `packOptions.ignore`, and out of any directory named node_modules or like __x__")
+        .help("take it out of `packOptions.ignore`, and out of any directory named node_modules")
 }
 
-pub fn missing_template(file: &str) -> Diagnostic {
-    Diagnostic::error(format!("{file} is missing"))
-        .help("copy the wxml, wxss and json files into the bundler's output (docs/recipes.md)")
-}
-
-pub fn vanishing(files: &[&String]) -> Diagnostic {
+pub fn vanishing(files: &[&str]) -> Diagnostic {
     Diagnostic::warning(format!(
         "WeChat does not upload these files, so the app will not find them:\n{}",
         listed(files)
     ))
-    .help("serve them from a CDN, or list them in `packOptions.ignore` if the app does not need them")
+    .help(
+        "use an extension that it uploads, in lower case, or serve them from a CDN; \
+         list them in `packOptions.ignore` if the app does not need them",
+    )
+}
+
+pub fn unused_sheets(files: &[&str]) -> Diagnostic {
+    Diagnostic::warning(format!(
+        "no script or manifest claims these stylesheets, so no page gets them:\n{}",
+        listed(files)
+    ))
+    .help("`@import` one from a wxss file to use it")
+}
+
+pub fn may_vanish(files: &[&str]) -> Diagnostic {
+    Diagnostic::warning(format!(
+        "DevTools is reported to upload no directory named like __x__, so the app may not find these:\n{}",
+        listed(files)
+    ))
+    .help("rename the directory")
 }
 
 pub fn transpiled_again(settings: &str, crowded: Option<&str>) -> Diagnostic {
@@ -250,7 +269,10 @@ pub fn not_preloaded(route: &str, modules: &[&str], reason: &str) -> Diagnostic 
 }
 
 pub fn preloads_too_much(package: &str, bytes: u64, preloaded: &[(&str, u64)]) -> Diagnostic {
-    Diagnostic::error(format!("the pages of the package {package} preload {}", over_limit(bytes, host::PRELOAD_LIMIT)))
-        .note(size_note("the packages that they preload", preloaded))
-        .help("name fewer packages in `preloadRule`")
+    Diagnostic::warning(format!(
+        "the pages of the package {package} preload {}",
+        over_limit(bytes, host::PRELOAD_LIMIT)
+    ))
+    .note(size_note("the packages that they preload", preloaded))
+    .help("name fewer packages in `preloadRule`")
 }

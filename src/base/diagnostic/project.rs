@@ -7,7 +7,7 @@ use super::{Diagnostic, Excerpt};
 
 pub fn no_app_json(dir: &Path) -> Diagnostic {
     Diagnostic::error(format!("there is no app.json in {}", dir.display()))
-        .help("copy app.json and the wxml, wxss and json files into the bundler's output (docs/recipes.md)")
+        .help("give the directory that DevTools opens; a bundler's output needs app.json copied in (docs/recipes.md)")
 }
 
 pub fn placed_without_record(dir: &Path) -> Diagnostic {
@@ -30,10 +30,6 @@ pub fn malformed_json(reason: &dyn Display, at: Excerpt) -> Diagnostic {
 pub fn wrong_type(key: &str, expected: &str, at: Excerpt) -> Diagnostic {
     let subject = if key.is_empty() { at.file.clone() } else { format!("`{key}` in {}", at.file) };
     Diagnostic::error(format!("{subject} is not valid")).at(at).help(format!("it must be {expected}"))
-}
-
-pub fn bad_pattern(cause: &dyn Display, at: Excerpt) -> Diagnostic {
-    Diagnostic::error(format!("vpt cannot read this pattern: {cause}")).at(at).help("write it as a simpler pattern")
 }
 
 pub fn bad_glob(pattern: &str, cause: &dyn Display) -> Diagnostic {

@@ -46,3 +46,11 @@ pub fn unknown_attribute(at: Excerpt) -> Diagnostic {
         .at(at)
         .help("the only attribute is `with { type: 'json' }`")
 }
+
+pub fn type_syntax_error(reason: &str, at: Excerpt) -> Diagnostic {
+    Diagnostic::error(format!("syntax error in {}: {reason}", at.file)).at(at).help("fix the source")
+}
+
+pub fn unreadable_wxs(cause: &anyhow::Error, at: Excerpt) -> Diagnostic {
+    Diagnostic::error(format!("syntax error in the wxs of {}: {cause}", at.file)).at(at).help("fix the source")
+}

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::inputs::{read_build, read_profile};
 use crate::base::diagnostic::{Diagnostic, files, grouped, hotcode};
 use crate::cli::hotcode_args::CollectArgs;
 use crate::hotcode::build::Build;
@@ -18,7 +19,7 @@ pub fn run(args: &CollectArgs) -> Result<()> {
     let standard_input = (args.logs.is_empty() && args.listen.is_none()).then_some(Path::new("-"));
     let logs: Vec<_> =
         args.logs.iter().map(|log| log.as_path()).chain(standard_input).map(read_log).collect::<Result<_>>()?;
-    let build = args.build.as_deref().map(|dir| super::read_build(&Workspace::open(dir)?.on_disk)).transpose()?;
+    let build = args.build.as_deref().map(|dir| read_build(&Workspace::open(dir)?.on_disk)).transpose()?;
     if !logs.is_empty() {
         merge(args, build.as_ref(), logs)?;
     }
@@ -52,7 +53,7 @@ fn parse_log(name: &str, text: &str) -> Result<Log> {
 
 fn existing(profile: &Path) -> Result<Profile> {
     if profile.try_exists().map_err(|cause| files::cannot_read(profile, &cause))? {
-        super::read_profile(profile)
+        read_profile(profile)
     } else {
         Ok(Profile::default())
     }

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::base::memo::Memo;
 use crate::base::path;
-use crate::input::entries::Finder;
+use crate::input::entries::Search;
 use crate::input::read_app;
 use crate::input::tools::Tools;
 use crate::report;
@@ -23,7 +23,8 @@ pub fn run(source: &Path) -> Result<()> {
     let script_of = |route: &str| {
         EXTENSIONS.iter().map(|extension| format!("{route}.{extension}")).find(|name| tree.contains_key(name))
     };
-    let entries = Finder { tree: &tree, app: &app, script_of: &script_of, expects_npm: false }.find()?;
+    let entries = Search { tree: &tree, app: &app, script_of: &script_of, expects_npm: false }.run()?;
+    entries.faults.check()?;
 
     // Bundlers on Windows take `/` too.
     let dir = source.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");

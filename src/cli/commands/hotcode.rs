@@ -5,7 +5,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{collect, default_dir, read_build, read_profile};
+use super::collect;
+use super::inputs::{default_dir, read_build, read_profile, read_project};
 use crate::base::diagnostic::project::placed_without_record;
 use crate::base::diagnostic::{grouped, hotcode};
 use crate::base::output::Output;
@@ -14,7 +15,7 @@ use crate::cli::hotcode_args::{BuildArgs, Hotcode, TrainedArgs};
 use crate::hotcode::build::Build;
 use crate::hotcode::filter::Filter;
 use crate::hotcode::{explain, remove, slot, split};
-use crate::input::{Project, is_leftover};
+use crate::input::is_leftover;
 use crate::report;
 use crate::store::{Destination, Stage, Workspace};
 
@@ -70,7 +71,8 @@ fn instrument(args: &BuildArgs, options: &slot::Options<'_>) -> Result<()> {
 }
 
 fn split(args: &TrainedArgs, build: &Build, filter: &Filter) -> Result<(String, Output)> {
-    let project = Project::read(&args.build.dir, &mut build.input.clone(), None, None)?;
+    let project = read_project(&args.build.dir, &mut build.input.clone(), None, None)?;
+    project.entries.faults.check()?;
     let (output, split::Outcome { functions, matched, moved }) =
         split::split(build, &project, filter, &read_profile(&args.profile)?)?;
     let share = if functions == 0 { 100.0 } else { 100.0 * matched as f64 / functions as f64 };

@@ -5,14 +5,13 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use crate::base::diagnostic::{self, Diagnostic, files};
+use super::inputs::read_project;
+use crate::base::diagnostic::{self, files};
 use crate::base::tree::Tree;
-use crate::cli::PlaceArgs;
+use crate::cli::args::PlaceArgs;
 use crate::cli::config::Config;
 use crate::cli::watch::Watcher;
-use crate::input::Project;
-use crate::place::loads::Earlier;
-use crate::place::{self, History, Placement};
+use crate::place::{self, Placement};
 use crate::report;
 use crate::report::plan::Plan;
 use crate::store::{self, Stage, Workspace};
@@ -23,20 +22,20 @@ pub fn run(args @ PlaceArgs { dir, options }: &PlaceArgs) -> Result<()> {
     if options.watch || config.as_ref().is_ok_and(|config| config.destination.is_live) {
         return watch(args, &config?);
     }
-    place_once(args, &mut History::default(), &store::Cache::default(), true).map(drop)
+    place_once(args, &mut place::Cache::default(), &store::Cache::default(), true).map(drop)
 }
 
 fn watch(args: &PlaceArgs, config: &Config) -> Result<()> {
     config.destination.out.as_ref().ok_or_else(diagnostic::place::watch_needs_out)?;
     config.destination.check(&args.dir)?;
-    let mut watcher = Watcher::new(&args.dir, &config.path)?;
-    let mut history = History { memo: place::Cache::remembering(), ..History::default() };
+    let mut watcher = Watcher::new(&args.dir, &config.path, config.destination.out.iter().chain(&config.report))?;
+    let mut history = place::Cache::remembering();
     let mut files = store::Cache::remembering();
     let mut has_placed = false;
     loop {
         let started = Instant::now();
         let outcome = place_once(args, &mut history, &files, !has_placed);
-        history.memo.sweep(outcome.is_err());
+        history.sweep(outcome.is_err());
         files.sweep(outcome.is_err());
         match outcome {
             Ok(changed) => {
@@ -58,7 +57,7 @@ fn watch(args: &PlaceArgs, config: &Config) -> Result<()> {
 /// Returns how many files changed.
 fn place_once(
     PlaceArgs { dir, options }: &PlaceArgs,
-    history: &mut History,
+    history: &mut place::Cache,
     files: &store::Cache,
     wants_summary: bool,
 ) -> Result<usize> {
@@ -66,19 +65,18 @@ fn place_once(
     let mut input = Stage::Place.undo(&workspace.on_disk)?;
     let config = Config::load(options, dir, &input)?;
     config.destination.check(dir)?;
-    check_report_path(dir, &config)?;
+    keep_report_apart(dir, &config, &mut input)?;
 
-    let project = Project::read(dir, &mut input, config.destination.out.as_deref(), config.manifest.as_deref())?;
+    let project = read_project(dir, &mut input, config.destination.out.as_deref(), config.manifest.as_deref())?;
     let mut placement = place::place(&project, &config.settings, history)?;
     // The reports come before the limits, since they show what to do about a refusal.
-    let verdict = placement.check(&config.settings);
     write_reports(&placement, &config)?;
-    verdict?;
+    placement.diagnostics.check()?;
 
     let output = placement.take_output(&mut input, &config.settings)?;
     let changed = workspace.write(&config.destination, Stage::Place, &input, output, files)?;
-    history.earlier = Earlier::of(placement.graph(), &placement.layout);
-    placement.warnings.iter().for_each(Diagnostic::print);
+    history.earlier = placement.to_earlier();
+    placement.diagnostics.warnings().for_each(|warning| warning.print());
     if wants_summary && !config.quiet && !config.json {
         report::print(&report::summary::summary(&placement))?;
     }
@@ -86,12 +84,14 @@ fn place_once(
 }
 
 /// The report names source files, so it must not lie where it could ship, or be read as input next time.
-fn check_report_path(dir: &Path, config: &Config) -> Result<()> {
+fn keep_report_apart(dir: &Path, config: &Config, input: &mut Tree) -> Result<()> {
     let Some(report) = &config.report else { return Ok(()) };
-    for shipped in std::iter::once(dir).chain(config.destination.out.as_deref()) {
-        if store::real_path(report)?.starts_with(store::real_path(shipped)?) {
-            return Err(files::report_inside(report, shipped).into());
-        }
+    let shipped = config.destination.out.as_deref().unwrap_or(dir);
+    if store::real_path(report)?.starts_with(store::real_path(shipped)?) {
+        return Err(files::report_inside(report, shipped).into());
+    }
+    if let Some(name) = store::name_within(dir, report)? {
+        input.remove(&name);
     }
     Ok(())
 }

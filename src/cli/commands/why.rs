@@ -4,14 +4,14 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::cli::PlaceOptions;
+use super::inputs::{default_dir, read_project};
+use crate::cli::args::PlaceOptions;
 use crate::cli::config::Config;
-use crate::input::Project;
 use crate::store::{Stage, Workspace};
 use crate::{place, report};
 
 pub fn run(name: &str, dir: Option<&Path>, manifest: Option<&Path>) -> Result<()> {
-    let dir = dir.unwrap_or_else(|| super::default_dir());
+    let dir = dir.unwrap_or_else(|| default_dir());
     let workspace = Workspace::open(dir)?;
     let mut input = Stage::Place.undo(&workspace.on_disk)?;
     let mut config =
@@ -20,7 +20,7 @@ pub fn run(name: &str, dir: Option<&Path>, manifest: Option<&Path>) -> Result<()
     if let Some(settings) = Stage::Place.settings(&workspace.on_disk)? {
         config.settings = settings;
     }
-    let project = Project::read(dir, &mut input, config.destination.out.as_deref(), config.manifest.as_deref())?;
+    let project = read_project(dir, &mut input, config.destination.out.as_deref(), config.manifest.as_deref())?;
     // Limits go unchecked: a main package that is too large is the usual reason to ask.
     report::print(&report::why::why(&place::place(&project, &config.settings, &Default::default())?, name)?)
 }

@@ -11,7 +11,7 @@ use swc_ecma_visit::{Visit, VisitWith};
 use crate::base::span::Span;
 use crate::hotcode::build::Build;
 use crate::input::entries::{Entry, EntryKind};
-use crate::input::resolve::{Resolution, resolve};
+use crate::input::resolve::{Loader, Resolution, resolve};
 use crate::input::{API_SPECIFIER, Project};
 use crate::syntax::js::parse::{NO_NAMES, parse};
 use crate::syntax::js::string_value;
@@ -50,7 +50,7 @@ impl Startup {
             let mut done = 0;
             while let Some(id) = found.get_index(done).cloned() {
                 for specifier in requests.get(&id).iter().flat_map(|requests| &requests.imports) {
-                    if let Resolution::Found { file, .. } = resolve(project, &id, specifier) {
+                    if let Resolution::Found(file, _) = resolve(project, &id, specifier, Loader::Module) {
                         found.insert(file);
                     }
                 }
@@ -60,10 +60,7 @@ impl Startup {
         };
 
         // A worker or an independent subpackage has its own copies, and would need its own copy of all the cold code.
-        let is_apart = |route: &str, entry: &Entry| {
-            entry.kind == EntryKind::Worker
-                || project.app.subpackage_of(route).is_some_and(|subpackage| subpackage.is_independent)
-        };
+        let is_apart = |route: &str, _: &Entry| project.app.is_apart(route);
         let (apart, of_app, at_launch) = (
             closure(&is_apart),
             closure(&|route, entry| !is_apart(route, entry)),

@@ -4,8 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use swc_atoms::Atom;
 use swc_ecma_ast::*;
 
+use super::facts::{Certainty, Export, Facts, Import, Local, Request, RequestKind};
 use super::json::asks_for_json;
-use super::{Export, Facts, Import, Local, Request, RequestKind};
 use crate::base::diagnostic::{Diagnostic, Excerpt, script};
 use crate::base::span::Span;
 use crate::syntax::js::parse::Parsed;
@@ -165,6 +165,7 @@ impl Scanner<'_> {
             kind: RequestKind::Static,
             is_deferred: false,
             is_json: is_json == Some(true),
+            certainty: Certainty::Always,
         });
         Ok(self.facts.requests.len() - 1)
     }

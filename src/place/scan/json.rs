@@ -2,7 +2,7 @@
 
 use swc_ecma_ast::{Expr, ObjectLit};
 
-use super::{Export, Facts, Form, Local};
+use super::facts::{Export, Facts, Form, Local};
 use crate::base::diagnostic::{Diagnostic, Excerpt, project};
 use crate::base::span::Span;
 use crate::syntax::js;

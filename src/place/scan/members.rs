@@ -2,41 +2,30 @@
 //! Most of these can read a plain variable and skip the namespace's trap.
 
 use rustc_hash::FxHashMap;
-use swc_atoms::Atom;
 use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
 
-use super::Facts;
+use super::facts::{Facts, Member};
 use crate::base::span::Span;
-
-pub struct Member {
-    /// The index of the namespace among the imports, and of this use among its uses.
-    pub import: usize,
-    pub used: usize,
-    pub name: Atom,
-    pub span: Span,
-    /// A call also passes the namespace as `this`.
-    pub is_callee: bool,
-}
 
 pub fn scan(facts: &Facts, module: &Module) -> Vec<Member> {
     let namespaces = facts.imports.iter().enumerate().filter(|(_, import)| import.name.is_none());
     let uses = namespaces.flat_map(|(index, import)| {
         import.uses.iter().enumerate().map(move |(used, found)| (found.reference.span, (index, used)))
     });
-    let mut finder = Finder { uses: uses.collect(), members: Vec::new() };
-    if !finder.uses.is_empty() {
-        module.visit_with(&mut finder);
+    let mut reads = MemberReads { uses: uses.collect(), members: Vec::new() };
+    if !reads.uses.is_empty() {
+        module.visit_with(&mut reads);
     }
-    finder.members
+    reads.members
 }
 
-struct Finder {
+struct MemberReads {
     uses: FxHashMap<Span, (usize, usize)>,
     members: Vec<Member>,
 }
 
-impl Finder {
+impl MemberReads {
     fn read(&mut self, expr: &Expr, is_callee: bool) {
         if let Expr::Member(member @ MemberExpr { obj, prop: MemberProp::Ident(name), .. }) = expr.unwrap_parens()
             && let Some(&(import, used)) = self.uses.get(&Span::of(obj))
@@ -49,7 +38,7 @@ impl Finder {
 }
 
 /// A write or a `delete` must reach the namespace, so its target is walked without being read.
-impl Visit for Finder {
+impl Visit for MemberReads {
     fn visit_expr(&mut self, expr: &Expr) {
         match expr {
             Expr::Update(UpdateExpr { arg, .. }) | Expr::Unary(UnaryExpr { op: UnaryOp::Delete, arg, .. }) => {

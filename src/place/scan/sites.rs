@@ -5,11 +5,12 @@ use swc_common::Spanned;
 use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
 
-use super::{Facts, REGISTRARS, Request, RequestKind, json, vite};
+use super::facts::{Certainty, Facts, REGISTRARS, Request, RequestKind};
+use super::{json, vite};
 use crate::base::diagnostic::{Diagnostic, Excerpt, script};
 use crate::base::span::Span;
 use crate::syntax::js::parse::Parsed;
-use crate::syntax::js::string_value;
+use crate::syntax::js::{directives, string_value};
 
 /// What cannot be settled until it is known which names are the host's.
 #[derive(Default)]
@@ -18,10 +19,11 @@ pub struct Sites {
     pub requires: FxHashMap<Span, RequireCall>,
     /// The callees of registrations that run with the module.
     pub immediate_calls: FxHashSet<Span>,
+    pub has_worklet: bool,
 }
 
 pub enum RequireCall {
-    Literal { specifier: String, span: Span, kind: RequestKind },
+    Literal { specifier: String, span: Span, kind: RequestKind, certainty: Certainty },
     Computed { prefix: String },
 }
 
@@ -36,26 +38,27 @@ impl RequireCall {
 
 pub fn scan(facts: &mut Facts, Parsed { module, .. }: &Parsed, file: &str, text: &str) -> Result<Sites, Diagnostic> {
     let emptied = vite::neutralise(module, text, &mut facts.edits);
-    let words = ["import", "await", "require"].into_iter().chain(REGISTRARS);
+    let words = ["import", "await", "require", "worklet"].into_iter().chain(REGISTRARS);
     let mut landmarks: Vec<_> =
         words.flat_map(|word| memchr::memmem::find_iter(text.as_bytes(), word)).map(|at| at as u32).collect();
     landmarks.sort_unstable();
-    let mut finder = Finder {
+    let mut walk = SiteWalk {
         facts,
         landmarks,
         sites: Sites::default(),
         emptied,
         functions: 0,
         invoked: 0,
+        certainty: Certainty::Always,
         file,
         text,
         refusal: None,
     };
-    module.visit_with(&mut finder);
-    finder.refusal.map_or(Ok(finder.sites), Err)
+    module.visit_with(&mut walk);
+    walk.refusal.map_or(Ok(walk.sites), Err)
 }
 
-struct Finder<'a> {
+struct SiteWalk<'a> {
     facts: &'a mut Facts,
     sites: Sites,
     /// Where the text has a word that every site has. Most code has none, and is not walked.
@@ -65,12 +68,14 @@ struct Finder<'a> {
     /// How many functions the walk is inside, and how many of them are called where they stand.
     functions: usize,
     invoked: usize,
+    /// How sure the code that the walk is in is to run, as far as its conditions tell.
+    certainty: Certainty,
     file: &'a str,
     text: &'a str,
     refusal: Option<Diagnostic>,
 }
 
-impl Finder<'_> {
+impl SiteWalk<'_> {
     fn search(&mut self, node: &(impl VisitWith<Self> + Spanned)) {
         let span = Span::of(node);
         if self.landmarks.get(self.landmarks.partition_point(|at| *at < span.start)).is_some_and(|at| *at < span.end) {
@@ -82,6 +87,25 @@ impl Finder<'_> {
         self.functions += 1;
         self.search(function);
         self.functions -= 1;
+    }
+
+    fn with_certainty(&mut self, certainty: Certainty, walk: impl FnOnce(&mut Self)) {
+        let outer = self.certainty;
+        if outer != Certainty::Guarded {
+            self.certainty = certainty;
+        }
+        walk(self);
+        self.certainty = outer;
+    }
+
+    /// Walks `branches`, of which `test` decides whether they run.
+    fn conditional(&mut self, test: &Expr, branches: impl FnOnce(&mut Self)) {
+        test.visit_with(self);
+        // The end is enough, and keeps a long chain of `&&` from being read once for each link.
+        let Span { start, end } = Span::of(test);
+        let code = &self.text.as_bytes()[start.max(end.saturating_sub(200)) as usize..end as usize];
+        let probes_host = memchr::memmem::find(code, b"typeof").is_some();
+        self.with_certainty(if probes_host { Certainty::Guarded } else { Certainty::Maybe }, branches);
     }
 
     fn awaits(&mut self, span: Span) {
@@ -105,11 +129,22 @@ impl Finder<'_> {
         let specifier = string_value(argument);
         if let Some(specifier) = specifier {
             let (span, kind) = (Span::of(argument), RequestKind::Dynamic { has_options });
-            self.facts.requests.push(Request { specifier: specifier.to_owned(), span, kind, is_deferred, is_json });
-        } else if is_json {
-            self.facts.json_prefixes.push(known_start(argument).unwrap_or_default().to_owned());
+            let specifier = specifier.to_owned();
+            self.facts.requests.push(Request {
+                specifier,
+                span,
+                kind,
+                is_deferred,
+                is_json,
+                certainty: Certainty::Maybe,
+            });
+        } else {
+            let prefix = known_start(argument).unwrap_or("");
+            self.facts.import_prefixes.push(prefix.to_owned());
+            if is_json {
+                self.facts.json_prefixes.push(prefix.to_owned());
+            }
         }
-        self.facts.has_computed_import |= specifier.is_none();
         self.facts.has_import_options |= has_options;
         self.facts.has_deferred_import |= is_deferred;
         let method = if is_deferred { "defer" } else { "import" };
@@ -125,10 +160,17 @@ impl Finder<'_> {
         };
         let Some(argument) = args.first().filter(|_| name.is_ident_ref_to("require")) else { return };
         let kind = if is_async { RequestKind::RequireAsync } else { RequestKind::Require };
+        let certainty = match self.certainty {
+            Certainty::Always if is_async || self.functions > self.invoked => Certainty::Maybe,
+            other => other,
+        };
         let call = match string_value(&argument.expr) {
-            Some(specifier) => {
-                RequireCall::Literal { specifier: specifier.to_owned(), span: Span::of(&argument.expr), kind }
-            }
+            Some(specifier) => RequireCall::Literal {
+                specifier: specifier.to_owned(),
+                span: Span::of(&argument.expr),
+                kind,
+                certainty,
+            },
             None => RequireCall::Computed { prefix: known_start(&argument.expr).unwrap_or_default().to_owned() },
         };
         self.sites.requires.insert(Span::of(name), call);
@@ -140,12 +182,44 @@ fn known_start(mut expr: &Expr) -> Option<&str> {
     while let Expr::Bin(BinExpr { op: BinaryOp::Add, left, .. }) = expr {
         expr = left;
     }
+    let concatenated = expr.as_call().and_then(|call| call.callee.as_expr()?.as_member());
+    if let Some(member) = concatenated.filter(|member| member.prop.is_ident_with("concat")) {
+        return known_start(&member.obj);
+    }
     string_value(expr).or_else(|| expr.as_tpl()?.quasis[0].cooked.as_ref()?.as_str())
 }
 
-impl Visit for Finder<'_> {
+impl Visit for SiteWalk<'_> {
     fn visit_stmt(&mut self, statement: &Stmt) {
-        self.search(statement);
+        match statement {
+            Stmt::Try(_) => self.with_certainty(Certainty::Guarded, |walk| walk.search(statement)),
+            Stmt::Switch(_) | Stmt::For(_) | Stmt::ForIn(_) | Stmt::ForOf(_) | Stmt::While(_) => {
+                self.with_certainty(Certainty::Maybe, |walk| walk.search(statement))
+            }
+            _ => self.search(statement),
+        }
+    }
+
+    fn visit_if_stmt(&mut self, branch: &IfStmt) {
+        self.conditional(&branch.test, |walk| {
+            branch.cons.visit_with(walk);
+            branch.alt.visit_with(walk);
+        });
+    }
+
+    fn visit_cond_expr(&mut self, choice: &CondExpr) {
+        self.conditional(&choice.test, |walk| {
+            choice.cons.visit_with(walk);
+            choice.alt.visit_with(walk);
+        });
+    }
+
+    fn visit_bin_expr(&mut self, binary: &BinExpr) {
+        if binary.op.may_short_circuit() {
+            self.conditional(&binary.left, |walk| binary.right.visit_with(walk));
+        } else {
+            binary.visit_children_with(self);
+        }
     }
 
     fn visit_var_declarator(&mut self, declarator: &VarDeclarator) {
@@ -212,6 +286,8 @@ impl Visit for Finder<'_> {
     }
 
     fn visit_function_body(&mut self, body: &FunctionBody) {
+        let mut directives = directives(&body.stmts).filter_map(|directive| string_value(&directive.as_expr()?.expr));
+        self.sites.has_worklet |= directives.any(|directive| directive == "worklet");
         if self.emptied != Some(Span::of(body)) {
             body.visit_children_with(self);
         }

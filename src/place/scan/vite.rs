@@ -24,21 +24,21 @@ pub fn neutralise(module: &Module, text: &str, edits: &mut Edits) -> Option<Span
         }
     }
     memchr::memmem::find(text.as_bytes(), EVENT.as_bytes())?;
-    let mut finder = Finder::default();
-    module.visit_with(&mut finder);
-    let (body, load) = finder.helper?;
+    let mut search = HelperSearch::default();
+    module.visit_with(&mut search);
+    let (body, load) = search.helper?;
     edits.replace(body, format!("{{return {}()}}", load.text(text)));
     Some(body)
 }
 
 #[derive(Default)]
-struct Finder {
+struct HelperSearch {
     /// The body and first parameter of the innermost function that has the helper's three parameters.
     candidate: Option<(Span, Span)>,
     helper: Option<(Span, Span)>,
 }
 
-impl Visit for Finder {
+impl Visit for HelperSearch {
     fn visit_function(&mut self, function: &Function) {
         let outer = self.candidate;
         if let ([Param { pat: Pat::Ident(load), .. }, _, _], Some(body)) = (&function.params[..], &function.body) {

@@ -5,16 +5,16 @@ use std::cmp::Reverse;
 use super::quote;
 use crate::base::span::Span;
 
-#[derive(Clone, Default, Hash)]
+#[derive(Clone, Default, PartialEq, Hash)]
 pub struct Edits(Vec<Edit>);
 
-#[derive(Clone, Hash)]
+#[derive(Clone, PartialEq, Hash)]
 struct Edit {
     span: Span,
     action: Action,
 }
 
-#[derive(Clone, Hash)]
+#[derive(Clone, PartialEq, Hash)]
 enum Action {
     Wrap {
         before: String,
@@ -37,9 +37,10 @@ pub struct Spliced {
 }
 
 /// Leads from an offset in the old text to the same place in the new.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Offsets(Vec<Run>);
 
+#[derive(Clone)]
 struct Run {
     old: u32,
     new: u32,
@@ -47,6 +48,19 @@ struct Run {
 }
 
 impl Offsets {
+    /// For a text that was printed anew: where each token was, and where it is.
+    pub fn of_tokens(tokens: impl Iterator<Item = (u32, u32)>) -> Self {
+        let mut runs: Vec<_> = tokens.map(|(old, new)| Run { old, new, length: 1 }).collect();
+        runs.sort_by_key(|run| run.old);
+        runs.dedup_by_key(|run| run.old);
+        Self(runs)
+    }
+
+    /// Where the token at or before `new` came from.
+    pub fn origin(&self, new: u32) -> Option<u32> {
+        self.0.iter().filter(|run| run.new <= new).max_by_key(|run| run.new).map(|run| run.old)
+    }
+
     /// `None` if that text is gone.
     pub fn get(&self, old: u32) -> Option<u32> {
         let run = self.0[..self.0.partition_point(|run| run.old <= old)].last()?;

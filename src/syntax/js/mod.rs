@@ -4,11 +4,15 @@ pub mod edit;
 pub mod embed;
 mod invalid;
 pub mod lower;
+pub mod minify;
 mod nesting;
 pub mod parse;
+pub mod paths;
 mod print;
+pub mod reprint;
 pub mod scope;
 pub mod source_map;
+pub mod typescript;
 
 use swc_ecma_ast::{Expr, Lit, Module, ModuleDecl, ModuleItem, PropName, Stmt};
 

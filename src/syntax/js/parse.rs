@@ -47,14 +47,32 @@ pub fn parse(file: &str, text: &str, interest: Interest) -> Result<Parsed, Diagn
     let describe = |Invalid { span, reason }| script::syntax_error(&reason, Excerpt::new(file, text, span));
     match parse_as(text, true, interest) {
         Ok((module, scopes)) => Ok(Parsed { module, scopes, module_error: None }),
-        Err(Failure::TooDeep(span)) => {
-            Err(script::too_deep(MAX_BRACKETS, MAX_CHAIN, MAX_ELSE_IFS, Excerpt::new(file, text, span)))
-        }
+        Err(Failure::TooDeep(span)) => Err(too_deep(file, text, span)),
         Err(Failure::Invalid(as_module)) => match parse_as(text, false, interest) {
             Ok((module, scopes)) => Ok(Parsed { module, scopes, module_error: Some(describe(as_module)) }),
             Err(_) => Err(describe(as_module)),
         },
     }
+}
+
+/// Refuses text that is too large or too deep for a parser that has no limits of its own.
+pub(super) fn check_limits(file: &str, text: &str) -> Result<(), Diagnostic> {
+    if text.len() as u64 > MAX_SCRIPT_BYTES {
+        return Err(files::too_large(file, MAX_SCRIPT_BYTES));
+    }
+    let input = StringInput::new(text, BytePos(1), BytePos(1 + text.len() as u32));
+    let lexer = Lexer::new(Syntax::Typescript(Default::default()), EsVersion::EsNext, input, None);
+    let mut parser = Parser::new_from(Guarded::new(lexer));
+    // Whether it is valid is for the other parser to say.
+    let _ = parser.parse_module();
+    match parser.input().iter().exceeded_at {
+        Some(span) => Err(too_deep(file, text, Span::of(&span))),
+        None => Ok(()),
+    }
+}
+
+fn too_deep(file: &str, text: &str, span: Span) -> Diagnostic {
+    script::too_deep(MAX_BRACKETS, MAX_CHAIN, MAX_ELSE_IFS, Excerpt::new(file, text, span))
 }
 
 fn parse_as(text: &str, is_module: bool, interest: Interest) -> Result<(Module, Scopes), Failure> {

@@ -42,6 +42,21 @@ impl Attached {
         named.or_else(|| stored(format!("{script}.map"), None))
     }
 
+    /// For a script that is its own source: a map that leads from each word of `text` to itself.
+    pub fn identity(script: &str, text: &str) -> Self {
+        let lines = Lines::new(text);
+        let bytes = text.as_bytes();
+        let is_word = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'$' | b'_' | 0x80..);
+        let starts_word = |offset: &usize| is_word(bytes[*offset]) && (*offset == 0 || !is_word(bytes[offset - 1]));
+        let tokens = (0..bytes.len()).filter(starts_word).map(|offset| {
+            let (line, column) = lines.position(offset as u32);
+            Token::new(line, column, line, column, Some(0), None)
+        });
+        let sources = vec![Some(path::name_of(script).into())];
+        let map = SourceMap::new(None, Vec::new(), None, sources, vec![Some(text.into())], tokens.collect(), None);
+        Self { name: None, file: File::new(map.to_json_string()), comment: None, origin: script.to_owned() }
+    }
+
     pub fn parse(&self) -> Result<SourceMap<'_>, Diagnostic> {
         SourceMap::from_json_string(self.file.text(&self.origin)?)
             .map_err(|cause| script::bad_source_map(&self.origin, &cause))
@@ -63,11 +78,15 @@ impl Attached {
     pub fn shifted(&self, old: &str, steps: &[Offsets], new: &str, script: &str) -> Result<File, Diagnostic> {
         let mut map = self.parse()?.into_parts();
         let (old_lines, new_lines) = (Lines::new(old), Lines::new(new));
+        let follow = |offset| steps.iter().try_fold(offset, |offset, step| step.get(offset));
+        let is_visible = |byte: &u8| !matches!(byte, b' ' | b'\t');
         let mut tokens: Vec<_> = (map.tokens.iter())
             .filter_map(|token| {
                 let offset = old_lines.offset(token.get_dst_line(), token.get_dst_col())?;
-                let (line, column) =
-                    new_lines.position(steps.iter().try_fold(offset, |offset, step| step.get(offset))?);
+                // A token may stand before the indentation that a minifier has dropped.
+                let indented =
+                    || follow(offset + old.as_bytes()[offset as usize..].iter().position(is_visible)? as u32);
+                let (line, column) = new_lines.position(follow(offset).or_else(indented)?);
                 let (source, name) = (token.get_source_id(), token.get_name_id());
                 Some(Token::new(line, column, token.get_src_line(), token.get_src_col(), source, name))
             })

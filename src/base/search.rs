@@ -1,0 +1,51 @@
+//! Breadth-first search, over any graph.
+
+use std::hash::Hash;
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
+
+pub type Found<T> = IndexSet<T, FxBuildHasher>;
+
+/// `roots` and all that `next` leads to from them, nearest first.
+pub fn closure<T: Copy + Eq + Hash, I: IntoIterator<Item = T>>(
+    roots: impl IntoIterator<Item = T>,
+    mut next: impl FnMut(T) -> I,
+) -> Found<T> {
+    let mut found: Found<T> = roots.into_iter().collect();
+    let mut done = 0;
+    while let Some(&node) = found.get_index(done) {
+        found.extend(next(node));
+        done += 1;
+    }
+    found
+}
+
+/// A closure that keeps, for each node, the one before it on the shortest way.
+pub struct Chains<T>(IndexMap<T, Option<T>, FxBuildHasher>);
+
+impl<T: Copy + Eq + Hash> Chains<T> {
+    pub fn search<I: IntoIterator<Item = T>>(roots: impl IntoIterator<Item = T>, next: impl Fn(T) -> I) -> Self {
+        let mut found: IndexMap<_, _, _> = roots.into_iter().map(|root| (root, None)).collect();
+        let mut done = 0;
+        while let Some((&node, _)) = found.get_index(done) {
+            for child in next(node) {
+                found.entry(child).or_insert(Some(node));
+            }
+            done += 1;
+        }
+        Self(found)
+    }
+
+    pub fn nodes(&self) -> impl Iterator<Item = T> {
+        self.0.keys().copied()
+    }
+
+    /// From a root to `node`; empty if it was not found.
+    pub fn to(&self, node: T) -> Vec<T> {
+        let last = self.0.contains_key(&node).then_some(node);
+        let mut chain: Vec<_> = std::iter::successors(last, |node| self.0[node]).collect();
+        chain.reverse();
+        chain
+    }
+}

@@ -1,0 +1,59 @@
+//! The command line of `vpt place`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::host;
+use crate::syntax::js::lower::Target;
+
+#[derive(Args)]
+pub struct PlaceArgs {
+    /// A project as DevTools opens it, or a bundler's output with app.json
+    pub dir: PathBuf,
+    #[command(flatten)]
+    pub options: PlaceOptions,
+}
+
+#[derive(Args, Default)]
+pub struct PlaceOptions {
+    /// Settings to read [default: vpt.config.json in DIR, here, or beside DIR]
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// Write here and leave DIR as it is
+    #[arg(long)]
+    pub out: Option<PathBuf>,
+    /// Vite's manifest or esbuild's metafile [default: found in DIR]
+    #[arg(long, value_name = "FILE")]
+    pub manifest: Option<PathBuf>,
+    /// The most that a generated subpackage holds [default: 1900000]
+    #[arg(long, value_name = "BYTES", value_parser = clap::value_parser!(u64).range(1..=host::PACKAGE_LIMIT))]
+    pub budget: Option<u64>,
+    /// The newest syntax to write [default: es2018]
+    #[arg(long, ignore_case = true)]
+    pub target: Option<Target>,
+    /// Minify scripts [default: the project's `minified` setting]
+    #[arg(long, overrides_with = "no_minify")]
+    pub minify: bool,
+    /// Do not minify, whatever the project says
+    #[arg(long)]
+    pub no_minify: bool,
+    /// Run these chunks at the first use of one of their bindings. May be repeated
+    #[arg(long, value_name = "GLOB")]
+    pub lazy: Vec<String>,
+    /// Place again whenever DIR changes. Needs --out
+    #[arg(long)]
+    pub watch: bool,
+    /// Check and report, but write nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Print only warnings and errors
+    #[arg(short, long)]
+    pub quiet: bool,
+    /// Print the whole plan as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Write a treemap of the plan to an HTML file
+    #[arg(long, value_name = "FILE")]
+    pub report: Option<PathBuf>,
+}

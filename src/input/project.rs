@@ -1,0 +1,179 @@
+//! The app in a directory, as the later stages see it.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::app::App;
+use super::entries::{Entries, Search};
+use super::manifest::Manifest;
+use super::tooling;
+use super::tools::Tools;
+use crate::base::diagnostic::project;
+use crate::base::file::{Age, File};
+use crate::base::path;
+use crate::base::tree::Tree;
+use crate::syntax::json::Json;
+
+/// Begins every script that `place` generates, so that one is never taken for input, even with the record lost.
+pub const MARKER: &str = "/*vpt*/";
+
+/// The module through which an app talks to vpt's runtime. Bundlers leave it external.
+pub const API_SPECIFIER: &str = "vpt:runtime";
+
+pub const CONFIG_NAME: &str = "vpt.config.json";
+
+pub struct Project {
+    /// The files under the app's root, less manifests and vpt's leftovers.
+    pub tree: Tree,
+    pub tools: Tools,
+    pub app: App,
+    pub entries: Entries,
+    pub manifest: Manifest,
+    /// The script that has been added to `tree` to stand for [`API_SPECIFIER`], if any script names it.
+    pub api: Option<String>,
+    /// Whether the output replaces the input, and so must keep the project's tooling.
+    pub is_in_place: bool,
+    has_typescript: bool,
+}
+
+/// What the command line knows of a directory.
+pub struct Origin<'a> {
+    /// For messages.
+    pub dir: &'a Path,
+    /// The manifest that the user named, by its path under the app's root.
+    pub manifest: Option<&'a str>,
+    pub is_in_place: bool,
+}
+
+impl Project {
+    /// Also marks the files of `input` that a new build has made stale.
+    pub fn read(input: &mut Tree, tools: Tools, origin: &Origin<'_>) -> Result<Self> {
+        let mut tree = input.subtree(&tools.app_root);
+        let app = read_app(&origin.dir.join(&tools.app_root), &tree)?;
+        let was_placed = tree.get("app.js").is_some_and(is_leftover);
+        tree.retain(|name, file| !is_leftover(file) && !app.stale_roots.iter().any(|root| path::is_inside(name, root)));
+        let manifest = take_manifest(&mut tree, origin.manifest);
+        tree.remove(CONFIG_NAME);
+
+        let has_typescript = tools.has_plugin("typescript");
+        let script_of = |route: &str| entry_script(&tree, &manifest, has_typescript, route);
+        if was_placed && script_of("app").is_none() {
+            return Err(project::placed_without_record(origin.dir).into());
+        }
+        let entries = Search { tree: &tree, app: &app, script_of: &script_of, expects_npm: true }.run()?;
+        if is_wholly_rebuilt(&tree, &entries) {
+            let restored = tree.values_mut().chain(input.values_mut()).filter(|file| file.age == Age::Restored);
+            restored.for_each(|file| file.age = Age::Stale);
+        }
+        let api = add_api(&mut tree)?;
+        Ok(Self { tree, tools, app, entries, manifest, api, is_in_place: origin.is_in_place, has_typescript })
+    }
+
+    /// Whether the developer tools open it as a project, so that their rules for plain scripts hold.
+    pub fn has_project_file(&self) -> bool {
+        self.tools.file.is_some()
+    }
+
+    pub fn is_script(&self, file: &str) -> bool {
+        path::is_script(file) || (self.has_typescript && file.ends_with(".ts") && !file.ends_with(".d.ts"))
+    }
+
+    /// The file that the host runs as `stem.js`.
+    pub fn host_script(&self, stem: &str) -> Option<String> {
+        let candidates = ["ts", "js"].map(|extension| format!("{stem}.{extension}"));
+        candidates.into_iter().find(|file| self.is_script(file) && self.tree.contains_key(file))
+    }
+
+    /// Whether `file` is no part of the app unless the app names it.
+    pub fn is_tooling(&self, file: &str) -> bool {
+        tooling::is_tooling(&self.tree, file) || self.tools.is_beside_app(file)
+    }
+
+    /// Whether `file` is tooling that an output elsewhere does without.
+    pub fn leaves_behind(&self, file: &str) -> bool {
+        !self.is_in_place && tooling::is_tooling(&self.tree, file) && !self.tools.is_beside_app(file)
+    }
+
+    /// Whether WeChat itself reads this JSON file, on behalf of the whole app.
+    pub fn is_app_config(&self, file: &str) -> bool {
+        let named = |key| self.app.json.root().get(key).string().ok().and_then(|name| path::join("", name));
+        matches!(file, "app.json" | "sitemap.json" | "ext.json")
+            || ["sitemapLocation", "themeLocation"].into_iter().any(|key| named(key).as_deref() == Some(file))
+    }
+
+    /// Whether `file` is the JSON of a page or component, be that used or not.
+    pub fn is_unit_config(&self, file: &str) -> bool {
+        file.strip_suffix(".json").is_some_and(|route| {
+            self.tree.contains_key(&format!("{route}.wxml"))
+                && (self.entries.by_route.contains_key(route) || self.host_script(route).is_some())
+        })
+    }
+}
+
+fn entry_script(tree: &Tree, manifest: &Manifest, has_typescript: bool, route: &str) -> Option<String> {
+    let extensions = ["ts", "js", "mjs", "cjs"].into_iter().filter(|extension| has_typescript || *extension != "ts");
+    let plain: Vec<_> = extensions.map(|extension| format!("{route}.{extension}")).collect();
+    let is_restored = |name: &&String| tree[*name].age >= Age::Restored;
+    let fresh = plain.iter().find(|name| tree.contains_key(*name) && !is_restored(name));
+    // A restored script is from an earlier build than a hashed one that the manifest names.
+    let any = || {
+        manifest
+            .entry_for(route)
+            .into_iter()
+            .chain(&plain)
+            .filter(|name| tree.contains_key(*name))
+            .min_by_key(is_restored)
+    };
+    fresh.or_else(any).cloned()
+}
+
+/// Whether a bundler has written every entry again that the last run had rewritten.
+fn is_wholly_rebuilt(tree: &Tree, entries: &Entries) -> bool {
+    let own = || entries.by_route.values().filter(|entry| !path::is_built_npm(&entry.script));
+    own().any(|entry| tree[&entry.script].age == Age::New) && own().all(|entry| tree[&entry.script].age < Age::Restored)
+}
+
+fn add_api(tree: &mut Tree) -> Result<Option<String>> {
+    let is_mentioned = |word: &str| {
+        tree.iter().any(|(name, file)| (path::is_script(name) || name.ends_with(".ts")) && file.contains(word))
+    };
+    if !is_mentioned(API_SPECIFIER) {
+        return Ok(None);
+    }
+    // A namespace import would otherwise bring in all the code for unloading.
+    let exports: Vec<_> = ["ready", "onMiss"].into_iter().chain(is_mentioned("unload").then_some("unload")).collect();
+    let code = crate::syntax::js::embed::compact(&[include_str!("../../runtime-js/api.js")], &exports)?;
+    let name = path::under(&tree.unused_dir("vpt-api"), "runtime.js");
+    tree.insert(name.clone(), File::new(format!("{code}export{{{}}}", exports.join(","))));
+    Ok(Some(name))
+}
+
+/// Whether `file` is a script that `place` generated.
+pub fn is_leftover(file: &File) -> bool {
+    file.bytes().starts_with(MARKER.as_bytes())
+}
+
+pub fn read_app(root: &Path, tree: &Tree) -> Result<App> {
+    let file = tree.get("app.json").ok_or_else(|| project::no_app_json(root))?;
+    let ext = tree.get("ext.json").map(|file| Json::parse("ext.json", file)).transpose()?;
+    Ok(App::parse(Json::parse("app.json", file)?, ext)?)
+}
+
+/// Takes every manifest out of `tree`, since none may ship, and returns the one to use.
+fn take_manifest(tree: &mut Tree, named: Option<&str>) -> Manifest {
+    let mut found = Vec::new();
+    for (name, file) in tree.iter() {
+        let is_named = Some(name.as_str()) == named;
+        let is_candidate = is_named || (name.ends_with(".json") && matches!(path::dir_of(name), "" | ".vite"));
+        // Data may have the same shape, but it does not list this directory's scripts.
+        let is_of_this_build = |manifest: &Manifest| manifest.chunks.keys().any(|chunk| tree.contains_key(chunk));
+        let manifest = is_candidate.then(|| Manifest::parse(file, tree)).flatten();
+        if let Some(manifest) = manifest.filter(|manifest| is_named || is_of_this_build(manifest)) {
+            found.push((!is_named, file.age >= Age::Restored, name.clone(), manifest));
+        }
+    }
+    tree.retain(|name, _| path::dir_of(name) != ".vite" && !found.iter().any(|(_, _, taken, _)| taken == name));
+    let best = found.into_iter().min_by_key(|(is_unnamed, is_restored, ..)| (*is_unnamed, *is_restored));
+    best.map(|(.., manifest)| manifest).unwrap_or_default()
+}

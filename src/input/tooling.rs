@@ -1,0 +1,37 @@
+//! Tells the files that serve a project's developers from those of its app.
+
+use crate::base::path;
+use crate::base::tree::Tree;
+use crate::host;
+
+const ROOT_FILES: [&str; 8] = [
+    "package.json",
+    "package-lock.json",
+    "npm-shrinkwrap.json",
+    "pnpm-lock.yaml",
+    "pnpm-workspace.yaml",
+    "yarn.lock",
+    "jsconfig.json",
+    "biome.json",
+];
+
+/// Beside a package.json, the code in these is for Node.
+const ROOT_DIRS: [&str; 9] = ["test", "tests", "__tests__", "e2e", "scripts", "build", "tools", "typings", "coverage"];
+
+/// `file` is one of `tree`.
+pub fn is_tooling(tree: &Tree, file: &str) -> bool {
+    let name = path::name_of(file);
+    let is_code = path::is_script(file) || matches!(path::extension(file), "ts" | "mts" | "cts");
+    let is_test = is_code && matches!(path::extension(path::without_extension(name)), "test" | "spec");
+    if name.starts_with('.') || name.ends_with(".d.ts") || name.ends_with(".key") || is_test {
+        return true;
+    }
+    match file.split_once('/') {
+        Some((dir, _)) if dir.starts_with('.') => !host::is_asset(file) || name.ends_with(".json"),
+        Some((dir, _)) => is_code && ROOT_DIRS.contains(&dir) && tree.contains_key("package.json"),
+        None => {
+            let is_config = is_code && (name.contains(".config.") || name.to_lowercase().starts_with("gulpfile."));
+            is_config || ROOT_FILES.contains(&name) || (name.starts_with("tsconfig") && name.ends_with(".json"))
+        }
+    }
+}

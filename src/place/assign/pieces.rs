@@ -1,0 +1,211 @@
+//! The graph as the placer sees it: things that move as one, with their sizes and what they need.
+
+use petgraph::unionfind::UnionFind;
+use rustc_hash::FxHashMap;
+
+use crate::base::ids::{FileId, Id, IdVec, PackageId, PieceId};
+use crate::place::graph::{EdgeKind, Graph, Node, Role};
+use crate::place::link::Analysis;
+use crate::place::packages::Packages;
+
+/// About what a shell or a bridge weighs, with its row in a table.
+const STUB_BYTES: u64 = 256;
+
+/// One file of the output.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Part {
+    /// What the host finds by a path: markup, an asset, a native script, or a module's shell.
+    File(FileId),
+    /// What the runtime finds by an ID: a module's code, or a native script's bridge.
+    Capsule(FileId),
+}
+
+impl Part {
+    pub fn file(self) -> FileId {
+        let (Self::File(file) | Self::Capsule(file)) = self;
+        file
+    }
+
+    /// The part that holds what the user wrote.
+    pub fn content(graph: &Graph<'_>, file: FileId) -> Self {
+        if graph[file].is_module() { Self::Capsule(file) } else { Self::File(file) }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Need {
+    /// By a path, so it must lie in the same package or in the realm's base.
+    Now,
+    /// By a module ID. That is as `Now` for startup code, and part of the same download for lazy code.
+    Import,
+    /// By `import()`.
+    Later,
+    /// A component behind a placeholder.
+    Waiting,
+}
+
+pub struct Piece {
+    pub parts: Vec<Part>,
+    pub bytes: u64,
+    /// The package that the user has it in.
+    pub home: PackageId,
+    /// Whether it stays at home. Another realm that needs it gets a copy.
+    pub is_fixed: bool,
+    pub needs: Vec<(Need, PieceId)>,
+}
+
+impl Piece {
+    /// The file that it goes by.
+    pub fn file(&self) -> FileId {
+        self.parts[0].file()
+    }
+
+    /// Whether only the runtime looks for it, so that it can be downloaded from any package.
+    pub fn is_capsule(&self) -> bool {
+        self.parts.iter().all(|part| matches!(part, Part::Capsule(_)))
+    }
+
+    pub fn needs_where(&self, wanted: impl Fn(Need) -> bool) -> impl Iterator<Item = PieceId> {
+        self.needs.iter().filter(move |(need, _)| wanted(*need)).map(|(_, piece)| *piece)
+    }
+
+    pub fn needs_at_once(&self) -> impl Iterator<Item = PieceId> {
+        self.needs_where(|need| matches!(need, Need::Now | Need::Import))
+    }
+}
+
+pub struct Pieces {
+    list: IdVec<PieceId, Piece>,
+    by_part: FxHashMap<Part, PieceId>,
+}
+
+impl std::ops::Index<PieceId> for Pieces {
+    type Output = Piece;
+    fn index(&self, piece: PieceId) -> &Piece {
+        &self.list[piece]
+    }
+}
+
+impl Pieces {
+    pub fn of(analysis: &Analysis<'_>, sizes: &IdVec<FileId, u64>, packages: &Packages) -> Self {
+        let graph = &analysis.graph;
+        let homes: IdVec<FileId, _> =
+            graph.nodes.ids().map(|file| packages.containing(&graph.host_path(file))).collect();
+        let mut pieces = Self::group(analysis, &homes);
+        for (id, node) in graph.nodes.iter() {
+            let content = pieces.holding(Part::content(graph, id));
+            pieces.list[content].bytes += sizes[id];
+            let needs = node.edges.iter().filter_map(|edge| pieces.need(edge.kind, edge.target));
+            let needs: Vec<_> = needs.collect();
+            pieces.list[content].needs.extend(needs);
+            if !node.has_host_path() {
+                continue;
+            }
+            let file = pieces.holding(Part::File(id));
+            // A bundler's stylesheet lies wherever its chunk did, which says nothing of who needs it.
+            let is_in_subpackage = homes[id] != PackageId::MAIN && !node.name().ends_with(".css");
+            pieces.list[file].is_fixed |= is_in_subpackage || is_held(node);
+            if file != content {
+                pieces.list[file].bytes += STUB_BYTES;
+                pieces.list[file].needs.push((Need::Import, content));
+            }
+        }
+        pieces.fix_what_crosses_packages(graph, packages);
+        pieces
+    }
+
+    /// A unit's files are one piece, and so are files that are tied together.
+    fn group(analysis: &Analysis<'_>, homes: &IdVec<FileId, PackageId>) -> Self {
+        let graph = &analysis.graph;
+        let mut together = UnionFind::<usize>::new(graph.nodes.len());
+        let in_units = graph.units.values().flat_map(|unit| unit.files().map(|file| (unit.script, file)));
+        for (one, other) in
+            in_units.chain(graph.ties.iter().copied()).filter(|(one, other)| homes[*one] == homes[*other])
+        {
+            together.union(one.index(), other.index());
+        }
+        let mut is_imported = graph.nodes.each(false);
+        for node in graph.nodes.values() {
+            node.static_imports().chain(node.dynamic_imports()).for_each(|target| is_imported[target] = true);
+        }
+
+        let mut pieces = Self { list: IdVec::default(), by_part: FxHashMap::default() };
+        let mut by_group = FxHashMap::default();
+        for (id, node) in graph.nodes.iter() {
+            let mut new_piece = || {
+                pieces.list.push(Piece {
+                    parts: Vec::new(),
+                    bytes: 0,
+                    home: homes[id],
+                    is_fixed: false,
+                    needs: Vec::new(),
+                })
+            };
+            let file = node
+                .has_host_path()
+                .then(|| *by_group.entry(together.find_mut(id.index())).or_insert_with(&mut new_piece));
+            let capsule = match node.as_script() {
+                Some(_) if node.is_module() && !analysis.inline.contains(&id) => Some(new_piece()),
+                // An inline capsule is in its entry's file, and a bridge lies beside its script.
+                Some(script) if node.is_module() || is_imported[id] || script.is_orphan => file,
+                _ => None,
+            };
+            for (part, piece) in [(Part::File(id), file), (Part::Capsule(id), capsule)] {
+                if let Some(piece) = piece {
+                    pieces.list[piece].parts.push(part);
+                    pieces.by_part.insert(part, piece);
+                }
+            }
+        }
+        pieces
+    }
+
+    fn need(&self, kind: EdgeKind, target: FileId) -> Option<(Need, PieceId)> {
+        let (need, part) = match kind {
+            EdgeKind::Import => (Need::Import, Part::Capsule(target)),
+            EdgeKind::DynamicImport => (Need::Later, Part::Capsule(target)),
+            // The host downloads its package, wherever the caller is.
+            EdgeKind::RequireAsync => return None,
+            EdgeKind::Component { can_wait: true, .. } => (Need::Waiting, Part::File(target)),
+            EdgeKind::Component { can_wait: false, .. }
+            | EdgeKind::Require
+            | EdgeKind::Markup
+            | EdgeKind::Sheet
+            | EdgeKind::Asset { .. } => (Need::Now, Part::File(target)),
+        };
+        Some((need, self.holding(part)))
+    }
+
+    /// A tie between two packages holds only while neither end moves. And a component that another realm waits for
+    /// is meant to run in its own.
+    fn fix_what_crosses_packages(&mut self, graph: &Graph<'_>, packages: &Packages) {
+        let ties = graph.ties.iter().map(|(one, other)| [*one, *other].map(|file| self.holding(Part::File(file))));
+        let mut fixed: Vec<_> = ties.filter(|[one, other]| one != other).flatten().collect();
+        for piece in self.list.values() {
+            let is_abroad = |other: &PieceId| packages.realm_of(self[*other].home) != packages.realm_of(piece.home);
+            fixed.extend(piece.needs_where(|need| need == Need::Waiting).filter(is_abroad));
+        }
+        fixed.into_iter().for_each(|piece| self.list[piece].is_fixed = true);
+    }
+
+    pub fn find(&self, part: Part) -> Option<PieceId> {
+        self.by_part.get(&part).copied()
+    }
+
+    pub fn holding(&self, part: Part) -> PieceId {
+        self.by_part[&part]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (PieceId, &Piece)> {
+        self.list.iter()
+    }
+
+    pub fn bytes(&self, pieces: impl IntoIterator<Item = PieceId>) -> u64 {
+        pieces.into_iter().map(|piece| self[piece].bytes).sum()
+    }
+}
+
+/// Of what the host finds by a path, only a component and the markup that is pulled in can move.
+fn is_held(node: &Node) -> bool {
+    node.pin.is_some() || (node.unit.is_none() && matches!(node.role, Role::Script(_) | Role::Asset(_)))
+}

@@ -1,0 +1,91 @@
+//! The host's limits: on size, on the number of packages, on preloading, and on how long a page may take to register.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::base::diagnostic::place::{self, Cut};
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::ids::PackageId;
+use crate::host;
+use crate::place::chains::Reason;
+use crate::place::graph::{EdgeKind, Graph, Node};
+use crate::place::placement::Placement;
+
+/// The host needs App, Page and Component called before an entry's script returns.
+pub fn startup(graph: &Graph<'_>, faults: &mut Diagnostics) {
+    let roots: Vec<_> = graph.host_scripts().collect();
+    for script in graph.closure(roots.iter().copied(), Node::synchronous_needs) {
+        let Some(span) = graph[script].facts().top_level_await else { continue };
+        faults.fault(None, || {
+            let reason = Reason::find(graph, &roots, script, |other| u64::from(other == script));
+            place::await_in_startup(graph.excerpt(script, span), &graph.names(&reason.chain), cut(graph, &reason))
+        });
+    }
+}
+
+fn cut(graph: &Graph<'_>, reason: &Reason) -> Option<Cut> {
+    let (importer, imported, bytes) = reason.best_cut()?;
+    let edge = graph[importer].edges.iter().find(|edge| edge.kind == EdgeKind::Import && edge.target == imported)?;
+    Some(Cut { at: graph.excerpt(importer, edge.span), imported: graph[imported].path.to_string(), bytes })
+}
+
+pub fn sizes(placement: &Placement<'_>, budget: u64, faults: &mut Diagnostics) {
+    let packages = &placement.layout.packages;
+    for package in packages.ids() {
+        let bytes = placement.package_bytes(package);
+        if bytes > host::PACKAGE_LIMIT {
+            faults.fault(None, || oversized(placement, package));
+        } else if bytes > budget.max(host::DEFAULT_BUDGET) {
+            faults.push(place::near_the_limit(packages[package].label(), bytes));
+        }
+    }
+    let total = placement.total_bytes();
+    if total > host::APP_LIMIT {
+        faults.push(place::app_too_large(total, &largest(placement, packages.ids())));
+    } else if total > host::SERVICE_PROVIDER_LIMIT {
+        faults.push(place::over_service_provider_limit(total));
+    }
+    if packages.subpackage_count() > host::MAX_SUBPACKAGES {
+        faults.push(place::too_many_subpackages(packages.subpackage_count(), budget));
+    }
+}
+
+fn largest<'a>(placement: &'a Placement<'_>, packages: impl Iterator<Item = PackageId>) -> Vec<(&'a str, u64)> {
+    let files = packages.flat_map(|package| &placement.contents[package]);
+    let mut files: Vec<_> = files.map(|file| (placement.input_name(file), file.bytes)).collect();
+    files.sort_by_key(|(_, bytes)| Reverse(*bytes));
+    files
+}
+
+fn oversized(placement: &Placement<'_>, id: PackageId) -> Diagnostic {
+    let graph = placement.graph();
+    let package = &placement.layout.packages[id];
+    let bytes = placement.package_bytes(id);
+    let files = largest(placement, std::iter::once(id));
+    let scripts = placement.contents[id].iter().filter_map(|file| Some((placement.script_in(file)?, file.bytes)));
+    let reason = scripts.max_by_key(|(_, bytes)| *bytes).map(|(script, _)| placement.reason(id, script));
+    match reason.filter(|reason| !reason.chain.is_empty()) {
+        None if package.is_generated() => place::chunk_too_large(files[0].0, bytes),
+        None => place::package_too_large(package.label(), bytes, &files, &[], None),
+        Some(reason) => {
+            place::package_too_large(package.label(), bytes, &files, &graph.names(&reason.chain), cut(graph, &reason))
+        }
+    }
+}
+
+/// The pages of one package share an allowance. vpt's own rules keep within it, so this is about the user's.
+pub fn preloading(placement: &Placement<'_>, faults: &mut Diagnostics) {
+    let packages = &placement.layout.packages;
+    let mut by_package: BTreeMap<PackageId, BTreeSet<PackageId>> = BTreeMap::new();
+    for (route, preloaded) in &placement.preloads {
+        by_package.entry(packages.containing(route)).or_default().extend(preloaded);
+    }
+    for (package, preloaded) in by_package {
+        let sizes: Vec<_> =
+            preloaded.iter().map(|other| (packages[*other].label(), placement.package_bytes(*other))).collect();
+        let bytes = sizes.iter().map(|(_, bytes)| bytes).sum();
+        if bytes > host::PRELOAD_LIMIT {
+            faults.push(place::preloads_too_much(packages[package].label(), bytes, &sizes));
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! What the developer tools do to the output on its way to the server.
+
+use crate::base::diagnostic::{Diagnostics, place};
+use crate::base::file::Age;
+use crate::base::path;
+use crate::host;
+use crate::input::tools::Location;
+use crate::place::graph::{Graph, Pin, Role};
+use crate::place::placement::Placement;
+
+/// Refuses an app that would arrive without code that it needs.
+pub fn needed_files(placement: &Placement<'_>, faults: &mut Diagnostics) {
+    let graph = placement.graph();
+    for placed in &placement.layout.placed {
+        let node = &graph[placed.copy.part.file()];
+        let is_needed = match node.role {
+            Role::Asset(_) => false,
+            // Less and Sass are read when their importer is compiled.
+            Role::Style(_) => path::extension(placed.path.as_str()) == "wxss",
+            _ => true,
+        };
+        if is_needed && !graph.project.tools.uploads(placed.path.as_str()) {
+            faults.push(place::not_uploaded(placed.path.as_str()));
+        }
+    }
+}
+
+/// Names the assets that would not arrive. A project is full of files that are not meant to, so there only those
+/// count that the app names.
+pub fn vanishing_files(placement: &Placement<'_>, faults: &mut Diagnostics) {
+    let graph = placement.graph();
+    let project = graph.project;
+    let assets = graph.nodes.values().filter(|node| matches!(node.role, Role::Asset(_)));
+    let meant = assets.filter(|asset| {
+        asset.pin != Some(Pin::Unnamed) || !(project.has_project_file() || project.is_tooling(asset.name()))
+    });
+    let is_at_risk = |name: &&str| !host::uploads(name) || path::dir_of(name).split('/').any(host::may_drop_directory);
+    let (doubtful, lost): (Vec<_>, Vec<_>) =
+        meant.map(|asset| asset.name()).filter(is_at_risk).partition(|name| host::uploads(name));
+    let (sheets, lost): (Vec<_>, Vec<_>) = lost.into_iter().partition(|name| name.ends_with(".css"));
+    for (files, describe) in
+        [(lost, place::vanishing as fn(&[&str]) -> _), (sheets, place::unused_sheets), (doubtful, place::may_vanish)]
+    {
+        if !files.is_empty() {
+            faults.push(describe(&files));
+        }
+    }
+}
+
+/// A project file outside the directory is not vpt's to edit, so a package must have room to be transpiled.
+pub fn outside_settings(placement: &Placement<'_>, faults: &mut Diagnostics) {
+    let tools = &placement.graph().project.tools;
+    let Some(file) = tools.file.as_ref().filter(|file| file.location == Location::OverOutput && tools.transpiles())
+    else {
+        return;
+    };
+    let mut is_exposed = false;
+    for package in placement.layout.packages.ids() {
+        let files = placement.contents[package].iter();
+        let scripts = files.filter(|file| path::is_script(file.name.as_str()) && !tools.exempts(file.name.as_str()));
+        let exposed: u64 = scripts.map(|file| file.bytes).sum();
+        is_exposed |= exposed > 0;
+        // Lowering to ES5 can double code that is full of classes and async functions.
+        if exposed > 0 && placement.package_bytes(package) + exposed > host::PACKAGE_LIMIT {
+            return faults
+                .push(place::transpiled_again(&file.json.name, Some(placement.layout.packages[package].label())));
+        }
+    }
+    if is_exposed {
+        faults.push(place::transpiled_again(&file.json.name, None));
+    }
+}
+
+/// Signs that the bundler was not set up for a release.
+pub fn build(graph: &Graph<'_>, faults: &mut Diagnostics) {
+    let project = graph.project;
+    let is_stray_chunk = |name: &&str| {
+        path::is_script(name)
+            && !path::is_built_npm(name)
+            && project.tree[*name].age != Age::Stale
+            && !project.has_project_file()
+    };
+    let strays: Vec<_> = graph.left_out.iter().copied().filter(is_stray_chunk).collect();
+    if !strays.is_empty() {
+        faults.push(place::unreached(&strays));
+    }
+    let scripts = || graph.scripts().map(|script| &graph[script]);
+    if let Some(node) = scripts().find(|node| node.facts().is_instrumented) {
+        faults.push(place::instrumented(node.name()));
+    }
+    if let Some(node) = scripts().find(|node| node.facts().is_webpack_chunk()) {
+        faults.push(place::no_static_graph(node.name()));
+    }
+}

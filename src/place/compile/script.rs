@@ -1,0 +1,160 @@
+//! Produces the text of a capsule or a native script: edited, lowered and minified.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::capsule;
+use super::holes::{Holes, Surroundings};
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::file::File;
+use crate::base::ids::{FileId, IdVec};
+use crate::base::memo::Memo;
+use crate::base::span::Span;
+use crate::input::MARKER;
+use crate::place::graph::{Kind, Node};
+use crate::place::link::Analysis;
+use crate::place::scan::Strictness;
+use crate::syntax::js::edit::{Edits, Offsets};
+use crate::syntax::js::lower::Helper;
+use crate::syntax::js::source_map::Attached;
+use crate::syntax::js::{minify, quote};
+
+#[derive(Default)]
+pub struct CompileCache {
+    pub code: Memo<Result<Arc<Code>, Diagnostic>>,
+    pub maps: Memo<Result<File, Diagnostic>>,
+}
+
+pub struct Compiler<'a> {
+    pub analysis: &'a Analysis<'a>,
+    pub minifies: bool,
+    pub cache: &'a CompileCache,
+}
+
+/// A script as it ships, less the comment that names its source map.
+#[derive(Clone)]
+pub struct Compiled {
+    pub code: Arc<Code>,
+    /// The map that it had in the input.
+    pub attached: Option<Attached>,
+    /// Whether the input's own file would do, if it stayed where it is.
+    pub is_unchanged: bool,
+    holes: Holes,
+}
+
+pub struct Code {
+    pub file: File,
+    pub helpers: BTreeSet<Helper>,
+    /// They lead from the input's text to this one. `None` if it gets no source map.
+    steps: Option<Vec<Offsets>>,
+}
+
+impl Compiler<'_> {
+    /// Every script as it would be if nothing moved. Capsules name modules by ID, so most keep this text.
+    pub fn compile_all(&self, faults: &mut Diagnostics) -> Result<IdVec<FileId, Compiled>, Diagnostics> {
+        let graph = &self.analysis.graph;
+        let compile = |script: FileId| {
+            let here = graph.host_path(script);
+            let locate = &|target, _| graph.host_path(target);
+            let at = Surroundings { here: &here, locate, helpers: "vpt/helpers.js", is_startup: true };
+            self.compile(script, Holes::fill(self.analysis, script, &at, self.minifies))
+        };
+        let results: Vec<_> = Vec::from_iter(graph.scripts()).into_par_iter().with_max_len(1).map(compile).collect();
+        let compiled = results.into_iter().filter_map(|result| faults.keep(result)).collect();
+        faults.check().map(|()| compiled)
+    }
+
+    /// `first` if it also holds `at` that place, or else the script compiled anew.
+    pub fn refill(&self, script: FileId, first: &Compiled, at: &Surroundings<'_>) -> Result<Compiled, Diagnostic> {
+        let holes = Holes::fill(self.analysis, script, at, self.minifies);
+        if holes == first.holes { Ok(first.clone()) } else { self.compile(script, holes) }
+    }
+
+    fn compile(&self, script: FileId, holes: Holes) -> Result<Compiled, Diagnostic> {
+        let node = &self.analysis.graph[script];
+        let facts = node.facts();
+        let mut edits = self.edits(script, &holes);
+        let is_rewritten = self.minifies || facts.stripped.is_some();
+        let is_unchanged = edits.is_empty() && !is_rewritten;
+        let project = self.analysis.graph.project;
+        let attached = Attached::find(&project.tree, node.name(), node.text()).filter(|_| facts.stripped.is_none());
+        attached.iter().for_each(|map| map.remove_comment(&mut edits));
+
+        // In DevTools, people debug the code that they wrote.
+        let has_map =
+            attached.is_some() || (is_rewritten && project.has_project_file() && !node.name().ends_with(".json"));
+        let key = (node.file.hash, node.name(), &edits, facts.lowering.target(), self.minifies, has_map);
+        let code = self.cache.code.get(key, || self.render(node, &edits, has_map).map(Arc::new))?;
+        Ok(Compiled { code, attached, is_unchanged, holes })
+    }
+
+    fn edits(&self, script: FileId, holes: &Holes) -> Edits {
+        let node = &self.analysis.graph[script];
+        let facts = node.facts();
+        let lowering = &facts.lowering;
+        let whole = Span::whole(node.text());
+        let mut edits = Edits::default();
+        if node.kind() == Kind::Native {
+            if node.script().is_strict && facts.strictness != Strictness::Declared {
+                edits.insert(0, "\"use strict\";");
+            }
+            let preamble = holes.preamble.clone() + &lowering.preamble(&format!("require({})", quote(&holes.helpers)));
+            if !preamble.is_empty() {
+                edits.insert(facts.code_start, format!(";{preamble}"));
+            }
+            lowering.mark_body(&mut edits, Span::new(facts.code_start, whole.end));
+            lowering.mark_statements(&mut edits);
+            lowering.add_edits(&mut edits);
+        } else {
+            let preamble = holes.preamble.clone() + &lowering.preamble(&format!("{}c.helpers", facts.prefix));
+            edits = capsule::build(self.analysis, script, holes.is_startup, &preamble).into_edits(whole, lowering);
+        }
+        edits.extend(&facts.loosening);
+        edits.extend(&holes.edits);
+        edits
+    }
+
+    fn render(&self, node: &Node, edits: &Edits, has_map: bool) -> Result<Code, Diagnostic> {
+        let facts = node.facts();
+        if edits.is_empty() && !self.minifies && !has_map {
+            return Ok(Code { file: node.file.clone(), helpers: BTreeSet::new(), steps: None });
+        }
+        let lowered = facts.lowering.apply(edits, node.name(), node.text())?;
+        let mut text = lowered.text;
+        let mut steps = Vec::from_iter(facts.stripped.as_ref().map(|stripped| stripped.offsets.clone()));
+        steps.extend(lowered.steps);
+        if self.minifies {
+            let banner = if text.starts_with(MARKER) { MARKER } else { "" };
+            let options = minify::Options { banner, renames: !facts.has_dynamic_scope, tracks_offsets: has_map };
+            if let Some(minified) = minify::minify(&text, &options).filter(|minified| minified.text.len() < text.len())
+            {
+                text = minified.text;
+                steps.push(minified.offsets);
+            }
+        }
+        Ok(Code { file: File::new(text), helpers: lowered.helpers, steps: has_map.then_some(steps) })
+    }
+
+    /// The map to store beside `compiled` at `path`, if it gets one.
+    pub fn source_map(&self, script: FileId, compiled: &Compiled, path: &str) -> Result<Option<File>, Diagnostic> {
+        let Some(steps) = &compiled.code.steps else { return Ok(None) };
+        let node = &self.analysis.graph[script];
+        let old = node.file.text(node.name())?;
+        let new = compiled.code.file.text(path)?;
+        let attached = compiled.attached.as_ref();
+        let key = (
+            node.file.hash,
+            node.name(),
+            compiled.code.file.hash,
+            path,
+            attached.map(|map| (map.file.hash, &map.name)),
+        );
+        let shift = || match attached {
+            Some(attached) => attached.shifted(old, steps, new, path),
+            None => Attached::identity(node.name(), old).shifted(old, steps, new, path),
+        };
+        self.cache.maps.get(key, shift).map(Some)
+    }
+}

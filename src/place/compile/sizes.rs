@@ -1,0 +1,77 @@
+//! What each file will weigh once the developer tools have compiled it. Scripts are exempt from that, so theirs is exact.
+
+use super::script::Compiled;
+use crate::base::file::File;
+use crate::base::ids::{FileId, IdVec};
+use crate::base::path;
+use crate::input::Project;
+use crate::place::graph::{EdgeKind, Graph, Node, Pin, Role};
+use crate::syntax::json::Json;
+use crate::syntax::style::{Style, is_preprocessed};
+
+/// How much longer a path may get when a file moves: the way out of one package and into another.
+const PATH_SLACK: u64 = 64;
+
+/// For planning: the most that each file can weigh wherever it goes.
+pub fn estimate(graph: &Graph<'_>, compiled: &IdVec<FileId, Compiled>) -> IdVec<FileId, u64> {
+    let estimate = |(id, node): (FileId, &Node)| {
+        let mut holes: Vec<_> = node.edges.iter().filter(|edge| edge.kind.is_written_as_path()).collect();
+        holes.dedup_by(|a, b| a.span == b.span && matches!(a.kind, EdgeKind::Asset { .. }));
+        let slack: u64 = holes.iter().map(|edge| PATH_SLACK + graph[edge.target].name().len() as u64).sum();
+        let Role::Script(script) = &node.role else { return uploaded(graph, id, &node.file) + slack };
+        let Compiled { code, attached, .. } = &compiled[id];
+        let comment = attached.as_ref().map_or(0, |map| map.comment_for(&script.id).len() as u64);
+        let rebasing = if script.facts.loose_requires.is_empty() { 0 } else { 4 * PATH_SLACK };
+        uploaded(graph, id, &code.file) + comment + slack + rebasing
+    };
+    graph.nodes.iter().map(estimate).collect()
+}
+
+/// The weight of `file`, which is `node` as vpt has written it.
+pub fn uploaded(graph: &Graph<'_>, node: FileId, file: &File) -> u64 {
+    let project = graph.project;
+    let tools = &project.tools;
+    let original = &graph[node];
+    let compiled = match &original.role {
+        // Lowering to ES5 can double code that is full of classes and async functions.
+        Role::Script(script) if script.facts.needs_tools && tools.transpiles() => return 2 * file.size(),
+        Role::Asset(_) if !is_uploaded_asset(project, original) => return 0,
+        Role::Config(_) => return config_bytes(project, file),
+        Role::Script(_) | Role::Wxs(_) | Role::Asset(_) => return file.size(),
+        Role::Template(template) if tools.is_on("minifyWXML") => template.minified_bytes,
+        Role::Template(_) => return file.size(),
+        Role::Style(_) if is_preprocessed(original.name()) => preprocessed_bytes(graph, node),
+        Role::Style(style) => style_bytes(project, style, original),
+    };
+    (compiled + file.size()).saturating_sub(original.file.size())
+}
+
+fn is_uploaded_asset(project: &Project, asset: &Node) -> bool {
+    let is_seen = matches!(asset.pin, Some(Pin::HostPath | Pin::Included));
+    let is_dropped = project.tools.drops_unused() && path::extension(asset.name()) == "json" && !is_seen;
+    project.tools.uploads(asset.name()) && !is_dropped
+}
+
+/// The tools write configuration out again, with no white space.
+fn config_bytes(project: &Project, file: &File) -> u64 {
+    let json = Json::parse("", file).ok().filter(|_| project.has_project_file());
+    json.map_or(file.size(), |json| json.compact_bytes())
+}
+
+fn style_bytes(project: &Project, style: &Style, node: &Node) -> u64 {
+    let is_processed = project.tools.is_on("minifyWXSS") || project.tools.is_on("postcss");
+    if is_processed { style.minified_bytes + style.prefix_bytes } else { node.file.size() }
+}
+
+/// Less and Sass write nested selectors out and copy in what they import. Mixins and loops are not counted.
+fn preprocessed_bytes(graph: &Graph<'_>, node: FileId) -> u64 {
+    let common = graph.file(&graph.project.tools.common_style(path::extension(graph[node].name())));
+    let copied = graph.closure([node].into_iter().chain(common), |file| {
+        file.markup().filter(|imported| is_preprocessed(graph[*imported].name()))
+    });
+    let bytes = |file: FileId| match &graph[file].role {
+        Role::Style(style) => style_bytes(graph.project, style, &graph[file]).saturating_add(style.nesting_bytes),
+        _ => 0,
+    };
+    copied.into_iter().map(bytes).fold(0, u64::saturating_add).min(u32::MAX.into())
+}

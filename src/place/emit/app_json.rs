@@ -1,0 +1,101 @@
+//! Declares the generated packages and their preloading, in place of those of an earlier run.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::layout::Layout;
+use super::markup;
+use super::written::Written;
+use crate::base::ids::{PackageId, RealmId};
+use crate::base::path;
+use crate::input::app::{is_generated, is_generated_name, subpackages_key};
+use crate::place::assign::{Part, Rules};
+use crate::place::graph::Graph;
+use crate::place::packages::PackageKind;
+use crate::syntax::json::{Editor, Json};
+
+/// `own` are the user's rules among `rules`. `stubs` has the empty page of each package that needs one.
+pub fn write(
+    graph: &Graph<'_>,
+    layout: &Layout,
+    own: &Rules,
+    rules: &Rules,
+    stubs: &BTreeMap<PackageId, String>,
+    written: &mut Written,
+) -> Result<()> {
+    let app = &graph.project.app;
+    for config in app.configs() {
+        let file = graph.file(&config.name).expect("what the host reads is in the graph");
+        let placed = layout.seen_from(Part::File(file), PackageId::MAIN).expect("it is fixed in main");
+        let editor = markup::config(graph, layout, placed)?.map_or_else(|| config.edit(), Ok)?;
+        // What ext.json does not have, it takes from app.json.
+        let has = |key| config.name == app.json.name || config.root().get(key).value().is_some();
+        if has("preloadRule") {
+            write_rules(config, layout, own, rules, &editor)?;
+        }
+        if has(subpackages_key(config)) {
+            declare_packages(config, layout, stubs, &editor);
+        }
+        written.add(graph, placed, editor.finish());
+    }
+    for package in
+        layout.packages.ids().filter(|package| matches!(layout.packages[*package].kind, PackageKind::User { .. }))
+    {
+        let is_filled =
+            written.output.files.names_under(&layout.packages[package].root).any(|name| crate::host::uploads(name));
+        // A root must exist. An image is one of the few files that the tools upload though nothing uses it.
+        if !is_filled {
+            written.add_own(&layout.own_file(package, "empty.svg"), "<svg/>");
+        }
+    }
+    Ok(())
+}
+
+fn declare_packages(config: &Json, layout: &Layout, stubs: &BTreeMap<PackageId, String>, editor: &Editor) {
+    let key = subpackages_key(config);
+    editor.retain(&[key], |declared| !is_generated(declared));
+    if key == "subpackages" {
+        editor.remove(&["subPackages"]);
+    }
+    for package in layout.packages.ids() {
+        let PackageKind::Generated(realm) = layout.packages[package].kind else { continue };
+        let root = &layout.packages[package].root;
+        let mut declared =
+            json!({ "name": path::name_of(root), "root": root, "pages": Vec::from_iter(stubs.get(&package)) });
+        // To load from any other kind, an independent subpackage would first download main and run the app.
+        if realm != RealmId::APP {
+            declared["independent"] = true.into();
+        }
+        editor.push(&[key], declared);
+    }
+}
+
+fn write_rules(config: &Json, layout: &Layout, own: &Rules, rules: &Rules, editor: &Editor) -> Result<()> {
+    let keys = config.root().get("preloadRule").members()?;
+    let is_stale = |name: &Value| name.as_str().is_some_and(|name| is_generated_name(path::name_of(name)));
+    for (key, rule) in &keys {
+        let names = rule.get("packages").items()?;
+        let was_all_ours = !names.is_empty() && names.iter().filter_map(|name| name.value()).all(is_stale);
+        if was_all_ours && !rules.contains_key(key.trim_start_matches('/')) {
+            editor.remove(&["preloadRule", key]);
+        }
+        editor.retain(&["preloadRule", key, "packages"], |name| !is_stale(name));
+    }
+    for (route, preloaded) in rules {
+        let key = keys.iter().map(|(key, _)| *key).find(|key| key.trim_start_matches('/') == route);
+        let added: Vec<_> =
+            preloaded.iter().filter(|package| !own.get(route).is_some_and(|own| own.contains(package))).collect();
+        if key.is_none() && !added.is_empty() {
+            editor.set(&["preloadRule", route, "network"], "all".into());
+        }
+        for package in added {
+            editor.push(
+                &["preloadRule", key.unwrap_or(route), "packages"],
+                layout.packages[*package].root.as_str().into(),
+            );
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,52 @@
+//! From the assignment to the output: names every path once, and then fills them in.
+
+mod app_json;
+mod layout;
+mod markup;
+mod preload;
+pub mod project_file;
+mod runtime;
+mod scripts;
+mod written;
+
+use anyhow::Result;
+
+pub use self::layout::Layout;
+pub use self::runtime::RuntimeCache;
+use self::written::Written;
+pub use self::written::{Contents, Shipped};
+use super::assign::{Preloads, Rules};
+use super::compile::{Compiled, Compiler};
+use crate::base::diagnostic::Diagnostics;
+use crate::base::ids::{FileId, IdVec};
+use crate::base::output::Output;
+
+pub struct Emitted {
+    pub output: Output,
+    pub contents: Contents,
+    pub preloads: Rules,
+}
+
+pub fn emit(
+    compiler: &Compiler<'_>,
+    compiled: &IdVec<FileId, Compiled>,
+    layout: &Layout,
+    preloads: &Preloads,
+    runtimes: &RuntimeCache,
+    warnings: &mut Diagnostics,
+) -> Result<Emitted> {
+    let analysis = compiler.analysis;
+    let graph = &analysis.graph;
+    let mut written = Written::passing_through(graph);
+    let helpers = scripts::write(compiler, compiled, layout, &mut written)?;
+    for (realm, helpers) in helpers {
+        runtime::RealmWriter { analysis, layout, realm, cache: runtimes, written: &mut written }.write(&helpers)?;
+    }
+    markup::write(graph, layout, &mut written)?;
+
+    let rules = preload::grant(graph, layout, &written.weigh(graph, &layout.packages), preloads, warnings);
+    let stubs = preload::write_stubs(graph, layout, &rules, &mut written);
+    app_json::write(graph, layout, &preloads.rules, &rules, &stubs, &mut written)?;
+    let contents = written.weigh(graph, &layout.packages);
+    Ok(Emitted { output: written.output, contents, preloads: rules })
+}

@@ -1,0 +1,84 @@
+//! Writes each copy of a capsule or a native script, with its source map.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rayon::prelude::*;
+
+use super::layout::{Layout, Placed};
+use super::runtime::shell_call;
+use super::written::Written;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::file::File;
+use crate::base::ids::{FileId, IdVec, RealmId};
+use crate::place::assign::Part;
+use crate::place::compile::{Compiled, Compiler, Surroundings};
+use crate::place::graph::EdgeKind;
+use crate::syntax::js::lower::Helper;
+
+struct Finished {
+    code: File,
+    map: Option<File>,
+    /// The map in the input that it replaces.
+    old_map: Option<String>,
+}
+
+/// Returns the lowering helpers that each realm calls.
+pub fn write(
+    compiler: &Compiler<'_>,
+    compiled: &IdVec<FileId, Compiled>,
+    layout: &Layout,
+    written: &mut Written,
+) -> Result<BTreeMap<RealmId, BTreeSet<Helper>>, Diagnostic> {
+    let graph = &compiler.analysis.graph;
+    let holds_code = |placed: &&Placed| {
+        let file = placed.copy.part.file();
+        graph[file].as_script().is_some() && placed.copy.part == Part::content(graph, file)
+    };
+    let scripts: Vec<_> = layout.placed.iter().filter(holds_code).collect();
+    let finish = |placed: &&Placed| finish(compiler, &compiled[placed.copy.part.file()], layout, placed);
+    let finished: Vec<_> = scripts.par_iter().map(finish).collect();
+    let finished = finished.into_iter().collect::<Result<Vec<_>, _>>()?;
+
+    // All go before any is added, since one script's new map may have the name of another's old one.
+    finished.iter().flat_map(|script| &script.old_map).for_each(|map| _ = written.output.files.remove(map));
+    let mut helpers: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+    for (placed, Finished { code, map, old_map }) in scripts.into_iter().zip(finished) {
+        written.add(graph, placed, code);
+        if let Some(map) = map {
+            let name = format!("{}.map", placed.path);
+            written.output.derive(old_map.as_ref().unwrap_or(&name), &name, map);
+        }
+        helpers.entry(placed.copy.realm).or_default().extend(&compiled[placed.copy.part.file()].code.helpers);
+    }
+    Ok(helpers)
+}
+
+fn finish(compiler: &Compiler<'_>, first: &Compiled, layout: &Layout, placed: &Placed) -> Result<Finished, Diagnostic> {
+    let graph = &compiler.analysis.graph;
+    let script = placed.copy.part.file();
+    let here = placed.path.as_str();
+    let locate = &|target, kind| {
+        // `require.async` hands over to the host, and so to the realm that the file is at home in.
+        let is_async = kind == EdgeKind::RequireAsync;
+        let from = if is_async { layout.packages.containing(&graph.host_path(target)) } else { placed.copy.package };
+        layout.path_from(target, from).to_string()
+    };
+    let helpers = layout.own_file(placed.copy.realm.base, "helpers.js");
+    let at = Surroundings { here, locate, helpers: helpers.as_str(), is_startup: placed.copy.is_startup };
+    let compiled = compiler.refill(script, first, &at)?;
+    if compiled.is_unchanged && here == graph[script].name() {
+        return Ok(Finished { code: graph[script].file.clone(), map: None, old_map: None });
+    }
+
+    let mut tail = String::new();
+    if compiler.analysis.inline.contains(&script) {
+        tail = format!(";{}", shell_call(compiler.analysis, layout, placed));
+    }
+    tail.extend(compiled.attached.as_ref().map(|map| map.comment_for(here)));
+    let body = &compiled.code.file;
+    Ok(Finished {
+        code: if tail.is_empty() { body.clone() } else { File::new([body.bytes(), tail.as_bytes()].concat()) },
+        map: compiler.source_map(script, &compiled, here)?,
+        old_map: compiled.attached.and_then(|map| map.name),
+    })
+}

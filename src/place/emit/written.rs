@@ -1,0 +1,97 @@
+//! The output as it grows, and what each package of it will weigh.
+
+use rustc_hash::FxHashMap;
+
+use super::layout::Placed;
+use crate::base::file::File;
+use crate::base::ids::{FileId, IdVec, PackageId};
+use crate::base::output::Output;
+use crate::base::path::OutputPath;
+use crate::host;
+use crate::input::MARKER;
+use crate::place::compile::sizes;
+use crate::place::graph::{Graph, Node, Pin, Role};
+use crate::place::packages::Packages;
+use crate::syntax::js::source_map::Attached;
+
+/// What the tools add to main for a project: a short project file.
+const PROJECT_FILE_BYTES: u64 = 64;
+
+/// And about what Babel's helpers add, once the tools transpile any script.
+const HELPER_BYTES: u64 = 16 * 1024;
+
+/// The files that each package uploads.
+pub type Contents = IdVec<PackageId, Vec<Shipped>>;
+
+pub struct Shipped {
+    pub name: OutputPath,
+    /// As the server will count them.
+    pub bytes: u64,
+    /// The file of the input whose content it holds.
+    pub node: Option<FileId>,
+}
+
+pub struct Written {
+    pub output: Output,
+    nodes: FxHashMap<String, FileId>,
+}
+
+impl Written {
+    /// Starts with the files that are no part of the graph, and no dead code or tooling either.
+    pub fn passing_through(graph: &Graph<'_>) -> Self {
+        let project = graph.project;
+        let mut output = Output::copy_of(&project.tree);
+        let map_of = |name: &&str| Attached::find(&project.tree, name, project.tree[*name].text(name).ok()?)?.name;
+        let dead_maps = graph.left_out.iter().filter(|name| project.is_script(name)).filter_map(map_of);
+        dead_maps.for_each(|map| _ = output.files.remove(&map));
+        let taken = graph.nodes.values().map(Node::name).chain(graph.left_out.iter().copied());
+        taken.chain(project.api.as_deref()).for_each(|name| _ = output.files.remove(name));
+        output.files.retain(|name, _| !project.leaves_behind(name));
+        Self { output, nodes: FxHashMap::default() }
+    }
+
+    /// Adds one copy of a file of the graph.
+    pub fn add(&mut self, graph: &Graph<'_>, placed: &Placed, file: File) {
+        let node = placed.copy.part.file();
+        let name = graph[node].name();
+        if graph[node].pin == Some(Pin::Unnamed) && graph.project.leaves_behind(name) {
+            return;
+        }
+        // JSON that ships as a file too is its own successor.
+        let is_also_file = graph[node].is_module() && graph.file(name).is_some();
+        self.output.derive(if is_also_file { placed.path.as_str() } else { name }, placed.path.as_str(), file);
+        self.nodes.insert(placed.path.to_string(), node);
+    }
+
+    /// Adds a file that is all vpt's own.
+    pub fn add_own(&mut self, name: &OutputPath, text: &str) {
+        self.output.files.insert(name.to_string(), File::new(text));
+    }
+
+    pub fn add_script(&mut self, name: &OutputPath, code: &str) {
+        self.add_own(name, &format!("{MARKER}{code}"));
+    }
+
+    pub fn weigh(&self, graph: &Graph<'_>, packages: &Packages) -> Contents {
+        let tools = &graph.project.tools;
+        let mut contents: Contents = packages.ids().map(|_| Vec::new()).collect();
+        let is_uploaded = |name: &str| tools.uploads(name) && !tools.is_beside_app(name);
+        for (name, file) in self.output.files.iter().filter(|(name, _)| is_uploaded(name)) {
+            let node = self.nodes.get(name).copied();
+            let bytes = node.map_or(file.size(), |node| sizes::uploaded(graph, node, file));
+            let is_dropped = bytes == 0 && node.is_some_and(|node| matches!(graph[node].role, Role::Asset(_)));
+            if !is_dropped {
+                contents[packages.charged_for(name)].push(Shipped { name: OutputPath::new(name), bytes, node });
+            }
+        }
+        let has_helpers = tools.transpiles() && graph.scripts().any(|script| graph[script].facts().needs_tools);
+        let added = [
+            (graph.project.has_project_file(), host::PROJECT_FILE, PROJECT_FILE_BYTES),
+            (has_helpers, "@babel/runtime", HELPER_BYTES),
+        ];
+        for (_, name, bytes) in added.into_iter().filter(|(is_added, ..)| *is_added) {
+            contents[PackageId::MAIN].push(Shipped { name: OutputPath::new(name), bytes, node: None });
+        }
+        contents
+    }
+}

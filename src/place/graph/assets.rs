@@ -1,0 +1,264 @@
+//! Adds images, sounds, wasm and data, and works out which of them each path in the app may name.
+//!
+//! The host resolves a relative path against the page or component that shows it, whichever file it is written in.
+//! A path that vpt can rewrite becomes an edge. Any other pins what it may name, and what it is relative to.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::model::Graph;
+use super::node::{Edge, EdgeKind, Node, Pin, Role};
+use crate::base::file::Age;
+use crate::base::ids::{FileId, IdVec, UnitId};
+use crate::base::{path, search};
+use crate::host;
+use crate::input::entries::EntryKind;
+use crate::syntax::json;
+use crate::syntax::reference::{Mention, Pattern, References, Usage};
+
+pub fn add(graph: &mut Graph<'_>) {
+    let assets = Assets::add(graph);
+    let viewers = Viewers::find(graph);
+    let sources: Vec<_> = graph.nodes.ids().filter(|node| !graph[*node].mentions().is_empty()).collect();
+    let read = |source: &FileId| Reading { graph, assets: &assets, viewers: &viewers, source: *source }.run();
+    let findings: Vec<_> = sources.par_iter().map(read).collect();
+
+    let mut named = FxHashSet::default();
+    for (source, Findings { edges, pins, ties }) in sources.into_iter().zip(findings) {
+        named.extend(edges.iter().map(|edge| edge.target));
+        graph.nodes[source].edges.extend(edges);
+        graph.ties.extend(ties);
+        pins.into_iter().for_each(|(node, pin)| graph.pin(node, pin));
+    }
+    for asset in assets.by_path.into_values().filter(|asset| !named.contains(asset)) {
+        graph.pin(asset, Pin::Unnamed);
+    }
+}
+
+struct Assets<'a> {
+    by_path: BTreeMap<&'a str, FileId>,
+    /// Every directory that has an asset below it.
+    dirs: BTreeSet<&'a str>,
+    /// Every name in their paths. Most strings in code fail on this, at no further cost.
+    names: FxHashSet<&'a str>,
+}
+
+impl<'a> Assets<'a> {
+    fn add(graph: &mut Graph<'a>) -> Self {
+        let project = graph.project;
+        let reads_files = graph.scripts().any(|script| graph[script].file.contains("readFile"));
+        let is_asset = |name: &str, age| {
+            let is_only_module = graph.module(name).is_some() && !reads_files && !project.is_app_config(name);
+            let is_old_sheet = name.ends_with(".css") && age == Age::Stale;
+            host::is_asset(name)
+                && graph.file(name).is_none()
+                && !(is_only_module || is_old_sheet || project.is_unit_config(name))
+                && !(project.tools.ignores(name) || project.tools.is_beside_app(name))
+        };
+        let files: Vec<_> = project.tree.iter().filter(|(name, file)| is_asset(name, file.age)).collect();
+
+        let mut assets = Self { by_path: BTreeMap::new(), dirs: BTreeSet::new(), names: FxHashSet::default() };
+        for (name, file) in files {
+            let text = file.text(name).ok().filter(|_| name.ends_with(".json") && !project.is_tooling(name));
+            let references = References { links: Vec::new(), mentions: text.map(json::mentions).unwrap_or_default() };
+            let asset = graph.add_file(Node::new(name, file.clone(), Role::Asset(references)));
+            if project.is_app_config(name) || project.app.skill_dirs.iter().any(|dir| path::is_inside(name, dir)) {
+                graph.pin(asset, Pin::HostPath);
+            } else if project.tools.includes(name) {
+                graph.pin(asset, Pin::Included);
+            }
+            assets.by_path.insert(name, asset);
+            assets.dirs.extend(path::ancestors(name));
+            assets.names.extend(name.split('/'));
+        }
+        assets
+    }
+
+    fn may_match(&self, start: &str, is_whole: bool) -> bool {
+        let complete = if is_whole { start } else { path::dir_of(start) };
+        complete.split('/').all(|name| matches!(name, "" | "." | "..") || self.names.contains(name))
+    }
+
+    /// What `query` names when it is read from `base`. Each has the number of names in its path after the query's directory.
+    fn named(&self, base: &str, query: &Query<'_>) -> Vec<(FileId, usize)> {
+        let dir = path::join_url(base, &query.dir);
+        let prefix = path::under(&dir, &query.stem);
+        let candidates = self.by_path.range(prefix.as_str()..).take_while(|(name, _)| name.starts_with(&prefix));
+        let matches =
+            candidates.filter(|(name, _)| query.is_open || query.pattern.continues_with(&name[prefix.len()..]));
+        matches.map(|(name, asset)| (*asset, name[prefix.len()..].matches('/').count() + 1)).collect()
+    }
+}
+
+/// A pattern as the host reads it.
+struct Query<'a> {
+    pattern: &'a Pattern,
+    dir: String,
+    stem: String,
+    /// Whether code may add to its end, as it would to `'/images/'`.
+    is_open: bool,
+}
+
+impl<'a> Query<'a> {
+    fn of(Mention { pattern, usage, .. }: &'a Mention, assets: &Assets<'_>) -> Option<Self> {
+        let decode = |text| percent_encoding::percent_decode_str(text).decode_utf8_lossy();
+        let is_open = *usage == Usage::Loose && pattern.rest.is_empty() && !host::is_asset(&pattern.start);
+        assets.may_match(&decode(&pattern.start), pattern.rest.is_empty() && !is_open).then(|| Self {
+            pattern,
+            dir: decode(pattern.dir()).into_owned(),
+            stem: decode(pattern.stem()).into_owned(),
+            is_open,
+        })
+    }
+}
+
+/// Finds the units against which a relative path in a file may be resolved.
+struct Viewers {
+    /// For each file, those that load it or pull it in.
+    users: IdVec<FileId, Vec<FileId>>,
+    /// The units whose templates show a path that comes from data.
+    open: FxHashSet<UnitId>,
+}
+
+impl Viewers {
+    fn find(graph: &Graph<'_>) -> Self {
+        let mut users = graph.nodes.each(Vec::new());
+        for (id, node) in graph.nodes.iter() {
+            node.loaded_scripts().chain(node.markup()).for_each(|target| users[target].push(id));
+        }
+        let is_open = |node: &Node| matches!(&node.role, Role::Template(template) if template.has_open_source);
+        let open = graph.nodes.ids().filter(|node| is_open(&graph[*node]));
+        let reaching = search::closure(open, |node| users[node].iter().copied());
+        Self { open: reaching.iter().filter_map(|node| graph[*node].unit).collect(), users }
+    }
+
+    /// The units that `file` is part of.
+    fn owners(&self, graph: &Graph<'_>, file: FileId) -> BTreeSet<UnitId> {
+        search::closure([file], |node| self.users[node].iter().copied())
+            .iter()
+            .filter_map(|node| graph[*node].unit)
+            .collect()
+    }
+
+    /// The owners of `file`, and the components below them that they may pass a path to.
+    fn receivers(&self, graph: &Graph<'_>, file: FileId) -> BTreeSet<UnitId> {
+        let mut units = self.owners(graph, file);
+        // Any code can read what the app holds, or a data file.
+        if units.is_empty() || units.iter().any(|unit| graph.units[*unit].entry.kind == EntryKind::App) {
+            return graph.units.ids().filter(|unit| units.contains(unit) || self.open.contains(unit)).collect();
+        }
+        let app = graph.unit_at("app").and_then(|app| graph[app.script].unit);
+        let below = search::closure(units.iter().copied().chain(app), |unit| {
+            let config = graph.units[unit].config;
+            config.into_iter().flat_map(|config| graph[config].components()).filter_map(|script| graph[script].unit)
+        });
+        units.extend(below.into_iter().filter(|unit| self.open.contains(unit)));
+        units
+    }
+}
+
+#[derive(Default)]
+struct Findings {
+    edges: Vec<Edge>,
+    pins: Vec<(FileId, Pin)>,
+    ties: Vec<(FileId, FileId)>,
+}
+
+/// The reading of one file's paths.
+struct Reading<'a> {
+    graph: &'a Graph<'a>,
+    assets: &'a Assets<'a>,
+    viewers: &'a Viewers,
+    source: FileId,
+}
+
+impl Reading<'_> {
+    fn run(&self) -> Findings {
+        let mut findings = Findings::default();
+        let owners = std::cell::LazyCell::new(|| self.by_dir(self.viewers.owners(self.graph, self.source)));
+        let receivers = std::cell::LazyCell::new(|| self.by_dir(self.viewers.receivers(self.graph, self.source)));
+        let is_style = matches!(self.graph[self.source].role, Role::Style(_));
+        for mention in self.graph[self.source].mentions() {
+            let Some(query) = Query::of(mention, self.assets) else { continue };
+            let is_relative = !mention.pattern.is_absolute() && !mention.pattern.start.is_empty();
+            match mention.usage {
+                Usage::Shown if is_style || !is_relative => {
+                    findings
+                        .add_edges(mention, self.assets.named(path::dir_of(self.graph[self.source].name()), &query));
+                }
+                Usage::Shown => self.read_shown(mention, &query, &owners, &mut findings),
+                Usage::Loose => {
+                    self.pin_named(&query, is_relative, &mut findings);
+                    if is_relative {
+                        self.pin_bases(&query, &receivers, &mut findings);
+                    }
+                }
+            }
+        }
+        findings
+    }
+
+    /// The scripts of `units`, by the directory that a relative path is read from.
+    fn by_dir(&self, units: BTreeSet<UnitId>) -> FxHashMap<&str, Vec<FileId>> {
+        let mut by_dir: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for unit in units.into_iter().map(|unit| &self.graph.units[unit]) {
+            by_dir.entry(path::dir_of(unit.route)).or_default().push(unit.script);
+        }
+        by_dir
+    }
+
+    /// One absolute path can replace a relative one only if it means the same to every owner.
+    fn read_shown(
+        &self,
+        mention: &Mention,
+        query: &Query<'_>,
+        owners: &FxHashMap<&str, Vec<FileId>>,
+        findings: &mut Findings,
+    ) {
+        let meanings: BTreeSet<_> = owners.keys().map(|dir| path::join_url(dir, &query.dir)).collect();
+        match owners.keys().next() {
+            Some(dir) if meanings.len() == 1 => findings.add_edges(mention, self.assets.named(dir, query)),
+            _ => self.pin_bases(query, owners, findings),
+        }
+    }
+
+    /// Pins the units from whose directories `query` leads to an asset, and those assets.
+    fn pin_bases(&self, query: &Query<'_>, units: &FxHashMap<&str, Vec<FileId>>, findings: &mut Findings) {
+        for (dir, scripts) in units {
+            let named = self.assets.named(dir, query);
+            if !named.is_empty() {
+                findings.pins.extend(scripts.iter().map(|script| (*script, Pin::RelativePath(self.source))));
+                findings.pins.extend(named.into_iter().map(|(asset, _)| (asset, Pin::LoosePath(self.source))));
+            }
+        }
+    }
+
+    /// Pins all that `query` could name from anywhere, since an API may read it from the root or from any page.
+    fn pin_named(&self, query: &Query<'_>, is_relative: bool, findings: &mut Findings) {
+        let downwards = Query { dir: path::join_url("", &query.dir), stem: query.stem.clone(), ..*query };
+        if is_relative && downwards.dir.is_empty() && downwards.stem.is_empty() {
+            return;
+        }
+        // A bare word such as `a/b` is seldom a path, so it is tried from the root alone.
+        let from_anywhere = is_relative && (!query.is_open || path::is_relative(&query.pattern.start));
+        for base in self.assets.dirs.iter().filter(|base| from_anywhere || base.is_empty()) {
+            let named = self.assets.named(base, &downwards);
+            findings.pins.extend(named.into_iter().map(|(asset, _)| (asset, Pin::LoosePath(self.source))));
+        }
+    }
+}
+
+impl Findings {
+    /// The assets that one pattern names must stay side by side, since only its directory is rewritten.
+    fn add_edges(&mut self, mention: &Mention, named: Vec<(FileId, usize)>) {
+        self.ties.extend(named.windows(2).map(|pair| (pair[0].0, pair[1].0)));
+        let span = mention.dir_span();
+        self.edges.extend(named.into_iter().map(|(target, depth)| Edge {
+            kind: EdgeKind::Asset { depth },
+            target,
+            span,
+        }));
+    }
+}

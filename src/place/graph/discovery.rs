@@ -1,0 +1,155 @@
+//! Finds the scripts of the app, from its entries outwards.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::node::{Pin, Target};
+use super::reader::{Reader, Scanned};
+use crate::base::diagnostic::Diagnostics;
+use crate::base::file::File;
+use crate::base::ids::{FileId, Id};
+use crate::base::path;
+use crate::input::MARKER;
+use crate::input::entries::EntryKind;
+use crate::input::resolve::{Resolution, Spelling};
+use crate::place::scan::{Facts, Form, Request, RequestKind};
+use crate::syntax::js::quote;
+
+pub struct Discovery<'a, 'c> {
+    pub reader: Reader<'a, 'c>,
+    /// By path. A script's index is its ID.
+    pub found: IndexMap<String, Found>,
+    pub unresolved: Vec<Unresolved>,
+    /// How many of `found` have had their requests followed.
+    followed: usize,
+}
+
+/// A script whose kind is not known until every edge is.
+pub struct Found {
+    pub file: File,
+    pub scanned: Arc<Scanned>,
+    pub facts: Arc<Facts>,
+    pub targets: Vec<Option<Target>>,
+    pub is_imported: bool,
+    pub is_required: bool,
+    pub is_orphan: bool,
+    pub pin: Option<Pin>,
+}
+
+/// A request that leads to no script that it can use.
+pub struct Unresolved {
+    pub importer: FileId,
+    pub request: usize,
+    pub resolution: Resolution,
+}
+
+impl<'a, 'c> Discovery<'a, 'c> {
+    pub fn from_entries(reader: Reader<'a, 'c>, faults: &mut Diagnostics) -> Self {
+        let entries = &reader.project.entries.by_route;
+        reader.prefetch(entries.values().map(|entry| entry.script.as_str()));
+        let mut discovery = Self { reader, found: IndexMap::new(), unresolved: Vec::new(), followed: 0 };
+        for entry in entries.values() {
+            discovery.add(&entry.script, faults).1.is_required |= entry.kind == EntryKind::Script;
+        }
+        discovery.follow(faults);
+        discovery
+    }
+
+    pub fn add(&mut self, name: &str, faults: &mut Diagnostics) -> (FileId, &mut Found) {
+        let index = self.found.get_index_of(name).unwrap_or_else(|| {
+            let found = Found::new(self.reader.project.tree[name].clone(), self.reader.get(name), faults);
+            self.found.insert_full(name.to_owned(), found).0
+        });
+        (FileId::from_index(index), &mut self.found[index])
+    }
+
+    /// Adds all that the scripts found so far lead to.
+    pub fn follow(&mut self, faults: &mut Diagnostics) {
+        while let Some((_, next)) = self.found.get_index(self.followed) {
+            let importer = FileId::from_index(self.followed);
+            let facts = Arc::clone(&next.facts);
+            let scanned = Arc::clone(&next.scanned);
+            for index in next.targets.len()..facts.requests.len() {
+                let (request, resolution) = (&facts.requests[index], &scanned.resolutions[index]);
+                let target = self.target(importer, request, resolution, faults).or_else(|| {
+                    self.unresolved.push(Unresolved { importer, request: index, resolution: resolution.clone() });
+                    self.stand_in(importer, request, resolution, faults)
+                });
+                self.found[self.followed].targets.push(target);
+            }
+            self.followed += 1;
+        }
+    }
+
+    fn target(
+        &mut self,
+        importer: FileId,
+        request: &Request,
+        resolution: &Resolution,
+        faults: &mut Diagnostics,
+    ) -> Option<Target> {
+        let Resolution::Found(file, spelling) = resolution else { return None };
+        // Options that are not written out are checked when they are known.
+        let has_unread_options = request.kind == RequestKind::Dynamic { has_options: true } && !request.is_json;
+        if file.ends_with(".json") != request.is_json && !has_unread_options {
+            return None;
+        }
+        let (node, found) = self.add(file, faults);
+        match request.kind {
+            RequestKind::Static | RequestKind::Dynamic { .. } => found.is_imported = true,
+            RequestKind::Require => found.is_required = true,
+            RequestKind::RequireAsync => {
+                found.is_required = true;
+                found.pin.get_or_insert(Pin::RequireAsync(importer));
+            }
+        }
+        Some(Target { node, spelling: *spelling })
+    }
+
+    /// What the host supplies, or will fail to, is imported through a script that asks the host from the same place.
+    fn stand_in(
+        &mut self,
+        importer: FileId,
+        request: &Request,
+        resolution: &Resolution,
+        faults: &mut Diagnostics,
+    ) -> Option<Target> {
+        let is_provided = matches!(resolution, Resolution::Provided);
+        match request.kind {
+            RequestKind::Static => {}
+            RequestKind::Dynamic { .. } if is_provided => {}
+            _ => {
+                let pin = &mut self.found[importer.index()].pin;
+                *pin = pin.or(is_provided.then_some(Pin::HostModule));
+                return None;
+            }
+        }
+        let file = File::new(format!("{MARKER}module.exports=require({})", quote(&request.specifier)));
+        let dir = path::dir_of(self.name(importer));
+        let name = path::under(dir, &format!("vpt-host-{:08x}.js", file.hash as u32));
+        let index = self.found.get_index_of(&name).unwrap_or_else(|| {
+            let scanned = Scanned { is_transpiled: false, ..self.reader.scan(&name, &file) };
+            let mut found = Found::new(file, Arc::new(scanned), faults);
+            found.targets.push(None);
+            found.is_imported = true;
+            found.pin = Some(Pin::HostModule);
+            self.found.insert_full(name, found).0
+        });
+        Some(Target { node: FileId::from_index(index), spelling: Spelling::Foreign })
+    }
+
+    pub fn name(&self, script: FileId) -> &str {
+        self.found.get_index(script.index()).expect("an ID is an index of a script that was found").0
+    }
+}
+
+impl Found {
+    fn new(file: File, scanned: Arc<Scanned>, faults: &mut Diagnostics) -> Self {
+        // Any name can be imported from CommonJS, so a broken script draws no further errors from its importers.
+        let broken = || Arc::new(Facts { form: Form::CommonJs, ..Facts::default() });
+        let facts = faults.keep(scanned.facts.clone()).unwrap_or_else(broken);
+        let targets = Vec::new();
+        Self { file, scanned, facts, targets, is_imported: false, is_required: false, is_orphan: false, pin: None }
+    }
+}

@@ -1,0 +1,94 @@
+//! Makes nodes of the scripts, now that it is known how each is reached.
+
+use rustc_hash::FxHashSet;
+
+use super::discovery::{Discovery, Found};
+use super::model::{Graph, Unit};
+use super::node::{Edge, EdgeKind, Kind, Node, Pin, Role, Script};
+use crate::base::diagnostic::{Diagnostics, place};
+use crate::base::path;
+use crate::input::Project;
+use crate::place::scan::{Form, RequestKind, Strictness};
+
+/// With this at its very start, the tools leave a script sloppy.
+const SLOPPY_COMMENT: &str = "// use strict disable;";
+
+pub fn decide<'a>(scripts: Discovery<'a, '_>, faults: &mut Diagnostics) -> Graph<'a> {
+    let project = scripts.reader.project;
+    let entries = &project.entries.by_route;
+    let registering: FxHashSet<_> =
+        entries.values().filter(|entry| entry.kind.registrar().is_some()).map(|entry| &entry.script).collect();
+    let nodes = scripts.found.into_iter().map(|(name, found)| {
+        let kind = kind(project, &name, &found, registering.contains(&name), faults);
+        node(project, &name, found, kind)
+    });
+    let mut graph = Graph::of_scripts(project, nodes.collect());
+
+    for (route, entry) in entries {
+        let script = graph.module(&entry.script).expect("discovery begins with the entries");
+        let unit = graph.units.push(Unit { route, entry, script, config: None, template: None, style: None });
+        if let Some(other) = graph.nodes[script].unit.replace(unit) {
+            faults.push(place::shared_registration(&entry.script, &[graph.units[other].route, route], None));
+        }
+        if entry.is_fixed {
+            graph.nodes[script].pin = Some(Pin::HostPath);
+        }
+    }
+    graph
+}
+
+fn kind(project: &Project, name: &str, found: &Found, registers: bool, faults: &mut Diagnostics) -> Kind {
+    let is_listed = project.manifest.chunks.contains_key(name);
+    let is_foreign = path::is_built_npm(name) || name.ends_with(".cjs");
+    let is_module = (found.is_imported || is_listed) && !is_foreign;
+    match &found.facts.form {
+        Form::Esm => Kind::Chunk,
+        Form::Mixed { .. } => Kind::Mixed,
+        Form::Sloppy(Some(error)) if is_module && !project.has_project_file() => {
+            faults.push(error.clone());
+            Kind::Native
+        }
+        Form::Sloppy(Some(_)) if found.facts.has_dynamic_import() => Kind::Mixed,
+        Form::Sloppy(None) | Form::Plain if is_module => Kind::Chunk,
+        // With no project file, the directory is a bundler's, and so are its entries.
+        Form::Plain if registers && !is_foreign && !project.has_project_file() => Kind::Chunk,
+        // A bundler's manifest lists modules, even one that only calls `require`.
+        Form::CommonJs if is_listed && found.facts.hidden_names.is_empty() => Kind::Chunk,
+        Form::CommonJs | Form::Plain | Form::Sloppy(_) => Kind::Native,
+    }
+}
+
+fn is_strict(project: &Project, found: &Found, kind: Kind) -> bool {
+    match found.facts.strictness {
+        Strictness::Declared => true,
+        Strictness::Impossible => false,
+        Strictness::Possible if found.scanned.is_transpiled => {
+            !project.tools.is_on("disableUseStrict") && !found.file.bytes().starts_with(SLOPPY_COMMENT.as_bytes())
+        }
+        Strictness::Possible => kind != Kind::Native && !matches!(found.facts.form, Form::Mixed { is_strict: false }),
+    }
+}
+
+fn node(project: &Project, name: &str, found: Found, kind: Kind) -> Node {
+    let edges = found.facts.requests.iter().zip(&found.targets).filter_map(|(request, target)| {
+        let kind = match request.kind {
+            RequestKind::Static => EdgeKind::Import,
+            RequestKind::Dynamic { .. } => EdgeKind::DynamicImport,
+            RequestKind::Require => EdgeKind::Require,
+            RequestKind::RequireAsync => EdgeKind::RequireAsync,
+        };
+        Some(Edge { kind, target: (*target)?.node, span: request.span })
+    });
+    let edges = edges.collect();
+    let script = Script {
+        id: if name.ends_with(".ts") { path::with_extension(name, "js") } else { name.to_owned() },
+        kind,
+        is_strict: is_strict(project, &found, kind),
+        is_transpiled: found.scanned.is_transpiled,
+        is_required: found.is_required,
+        is_orphan: found.is_orphan,
+        facts: found.facts,
+        targets: found.targets,
+    };
+    Node { edges, pin: found.pin, ..Node::new(name, found.file, Role::Script(script)) }
+}

@@ -1,0 +1,19 @@
+//! The code that nothing can load. Assets and data are never among it, since a computed path may name them.
+
+use super::markup::is_markup;
+use super::model::Graph;
+use crate::base::file::Age;
+
+pub fn find<'a>(graph: &Graph<'a>) -> Vec<&'a str> {
+    let project = graph.project;
+    let is_left_out = |name: &str, age| {
+        let is_code = project.is_script(name) || is_markup(project, name) || project.is_unit_config(name);
+        let is_old_sheet = name.ends_with(".css") && age == Age::Stale;
+        (is_code || is_old_sheet)
+            && graph.module(name).or(graph.file(name)).is_none()
+            && !project.tools.ignores(name)
+            && !project.is_tooling(name)
+            && project.api.as_deref() != Some(name)
+    };
+    project.tree.iter().filter(|(name, file)| is_left_out(name, file.age)).map(|(name, _)| name.as_str()).collect()
+}

@@ -1,0 +1,39 @@
+//! One graph of every file that the app can load: what each names, and what holds it in place.
+
+mod assets;
+mod components;
+mod discovery;
+mod kinds;
+mod left_out;
+mod markup;
+mod model;
+mod node;
+mod reader;
+mod relations;
+mod sheets;
+mod unresolved;
+mod unseen;
+
+use self::discovery::Discovery;
+pub use self::model::{Graph, Unit};
+pub use self::node::{Edge, EdgeKind, Kind, Node, Pin, Role};
+use self::reader::Reader;
+pub use self::reader::ScanCache;
+use super::settings::Settings;
+use crate::base::diagnostic::Diagnostics;
+use crate::input::Project;
+
+/// The graph is whole even if there are errors, so that later stages can add theirs.
+pub fn build<'a>(project: &'a Project, settings: &Settings, cache: &ScanCache, faults: &mut Diagnostics) -> Graph<'a> {
+    let mut scripts = Discovery::from_entries(Reader::new(project, settings.target, cache), faults);
+    unseen::add(&mut scripts, faults);
+    let unresolved = std::mem::take(&mut scripts.unresolved);
+    let mut graph = kinds::decide(scripts, faults);
+    unresolved::report(&graph, &unresolved, faults);
+    markup::add(&mut graph, faults);
+    components::connect(&mut graph, &settings.components, faults);
+    assets::add(&mut graph);
+    relations::tie(&mut graph);
+    graph.left_out = left_out::find(&graph);
+    graph
+}

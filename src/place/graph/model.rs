@@ -1,0 +1,205 @@
+//! The graph, and the questions that the later stages ask of it.
+
+use rustc_hash::FxHashMap;
+
+use super::node::{Node, Pin, Role};
+use crate::base::diagnostic::{Diagnostic, Excerpt, closest, project};
+use crate::base::glob::Glob;
+use crate::base::ids::{FileId, Id, IdVec, UnitId};
+use crate::base::path;
+use crate::base::search::{self, Chains, Found};
+use crate::base::span::Span;
+use crate::input::Project;
+use crate::input::entries::{Entry, EntryKind};
+use crate::input::manifest::Chunk;
+use crate::place::scan::Certainty;
+
+pub struct Graph<'a> {
+    pub project: &'a Project,
+    /// The scripts come first.
+    pub nodes: IdVec<FileId, Node>,
+    /// In the order of the project's entries.
+    pub units: IdVec<UnitId, Unit<'a>>,
+    /// Pairs of files that find each other by a relative path which vpt cannot rewrite.
+    pub ties: Vec<(FileId, FileId)>,
+    /// The placeholder of each component that vpt.config.json names, by its script.
+    pub placeholders: FxHashMap<FileId, String>,
+    /// Code that nothing can load.
+    pub left_out: Vec<&'a str>,
+    modules: FxHashMap<String, FileId>,
+    /// Apart from `modules`, since a JSON file can be both a module and a file.
+    files: FxHashMap<String, FileId>,
+}
+
+/// The app, a page, a component, or a script that the host runs by its path. Its files move together.
+pub struct Unit<'a> {
+    pub route: &'a str,
+    pub entry: &'a Entry,
+    pub script: FileId,
+    pub config: Option<FileId>,
+    pub template: Option<FileId>,
+    pub style: Option<FileId>,
+}
+
+impl Unit<'_> {
+    pub fn files(&self) -> impl Iterator<Item = FileId> + use<> {
+        [Some(self.script), self.config, self.template, self.style].into_iter().flatten()
+    }
+}
+
+impl std::ops::Index<FileId> for Graph<'_> {
+    type Output = Node;
+    fn index(&self, node: FileId) -> &Node {
+        &self.nodes[node]
+    }
+}
+
+impl<'a> Graph<'a> {
+    pub(super) fn of_scripts(project: &'a Project, nodes: IdVec<FileId, Node>) -> Self {
+        Self {
+            project,
+            modules: nodes.iter().map(|(id, node)| (node.name().to_owned(), id)).collect(),
+            nodes,
+            units: IdVec::default(),
+            ties: Vec::new(),
+            placeholders: FxHashMap::default(),
+            left_out: Vec::new(),
+            files: FxHashMap::default(),
+        }
+    }
+
+    pub(super) fn add_file(&mut self, node: Node) -> FileId {
+        let name = node.name().to_owned();
+        let id = self.nodes.push(node);
+        self.files.insert(name, id);
+        id
+    }
+
+    /// The first reason that is found is the one that is told.
+    pub(super) fn pin(&mut self, node: FileId, pin: Pin) {
+        self.nodes[node].pin.get_or_insert(pin);
+    }
+
+    pub fn module(&self, path: &str) -> Option<FileId> {
+        self.modules.get(path).copied()
+    }
+
+    /// Any file but a script.
+    pub fn file(&self, path: &str) -> Option<FileId> {
+        self.files.get(path).copied()
+    }
+
+    pub fn scripts(&self) -> impl DoubleEndedIterator<Item = FileId> + Clone + use<> {
+        (0..self.modules.len()).map(FileId::from_index)
+    }
+
+    /// The scripts that the host runs: by their routes, or because `require` or a pin names their paths.
+    pub fn host_scripts(&self) -> impl Iterator<Item = FileId> {
+        self.scripts().filter(|script| self[*script].has_host_path())
+    }
+
+    pub fn has_computed_import(&self) -> bool {
+        self.scripts().any(|script| self[script].facts().has_computed_import())
+    }
+
+    pub fn unit_of(&self, node: FileId) -> Option<&Unit<'a>> {
+        self[node].unit.map(|unit| &self.units[unit])
+    }
+
+    pub fn unit_at(&self, route: &str) -> Option<&Unit<'a>> {
+        self.project.entries.by_route.get_index_of(route).map(|index| &self.units[UnitId::from_index(index)])
+    }
+
+    pub fn entry_kind(&self, node: FileId) -> Option<EntryKind> {
+        self.unit_of(node).map(|unit| unit.entry.kind)
+    }
+
+    /// The path by which the host would know `node` if it did not move.
+    pub fn host_path(&self, node: FileId) -> String {
+        match (&self[node].role, self.unit_of(node)) {
+            (Role::Script(_), Some(unit)) => format!("{}.js", unit.route),
+            (Role::Script(script), None) => script.id.clone(),
+            (Role::Style(_), _) if path::extension(self[node].name()) == "css" => format!("{}.wxss", self[node].path),
+            _ => self[node].name().to_owned(),
+        }
+    }
+
+    /// The scripts that are sure to run before the first page shows.
+    pub fn at_launch(&self) -> Found<FileId> {
+        let routes = ["app".to_owned()].into_iter().chain(self.project.app.first_page());
+        let roots = routes.filter_map(|route| Some(self.unit_at(&route)?.script));
+        self.closure(roots, |node| {
+            node.requests().filter(|(request, _)| request.certainty == Certainty::Always).map(|(_, target)| target.node)
+        })
+    }
+
+    /// The scripts that `patterns` name, by their paths or by a source in the manifest. Each must name one at least.
+    pub fn matching(&self, setting: &str, patterns: &[String]) -> Result<Found<FileId>, Diagnostic> {
+        let mut matched = Found::default();
+        for glob in Glob::all(patterns)? {
+            let has_source = |chunk: &Chunk| {
+                let mut sources = chunk.source.iter().chain(chunk.inputs.iter().map(|(source, _)| source));
+                sources.any(|source| glob.matches_source(source))
+            };
+            let is_named = |script: &FileId| {
+                let name = self[*script].name();
+                glob.matches_chunk(name) || self.project.manifest.chunks.get(name).is_some_and(has_source)
+            };
+            let named: Vec<_> = self.scripts().filter(is_named).collect();
+            if named.is_empty() {
+                let similar = closest(&glob.pattern, self.scripts().map(|script| self[script].name()));
+                return Err(project::matches_nothing(setting, &glob.pattern, similar));
+            }
+            matched.extend(named);
+        }
+        Ok(matched)
+    }
+
+    pub fn excerpt(&self, node: FileId, span: Span) -> Excerpt {
+        let node = &self[node];
+        let Some(stripped) = node.as_script().and_then(|script| script.facts.stripped.as_ref()) else {
+            return Excerpt::new(node.name(), node.text(), span);
+        };
+        let start = stripped.offsets.origin(span.start).unwrap_or(0);
+        let source = node.file.text(node.name()).expect("types were stripped from this text");
+        Excerpt::new(node.name(), source, Span::new(start, start + span.size()))
+    }
+
+    /// The end of a sentence such as "It stays in main, because …".
+    pub fn describe(&self, pin: Pin) -> String {
+        match pin {
+            Pin::HostPath => "WeChat looks for it at that path".to_owned(),
+            Pin::Included => "`packOptions.include` names it".to_owned(),
+            Pin::ComputedRequire(by) => format!("a computed `require` in {} may ask for it", self[by].path),
+            Pin::RequireAsync(by) => format!("{} loads it with `require.async`", self[by].path),
+            Pin::HostModule => "it loads a module that is not one of the app's files".to_owned(),
+            Pin::UnreadImport(by) => format!("{} has an `@import` that vpt cannot follow", self[by].path),
+            Pin::RelativePath(by) => format!("a relative path in {} leads from it to an asset", self[by].path),
+            Pin::LoosePath(by) => format!("{} holds its path, which may be used anywhere", self[by].path),
+            Pin::Relation(by) => format!("`relations` in {} name its path", self[by].path),
+            Pin::Unnamed => "nothing names it, so a computed path may".to_owned(),
+        }
+    }
+
+    /// `roots` and all that `next` leads to from them, nearest first.
+    pub fn closure<'s, I: Iterator<Item = FileId>>(
+        &'s self,
+        roots: impl IntoIterator<Item = FileId>,
+        next: impl Fn(&'s Node) -> I,
+    ) -> Found<FileId> {
+        search::closure(roots, |node| next(&self[node]))
+    }
+
+    /// Like [`Self::closure`], keeping the shortest way to each node.
+    pub fn search<'s, I: Iterator<Item = FileId>>(
+        &'s self,
+        roots: impl IntoIterator<Item = FileId>,
+        next: impl Fn(&'s Node) -> I,
+    ) -> Chains<FileId> {
+        Chains::search(roots, |node| next(&self[node]))
+    }
+
+    pub fn names(&self, nodes: &[FileId]) -> Vec<&str> {
+        nodes.iter().map(|node| self[*node].name()).collect()
+    }
+}

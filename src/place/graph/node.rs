@@ -1,0 +1,222 @@
+//! One file of the graph.
+
+use std::sync::Arc;
+
+use crate::base::file::File;
+use crate::base::ids::{FileId, UnitId};
+use crate::base::path::InputPath;
+use crate::base::span::Span;
+use crate::input::resolve::Spelling;
+use crate::place::scan::{Facts, Request};
+use crate::syntax::reference::{Mention, References};
+use crate::syntax::style::Style;
+use crate::syntax::template::Template;
+
+pub struct Node {
+    pub path: InputPath,
+    pub file: File,
+    pub role: Role,
+    pub edges: Vec<Edge>,
+    /// The unit whose script, JSON, template or style it is.
+    pub unit: Option<UnitId>,
+    pub pin: Option<Pin>,
+}
+
+pub enum Role {
+    Script(Script),
+    /// The JSON of the app, a page or a component.
+    Config(References),
+    Template(Template),
+    Style(Style),
+    Wxs(References),
+    /// An image, a sound, wasm or data.
+    Asset(References),
+}
+
+pub struct Script {
+    /// Its path in the input, with `.js` for `.ts`. It names the module wherever that is placed.
+    pub id: String,
+    pub kind: Kind,
+    pub facts: Arc<Facts>,
+    /// One for each request; `None` where it leads to no file of ours.
+    pub targets: Vec<Option<Target>>,
+    /// Whether CommonJS code or the host asks for its exports by its path.
+    pub is_required: bool,
+    /// Whether only a computed `import()` can reach it.
+    pub is_orphan: bool,
+    /// Whether it was written for the tools' transpiler.
+    pub is_transpiled: bool,
+    pub is_strict: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Chunk,
+    /// A chunk that its importers see as CommonJS.
+    Mixed,
+    /// A CommonJS script, which the host runs as it is.
+    Native,
+}
+
+#[derive(Clone, Copy)]
+pub struct Target {
+    pub node: FileId,
+    pub spelling: Spelling,
+}
+
+#[derive(Clone, Copy)]
+pub struct Edge {
+    pub kind: EdgeKind,
+    pub target: FileId,
+    /// The text to replace if the path must change.
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum EdgeKind {
+    Import,
+    DynamicImport,
+    Require,
+    RequireAsync,
+    /// To a component's script. `used` is an index into the project's uses of components.
+    Component {
+        used: usize,
+        can_wait: bool,
+    },
+    /// To a template, style or wxs file that it pulls in.
+    Markup,
+    /// From a unit's style to a bundler's stylesheet, which it is to import.
+    Sheet,
+    /// The span is the directory of a path, which goes on for `depth` more names.
+    Asset {
+        depth: usize,
+    },
+}
+
+impl EdgeKind {
+    /// Whether the output has it as a path, as opposed to a module ID.
+    pub fn is_written_as_path(self) -> bool {
+        !matches!(self, Self::Import | Self::DynamicImport)
+    }
+}
+
+/// Why a file stays where the user has it. Those with a file have it as their cause.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pin {
+    HostPath,
+    Included,
+    ComputedRequire(FileId),
+    RequireAsync(FileId),
+    HostModule,
+    UnreadImport(FileId),
+    RelativePath(FileId),
+    LoosePath(FileId),
+    Relation(FileId),
+    Unnamed,
+}
+
+impl Node {
+    pub fn new(path: &str, file: File, role: Role) -> Self {
+        Self { path: InputPath::new(path), file, role, edges: Vec::new(), unit: None, pin: None }
+    }
+
+    pub fn name(&self) -> &str {
+        self.path.as_str()
+    }
+
+    /// The text that its spans refer to. A file that is not text has none, and no spans.
+    pub fn text(&self) -> &str {
+        let stripped = self.as_script().and_then(|script| script.facts.stripped.as_ref());
+        stripped.map_or_else(|| self.file.text(self.name()).unwrap_or(""), |stripped| &stripped.text)
+    }
+
+    pub fn mentions(&self) -> &[Mention] {
+        match &self.role {
+            Role::Script(script) => &script.facts.paths.mentions,
+            Role::Template(Template { references, .. })
+            | Role::Style(Style { references, .. })
+            | Role::Config(references)
+            | Role::Wxs(references)
+            | Role::Asset(references) => &references.mentions,
+        }
+    }
+
+    pub fn as_script(&self) -> Option<&Script> {
+        match &self.role {
+            Role::Script(script) => Some(script),
+            _ => None,
+        }
+    }
+
+    pub fn script(&self) -> &Script {
+        self.as_script().expect("only scripts import and are imported")
+    }
+
+    pub fn facts(&self) -> &Facts {
+        &self.script().facts
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.script().kind
+    }
+
+    /// Whether it is a script that the runtime runs, as opposed to the host.
+    pub fn is_module(&self) -> bool {
+        self.as_script().is_some_and(|script| script.kind != Kind::Native)
+    }
+
+    pub fn is_commonjs(&self) -> bool {
+        matches!(self.kind(), Kind::Mixed | Kind::Native)
+    }
+
+    /// Whether the host finds it by a path. A module that is only imported is found by its ID instead.
+    pub fn has_host_path(&self) -> bool {
+        !self.is_module() || self.unit.is_some() || self.script().is_required
+    }
+
+    /// The requests of a script that lead to a file.
+    pub fn requests(&self) -> impl Iterator<Item = (&Request, Target)> {
+        let Script { facts, targets, .. } = self.script();
+        facts.requests.iter().zip(targets).filter_map(|(request, target)| Some((request, (*target)?)))
+    }
+
+    /// The module of a static request.
+    pub fn imported(&self, request: usize) -> FileId {
+        self.script().targets[request].expect("a static import with no file is given a stand-in").node
+    }
+
+    pub fn targets_where(&self, wanted: impl Fn(EdgeKind) -> bool) -> impl Iterator<Item = FileId> {
+        self.edges.iter().filter(move |edge| wanted(edge.kind)).map(|edge| edge.target)
+    }
+
+    pub fn static_imports(&self) -> impl Iterator<Item = FileId> {
+        self.targets_where(|kind| kind == EdgeKind::Import)
+    }
+
+    pub fn dynamic_imports(&self) -> impl Iterator<Item = FileId> {
+        self.targets_where(|kind| kind == EdgeKind::DynamicImport)
+    }
+
+    pub fn requires(&self) -> impl Iterator<Item = FileId> {
+        self.targets_where(|kind| kind == EdgeKind::Require)
+    }
+
+    /// The scripts that must be at hand when it runs.
+    pub fn synchronous_needs(&self) -> impl Iterator<Item = FileId> {
+        self.targets_where(|kind| matches!(kind, EdgeKind::Import | EdgeKind::Require))
+    }
+
+    /// The scripts that it may load, now or later.
+    pub fn loaded_scripts(&self) -> impl Iterator<Item = FileId> {
+        use EdgeKind::{DynamicImport, Import, Require, RequireAsync};
+        self.targets_where(|kind| matches!(kind, Import | DynamicImport | Require | RequireAsync))
+    }
+
+    pub fn markup(&self) -> impl Iterator<Item = FileId> {
+        self.targets_where(|kind| kind == EdgeKind::Markup)
+    }
+
+    pub fn components(&self) -> impl Iterator<Item = FileId> {
+        self.targets_where(|kind| matches!(kind, EdgeKind::Component { .. }))
+    }
+}

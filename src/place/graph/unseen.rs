@@ -1,0 +1,199 @@
+//! Adds the scripts that may be loaded in ways that do not show: by a computed `require` or `import()`, or by the host.
+
+use std::collections::BTreeSet;
+
+use super::discovery::Discovery;
+use super::node::Pin;
+use crate::base::diagnostic::Diagnostics;
+use crate::base::file::{Age, File};
+use crate::base::ids::{FileId, Id};
+use crate::base::path;
+use crate::input::Project;
+use crate::input::resolve::{Loader, Resolution, resolve};
+use crate::place::scan::Form;
+
+pub fn add(scripts: &mut Discovery<'_, '_>, faults: &mut Diagnostics) {
+    let project = scripts.reader.project;
+    let is_kept = |file: &str| {
+        project.tools.includes(file) || project.app.skill_dirs.iter().any(|dir| path::is_inside(file, dir))
+    };
+    let kept: Vec<_> = candidates(project, "").filter(|file| is_kept(file) && !project.is_tooling(file)).collect();
+    scripts.reader.prefetch(kept.iter().copied());
+    for file in kept {
+        if !scripts.found.contains_key(file) || is_loadable_by_path(scripts, file) {
+            require(scripts, file, Pin::Included, faults);
+        }
+    }
+    scripts.follow(faults);
+
+    let mut searched = BTreeSet::new();
+    let mut has_orphans = false;
+    let mut next = 0;
+    while let Some((_, found)) = scripts.found.get_index(next) {
+        let script = FileId::from_index(next);
+        let facts = found.facts.clone();
+        if !facts.loose_requires.is_empty() {
+            add_required(scripts, script, &mut searched, faults);
+        }
+        for prefix in &facts.json_prefixes {
+            add_json_orphans(scripts, script, prefix, faults);
+        }
+        has_orphans |= facts.has_computed_import();
+        scripts.follow(faults);
+        next += 1;
+        // Last, so that only what nothing else reaches is an orphan.
+        if next == scripts.found.len() && std::mem::take(&mut has_orphans) {
+            add_orphans(scripts, faults);
+        }
+    }
+}
+
+/// The scripts whose paths begin with `prefix`, less those that could never be loaded as modules.
+fn candidates<'a>(project: &'a Project, prefix: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+    project.tree.names_from(prefix.to_owned()).map(String::as_str).filter(|file| {
+        let stem = path::without_extension(file);
+        let is_shadowed = file.ends_with(".js") && project.host_script(stem).as_deref() != Some(file);
+        let is_of_unit = project.is_unit_config(&format!("{stem}.json"));
+        project.is_script(file)
+            && !is_shadowed
+            && !is_of_unit
+            && !project.tools.ignores(file)
+            && project.api.as_deref() != Some(file)
+    })
+}
+
+/// A bundler writes neither CommonJS nor `miniprogram_npm`, so a new build does not replace those.
+fn is_of_old_build(scripts: &Discovery<'_, '_>, file: &str) -> bool {
+    scripts.reader.project.tree[file].age == Age::Stale && !path::is_built_npm(file) && !is_commonjs(scripts, file)
+}
+
+fn is_commonjs(scripts: &Discovery<'_, '_>, file: &str) -> bool {
+    scripts.reader.get(file).facts.as_ref().is_ok_and(|facts| matches!(facts.form, Form::CommonJs))
+}
+
+/// A bundler's chunk that something imports is not meant for `require`, and must stay free to be lazy.
+fn is_loadable_by_path(scripts: &Discovery<'_, '_>, file: &str) -> bool {
+    let found = &scripts.found[file];
+    found.is_required || found.scanned.is_transpiled || matches!(found.facts.form, Form::CommonJs)
+}
+
+fn require(scripts: &mut Discovery<'_, '_>, file: &str, pin: Pin, faults: &mut Diagnostics) {
+    let (_, found) = scripts.add(file, faults);
+    found.is_required = true;
+    found.pin.get_or_insert(pin);
+}
+
+/// Adds what the computed `require`s of `script` may ask for. `searched` has the prefixes that are done.
+fn add_required(
+    scripts: &mut Discovery<'_, '_>,
+    script: FileId,
+    searched: &mut BTreeSet<String>,
+    faults: &mut Diagnostics,
+) {
+    let project = scripts.reader.project;
+    let name = scripts.name(script).to_owned();
+    let facts = scripts.found[script.index()].facts.clone();
+    if facts.lists_its_requires {
+        return;
+    }
+    let is_npm = path::is_built_npm(&name);
+    let has_unknown = facts.require_prefixes.iter().any(String::is_empty);
+
+    // With no known start, the argument is most likely a string that is written somewhere.
+    let mut words: BTreeSet<&str> = quoted_words(&scripts.found[script.index()].file).collect();
+    if has_unknown && !is_npm {
+        words.extend(scripts.found.values().flat_map(|found| quoted_words(&found.file)));
+    }
+    let literals = scripts.found.values().flat_map(|found| &found.facts.requests);
+    literals.for_each(|request| _ = words.remove(request.specifier.as_str()));
+    let written = words.iter().filter_map(|word| match resolve(project, &name, word, Loader::Host) {
+        Resolution::Found(file, _) if project.is_script(&file) && !project.is_tooling(&file) => Some(file),
+        _ => None,
+    });
+    let mut wanted: Vec<String> = written.filter(|file| candidates(project, file).next() == Some(file)).collect();
+
+    let aliased = facts.require_prefixes.len() < facts.loose_requires.len();
+    let directories = words.iter().copied().filter(|word| aliased && path::is_relative(word) && word.ends_with('/'));
+    let known = facts.require_prefixes.iter().map(String::as_str).filter(|prefix| !prefix.is_empty());
+    for prefix in known.chain(directories).flat_map(|prefix| beginnings(project, &name, prefix)) {
+        if searched.insert(prefix.clone()) {
+            let is_named = |file: &&str| !project.is_tooling(file) || prefix.contains('/');
+            let is_near = |file: &&str| path::is_built_npm(file) == path::is_built_npm(&prefix);
+            wanted.extend(candidates(project, &prefix).filter(is_named).filter(is_near).map(str::to_owned));
+        }
+    }
+    if has_unknown {
+        let package = path::npm_package(&name).filter(|_| is_npm);
+        let is_fellow = |file: &&str| path::npm_package(file) == package && !project.is_tooling(file);
+        let unseen = candidates(project, "").filter(is_fellow).filter(|file| !scripts.found.contains_key(*file));
+        wanted.extend(unseen.map(str::to_owned));
+    }
+
+    // What the tools' analyser cannot see has never been uploaded.
+    wanted.retain(|file| scripts.found.contains_key(file) || !project.tools.drops_unused());
+    scripts.reader.prefetch(wanted.iter().map(String::as_str));
+    for file in wanted {
+        let is_usable = match scripts.found.contains_key(&file) {
+            true => is_loadable_by_path(scripts, &file),
+            false => scripts.reader.get(&file).facts.is_ok() && !is_of_old_build(scripts, &file),
+        };
+        if is_usable {
+            require(scripts, &file, Pin::ComputedRequire(script), faults);
+        }
+    }
+}
+
+/// The text between any two quotes that is short enough for a specifier. It finds too much, which does no harm.
+fn quoted_words(file: &File) -> impl Iterator<Item = &str> {
+    let is_in_path = |character: char| character.is_alphanumeric() || "./@-_~".contains(character);
+    let pieces = file.text("").into_iter().flat_map(|text| text.split(['"', '\'', '`']));
+    pieces.filter(move |word| (1..200).contains(&word.len()) && word.chars().all(is_in_path))
+}
+
+/// What the paths of the files begin with that `importer` may get by a specifier that begins with `prefix`.
+fn beginnings(project: &Project, importer: &str, prefix: &str) -> Vec<String> {
+    let specifiers = [Some(prefix.to_owned()), project.app.expand_alias(prefix)].into_iter().flatten();
+    let in_npm = path::ancestors(importer).filter(|_| !path::is_relative(prefix) && !prefix.starts_with('/'));
+    let in_npm = in_npm.map(|dir| format!("/{dir}/miniprogram_npm/{prefix}"));
+    let from_root = |specifier: String| {
+        let (dir, stem) = specifier.rsplit_once('/').unwrap_or((".", &specifier));
+        Some(path::under(&path::join(path::dir_of(importer), &format!("{dir}/"))?, stem))
+    };
+    specifiers.chain(in_npm).filter_map(from_root).collect()
+}
+
+fn add_orphan(scripts: &mut Discovery<'_, '_>, file: &str, faults: &mut Diagnostics) {
+    let (_, found) = scripts.add(file, faults);
+    found.is_orphan = true;
+    found.is_imported = true;
+}
+
+fn add_orphans(scripts: &mut Discovery<'_, '_>, faults: &mut Diagnostics) {
+    let project = scripts.reader.project;
+    let is_own = |file: &&str| !project.is_tooling(file) && !path::is_built_npm(file);
+    let unseen: Vec<_> =
+        candidates(project, "").filter(is_own).filter(|file| !scripts.found.contains_key(*file)).collect();
+    scripts.reader.prefetch(unseen.iter().copied());
+    for file in unseen {
+        if !is_of_old_build(scripts, file) {
+            add_orphan(scripts, file, faults);
+        }
+    }
+    scripts.follow(faults);
+}
+
+fn add_json_orphans(scripts: &mut Discovery<'_, '_>, script: FileId, prefix: &str, faults: &mut Diagnostics) {
+    let project = scripts.reader.project;
+    let is_data = |file: &&String| {
+        let is_config =
+            project.is_app_config(file) || project.is_unit_config(file) || crate::host::is_project_file(file);
+        file.ends_with(".json") && !is_config && !project.is_tooling(file)
+    };
+    let name = scripts.name(script);
+    let starts = if prefix.is_empty() { vec![String::new()] } else { beginnings(project, name, prefix) };
+    for file in starts.into_iter().flat_map(|start| project.tree.names_from(start)).filter(is_data) {
+        if !scripts.found.contains_key(file) {
+            add_orphan(scripts, file, faults);
+        }
+    }
+}

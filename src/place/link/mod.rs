@@ -1,0 +1,49 @@
+//! All that is known of the scripts as a whole, before anything is placed: what each import means, and when it runs.
+
+mod exports;
+mod exposure;
+mod lazy;
+mod registration;
+
+use rustc_hash::FxHashSet;
+
+pub use self::exports::{Key, Linked, Origin};
+use self::exposure::Exposure;
+use self::lazy::Laziness;
+use self::registration::Registrations;
+use super::graph::Graph;
+use super::scan::Export;
+use crate::base::diagnostic::Diagnostics;
+use crate::base::ids::{FileId, IdVec};
+
+pub struct Analysis<'a> {
+    pub graph: Graph<'a>,
+    /// For each script.
+    pub linked: IdVec<FileId, Linked>,
+    pub exposure: Exposure,
+    pub registrations: Registrations,
+    pub laziness: Laziness,
+    /// The entries whose capsule is written in the entry's own file, with no shell.
+    pub inline: FxHashSet<FileId>,
+}
+
+impl<'a> Analysis<'a> {
+    /// `lazy` are the globs of `--lazy`.
+    pub fn of(graph: Graph<'a>, lazy: &[String], faults: &mut Diagnostics) -> Self {
+        // A script that is missing or broken may be the one that registers, so then this would mislead.
+        let registrations = faults.check().ok().and_then(|()| faults.keep(Registrations::find(&graph)));
+        let registrations = registrations.unwrap_or_default();
+        let linked = exports::link(&graph, registrations.defaults.iter().copied(), faults);
+        let laziness = faults.keep(Laziness::find(&graph, &linked, &registrations, lazy)).unwrap_or_default();
+        let exposure = Exposure::find(&graph, &linked, |node| laziness.is_named(node));
+        Self { inline: registration::inline_entries(&graph), graph, linked, exposure, registrations, laziness }
+    }
+
+    /// The module that stands for `vpt:runtime`, if the app uses its `unload`.
+    pub fn unloader(&self) -> Option<FileId> {
+        let api = self.graph.module(self.graph.project.api.as_ref()?)?;
+        let is_read =
+            |export: &Export| matches!(export, Export::Local(slot) if self.linked[api].read_slots.contains(slot));
+        self.graph[api].facts().exports.get(&swc_atoms::atom!("unload")).is_some_and(is_read).then_some(api)
+    }
+}

@@ -1,0 +1,201 @@
+//! From the text of a script to its facts.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use swc_atoms::Atom;
+use swc_ecma_ast::{Module, ModuleItem};
+
+use super::facts::{Certainty, Facts, Form, REGISTRARS, Registration, Request, RequestKind, Strictness, Use};
+use super::{declarations, loosen, members, sites};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::span::Span;
+use crate::syntax::js::lower::{Lowering, Target};
+use crate::syntax::js::parse::{ALL_NAMES, Parsed, parse};
+use crate::syntax::js::scope::{BindingId, Reference, Role, TOP_LEVEL};
+use crate::syntax::js::{self, paths, typescript};
+
+/// A string in the recorder that `vpt hotcode slot` and `debug` add to a chunk.
+const RECORDER_SIGN: &str = "vpt-hotcode-recorder";
+
+/// Names that the host or a loader supplies, and that a module must not see.
+const HIDDEN: [&str; 3] = ["module", "exports", "define"];
+
+/// The comment in which the tools list what an npm bundle requires from outside itself.
+const OUTSIDE_DEPENDENCIES: &str = "//miniprogram-npm-outsideDeps=";
+
+/// How a script is to be read.
+#[derive(Clone, Copy, Hash)]
+pub struct Dialect {
+    pub target: Target,
+    /// Whether it was written for the tools' transpiler, which forgives more than the language does.
+    pub is_transpiled: bool,
+    /// Whether the app has anything that a path in a script could name.
+    pub finds_paths: bool,
+}
+
+pub fn scan_script(file: &str, text: &str, dialect: Dialect) -> Result<Facts, Diagnostic> {
+    let stripped = file.ends_with(".ts").then(|| typescript::strip_types(file, text)).transpose()?;
+    let facts = scan_javascript(file, stripped.as_ref().map_or(text, |stripped| &stripped.text), dialect)?;
+    Ok(Facts { stripped, ..facts })
+}
+
+fn scan_javascript(file: &str, text: &str, dialect: Dialect) -> Result<Facts, Diagnostic> {
+    let parsed = parse(file, text, if dialect.is_transpiled { ALL_NAMES } else { interest })?;
+    let mut facts = Facts { prefix: parsed.scopes.unused_prefix(), ..Facts::default() };
+    let bindings = declarations::scan(&mut facts, &parsed, file, text)?;
+    let sites = sites::scan(&mut facts, &parsed, file, text)?;
+    sort_references(&mut facts, &parsed, &bindings, &sites);
+    if let Some(listed) = listed_requests(text) {
+        facts.requests.extend(listed);
+        facts.lists_its_requires = true;
+    }
+    facts.members = members::scan(&facts, &parsed.module);
+    facts.lowering = Lowering::find(&parsed, file, text, &facts.prefix, dialect.target)?;
+    facts.code_start = js::code_start(&parsed.module, text);
+    facts.has_dynamic_scope = parsed.scopes.scopes.iter().any(|scope| scope.is_dynamic);
+    facts.strictness = strictness(&parsed);
+    facts.needs_tools = sites.has_worklet || (dialect.is_transpiled && uses_tools_runtime(&facts, &parsed));
+    if dialect.finds_paths {
+        facts.paths = paths::in_script(&parsed.module);
+    }
+    if dialect.is_transpiled {
+        facts.loosening = loosen::dead_zones(&parsed);
+    }
+    facts.form = form(&facts, parsed, dialect);
+    facts.is_instrumented = text.contains(RECORDER_SIGN);
+    facts.mentions_registrar = text.contains("Page") || text.contains("Component");
+    Ok(facts)
+}
+
+fn strictness(parsed: &Parsed) -> Strictness {
+    if js::is_strict(parsed.module.body.iter().map_while(ModuleItem::as_stmt)) {
+        Strictness::Declared
+    } else if parsed.module_error.is_none() {
+        Strictness::Possible
+    } else {
+        Strictness::Impossible
+    }
+}
+
+fn listed_requests(text: &str) -> Option<impl Iterator<Item = Request>> {
+    let list = text.lines().rev().take(4).find_map(|line| line.strip_prefix(OUTSIDE_DEPENDENCIES))?;
+    let specifiers: Vec<String> = serde_json::from_str(list).ok()?;
+    Some(specifiers.into_iter().map(|specifier| Request {
+        specifier,
+        span: Span::at(0),
+        kind: RequestKind::Require,
+        is_deferred: false,
+        is_json: false,
+        certainty: Certainty::Listed,
+    }))
+}
+
+/// The tools add Babel's runtime for the scripts that they compile and that name it.
+fn uses_tools_runtime(facts: &Facts, Parsed { scopes, .. }: &Parsed) -> bool {
+    let uses = || scopes.references.iter().filter(|used| used.binding.is_none() && used.name == "regeneratorRuntime");
+    facts.requests.iter().any(|request| request.specifier.starts_with("@babel/runtime/"))
+        || (uses().any(|used| used.role == Role::Read) && !uses().any(Reference::is_write))
+}
+
+/// In a module, only imports, exports and a few globals matter.
+fn interest(module: &Module) -> Option<FxHashSet<Atom>> {
+    let mut names = declarations::module_level_names(module)?;
+    names.extend(REGISTRARS.into_iter().chain(HIDDEN).chain(["require", "arguments"]).map(Atom::from));
+    Some(names)
+}
+
+fn sort_references(
+    facts: &mut Facts,
+    Parsed { scopes, .. }: &Parsed,
+    bindings: &declarations::Bindings,
+    sites: &sites::Sites,
+) {
+    let slots: FxHashMap<BindingId, usize> = facts
+        .locals
+        .iter()
+        .enumerate()
+        .filter_map(|(slot, local)| Some((scopes.top_level(&local.name)?, slot)))
+        .collect();
+    for reference in scopes.references.iter().filter(|reference| reference.role != Role::Export) {
+        let name = reference.name.as_str();
+        if let Some(binding) = reference.binding {
+            if let Some(import) = bindings.imports.get(&binding) {
+                facts.imports[*import]
+                    .uses
+                    .push(Use { reference: reference.clone(), is_hoisted: bindings.is_hoisted(reference.span) });
+            } else if let Some(slot) =
+                slots.get(&binding).filter(|_| reference.is_write() && !scopes.runs_at_top_level(reference))
+            {
+                facts.locals[*slot].late_writes.push(reference.clone());
+            }
+        } else if let Some(hidden) =
+            HIDDEN.into_iter().find(|hidden| *hidden == name && !facts.hidden_names.contains(hidden))
+        {
+            facts.hidden_names.push(hidden);
+        } else if REGISTRARS.contains(&name) && reference.role == Role::Callee {
+            facts.registrations.push(Registration {
+                reference: reference.clone(),
+                is_immediate: sites.immediate_calls.contains(&reference.span),
+            });
+        } else if name == "require" && matches!(reference.role, Role::Read | Role::Callee) {
+            match sites.requires.get(&reference.span) {
+                Some(sites::RequireCall::Literal { specifier, span, kind, certainty }) => {
+                    facts.requests.push(Request {
+                        specifier: specifier.clone(),
+                        span: *span,
+                        kind: *kind,
+                        is_deferred: false,
+                        is_json: false,
+                        certainty: *certainty,
+                    });
+                }
+                other => {
+                    facts.loose_requires.push(reference.clone());
+                    facts.require_prefixes.extend(other.and_then(sites::RequireCall::prefix));
+                }
+            }
+        } else if name == "arguments" && scopes.scopes[reference.scope].receiver == TOP_LEVEL {
+            // A module has no `arguments`, but the function that it becomes would.
+            reference.redirect(&mut facts.edits, &format!("{}arguments", facts.prefix));
+        }
+    }
+}
+
+fn form(facts: &Facts, parsed: Parsed, dialect: Dialect) -> Form {
+    let free = || parsed.scopes.references.iter().filter(|reference| reference.binding.is_none());
+    let exports = || {
+        free().filter(|reference| {
+            matches!(reference.name.as_str(), "module" | "exports") && reference.role != Role::Typeof
+        })
+    };
+    let is_strict = parsed.module_error.is_none();
+    if parsed.has_module_syntax() || facts.uses_meta || facts.top_level_await.is_some() {
+        // Leftovers of UMD only test for `exports`. A file that means it assigns to it at the top level.
+        let assignments =
+            parsed.module.body.iter().filter_map(ModuleItem::as_stmt).filter_map(|statement| statement.as_expr());
+        let starts: FxHashSet<_> = assignments
+            .filter(|statement| statement.expr.is_assign())
+            .map(|statement| Span::of(statement).start)
+            .collect();
+        // After the tools' transpiler both names are there, so any use of them works.
+        let means_it = |reference: &Reference| dialect.is_transpiled || starts.contains(&reference.span.start);
+        let is_mixed = exports().any(|reference| reference.role == Role::Read && means_it(reference));
+        return if is_mixed { Form::Mixed { is_strict } } else { Form::Esm };
+    }
+    let uses_require = free().any(|reference| reference.name == "require" && reference.role != Role::Typeof);
+    let is_commonjs = exports().next().is_some();
+    if facts.has_dynamic_import() && (is_commonjs || (uses_require && !is_strict)) {
+        Form::Mixed { is_strict: false }
+    } else if facts.has_dynamic_import() && is_strict {
+        Form::Esm
+    } else if is_commonjs || uses_require {
+        Form::CommonJs
+    } else if !is_strict
+        || facts.has_dynamic_scope
+        || free().any(Reference::is_write)
+        || parsed.scopes.this_uses.iter().any(|(_, scope)| *scope == TOP_LEVEL)
+    {
+        Form::Sloppy(parsed.module_error)
+    } else {
+        Form::Plain
+    }
+}

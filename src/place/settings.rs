@@ -1,0 +1,19 @@
+//! What the user asks of `place`.
+
+use crate::syntax::js::lower::Target;
+
+/// All that shapes the output. The record keeps it, so a new field needs a default.
+#[derive(serde::Serialize, serde::Deserialize)]
+pub struct Settings {
+    pub budget: u64,
+    pub target: Target,
+    /// Components to give a placeholder, each with that placeholder.
+    pub components: Vec<(String, String)>,
+    /// Routes, each with globs for the modules that it will soon import.
+    pub preload: Vec<(String, Vec<String>)>,
+    /// Globs for the chunks that run at the first use of one of their bindings.
+    pub lazy: Vec<String>,
+    /// `None` leaves it to the project's `minified`.
+    #[serde(default)]
+    pub minify: Option<bool>,
+}

@@ -1,0 +1,66 @@
+//! Drops white space and comments, and shortens local names. It changes no expression, so it cannot change a result.
+
+use oxc_allocator::Allocator;
+use oxc_ast::ast::{Argument, CallExpression, Expression};
+use oxc_ast::builder::AstBuilder;
+use oxc_ast_visit::{VisitMut, walk_mut};
+use oxc_codegen::{Codegen, CodegenOptions, CommentOptions, LegalComment};
+use oxc_mangler::{MangleOptions, Mangler};
+use oxc_parser::{ParseOptions, Parser};
+use oxc_span::SourceType;
+
+use super::quote;
+use super::reprint::Reprinted;
+
+/// WeChat's analyser takes any variable of these names for the host's, so none is given or taken away.
+const RESERVED: [&str; 3] = ["require", "module", "exports"];
+
+pub struct Options<'a> {
+    /// Text to put before the code.
+    pub banner: &'a str,
+    /// Off for code in which a `with` or a sloppy function in a block decides what a name means.
+    pub renames: bool,
+    pub tracks_offsets: bool,
+}
+
+/// `code` is a CommonJS script. `None` if the minifier cannot read it.
+pub fn minify(code: &str, options: &Options<'_>) -> Option<Reprinted> {
+    let allocator = Allocator::default();
+    let parser = Parser::new(&allocator, code, SourceType::cjs());
+    let mut parsed = parser.with_options(ParseOptions { preserve_parens: false, ..Default::default() }).parse();
+    if parsed.panicked || !parsed.diagnostics.is_empty() {
+        return None;
+    }
+    let mangler = Mangler::new().with_options(MangleOptions {
+        top_level: Some(true),
+        reserved: RESERVED.into_iter().map(Into::into).collect(),
+        ..Default::default()
+    });
+    let scoping = options.renames.then(|| mangler.build(&parsed.program).scoping);
+    if code.contains("require") {
+        QuoteSpecifiers(&allocator).visit_program(&mut parsed.program);
+    }
+    let printer = Codegen::new().with_scoping(scoping).with_options(CodegenOptions {
+        comments: CommentOptions { legal: LegalComment::Inline, ..CommentOptions::disabled() },
+        source_map_path: options.tracks_offsets.then(Default::default),
+        ..CodegenOptions::minify()
+    });
+    Some(Reprinted::new(code, options.banner, &printer.build(&parsed.program)))
+}
+
+/// The printer writes strings with backticks, but WeChat's analyser sees only a specifier in quotes.
+struct QuoteSpecifiers<'a>(&'a Allocator);
+
+impl<'a> VisitMut<'a> for QuoteSpecifiers<'a> {
+    fn visit_call_expression(&mut self, call: &mut CallExpression<'a>) {
+        walk_mut::walk_call_expression(self, call);
+        let function = call.callee.as_member_expression().map_or(&call.callee, |member| member.object());
+        if (function.is_specific_id("require") || function.is_specific_id("requirePlugin"))
+            && let Some(Argument::StringLiteral(specifier)) = call.arguments.first()
+        {
+            // A name is the one kind of expression that is printed just as it is given.
+            let quoted = self.0.alloc_str(&quote(&specifier.value));
+            call.arguments[0] = Expression::new_identifier(specifier.span, quoted, &AstBuilder::new(self.0)).into();
+        }
+    }
+}

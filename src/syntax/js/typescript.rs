@@ -1,0 +1,37 @@
+//! TypeScript to JavaScript, one file at a time, as the developer tools' plugin does it.
+
+use std::path::Path;
+
+use oxc_allocator::Allocator;
+use oxc_codegen::{Codegen, CodegenOptions};
+use oxc_parser::Parser;
+use oxc_semantic::SemanticBuilder;
+use oxc_span::SourceType;
+use oxc_transformer::{TransformOptions, Transformer, TypeScriptOptions};
+
+use super::parse::check_limits;
+use super::reprint::Reprinted;
+use crate::base::diagnostic::{Diagnostic, Excerpt, script};
+use crate::base::span::Span;
+
+/// Drops types and the imports that only they use, and writes out enums and namespaces.
+pub fn strip_types(file: &str, text: &str) -> Result<Reprinted, Diagnostic> {
+    check_limits(file, text)?;
+    let allocator = Allocator::default();
+    let mut parsed = Parser::new(&allocator, text, SourceType::ts()).parse();
+    let mut faults = parsed.diagnostics;
+    if faults.is_empty() {
+        let scoping = SemanticBuilder::new().with_enum_eval(true).build(&parsed.program).semantic.into_scoping();
+        // To the tools a field with only a type declares nothing, so it does not hide what a base class has set.
+        let typescript = TypeScriptOptions { remove_class_fields_without_initializer: true, ..Default::default() };
+        let transformer =
+            Transformer::new(&allocator, Path::new(file), &TransformOptions { typescript, ..Default::default() });
+        faults = transformer.build_with_scoping(scoping, &mut parsed.program).diagnostics;
+    }
+    if let Some(fault) = faults.errors().next() {
+        let label = fault.labels.first().map(|label| Span::new(label.offset(), label.offset() + label.len()));
+        return Err(script::type_syntax_error(&fault.message, Excerpt::new(file, text, label.unwrap_or(Span::at(0)))));
+    }
+    let options = CodegenOptions { source_map_path: Some(file.into()), ..Default::default() };
+    Ok(Reprinted::new(text, "", &Codegen::new().with_options(options).build(&parsed.program)))
+}

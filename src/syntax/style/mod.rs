@@ -1,0 +1,253 @@
+//! WXSS, CSS, Less and Sass: the files that they import, the paths in them, and what WeChat makes of them.
+
+mod prefixes;
+
+use std::borrow::Cow;
+
+use cssparser::{ParseError, Parser, Token};
+
+use super::reference::{Link, Mention, References, Usage};
+use crate::base::path;
+use crate::base::span::Span;
+
+#[derive(Default)]
+pub struct Style {
+    pub references: References,
+    /// Whether it has an `@import` whose file is not written out as a string.
+    pub has_unread_import: bool,
+    /// The first thing that the wxss compiler would reject.
+    pub rejected: Option<(Span, &'static str)>,
+    pub map_comment: Option<Span>,
+    /// Its size without comments and needless white space.
+    pub minified_bytes: u64,
+    /// What vendor prefixes add to that.
+    pub prefix_bytes: u64,
+    /// What Less or Sass adds by writing out the selectors of nested rules.
+    pub nesting_bytes: u64,
+}
+
+/// Whether WeChat compiles a file of this name into wxss.
+pub fn is_preprocessed(name: &str) -> bool {
+    matches!(path::extension(name), "less" | "scss" | "sass")
+}
+
+impl Style {
+    pub fn parse(name: &str, text: &str) -> Self {
+        let is_preprocessed = is_preprocessed(name);
+        let text = if is_preprocessed { Cow::Owned(blank_line_comments(text)) } else { Cow::Borrowed(text) };
+        let mut reader = Reader { text: &text, style: Self::default(), previous: ';' };
+        reader.block(&mut Parser::new(&text), &Selectors::NONE);
+        if is_preprocessed {
+            reader.style.rejected = None;
+        }
+        reader.style
+    }
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    style: Style,
+    /// The last character that a minifier would have kept.
+    previous: char,
+}
+
+/// A declaration, or what comes before the block of a rule.
+struct Statement {
+    /// `minified_bytes` where it began.
+    start: u64,
+    /// Its first word: a property, or an at-rule with its `@`.
+    name: Option<String>,
+    commas: u64,
+    has_link: bool,
+    /// What the wxss compiler would reject if this turns out to be a selector.
+    suspect: Option<(Span, &'static str)>,
+    /// Where it begins in the text.
+    offset: usize,
+}
+
+/// The selector list of the rules around a block, once written out.
+struct Selectors {
+    count: u64,
+    bytes: u64,
+}
+
+impl Selectors {
+    const NONE: Self = Self { count: 1, bytes: 0 };
+}
+
+impl Statement {
+    fn is_import(&self) -> bool {
+        matches!(self.name.as_deref(), Some("@import" | "@use" | "@forward"))
+    }
+}
+
+impl Reader<'_> {
+    fn begin(&self, offset: usize) -> Statement {
+        Statement { start: self.style.minified_bytes, name: None, commas: 0, has_link: false, suspect: None, offset }
+    }
+
+    fn block(&mut self, parser: &mut Parser<'_>, outer: &Selectors) {
+        let mut statement = self.begin(parser.position().byte_index());
+        let mut declarations = prefixes::Block::default();
+        while let Some((token, span)) = next(parser) {
+            self.count(&token, span);
+            match token {
+                Token::CurlyBracketBlock => self.rule(parser, &statement, outer),
+                Token::Semicolon => self.end(&statement, span, &mut declarations),
+                other => {
+                    self.token(parser, &other, span, &mut statement);
+                    continue;
+                }
+            }
+            statement = self.begin(parser.position().byte_index());
+        }
+        self.end(&statement, Span::at(parser.position().byte_index() as u32), &mut declarations);
+        self.style.prefix_bytes += declarations.added_bytes();
+    }
+
+    fn end(&mut self, statement: &Statement, end: Span, declarations: &mut prefixes::Block) {
+        self.style.has_unread_import |= statement.is_import() && !statement.has_link;
+        if let Some(property) = &statement.name {
+            let text = &self.text[statement.offset..end.start as usize];
+            declarations.add(property, text, self.style.minified_bytes - statement.start);
+        }
+    }
+
+    fn rule(&mut self, parser: &mut Parser<'_>, prelude: &Statement, outer: &Selectors) {
+        let own = Selectors { count: prelude.commas + 1, bytes: self.style.minified_bytes - prelude.start };
+        let is_at_rule = prelude.name.as_ref().is_some_and(|name| name.starts_with('@'));
+        let written_out = Selectors {
+            count: outer.count.saturating_mul(own.count),
+            bytes: outer.bytes.saturating_mul(own.count).saturating_add(own.bytes.saturating_mul(outer.count)),
+        };
+        if !is_at_rule {
+            self.style.rejected = self.style.rejected.or(prelude.suspect);
+        }
+        self.style.nesting_bytes = self.style.nesting_bytes.saturating_add(written_out.bytes - own.bytes);
+        let prefixes_before = self.style.prefix_bytes;
+        nested(parser, |inner| self.block(inner, if is_at_rule { outer } else { &written_out }));
+        // The brace takes the place of the last semicolon.
+        self.style.minified_bytes += u64::from(self.previous != ';');
+        self.previous = '}';
+        if prelude.name.as_deref() == Some("@keyframes") && !self.text.contains("@-webkit-keyframes") {
+            let copy = self.style.minified_bytes - prelude.start + self.style.prefix_bytes - prefixes_before;
+            self.style.prefix_bytes += copy + prefixes::VENDOR.len() as u64;
+        }
+    }
+
+    fn token(&mut self, parser: &mut Parser<'_>, token: &Token<'_>, span: Span, statement: &mut Statement) {
+        let mut suspect = |what| statement.suspect = statement.suspect.or(Some((span, what)));
+        match token {
+            Token::Delim('*') => suspect("the selector `*`"),
+            Token::Delim('&') => suspect("nesting with `&`"),
+            Token::Ident(_) | Token::IDHash(_) if span.text(self.text).contains('\\') => suspect("an escaped name"),
+            _ => {}
+        }
+        match token {
+            Token::Comment(comment) if comment.starts_with("# sourceMappingURL=") => {
+                self.style.map_comment = Some(span)
+            }
+            Token::Ident(name) if statement.name.is_none() => statement.name = Some(name.to_ascii_lowercase()),
+            Token::AtKeyword(name) if statement.name.is_none() => {
+                let name = format!("@{}", name.to_ascii_lowercase());
+                let rejected = ["@layer", "@container"].into_iter().find(|rejected| *rejected == name);
+                self.style.rejected = self.style.rejected.or(rejected.map(|what| (span, what)));
+                statement.name = Some(name);
+            }
+            Token::Comma => statement.commas += 1,
+            Token::QuotedString(_) if statement.is_import() => self.path(token, span, statement),
+            Token::UnquotedUrl(_) => self.path(token, span, statement),
+            Token::Function(_) | Token::ParenthesisBlock | Token::SquareBracketBlock => {
+                let is_url = matches!(token, Token::Function(name) if name.eq_ignore_ascii_case("url"));
+                nested(parser, |inner| self.arguments(inner, is_url, statement));
+                self.style.minified_bytes += 1;
+                self.previous = ')';
+            }
+            _ => {}
+        }
+    }
+
+    fn arguments(&mut self, parser: &mut Parser<'_>, is_url: bool, statement: &mut Statement) {
+        while let Some((token, span)) = next(parser) {
+            self.count(&token, span);
+            match token {
+                Token::QuotedString(_) if is_url => self.path(&token, span, statement),
+                Token::QuotedString(_) | Token::Comma => {}
+                other => self.token(parser, &other, span, statement),
+            }
+        }
+    }
+
+    fn path(&mut self, token: &Token<'_>, span: Span, statement: &mut Statement) {
+        let (Token::QuotedString(value) | Token::UnquotedUrl(value)) = token else { return };
+        let opening = if matches!(token, Token::UnquotedUrl(_)) { "url(".len() } else { 1 };
+        let inside = span.text(self.text).get(opening..span.size() as usize - 1).unwrap_or("");
+        let start = span.start as usize + opening + inside.len() - inside.trim_start().len();
+        let span = Span::between(start, start + inside.trim().len());
+        if !statement.is_import() {
+            return self.style.references.mentions.extend(Mention::literal(value.trim(), span, Usage::Shown));
+        }
+        statement.has_link = true;
+        if !value.contains(':') && !value.starts_with("//") {
+            self.style.references.links.push(Link { text: value.trim().to_owned(), span, extension: "wxss" });
+        }
+    }
+
+    fn count(&mut self, token: &Token<'_>, span: Span) {
+        const SEPARATORS: [char; 7] = ['{', '}', ';', ':', ',', '>', '!'];
+        let written = span.text(self.text);
+        match token {
+            Token::Comment(comment) if !comment.starts_with('!') => {}
+            Token::WhiteSpace(_) => {
+                let next = &self.text[span.end as usize..];
+                if !SEPARATORS.contains(&self.previous) && self.previous != ' ' && !next.starts_with(SEPARATORS) {
+                    self.style.minified_bytes += 1;
+                    self.previous = ' ';
+                }
+            }
+            _ => {
+                self.style.minified_bytes += written.len() as u64;
+                self.previous = written.chars().next_back().unwrap_or(self.previous);
+            }
+        }
+    }
+}
+
+fn next<'i>(parser: &mut Parser<'i>) -> Option<(Token<'i>, Span)> {
+    let start = parser.position().byte_index();
+    let token = parser.next_including_whitespace_and_comments().ok()?.clone();
+    Some((token, Span::between(start, parser.position().byte_index())))
+}
+
+/// Reads the block that has just opened. One that nests deeper than the parser goes is passed over.
+fn nested<'i>(parser: &mut Parser<'i>, read: impl FnOnce(&mut Parser<'i>)) {
+    let _: Result<(), ParseError<()>> = parser.parse_nested_block(|inner| {
+        read(inner);
+        Ok(())
+    });
+}
+
+/// Less and Sass also have `//` comments, which the CSS tokenizer must not see. Every position stays the same.
+fn blank_line_comments(text: &str) -> String {
+    let mut blanked = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(start) = rest.find(['/', '"', '\'', '(']) {
+        blanked.push_str(&rest[..start]);
+        rest = &rest[start..];
+        let through = |from: usize, end: &str| rest[from..].find(end).map_or(rest.len(), |at| from + at + end.len());
+        let length = match rest.as_bytes() {
+            [b'/', b'/', ..] => rest.find('\n').unwrap_or(rest.len()),
+            [b'/', b'*', ..] => through(2, "*/"),
+            [b'"' | b'\'', ..] => through(1, &rest[..1]),
+            [b'(', ..] if blanked.ends_with("url") && !rest[1..].starts_with(['"', '\'']) => through(1, ")"),
+            _ => 1,
+        };
+        if rest.starts_with("//") {
+            blanked.extend(std::iter::repeat_n(' ', length));
+        } else {
+            blanked.push_str(&rest[..length]);
+        }
+        rest = &rest[length..];
+    }
+    blanked + rest
+}
