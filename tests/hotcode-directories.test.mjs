@@ -28,7 +28,7 @@ for (const command of Object.keys(COMMANDS)) {
 
   test(`${command}: an --out that overlaps the input or holds a stranger's file is refused`, () => {
     const dir = project(FILES), other = project({ 'app.js': 'App({ handWritten: true })' })
-    for (const out of [dir, path.join(dir, 'inside'), path.dirname(dir)]) refuses(path.dirname(dir), args(command, dir, '--out', out), '--out')
+    for (const out of [dir, path.join(dir, 'pages'), path.dirname(dir)]) refuses(path.dirname(dir), args(command, dir, '--out', out), '--out')
     refuses(other, args(command, dir, '--out', other), 'app.js')
   })
 

@@ -25,7 +25,7 @@ test('in place gives the same bytes as --out', () => {
 })
 
 test('other files pass through unchanged', () => {
-  const others = { 'a.wxs': 'module.exports = 1', 'app.wxss': 'a {}\r\n', 'data/x.json': '{ not json', 'sitemap.json': '{}', 'empty.png': '', 'assets/logo.png': BUILD['assets/logo.png'] }
+  const others = { 'a.wxs': 'module.exports = 1', [`${PAGE}.wxml`]: '<wxs  src="/a.wxs" module="a"/>', 'app.wxss': 'a {}\r\n', 'data/x.json': '{ not json', 'sitemap.json': '{}', 'empty.png': '', 'assets/logo.png': BUILD['assets/logo.png'] }
   const dir = project({ ...BUILD, ...others }), names = [...Object.keys(others), `${PAGE}.wxml`, `${PAGE}.json`], before = tree(dir, names)
   assert.deepEqual(tree(place(dir), names), before)
   assert.deepEqual(tree(placeInPlace(dir), names), before)

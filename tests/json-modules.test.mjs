@@ -115,3 +115,14 @@ for (const [name, [code, reason]] of Object.entries(REFUSED)) {
     refusesProject({ 'app.js': `App({})\n${code}`, 'data.json': '{ "key": 1 }', 'code.js': 'export default 1' }, /app\.js:2:\d+/, reason)
   })
 }
+
+test('it also stays as a file if the app may read it as one', () => {
+  const out = place(project({ 'app.js': `${STATIC} App({ data, raw: name => wx.getFileSystemManager().readFileSync(name) })`, 'data.json': '[1]' }))
+  assert.equal(read(out, 'data.json'), '[1]')
+})
+
+test('data in the shape of a metafile or a manifest ships', () => {
+  const data = { 'model.json': '{"inputs":{},"outputs":{"y.js":{}}}', 'list.json': '{"a":{"file":"elsewhere.js","isEntry":true}}' }
+  const out = place(project({ 'app.js': 'App({})', ...data }))
+  for (const [name, text] of Object.entries(data)) assert.equal(read(out, name), text)
+})

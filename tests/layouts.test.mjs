@@ -4,7 +4,7 @@ import path from 'node:path'
 import { test } from 'node:test'
 import { assertEdition } from './support/editions.mjs'
 import {
-  PAGE, appJson, holders, homeOf, launch, lazyApp, packages, place, placeInPlace, project, read, refusesProject,
+  PAGE, appJson, holders, homeOf, launch, lazyApp, packages, padding, place, placeInPlace, project, read, refusesProject,
   scratch, shipped, start, subpackages, unit, write,
 } from './support/index.mjs'
 
@@ -158,4 +158,59 @@ test('two pages that register from one chunk are refused', () => {
     ...unit('pages/j/index', `import '../../pages.js'`),
     'pages.js': 'Page({ i: 1 }); Page({ j: 1 }); export {}',
   }, 'pages.js', PAGE, 'pages/j/index', /chunk/i)
+})
+
+test('an independent subpackage that is too large for its lazy code still runs nothing of main', async t => {
+  const out = place(project({
+    ...SOLO, ...unit('solo/p', `Page({ load: () => Promise.all([import('./a.js'), import('./b.js')]) })`),
+    'solo/a.js': `export const v = 1; ${padding(3000)}`, 'solo/b.js': `export const v = 2; ${padding(3000)}`,
+  }), '--budget', '4000')
+  const host = launch(t, out, { startsAlone: true })
+  assert.deepEqual((await (await host.openPage('solo/p')).load()).map(module => module.v).join(), '1,2')
+  assert.deepEqual([host.app, host.stats.downloads.length], [undefined, 3])
+})
+
+test("ext.json's pages are entries, and its own list of subpackages gets the generated ones", async t => {
+  const host = start(t, {
+    ...lazyApp(), ...unit('extra', 'export default { v: 1 }'), ...unit('shop/cart', 'export default { v: 2 }'),
+    'ext.json': JSON.stringify({ extEnable: true, pages: [PAGE, 'extra'], subPackages: [OWN[0]] }),
+  })
+  assert.deepEqual([(await host.openPage('extra')).v, (await host.openPage('shop/cart')).v, (await host.app.load()).mark], [1, 2, 'LAZY_MARK'])
+})
+
+const FURTHER_ENTRIES = {
+  'functional-pages/request-payment': { functionalPages: { independent: true } },
+  'open/index': { openDataContext: 'open' },
+  'cards/card': { subPackages: [{ root: 'cards', pages: [], independent: true }], accountCardPackage: { root: 'cards', cardList: [{ componentPath: 'card' }] } },
+  'skills/order/index': { agent: { skills: [{ path: 'skills/order' }] } },
+}
+for (const [route, config] of Object.entries(FURTHER_ENTRIES)) {
+  test(`${route} is an entry, and ships with what it imports`, () => {
+    const specifier = path.posix.relative(path.posix.dirname(route), 'v.js')
+    const out = place(project({ ...appJson(config), 'app.js': 'App({})', [`${route}.js`]: `import { v } from '${specifier}'; export default { v }`, 'v.js': `export const v = 'V_MARK'` }))
+    assert.match(read(out, `${route}.js`), /importSync/)
+    assert.equal(holders(out, 'V_MARK').length, 1)
+  })
+}
+
+test('a placeholder in app.json, a library for one subpackage and a rule for the page of a plugin are accepted', async t => {
+  const host = start(t, {
+    ...appJson({
+      subPackages: [{ ...OWN[0], useExtendedLib: { weui: true } }], componentPlaceholder: { far: 'view' }, preloadRule: { '__plugin__/wx0/pages/x': { packages: ['shop'] } },
+    }),
+    'app.js': 'App({})', ...unit(PAGE, 'Page({})', { usingComponents: { far: '/shop/far' } }), ...unit('shop/far', 'Component({ v: 1 })', { component: true }),
+    ...unit('shop/cart', 'Page({})', { usingComponents: { dialog: 'weui-miniprogram/dialog/dialog' } }),
+  })
+  await host.openPage(PAGE)
+  assert.equal(host.definitions.get('shop/far').options.v, 1)
+})
+
+test("under lazyCodeLoading a page's code stays in its own file, unless another module imports it", async t => {
+  const out = place(project({
+    ...appJson({ pages: [PAGE, 'other'], lazyCodeLoading: 'requiredComponents' }), 'app.js': `import { v } from './other.js'; App({ v })`,
+    [`${PAGE}.js`]: `import { v } from '../../other.js'; export default { v, own: 'OWN_MARK' }`, ...unit('other', `export const v = []; Page({ v })`),
+  }))
+  const host = launch(t, out)
+  assert.deepEqual(holders(out, 'OWN_MARK'), [`${PAGE}.js`])
+  assert.ok((await host.openPage(PAGE)).v === host.app.v && (await host.openPage('other')).v === host.app.v)
 })

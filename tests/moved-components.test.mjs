@@ -2,14 +2,13 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import {
-  PAGE, appJson, exists, homeOf, launch, packages, place, placeInPlace, project, read, refusesProject, shipped, succeeds, unit, write,
+  PAGE, appJson, component, exists, homeOf, launch, packages, place, placeInPlace, project, projectFile, read, refusesProject, shipped, succeeds, unit, write,
 } from './support/index.mjs'
-import { componentOf, reach, stylesOf } from './support/markup.mjs'
+import { componentOf, imagesOf, reach, stylesOf } from './support/markup.mjs'
 
 const CHART = 'ui/chart/index', OTHER = 'pages/j/index'
 const EAGER = { usingComponents: { chart: '../../ui/chart' } }
 const WAITING = { ...EAGER, componentPlaceholder: { chart: 'view' } }
-const component = (route, js, json) => unit(route, js, { component: true, ...json })
 const chartApp = more => project({
   'app.js': `import { state } from './common/state.js'; App({ state })`,
   ...unit(PAGE, 'Page({})', WAITING),
@@ -69,6 +68,48 @@ test('a path that a conditional binding completes still leads to its directory',
   assert.equal(read(out, reach(out, file, icon.replace(`{{up ? 'a' : 'b'}}`, 'a'))), 'a')
 })
 
+test('it shows the same images from templates and conditions, and text that looks like a path stays text', async t => {
+  const text = `<!-- <image src="./gone.png"/> --><text>require('./x') url(./on.png) {{a < b ? '">' : c}}</text>`
+  const out = place(chartApp({
+    [`${CHART}.wxml`]: `<import src="/tpl/t"/><image src="{{on ? 'on.png' : '../../img/' + name}}"/><image src="star-{{n}}.png?v=2"/>${text}`,
+    'tpl/t.wxml': '<template name="t"><image src="./own.png"/></template>', [`${CHART}.wxss`]: '.a::after{content:"url(on.png)"}',
+    'ui/chart/on.png': 'on', 'img/off.png': 'off', 'ui/chart/star-1.png': 'star', 'ui/chart/own.png': 'own',
+  }))
+  const { route, home } = await opened(t, out)
+  assert.notEqual(home, '')
+  assert.deepEqual(imagesOf(out, route, { on: true, n: 1 }), ['own', 'on', 'star'])
+  assert.deepEqual(imagesOf(out, route, { on: false, name: 'off.png', n: 1 }), ['own', 'off', 'star'])
+  assert.ok(read(out, `${route}.wxml`).endsWith(text))
+  assert.equal(read(out, `${route}.wxss`), '.a::after{content:"url(on.png)"}')
+})
+
+for (const [extension, plugin, partial, name] of [['less', 'less', 'theme.less', 'theme'], ['scss', 'sass', '_theme.scss', 'theme']]) {
+  test(`its ${extension} goes with it, and still finds what it imports`, async t => {
+    const out = place(chartApp({
+      ...projectFile({ useCompilerPlugins: [plugin] }), [`${CHART}.${extension}`]: `// it's @import "gone";\n@import '../../${name}';`, [partial]: '.theme {}',
+      [`${PAGE}.${extension}`]: `@import '/${name}';`, [`unused.${extension}`]: '.unused {}',
+    }))
+    const { route, home } = await opened(t, out), [, target] = /^@import '(.*)'/m.exec(read(out, `${route}.${extension}`))
+    assert.deepEqual([home !== '', reach(out, route, target), exists(out, `unused.${extension}`)], [true, partial, false])
+  })
+}
+
+test('related components move together, and a computed relation of a kit holds no stranger', async t => {
+  const related = (name, other) => component(`miniprogram_npm/kit/${name}/index`, `Component(require('../family').tie('${other}'))`)
+  const out = place(chartApp({
+    ...unit(PAGE, 'Page({})', {
+      usingComponents: { chart: '/ui/chart', tabs: 'kit/tabs', tab: 'kit/tab', row: 'kit/row', col: 'kit/col' },
+      componentPlaceholder: { chart: 'view', tabs: 'view', tab: 'view', col: 'view' },
+    }),
+    ...related('tabs', 'tab'), ...related('tab', 'tabs'), ...related('row', 'col'), ...related('col', 'row'),
+    'miniprogram_npm/kit/family.js': `exports.tie = name => ({ relations: { ['../'.concat(name, '/index')]: {} } })`,
+  }))
+  const { host, home } = await opened(t, out), [tabs, tab, col] = ['tabs', 'tab', 'col'].map(tag => componentOf(out, PAGE, tag))
+  const [relation] = Object.keys(host.definitions.get(tabs).options.relations)
+  assert.deepEqual([home !== '', host.packageOf(tabs) !== '', host.packageOf(col)], [true, true, ''])
+  assert.equal(reach(out, tabs, `${relation}.json`), `${tab}.json`)
+})
+
 test('the src of a custom component is a property, and may be no path', async t => {
   const wxml = '<icon-font src="home"/><text>write src="a.png" here</text>', out = place(chartApp({ [`${CHART}.wxml`]: wxml }))
   assert.equal(read(out, `${(await opened(t, out)).route}.wxml`), wxml)
@@ -114,7 +155,22 @@ const STAYS = {
   'app.json declares it for all': appJson({ usingComponents: { global: '/ui/chart/index' } }),
   'another template includes its own': { [`${PAGE}.wxml`]: '<include src="/ui/chart/index.wxml"/>' },
   'another stylesheet imports its own': { [`${CHART}.wxss`]: '.chart {}', 'app.wxss': '@import "ui/chart/index.wxss";' },
-  'relations name paths': { [`${CHART}.js`]: `Component({ relations: { '../axis': { type: 'child' } } }); export {}` },
+  'relations tie it to a component of main': {
+    [`${CHART}.js`]: `Component({ relations: { '../axis': { type: 'child' } } }); export {}`,
+    ...appJson({ usingComponents: { axis: '/ui/axis' } }), ...component('ui/axis', 'Component({})'),
+  },
+  "another component's relations name its absolute path": {
+    ...appJson({ usingComponents: { axis: '/ui/axis' } }), ...component('ui/axis', `Component({ relations: { '/${CHART}': { type: 'parent' } } })`),
+  },
+  'its user passes it a relative path': {
+    [`${PAGE}.wxml`]: '<chart icon="./a.png"/>', [`${CHART}.wxml`]: '<image src="{{icon}}"/>', 'ui/chart/a.png': 'a',
+  },
+  'a helper computes the relative path of its image': {
+    [`${CHART}.js`]: `Component({ icon: require('../../icons').icon })`, 'icons.js': 'exports.icon = name => `./img/${name}.png`', 'ui/chart/img/a.png': 'a',
+  },
+  'a template that it shares means another image to each user': {
+    'row.wxml': '<image src="./a.png"/>', [`${PAGE}.wxml`]: '<include src="/row.wxml"/>', [`${CHART}.wxml`]: '<include src="/row.wxml"/>', 'ui/chart/a.png': 'a',
+  },
   'its script names an image by a relative path': { [`${CHART}.js`]: `Component({ data: { icon: './a.png' } }); export {}`, 'ui/chart/a.png': 'a' },
   'it is the default of a generic': {
     ...unit(PAGE, 'Page({})', { ...WAITING, usingComponents: { ...EAGER.usingComponents, list: '/ui/list' } }),
@@ -151,7 +207,7 @@ test('a name in the config that nothing uses is refused', () => {
 })
 
 test('a named component that cannot move is reported', () => {
-  const dir = chartApp({ ...named('chart'), ...STAYS['relations name paths'] })
+  const dir = chartApp({ ...named('chart'), ...STAYS['relations tie it to a component of main'] })
   assert.match(succeeds(['place', dir]).stderr, /ui\/chart\/index[^]*relations/)
   assert.equal(componentOf(dir, PAGE, 'chart'), CHART)
 })

@@ -63,12 +63,22 @@ test('an --out that is a file is refused', () => {
   refuses(parent, ['place', dir, '--out', path.join(parent, 'taken')], 'taken')
 })
 
-for (const [name, relative] of Object.entries({ 'equal to': '.', inside: 'new/out', around: '..', 'a detour to': '../dist/common/..' })) {
+for (const [name, relative] of Object.entries({ 'equal to': '.', 'among the files of': 'pages', around: '..', 'a detour to': '../dist/common/..' })) {
   test(`an --out ${name} the input is refused`, () => {
     const dir = project(lazyApp())
     refuses(path.dirname(dir), ['place', dir, '--out', `${dir}/${relative}`], '--out')
   })
 }
+
+test('an --out inside the input is never read as input, and neither is any other output there', async t => {
+  const dir = project(lazyApp()), expected = tree(place(dir)), before = tree(dir)
+  for (const name of ['build/first', 'second', 'build/first']) {
+    placeInto(dir, path.join(dir, name))
+    assert.deepEqual(tree(path.join(dir, name)), expected)
+  }
+  assert.deepEqual(tree(dir, Object.keys(before)), before)
+  assert.equal((await launch(t, path.join(dir, 'second')).app.load()).mark, 'LAZY_MARK')
+})
 
 test("a sibling whose name starts with the input's is no overlap", () => {
   const dir = project(lazyApp())

@@ -154,7 +154,7 @@ fn deep_nesting() {
 
 #[test]
 fn out_inside_the_input() {
-    let message = refusal(&[], &["--out", "dist/out"]);
+    let message = refusal(&[], &["--out", "dist/pages"]);
     insta::assert_snapshot!(message);
 }
 

@@ -2,7 +2,10 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { bundle } from './support/bundlers.mjs'
-import { LIMIT, PAGE, appJson, files, launch, lazyApp, packages, place, placeInPlace, project, read, refusesProject, scratch, shipped, unit, write } from './support/index.mjs'
+import {
+  LIMIT, PAGE, appJson, files, launch, lazyApp, mentions, packages, place, placeInPlace, project, projectFile, read, refusesProject, scratch, shipped,
+  succeeds, unit, write, writeProject,
+} from './support/index.mjs'
 import { componentOf, reach, stylesOf } from './support/markup.mjs'
 
 const classes = (dir, route) => stylesOf(dir, `${route}.wxss`).match(/\.[a-z]+(?=\s*\{)/g)
@@ -69,7 +72,7 @@ test('a sheet that imports another still finds it', () => {
   assert.deepEqual([...new Set(classes(out, 'app'))], ['.base', '.app'])
 })
 
-test('sheets count towards the limit', () => void refusesProject({ 'app.js': 'App({})', 'big.css': `/*${'x'.repeat(LIMIT)}*/` }, 'big.css'))
+test('sheets count towards the limit', () => void refusesProject({ ...lazyApp(), 'big.css': `/*${'x'.repeat(LIMIT)}*/` }, 'big.css'))
 
 test('placing again imports each sheet once, and takes in a changed one', () => {
   const dir = project(STYLED), expected = shipped(place(dir))
@@ -91,3 +94,47 @@ for (const bundler of Object.keys(OPTIONS)) {
     assert.equal((await launch(t, out).app.load()).v, 1)
   })
 }
+
+test('sheets cascade in the order in which their modules run', () => {
+  const out = place(project({
+    'app.js': `App({ load: () => [import('./one.js'), import('./two.js')] })`,
+    [`${PAGE}.js`]: `import '../../first.js'; import '../../third.js'; Page({})`, 'third.js': `import './second.js'; import './first.js'`,
+    'first.js': 'export {}', 'second.js': 'export {}', 'one.js': `import './zero.js'`, 'two.js': `import './zero.js'`, 'zero.js': 'export {}',
+    ...Object.fromEntries(['first', 'second', 'third', 'zero', 'one', 'two'].map(name => [`${name}.css`, `.${name}{top:0}`])),
+    [`${PAGE}.css`]: '.page{top:0}',
+  }))
+  assert.deepEqual([classes(out, PAGE), classes(out, 'app')], [['.first', '.second', '.third', '.page'], ['.zero', '.one', '.two']])
+})
+
+const STRAY = { ...lazyApp(), 'app.wxss': '.own {}', 'common/lazy.css': '.stray{top:0}', 'old.css': '.stray{top:0}' }
+const UNCLAIMED = {
+  'the manifest omits it': { '.vite/manifest.json': JSON.stringify({ app: { file: 'app.js', name: 'app', isEntry: true } }) },
+  'the project has no bundler': projectFile({ es6: true }),
+}
+for (const [reason, more] of Object.entries(UNCLAIMED)) {
+  test(`a sheet reaches no page if ${reason}`, () => assert.deepEqual(classes(place(project({ ...STRAY, ...more })), 'app'), ['.own']))
+}
+
+test('a sheet that an earlier build left reaches no page', () => {
+  const dir = placeInPlace(project(STRAY))
+  writeProject(dir, { ...lazyApp(), 'new.css': '.fresh{top:0}' })
+  assert.deepEqual(classes(placeInPlace(placeInPlace(dir)), 'app'), ['.fresh', '.own'])
+})
+
+test("a sheet's inline source map does not ship", () => {
+  const out = place(project({ ...lazyApp(), 'app.css': '.app{top:0}\n/*# sourceMappingURL=data:application/json;base64,e30= */' }))
+  assert.equal(stylesOf(out, 'app.wxss').trim(), '.app{top:0}')
+})
+
+const REJECTED = { '*': 'a,\n*{top:0}', 'escaped': '\n.md\\:flex{top:0}', '@layer': '\n@layer base;', '@container': '\n@container (width>1px){a{top:0}}', '&': 'a{\n&:hover{top:0}}' }
+for (const [what, css] of Object.entries(REJECTED)) {
+  test(`CSS with ${what} is refused, and wxss with it is named`, () => {
+    refusesProject({ ...lazyApp(), 'app.css': css }, what, 'app.css:2:')
+    mentions(succeeds(['place', project({ ...lazyApp(), 'app.wxss': css })]).stderr, 'warning', what, 'app.wxss:2:')
+  })
+}
+
+test('what only looks like those is accepted', () => {
+  const css = '/* * & */a[b*="*"]{*zoom:1;width:calc(1px * 2);content:"\\e900 &"}@media (min-width:calc(1px * 2)){a{top:0}}'
+  assert.equal(succeeds(['place', project({ ...lazyApp(), 'app.css': css })]).stderr, '')
+})

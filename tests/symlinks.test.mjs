@@ -51,7 +51,7 @@ describe('symbolic links', { skip: process.platform === 'win32' && 'making one n
   test('--out that is a link to the input is refused', () => {
     const dir = project(lazyApp())
     refuses(dir, ['place', dir, '--out', link(dir)])
-    refuses(dir, ['place', dir, '--out', path.join(link(dir), 'new')])
+    refuses(dir, ['place', dir, '--out', path.join(link(dir), 'pages')])
   })
 
   test('a link in --out that leads back to the input does not harm it', () => {

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { assertEdition } from './support/editions.mjs'
 import {
-  LIMIT, PAGE, appJson, files, holders, launch, lazyApp, mentions, packages, padding, place, project, refuses, refusesProject, scratch, succeeds, unit,
+  LIMIT, PAGE, appJson, files, holders, launch, lazyApp, mentions, packages, padding, place, project, projectFile, refuses, refusesProject, scratch, succeeds, unit,
 } from './support/index.mjs'
 
 const APP = { 'app.js': 'App({})' }
@@ -50,6 +50,19 @@ for (const [type, value] of Object.entries(RULES)) {
   })
 }
 
+const MATCHES = [
+  ['folder', './art', false], ['folder', 'art\\big', false], ['folder', '/ART/', true], ['file', 'art/big', false], ['suffix', 'big/hero.png', false],
+  ['regexp', '^art/(?!small)', true], ['regexp', '^art/(?!big)', false], ['regexp', '(', false], ['glob', 'art/*/*.@(jpg|png)', true], ['glob', '*.png', false],
+  ['glob', '**/*.{png,gif}', true], ['glob', '/art/**', true], ['glob', 'art/!(big)/*', false], ['glob', 'art/[a-c]i?/*', true],
+]
+for (const [type, value, isIgnored] of MATCHES) {
+  test(`as in WeChat's tools, the ${type} ${value} ${isIgnored ? 'matches' : 'does not match'}`, () => {
+    const dir = project({ ...APP, ...projectFile({}, { packOptions: { ignore: [{ type, value }] } }), 'art/big/Hero.png': 'x' })
+    const listed = JSON.parse(succeeds(['place', dir, '--dry-run', '--json']).stdout).packages[0].files.map(file => file.path)
+    assert.equal(listed.includes('art/big/Hero.png'), !isIgnored)
+  })
+}
+
 test('packOptions.include wins over ignore', () => {
   const packOptions = { ignore: [{ type: 'folder', value: 'art' }], include: [{ type: 'file', value: 'art/hero.png' }] }
   refusesProject({ ...APP, 'project.config.json': JSON.stringify({ packOptions }), 'art/hero.png': bytes(LIMIT) }, 'hero.png')
@@ -75,8 +88,8 @@ test('the pages of a package share one preload allowance', () => {
   const preloading = preloadRule => ({
     ...withRoots(['one', 'two'], { pages: [PAGE, 'other'], preloadRule }), ...unit('other', 'Page({})'), 'one/a.png': bytes(LIMIT / 2), 'two/a.png': bytes(LIMIT / 2),
   })
-  check(preloading({ [PAGE]: { packages: ['one'] }, 'one/p': { packages: ['two'] } }))
-  refusesProject(preloading({ [PAGE]: { packages: ['one'] }, other: { packages: ['two'] } }), 'one', 'two', /preload/i)
+  assert.equal(check(preloading({ [PAGE]: { packages: ['one'] }, 'one/p': { packages: ['two'] } })).stderr, '')
+  mentions(check(preloading({ [PAGE]: { packages: ['one'] }, other: { packages: ['two'] } })).stderr, 'warning', 'one', 'two', /preload/i)
 })
 
 const BAD_LAYOUTS = {
@@ -120,6 +133,11 @@ test('other files that would vanish are named', () => {
   const { stderr } = check({ 'fonts/a.woff2': 'a', 'b.webp': 'b', '__art__/c.png': 'c', 'fine.png': 'd' })
   mentions(stderr, 'fonts/a.woff2', 'b.webp', '__art__/c.png')
   assert.doesNotMatch(stderr, /fine\.png/)
+})
+
+test('an extension in capitals vanishes, and a directory named like __x__ counts', () => {
+  mentions(check({ 'hero.PNG': bytes(LIMIT) }).stderr, 'hero.PNG')
+  refusesProject({ ...APP, '__art__/a.png': bytes(LIMIT) }, '__art__/a.png')
 })
 
 test('a refusal with --out writes nothing there', () => {

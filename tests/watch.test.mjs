@@ -206,5 +206,5 @@ test('vpt.config.json can turn it on, and a change of settings takes effect', as
 test('it needs an OUT apart from DIR', () => {
   const dir = project(FIRST)
   refuses(dir, ['place', dir, '--watch'], '--out')
-  refuses(dir, ['place', dir, '--watch', '--out', path.join(dir, 'out')], 'out')
+  refuses(dir, ['place', dir, '--watch', '--out', path.join(dir, 'pages')], '--out')
 })

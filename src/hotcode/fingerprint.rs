@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::blocks::Block;
-use super::lines::DIGITS;
+use super::digits::DIGITS;
 use crate::base::span::Span;
 use crate::syntax::js::parse::Parsed;
 
@@ -69,4 +69,10 @@ fn append(code: &str, out: &mut Vec<u8>) {
             out.push(byte);
         }
     }
+}
+
+/// `None` unless `text` is whole fingerprints.
+pub fn decode_fingerprints(text: &str) -> Option<Vec<Fingerprint>> {
+    let (whole, rest) = text.as_bytes().as_chunks::<LENGTH>();
+    (rest.is_empty() && text.bytes().all(|byte| DIGITS.contains(&byte))).then(|| whole.to_vec())
 }

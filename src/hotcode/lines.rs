@@ -13,12 +13,11 @@ use indexmap::IndexMap;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use regex::Regex;
 
-use super::fingerprint::{self, Fingerprint};
+use super::digits::decode_bits;
+use super::fingerprint::decode_fingerprints;
 use super::profile::{ChunkKey, Coverage};
 use crate::base::diagnostic::{Diagnostic, Excerpt, hotcode};
 use crate::base::span::Span;
-
-pub const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 
 const PREFIX: &str = "vpt-hotcode";
 
@@ -32,24 +31,6 @@ static LINE: LazyLock<Regex> = LazyLock::new(|| {
 pub fn header(ChunkKey { id, hash }: &ChunkKey) -> String {
     const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'/').remove(b'-').remove(b'_');
     format!("{PREFIX}:1:{}:{hash}", utf8_percent_encode(id, ESCAPED).to_string().replace('%', "~"))
-}
-
-pub fn encode_bits(bits: &[bool]) -> String {
-    let digit = |six: &[bool]| six.iter().rev().fold(0, |digit, bit| 2 * digit + usize::from(*bit));
-    bits.chunks(6).map(|six| char::from(DIGITS[digit(six)])).collect()
-}
-
-/// `None` unless `text` is exactly `count` bits.
-pub fn decode_bits(text: &str, count: usize) -> Option<Vec<bool>> {
-    let digits: Vec<_> =
-        text.bytes().map(|byte| DIGITS.iter().position(|digit| *digit == byte)).collect::<Option<_>>()?;
-    (digits.len() == count.div_ceil(6)).then(|| (0..count).map(|bit| digits[bit / 6] >> (bit % 6) & 1 == 1).collect())
-}
-
-/// `None` unless `text` is whole fingerprints.
-pub fn decode_fingerprints(text: &str) -> Option<Vec<Fingerprint>> {
-    let (whole, rest) = text.as_bytes().as_chunks::<{ fingerprint::LENGTH }>();
-    (rest.is_empty() && text.bytes().all(|byte| DIGITS.contains(&byte))).then(|| whole.to_vec())
 }
 
 #[derive(Default)]
@@ -142,7 +123,7 @@ mod tests {
 
     fn printed(id: &str, ran: &[bool]) -> (ChunkKey, String) {
         let key = ChunkKey { id: id.to_owned(), hash: "0123456789abcdef".to_owned() };
-        let report = format!("{}.{}.", ran.len(), encode_bits(ran));
+        let report = format!("{}.{}.", ran.len(), crate::hotcode::digits::encode_bits(ran));
         let (first, second) = report.split_at(report.len() / 2);
         let start = format!("{}:run:{}", header(&key), checksum(&report));
         (key, format!("12:00:01 {start}:1/2:{first}; app.js:1\r\n\"{start}:2/2:{second};\"\n"))

@@ -4,6 +4,7 @@
 
 mod blocks;
 pub mod build;
+mod digits;
 pub mod explain;
 pub mod filter;
 mod fingerprint;

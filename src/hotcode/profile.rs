@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use serde_json::json;
 
+use super::digits::{decode_bits, encode_bits};
 use super::fingerprint::Fingerprint;
-use super::lines::{decode_bits, decode_fingerprints, encode_bits};
+use super::fingerprint::decode_fingerprints;
 use crate::base::diagnostic::{Diagnostic, hotcode};
 use crate::base::file::File;
 use crate::syntax::json::{Field, Json};

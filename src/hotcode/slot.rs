@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::blocks::{Block, Shape, in_text_order};
 use super::build::{Build, Chunk, Rewrite};
+use super::digits::encode_bits;
 use super::filter::Filter;
 use super::inline::{self, Inline};
 use super::profile::Profile;
@@ -66,7 +67,7 @@ fn probe(chunk: &Chunk<'_>, options: &Options<'_>, recorder: &Inline, error: &In
 
     let variables: Vec<_> = variables.into_iter().flatten().collect();
     let (count, list) = (variables.len(), variables.join(","));
-    let bits = lines::encode_bits(&preset);
+    let bits = encode_bits(&preset);
     let bits = bits.trim_end_matches('A');
     let functions = String::from_utf8(fingerprint::of_functions(parsed, blocks, text).into_flattened())?;
     let (header, url) = (quote(&lines::header(key)), quote(options.send.unwrap_or_default()));

@@ -92,7 +92,10 @@ impl Project {
 
     /// Whether `file` is tooling that an output elsewhere does without.
     pub fn leaves_behind(&self, file: &str) -> bool {
-        !self.is_in_place && tooling::is_tooling(&self.tree, file) && !self.tools.is_beside_app(file)
+        !self.is_in_place
+            && self.tree.contains_key(file)
+            && tooling::is_tooling(&self.tree, file)
+            && !self.tools.is_beside_app(file)
     }
 
     /// Whether WeChat itself reads this JSON file, on behalf of the whole app.

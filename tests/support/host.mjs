@@ -27,9 +27,11 @@ function bytesUnder(dir, skip) {
  *   failDownload   boolean, or (packageRoot, attempt) => boolean; attempts count from 1
  *   downloadDelay  milliseconds, or (packageRoot) => milliseconds
  *   prelude        a script to run in the realm before app.js
+ *   startsAlone    as when an independent subpackage is opened first: app.js runs only once main is needed
+ *   runsAll        as without `lazyCodeLoading`: every page of a package, and its components, run when it loads
  * A package is named by its root; the main package is ''.
  */
-export function boot(dir, { globals, failDownload = false, downloadDelay = 0, prelude = '' } = {}) {
+export function boot(dir, { globals, failDownload = false, downloadDelay = 0, prelude = '', startsAlone = false, runsAll = false } = {}) {
   dir = path.resolve(dir)
   const realm = createRealm({ globals })
   const { context, intrinsics } = realm
@@ -41,7 +43,8 @@ export function boot(dir, { globals, failDownload = false, downloadDelay = 0, pr
   const readJson = file => (isFile(file) ? JSON.parse(read(file)) : {})
 
   // Packages.
-  const config = JSON.parse(read('app.json'))
+  const ext = readJson('ext.json')
+  const config = { ...JSON.parse(read('app.json')), ...(ext.extEnable ? ext : {}) }
   const subPackages = (config.subPackages ?? config.subpackages ?? []).map(sub => ({ ...sub, root: sub.root.replace(/^\/|\/$/g, '') }))
   const roots = subPackages.map(sub => sub.root)
   const packageOf = file => roots.find(root => file.startsWith(root + '/')) ?? ''
@@ -61,20 +64,26 @@ export function boot(dir, { globals, failDownload = false, downloadDelay = 0, pr
     downloads: [], // { package, bytes }, in order of arrival
     failedDownloads: [], // package roots
   }
-  const downloads = new Map([['', Promise.resolve()]])
+  const downloads = new Map(startsAlone ? [] : [['', Promise.resolve()]])
+  const isIndependent = root => subPackages.some(sub => sub.root === root && sub.independent)
   const attempts = new Map()
 
   // Concurrent requests share one download. A failure is not remembered.
   function download(root) {
     if (!downloads.has(root)) {
       attempts.set(root, (attempts.get(root) ?? 0) + 1)
-      downloads.set(root, realm.later(option(downloadDelay, root)).then(() => {
+      // Only an independent subpackage loads without main.
+      const main = root && !isIndependent(root) && !app ? download('') : undefined
+      const delay = () => realm.later(option(downloadDelay, root))
+      downloads.set(root, (main ? main.then(delay) : delay()).then(() => {
         if (option(failDownload, root, attempts.get(root))) {
           downloads.delete(root)
           stats.failedDownloads.push(root)
-          throw { errMsg: `loadSubpackage:fail ${root}`, mod: root } // WeChat rejects with a plain object
+          throw { errMsg: `loadSubpackage:fail ${root}` } // WeChat rejects with a plain object
         }
         stats.downloads.push({ package: root, bytes: packageBytes(root) })
+        if (root) runPackage(root)
+        else launch()
       }))
     }
     return downloads.get(root)
@@ -86,7 +95,10 @@ export function boot(dir, { globals, failDownload = false, downloadDelay = 0, pr
   function resolve(from, request) {
     if (typeof request !== 'string' || request.startsWith('/')) fail(`${from}: require needs a relative path or an npm name, got ${request}`)
     const withExtension = request.endsWith('.js') ? request : request + '.js'
-    const candidates = /^\.\.?\//.test(request) ? [join(dirname(from), withExtension)] : inNpm(from, [withExtension, request + '/index.js'])
+    const alias = Object.entries(config.resolveAlias ?? {}).find(([pattern]) => request.startsWith(pattern.slice(0, -1)))
+    const aliased = alias ? [join('.', alias[1].slice(0, -1), withExtension.slice(alias[0].length - 1))] : []
+    const inPackages = request.startsWith('../') ? [] : inNpm(from, [withExtension, request + '/index.js'])
+    const candidates = [...aliased, join(dirname(from), withExtension), ...inPackages]
     return candidates.find(file => !file.startsWith('../') && isFile(file)) ?? fail(`module '${request}' is not defined, required by ${from}`)
   }
 
@@ -96,10 +108,9 @@ export function boot(dir, { globals, failDownload = false, downloadDelay = 0, pr
     return dirname(from) === '.' ? here : [...here, ...inNpm(dirname(from), names)]
   }
 
-  const isIndependent = root => subPackages.some(sub => sub.root === root && sub.independent)
-
   function requireFrom(from) {
-    function require(request) {
+    function require(request, succeed, failed) {
+      if (succeed) return void require.async(request).then(succeed, failed)
       stats.requireCalls++
       const file = resolve(from, request)
       const reach = isIndependent(packageOf(from)) ? [packageOf(from)] : ['', packageOf(from)]
@@ -109,12 +120,12 @@ export function boot(dir, { globals, failDownload = false, downloadDelay = 0, pr
     require.async = request => new intrinsics.Promise((fulfil, reject) => {
       stats.asyncCalls++
       const file = resolve(from, request)
-      download(packageOf(file)).then(() => realm.later()).then(() => fulfil(run(file))).catch(reject)
+      download(packageOf(file)).catch(error => Promise.reject({ ...error, mod: file })).then(() => realm.later()).then(() => fulfil(run(file))).catch(reject)
     })
     return require
   }
 
-  // Runs a file once. A file that threw throws the same value again.
+  // Runs a file once. One that threw runs again at the next `require`.
   function run(file) {
     let record = modules.get(file)
     if (!record) {
@@ -125,10 +136,10 @@ export function boot(dir, { globals, failDownload = false, downloadDelay = 0, pr
         const body = vm.compileFunction(read(file), ['require', 'module', 'exports', ...HIDDEN], { filename: file, parsingContext: context })
         body.call(module.exports, requireFrom(file), module, module.exports)
       } catch (error) {
-        record.error = error
+        modules.delete(file)
+        throw error
       }
     }
-    if ('error' in record) throw record.error
     return record.module.exports
   }
 
@@ -165,9 +176,10 @@ export function boot(dir, { globals, failDownload = false, downloadDelay = 0, pr
 
   // Every component that `owner` uses, directly or not. One in a foreign package needs a placeholder.
   function componentsOf(owner, found = new Set()) {
-    const { usingComponents = {}, componentPlaceholder = {} } = readJson(owner + '.json')
+    const { usingComponents = {}, ...own } = readJson(owner + '.json')
+    const componentPlaceholder = { ...config.componentPlaceholder, ...own.componentPlaceholder }
     for (const [tag, target] of Object.entries(usingComponents)) {
-      if (target.startsWith('plugin://')) continue
+      if (target.startsWith('plugin://') || target.startsWith('weui-miniprogram/')) continue
       const bases = target.startsWith('/') ? [target.slice(1)] : [join(dirname(owner), target), ...inNpm(owner, [target])]
       const name = bases.flatMap(base => [base, base + '/index']).find(base => isFile(base + '.js')) ?? fail(`${owner}.json: component ${target} is missing`)
       if (!['', packageOf(owner)].includes(packageOf(name)) && !componentPlaceholder[tag]) fail(`${owner}.json: <${tag}> is in another package and has no placeholder`)
@@ -176,11 +188,27 @@ export function boot(dir, { globals, failDownload = false, downloadDelay = 0, pr
     return found
   }
 
+  const componentsFor = route => componentsOf(route, isIndependent(packageOf(route)) ? new Set() : componentsOf('app'))
+
+  function runPackage(root) {
+    if (!runsAll) return
+    const components = new Set(routes.flatMap(route => [...componentsFor(route)]))
+    for (const name of components) if (packageOf(name) === root) register(name, ['Component'])
+    for (const route of routes) if (packageOf(route) === root) register(route, ['Page', 'Component'])
+  }
+
+  function launch() {
+    register('app', ['App'])
+    app.onLaunch?.({})
+    app.onShow?.({})
+    runPackage('')
+  }
+
   /** Opens a page and returns its instance. With nothing to download, it all happens before the call returns. */
   const pages = []
   async function openPage(route, query = {}) {
     if (!routes.includes(route)) fail(`page ${route} is not in app.json`)
-    const components = [...componentsOf(route, componentsOf('app'))]
+    const components = [...componentsFor(route)]
     const needed = [route, ...components].map(packageOf).filter(Boolean)
     if (needed.length) await Promise.all(needed.map(download))
     for (const name of components) register(name, ['Component'])
@@ -221,12 +249,10 @@ export function boot(dir, { globals, failDownload = false, downloadDelay = 0, pr
   }
 
   try {
-    register('app', ['App'])
-    app.onLaunch?.({})
-    app.onShow?.({})
+    if (!startsAlone) launch()
   } catch (error) {
     realm.close()
     throw error
   }
-  return { ...realm, app, config, definitions, stats, packageOf, packageBytes, openPage, runWorker }
+  return { ...realm, get app() { return app }, config, definitions, stats, packageOf, packageBytes, openPage, runWorker }
 }

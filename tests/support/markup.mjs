@@ -20,6 +20,17 @@ export const stylesOf = (dir, file) =>
 
 /** The route of the component that `user` has as `tag`. */
 export function componentOf(dir, user, tag) {
-  const base = pathFrom(user, JSON.parse(read(dir, `${user}.json`)).usingComponents[tag])
-  return [base, `${base}/index`].find(route => exists(dir, `${route}.json`)) ?? assert.fail(`${user}.json names ${base}, which is missing`)
+  const target = JSON.parse(read(dir, `${user}.json`)).usingComponents[tag]
+  const routes = [pathFrom(user, target), `miniprogram_npm/${target}`].flatMap(base => [base, `${base}/index`])
+  return routes.find(route => exists(dir, `${route}.json`)) ?? assert.fail(`${user}.json names ${target}, which is missing`)
+}
+
+/** The content of each image that `owner` shows, given its `data`. A path is read from `owner`, even in another template. */
+export function imagesOf(dir, owner, data = {}, file = `${owner}.wxml`) {
+  const evaluate = (_, code) => new Function(...Object.keys(data), `return ${code}`)(...Object.values(data))
+  const tags = read(dir, file).replace(/<!--[^]*?-->/g, '').matchAll(/<(image|import|include)\s[^>]*?src="(.*?)"/g)
+  return [...tags].flatMap(([, tag, source]) => {
+    if (tag !== 'image') return imagesOf(dir, owner, data, reach(dir, file, source.replace(/(\.wxml)?$/, '.wxml')))
+    return read(dir, reach(dir, owner, source.replace(/\{\{(.*?)\}\}/g, evaluate).replace(/\?.*/, '')))
+  })
 }

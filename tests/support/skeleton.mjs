@@ -7,6 +7,8 @@ export const PAGE = 'pages/i/index'
 /** A page or component with its three files. */
 export const unit = (name, js, json = {}) => ({ [`${name}.js`]: js, [`${name}.json`]: JSON.stringify(json), [`${name}.wxml`]: '<view/>' })
 export const appJson = more => ({ 'app.json': JSON.stringify({ pages: [PAGE], ...more }) })
+export const component = (name, js, json = {}) => unit(name, js, { component: true, ...json })
+export const projectFile = (setting, more) => ({ 'project.config.json': JSON.stringify({ appid: 'touristappid', setting, ...more }) })
 export const padding = bytes => `export const padding = "${'x'.repeat(bytes)}";\n`
 
 /** An app whose `load` imports one lazy chunk. */

@@ -1,7 +1,6 @@
 //! Messages about the module graph and its placing.
 
 use super::{Diagnostic, Excerpt, grouped, listed};
-use crate::host;
 
 /// A static import that would help if it were an `import()`.
 pub struct Cut {
@@ -110,19 +109,35 @@ pub fn await_in_startup(at: Excerpt, chain: &[&str], cut: Option<Cut>) -> Diagno
         .help(cut.map_or(cure.to_owned(), |cut| cut.advice()))
 }
 
-fn over_limit(bytes: u64, limit: u64) -> String {
-    format!("{} bytes, {} over the limit of {}", grouped(bytes), grouped(bytes - limit), grouped(limit))
+/// A size that is over its limit.
+#[derive(Clone, Copy)]
+pub struct Excess {
+    bytes: u64,
+    limit: u64,
+}
+
+impl Excess {
+    pub fn of(bytes: u64, limit: u64) -> Option<Self> {
+        (bytes > limit).then_some(Self { bytes, limit })
+    }
+}
+
+impl std::fmt::Display for Excess {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { bytes, limit } = *self;
+        write!(formatter, "{} bytes, {} over the limit of {}", grouped(bytes), grouped(bytes - limit), grouped(limit))
+    }
 }
 
 pub fn package_too_large(
     package: &str,
-    bytes: u64,
+    excess: Excess,
     files: &[(&str, u64)],
     chain: &[&str],
     cut: Option<Cut>,
 ) -> Diagnostic {
-    let mut error = Diagnostic::error(format!("the package {package} is {}", over_limit(bytes, host::PACKAGE_LIMIT)))
-        .note(size_note("its largest files", files));
+    let mut error =
+        Diagnostic::error(format!("the package {package} is {excess}")).note(size_note("its largest files", files));
     if let [_, .., last] = chain {
         error = error.note(format!("{last} is its largest script; {}", chain_note(chain)));
     }
@@ -135,19 +150,19 @@ pub fn package_too_large(
     }
 }
 
-pub fn chunk_too_large(chunk: &str, bytes: u64) -> Diagnostic {
-    Diagnostic::error(format!("the chunk {chunk} is {}", over_limit(bytes, host::PACKAGE_LIMIT)))
+pub fn chunk_too_large(chunk: &str, excess: Excess) -> Diagnostic {
+    Diagnostic::error(format!("the chunk {chunk} is {excess}"))
         .help("a chunk cannot span packages: minify it, or have the bundler split it with import() or manual chunks")
 }
 
-pub fn app_too_large(bytes: u64, files: &[(&str, u64)]) -> Diagnostic {
-    Diagnostic::error(format!("the whole app is {}", over_limit(bytes, host::APP_LIMIT)))
+pub fn app_too_large(excess: Excess, files: &[(&str, u64)]) -> Diagnostic {
+    Diagnostic::error(format!("the whole app is {excess}"))
         .note(size_note("its largest files", files))
         .help("serve large assets from a CDN, or trim libraries with `vpt hotcode remove`")
 }
 
-pub fn too_many_subpackages(count: usize, budget: u64) -> Diagnostic {
-    Diagnostic::error(format!("the app needs {count} subpackages, and WeChat allows {}", host::MAX_SUBPACKAGES))
+pub fn too_many_subpackages(count: usize, most: usize, budget: u64) -> Diagnostic {
+    Diagnostic::error(format!("the app needs {count} subpackages, and WeChat allows {most}"))
         .help(format!("merge some of your own subpackages, or raise --budget from {}", grouped(budget)))
 }
 
@@ -156,8 +171,7 @@ pub fn near_the_limit(package: &str, bytes: u64) -> Diagnostic {
         .note("the upload server has been reported to count up to 166 KiB more than this")
 }
 
-pub fn over_service_provider_limit(bytes: u64) -> Diagnostic {
-    let excess = over_limit(bytes, host::SERVICE_PROVIDER_LIMIT);
+pub fn over_service_provider_limit(excess: Excess) -> Diagnostic {
     Diagnostic::warning(format!("a service provider could not upload this app: it is {excess}"))
 }
 
@@ -268,11 +282,8 @@ pub fn not_preloaded(route: &str, modules: &[&str], reason: &str) -> Diagnostic 
     Diagnostic::warning(format!("{route} does not preload these modules, since {reason}:\n{}", listed(modules)))
 }
 
-pub fn preloads_too_much(package: &str, bytes: u64, preloaded: &[(&str, u64)]) -> Diagnostic {
-    Diagnostic::warning(format!(
-        "the pages of the package {package} preload {}",
-        over_limit(bytes, host::PRELOAD_LIMIT)
-    ))
-    .note(size_note("the packages that they preload", preloaded))
-    .help("name fewer packages in `preloadRule`")
+pub fn preloads_too_much(package: &str, excess: Excess, preloaded: &[(&str, u64)]) -> Diagnostic {
+    Diagnostic::warning(format!("the pages of the package {package} preload {excess}"))
+        .note(size_note("the packages that they preload", preloaded))
+        .help("name fewer packages in `preloadRule`")
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::base::diagnostic::place::{self, Cut};
+use crate::base::diagnostic::place::{self, Cut, Excess};
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::ids::PackageId;
 use crate::host;
@@ -33,20 +33,20 @@ pub fn sizes(placement: &Placement<'_>, budget: u64, faults: &mut Diagnostics) {
     let packages = &placement.layout.packages;
     for package in packages.ids() {
         let bytes = placement.package_bytes(package);
-        if bytes > host::PACKAGE_LIMIT {
-            faults.fault(None, || oversized(placement, package));
+        if let Some(excess) = Excess::of(bytes, host::PACKAGE_LIMIT) {
+            faults.fault(None, || oversized(placement, package, excess));
         } else if bytes > budget.max(host::DEFAULT_BUDGET) {
             faults.push(place::near_the_limit(packages[package].label(), bytes));
         }
     }
     let total = placement.total_bytes();
-    if total > host::APP_LIMIT {
-        faults.push(place::app_too_large(total, &largest(placement, packages.ids())));
-    } else if total > host::SERVICE_PROVIDER_LIMIT {
-        faults.push(place::over_service_provider_limit(total));
+    if let Some(excess) = Excess::of(total, host::APP_LIMIT) {
+        faults.push(place::app_too_large(excess, &largest(placement, packages.ids())));
+    } else if let Some(excess) = Excess::of(total, host::SERVICE_PROVIDER_LIMIT) {
+        faults.push(place::over_service_provider_limit(excess));
     }
     if packages.subpackage_count() > host::MAX_SUBPACKAGES {
-        faults.push(place::too_many_subpackages(packages.subpackage_count(), budget));
+        faults.push(place::too_many_subpackages(packages.subpackage_count(), host::MAX_SUBPACKAGES, budget));
     }
 }
 
@@ -57,18 +57,17 @@ fn largest<'a>(placement: &'a Placement<'_>, packages: impl Iterator<Item = Pack
     files
 }
 
-fn oversized(placement: &Placement<'_>, id: PackageId) -> Diagnostic {
+fn oversized(placement: &Placement<'_>, id: PackageId, excess: Excess) -> Diagnostic {
     let graph = placement.graph();
     let package = &placement.layout.packages[id];
-    let bytes = placement.package_bytes(id);
     let files = largest(placement, std::iter::once(id));
     let scripts = placement.contents[id].iter().filter_map(|file| Some((placement.script_in(file)?, file.bytes)));
     let reason = scripts.max_by_key(|(_, bytes)| *bytes).map(|(script, _)| placement.reason(id, script));
     match reason.filter(|reason| !reason.chain.is_empty()) {
-        None if package.is_generated() => place::chunk_too_large(files[0].0, bytes),
-        None => place::package_too_large(package.label(), bytes, &files, &[], None),
+        None if package.is_generated() => place::chunk_too_large(files[0].0, excess),
+        None => place::package_too_large(package.label(), excess, &files, &[], None),
         Some(reason) => {
-            place::package_too_large(package.label(), bytes, &files, &graph.names(&reason.chain), cut(graph, &reason))
+            place::package_too_large(package.label(), excess, &files, &graph.names(&reason.chain), cut(graph, &reason))
         }
     }
 }
@@ -84,8 +83,8 @@ pub fn preloading(placement: &Placement<'_>, faults: &mut Diagnostics) {
         let sizes: Vec<_> =
             preloaded.iter().map(|other| (packages[*other].label(), placement.package_bytes(*other))).collect();
         let bytes = sizes.iter().map(|(_, bytes)| bytes).sum();
-        if bytes > host::PRELOAD_LIMIT {
-            faults.push(place::preloads_too_much(packages[package].label(), bytes, &sizes));
+        if let Some(excess) = Excess::of(bytes, host::PRELOAD_LIMIT) {
+            faults.push(place::preloads_too_much(packages[package].label(), excess, &sizes));
         }
     }
 }

@@ -18,8 +18,9 @@ use crate::place::link::Analysis;
 use crate::place::scan::Strictness;
 use crate::syntax::js::edit::{Edits, Offsets};
 use crate::syntax::js::lower::Helper;
+use crate::syntax::js::minify::{self, Level};
+use crate::syntax::js::quote;
 use crate::syntax::js::source_map::Attached;
-use crate::syntax::js::{minify, quote};
 
 #[derive(Default)]
 pub struct CompileCache {
@@ -85,7 +86,7 @@ impl Compiler<'_> {
         // In DevTools, people debug the code that they wrote.
         let has_map =
             attached.is_some() || (is_rewritten && project.has_project_file() && !node.name().ends_with(".json"));
-        let key = (node.file.hash, node.name(), &edits, facts.lowering.target(), self.minifies, has_map);
+        let key = (node.file.hash, node.name(), &edits, facts.lowering.target(), self.minify_level(node), has_map);
         let code = self.cache.code.get(key, || self.render(node, &edits, has_map).map(Arc::new))?;
         Ok(Compiled { code, attached, is_unchanged, holes })
     }
@@ -116,6 +117,20 @@ impl Compiler<'_> {
         edits
     }
 
+    /// Expressions are rewritten only in a script that the tools' own minifier would have rewritten.
+    fn minify_level(&self, node: &Node) -> Option<Level> {
+        let is_for_tools = node.script().is_transpiled || !node.is_module();
+        if !self.minifies {
+            None
+        } else if node.facts().has_dynamic_scope {
+            Some(Level::Layout)
+        } else if is_for_tools && self.analysis.graph.project.tools.minifies() && !node.facts().needs_tools() {
+            Some(Level::Expressions)
+        } else {
+            Some(Level::Names)
+        }
+    }
+
     fn render(&self, node: &Node, edits: &Edits, has_map: bool) -> Result<Code, Diagnostic> {
         let facts = node.facts();
         if edits.is_empty() && !self.minifies && !has_map {
@@ -125,9 +140,9 @@ impl Compiler<'_> {
         let mut text = lowered.text;
         let mut steps = Vec::from_iter(facts.stripped.as_ref().map(|stripped| stripped.offsets.clone()));
         steps.extend(lowered.steps);
-        if self.minifies {
+        if let Some(level) = self.minify_level(node) {
             let banner = if text.starts_with(MARKER) { MARKER } else { "" };
-            let options = minify::Options { banner, renames: !facts.has_dynamic_scope, tracks_offsets: has_map };
+            let options = minify::Options { banner, level, tracks_offsets: has_map };
             if let Some(minified) = minify::minify(&text, &options).filter(|minified| minified.text.len() < text.len())
             {
                 text = minified.text;

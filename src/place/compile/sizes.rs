@@ -12,6 +12,9 @@ use crate::syntax::style::{Style, is_preprocessed};
 /// How much longer a path may get when a file moves: the way out of one package and into another.
 const PATH_SLACK: u64 = 64;
 
+/// What the tools wrap a worklet in: its captured variables, its hash and the path of its source.
+const WORKLET_BYTES: u64 = 600;
+
 /// For planning: the most that each file can weigh wherever it goes.
 pub fn estimate(graph: &Graph<'_>, compiled: &IdVec<FileId, Compiled>) -> IdVec<FileId, u64> {
     let estimate = |(id, node): (FileId, &Node)| {
@@ -34,9 +37,11 @@ pub fn uploaded(graph: &Graph<'_>, node: FileId, file: &File) -> u64 {
     let original = &graph[node];
     let compiled = match &original.role {
         // Lowering to ES5 can double code that is full of classes and async functions.
-        Role::Script(script) if script.facts.needs_tools && tools.transpiles() => return 2 * file.size(),
+        Role::Script(script) if script.facts.needs_tools() && tools.transpiles() => {
+            return 2 * file.size() + WORKLET_BYTES * script.facts.worklets;
+        }
         Role::Asset(_) if !is_uploaded_asset(project, original) => return 0,
-        Role::Config(_) => return config_bytes(project, file),
+        Role::Config(_) => return config_bytes(project, original, file),
         Role::Script(_) | Role::Wxs(_) | Role::Asset(_) => return file.size(),
         Role::Template(template) if tools.is_on("minifyWXML") => template.minified_bytes,
         Role::Template(_) => return file.size(),
@@ -52,10 +57,17 @@ fn is_uploaded_asset(project: &Project, asset: &Node) -> bool {
     project.tools.uploads(asset.name()) && !is_dropped
 }
 
-/// The tools write configuration out again, with no white space.
-fn config_bytes(project: &Project, file: &File) -> u64 {
-    let json = Json::parse("", file).ok().filter(|_| project.has_project_file());
-    json.map_or(file.size(), |json| json.compact_bytes())
+/// The tools write configuration out again with no white space, and with the whole path of each npm component.
+fn config_bytes(project: &Project, config: &Node, file: &File) -> u64 {
+    let Some(json) = Json::parse(config.name(), file).ok().filter(|_| project.has_project_file()) else {
+        return file.size();
+    };
+    let used = json.root().get("usingComponents");
+    let targets = used.members().into_iter().flatten().filter_map(|(_, target)| target.string().ok());
+    let in_npm = targets.filter(|target| !target.starts_with(['.', '/']) && !target.contains("://")).count();
+    let way_to_npm = "../".len() * config.name().matches('/').count() + "miniprogram_npm/".len();
+    let added = if used.value().is_some() { in_npm * way_to_npm } else { r#","usingComponents":{}"#.len() };
+    json.compact_bytes() + added as u64
 }
 
 fn style_bytes(project: &Project, style: &Style, node: &Node) -> u64 {

@@ -48,7 +48,7 @@ pub fn edited(graph: &Graph<'_>, contents: &Contents, json: &Json, is_private: b
 fn exemptions(graph: &Graph<'_>, contents: &Contents) -> BTreeSet<String> {
     let scripts = contents.values().flatten().filter(|file| file.name.as_str().ends_with(".js"));
     let (compiled, exempt): (Vec<_>, Vec<_>) =
-        scripts.partition(|file| file.node.is_some_and(|node| graph[node].facts().needs_tools));
+        scripts.partition(|file| file.node.is_some_and(|node| graph[node].facts().needs_tools()));
     let pattern = |script: &str| {
         let mut dirs: Vec<_> = path::ancestors(script).filter(|dir| !dir.is_empty() && !dir.starts_with('.')).collect();
         dirs.reverse();

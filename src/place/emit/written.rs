@@ -18,7 +18,7 @@ use crate::syntax::js::source_map::Attached;
 const PROJECT_FILE_BYTES: u64 = 64;
 
 /// And about what Babel's helpers add, once the tools transpile any script.
-const HELPER_BYTES: u64 = 16 * 1024;
+const HELPER_BYTES: u64 = 20 * 1024;
 
 /// The files that each package uploads.
 pub type Contents = IdVec<PackageId, Vec<Shipped>>;
@@ -84,9 +84,13 @@ impl Written {
                 contents[packages.charged_for(name)].push(Shipped { name: OutputPath::new(name), bytes, node });
             }
         }
-        let has_helpers = tools.transpiles() && graph.scripts().any(|script| graph[script].facts().needs_tools);
+        let has_helpers = tools.transpiles() && graph.scripts().any(|script| graph[script].facts().needs_tools());
         let added = [
-            (graph.project.has_project_file(), host::PROJECT_FILE, PROJECT_FILE_BYTES),
+            (
+                self.output.files.contains_key(host::PROJECT_FILE) || !tools.app_root.is_empty(),
+                host::PROJECT_FILE,
+                PROJECT_FILE_BYTES,
+            ),
             (has_helpers, "@babel/runtime", HELPER_BYTES),
         ];
         for (_, name, bytes) in added.into_iter().filter(|(is_added, ..)| *is_added) {

@@ -37,8 +37,11 @@ pub fn add(graph: &mut Graph<'_>) {
     }
 }
 
+#[derive(Default)]
 struct Assets<'a> {
     by_path: BTreeMap<&'a str, FileId>,
+    /// Those that are part of the app only if a path names them in full.
+    tooling: FxHashSet<FileId>,
     /// Every directory that has an asset below it.
     dirs: BTreeSet<&'a str>,
     /// Every name in their paths. Most strings in code fail on this, at no further cost.
@@ -59,7 +62,7 @@ impl<'a> Assets<'a> {
         };
         let files: Vec<_> = project.tree.iter().filter(|(name, file)| is_asset(name, file.age)).collect();
 
-        let mut assets = Self { by_path: BTreeMap::new(), dirs: BTreeSet::new(), names: FxHashSet::default() };
+        let mut assets = Self::default();
         for (name, file) in files {
             let text = file.text(name).ok().filter(|_| name.ends_with(".json") && !project.is_tooling(name));
             let references = References { links: Vec::new(), mentions: text.map(json::mentions).unwrap_or_default() };
@@ -68,6 +71,9 @@ impl<'a> Assets<'a> {
                 graph.pin(asset, Pin::HostPath);
             } else if project.tools.includes(name) {
                 graph.pin(asset, Pin::Included);
+            }
+            if project.is_tooling(name) {
+                assets.tooling.insert(asset);
             }
             assets.by_path.insert(name, asset);
             assets.dirs.extend(path::ancestors(name));
@@ -88,6 +94,8 @@ impl<'a> Assets<'a> {
         let candidates = self.by_path.range(prefix.as_str()..).take_while(|(name, _)| name.starts_with(&prefix));
         let matches =
             candidates.filter(|(name, _)| query.is_open || query.pattern.continues_with(&name[prefix.len()..]));
+        let is_in_full = query.pattern.rest.is_empty() && !query.is_open;
+        let matches = matches.filter(|(_, asset)| is_in_full || !self.tooling.contains(asset));
         matches.map(|(name, asset)| (*asset, name[prefix.len()..].matches('/').count() + 1)).collect()
     }
 }

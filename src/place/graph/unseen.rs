@@ -53,7 +53,8 @@ fn candidates<'a>(project: &'a Project, prefix: &str) -> impl Iterator<Item = &'
     project.tree.names_from(prefix.to_owned()).map(String::as_str).filter(|file| {
         let stem = path::without_extension(file);
         let is_shadowed = file.ends_with(".js") && project.host_script(stem).as_deref() != Some(file);
-        let is_of_unit = project.is_unit_config(&format!("{stem}.json"));
+        let config = format!("{stem}.json");
+        let is_of_unit = project.tree.contains_key(&config) && project.is_unit_config(&config);
         project.is_script(file)
             && !is_shadowed
             && !is_of_unit
@@ -175,7 +176,8 @@ fn add_orphans(scripts: &mut Discovery<'_, '_>, faults: &mut Diagnostics) {
         candidates(project, "").filter(is_own).filter(|file| !scripts.found.contains_key(*file)).collect();
     scripts.reader.prefetch(unseen.iter().copied());
     for file in unseen {
-        if !is_of_old_build(scripts, file) {
+        // CommonJS is for `require`, and could not leave its place.
+        if !is_of_old_build(scripts, file) && !is_commonjs(scripts, file) {
             add_orphan(scripts, file, faults);
         }
     }

@@ -59,8 +59,10 @@ pub struct Facts {
     pub strictness: Strictness,
     /// Whether a `with` or a sloppy function in a block decides what a name means.
     pub has_dynamic_scope: bool,
-    /// Whether it works only once the tools have compiled it, as a worklet does.
-    pub needs_tools: bool,
+    /// How many of its functions begin with `'worklet'`.
+    pub worklets: u64,
+    /// Whether it names Babel's runtime, which the tools add for the scripts that they compile.
+    pub uses_tools_runtime: bool,
 }
 
 /// What the text itself says about the kind of module it is.
@@ -171,6 +173,11 @@ impl Facts {
     /// Such a chunk is a table of modules for webpack's or Rspack's own loader.
     pub fn is_webpack_chunk(&self) -> bool {
         self.exports.keys().any(|name| name.starts_with("__webpack_") || name.starts_with("__rspack_"))
+    }
+
+    /// Whether it works only once the developer tools have compiled it.
+    pub fn needs_tools(&self) -> bool {
+        self.worklets > 0 || self.uses_tools_runtime
     }
 
     pub fn has_computed_import(&self) -> bool {

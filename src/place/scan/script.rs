@@ -53,7 +53,7 @@ fn scan_javascript(file: &str, text: &str, dialect: Dialect) -> Result<Facts, Di
     facts.code_start = js::code_start(&parsed.module, text);
     facts.has_dynamic_scope = parsed.scopes.scopes.iter().any(|scope| scope.is_dynamic);
     facts.strictness = strictness(&parsed);
-    facts.needs_tools = sites.has_worklet || (dialect.is_transpiled && uses_tools_runtime(&facts, &parsed));
+    facts.uses_tools_runtime = dialect.is_transpiled && uses_tools_runtime(&facts, &parsed);
     if dialect.finds_paths {
         facts.paths = paths::in_script(&parsed.module);
     }
@@ -89,7 +89,6 @@ fn listed_requests(text: &str) -> Option<impl Iterator<Item = Request>> {
     }))
 }
 
-/// The tools add Babel's runtime for the scripts that they compile and that name it.
 fn uses_tools_runtime(facts: &Facts, Parsed { scopes, .. }: &Parsed) -> bool {
     let uses = || scopes.references.iter().filter(|used| used.binding.is_none() && used.name == "regeneratorRuntime");
     facts.requests.iter().any(|request| request.specifier.starts_with("@babel/runtime/"))

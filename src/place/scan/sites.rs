@@ -19,7 +19,6 @@ pub struct Sites {
     pub requires: FxHashMap<Span, RequireCall>,
     /// The callees of registrations that run with the module.
     pub immediate_calls: FxHashSet<Span>,
-    pub has_worklet: bool,
 }
 
 pub enum RequireCall {
@@ -287,7 +286,7 @@ impl Visit for SiteWalk<'_> {
 
     fn visit_function_body(&mut self, body: &FunctionBody) {
         let mut directives = directives(&body.stmts).filter_map(|directive| string_value(&directive.as_expr()?.expr));
-        self.sites.has_worklet |= directives.any(|directive| directive == "worklet");
+        self.facts.worklets += u64::from(directives.any(|directive| directive == "worklet"));
         if self.emptied != Some(Span::of(body)) {
             body.visit_children_with(self);
         }

@@ -1,4 +1,4 @@
-//! Drops white space and comments, and shortens local names. It changes no expression, so it cannot change a result.
+//! Makes a script smaller, with oxc.
 
 use oxc_allocator::Allocator;
 use oxc_ast::ast::{Argument, CallExpression, Expression};
@@ -6,8 +6,10 @@ use oxc_ast::builder::AstBuilder;
 use oxc_ast_visit::{VisitMut, walk_mut};
 use oxc_codegen::{Codegen, CodegenOptions, CommentOptions, LegalComment};
 use oxc_mangler::{MangleOptions, Mangler};
+use oxc_minifier::{CompressOptions, Compressor};
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::SourceType;
+use oxc_transformer::EngineTargets;
 
 use super::quote;
 use super::reprint::Reprinted;
@@ -15,11 +17,21 @@ use super::reprint::Reprinted;
 /// WeChat's analyser takes any variable of these names for the host's, so none is given or taken away.
 const RESERVED: [&str; 3] = ["require", "module", "exports"];
 
+/// Each does what the one before it does, and more.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Level {
+    /// White space and comments go.
+    Layout,
+    /// Local names get short. No expression changes, so no result can.
+    Names,
+    /// Code is rewritten and dropped, on the assumptions that every minifier makes, such as that `toString` has no effect.
+    Expressions,
+}
+
 pub struct Options<'a> {
     /// Text to put before the code.
     pub banner: &'a str,
-    /// Off for code in which a `with` or a sloppy function in a block decides what a name means.
-    pub renames: bool,
+    pub level: Level,
     pub tracks_offsets: bool,
 }
 
@@ -31,12 +43,17 @@ pub fn minify(code: &str, options: &Options<'_>) -> Option<Reprinted> {
     if parsed.panicked || !parsed.diagnostics.is_empty() {
         return None;
     }
+    if options.level == Level::Expressions {
+        let target = EngineTargets::from_target("es2018").expect("it is a known target");
+        Compressor::new(&allocator)
+            .build(&mut parsed.program, CompressOptions { target, ..CompressOptions::smallest() });
+    }
     let mangler = Mangler::new().with_options(MangleOptions {
         top_level: Some(true),
         reserved: RESERVED.into_iter().map(Into::into).collect(),
         ..Default::default()
     });
-    let scoping = options.renames.then(|| mangler.build(&parsed.program).scoping);
+    let scoping = (options.level >= Level::Names).then(|| mangler.build(&parsed.program).scoping);
     if code.contains("require") {
         QuoteSpecifiers(&allocator).visit_program(&mut parsed.program);
     }

@@ -128,6 +128,6 @@ fn minified_length(token: &Token<'_>, text: &str) -> usize {
         Token::Close(name) => "</>".len() + name.len(),
         Token::Text(words) if words.trim().is_empty() => 0,
         Token::Text(words) => words.len(),
-        Token::Code(code) => code.text(text).len(),
+        Token::Code(code) => code.text(text).lines().map(|line| line.trim().len() + 1).sum(),
     }
 }
