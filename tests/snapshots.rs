@@ -154,7 +154,7 @@ fn deep_nesting() {
 
 #[test]
 fn out_inside_the_input() {
-    let message = refusal(&[], &["--out", "dist/pages"]);
+    let message = refusal(&[("lib/a.js", "")], &["--out", "dist/lib"]);
     insta::assert_snapshot!(message);
 }
 

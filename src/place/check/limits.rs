@@ -8,8 +8,9 @@ use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::ids::PackageId;
 use crate::host;
 use crate::place::chains::Reason;
-use crate::place::graph::{EdgeKind, Graph, Node};
+use crate::place::graph::{Graph, Node};
 use crate::place::placement::Placement;
+use crate::place::scan::RequestKind;
 
 /// The host needs App, Page and Component called before an entry's script returns.
 pub fn startup(graph: &Graph<'_>, faults: &mut Diagnostics) {
@@ -25,8 +26,9 @@ pub fn startup(graph: &Graph<'_>, faults: &mut Diagnostics) {
 
 fn cut(graph: &Graph<'_>, reason: &Reason) -> Option<Cut> {
     let (importer, imported, bytes) = reason.best_cut()?;
-    let edge = graph[importer].edges.iter().find(|edge| edge.kind == EdgeKind::Import && edge.target == imported)?;
-    Some(Cut { at: graph.excerpt(importer, edge.span), imported: graph[imported].path.to_string(), bytes })
+    let mut imports = graph[importer].requests().filter(|(request, _)| request.kind == RequestKind::Static);
+    let (request, _) = imports.find(|(_, target)| target.node == imported)?;
+    Some(Cut { at: graph.excerpt(importer, request.span), imported: graph[imported].path.to_string(), bytes })
 }
 
 pub fn sizes(placement: &Placement<'_>, budget: u64, faults: &mut Diagnostics) {

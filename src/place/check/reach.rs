@@ -18,6 +18,7 @@ pub fn scripts(placement: &Placement<'_>, faults: &mut Diagnostics) {
             let has_moved = copy.package != layout.packages.containing(&graph.host_path(script));
             for (request, target) in node.requests() {
                 let (part, is_as_before) = match request.kind {
+                    RequestKind::Static if !node.is_module() => (Part::File(target.node), !has_moved),
                     RequestKind::Static if copy.is_startup => (Part::Capsule(target.node), node.script().is_transpiled),
                     RequestKind::Require => (Part::File(target.node), !has_moved),
                     _ => continue,

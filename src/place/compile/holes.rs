@@ -16,6 +16,8 @@ pub struct Holes {
     pub preamble: String,
     /// The specifier of the lowering helpers, for a native script that uses them.
     pub helpers: String,
+    /// In a flat app, the specifier of each static import.
+    pub imports: Vec<String>,
     /// Whether it is startup code, where the runtime needs to know.
     pub is_startup: bool,
 }
@@ -42,6 +44,7 @@ impl Holes {
         let mut cases = String::new();
         for (request, target) in node.requests() {
             let there = match request.kind {
+                RequestKind::Static if !node.is_module() => (at.locate)(target.node, EdgeKind::Require),
                 RequestKind::Require => (at.locate)(target.node, EdgeKind::Require),
                 RequestKind::RequireAsync => (at.locate)(target.node, EdgeKind::RequireAsync),
                 RequestKind::Static | RequestKind::Dynamic { .. } => continue,
@@ -53,7 +56,9 @@ impl Holes {
                 Spelling::Searched => !has_moved && there == *was,
                 Spelling::Foreign => false,
             };
-            if request.certainty != Certainty::Listed {
+            if request.kind == RequestKind::Static {
+                holes.imports.push(if still_holds { request.specifier.clone() } else { specifier });
+            } else if request.certainty != Certainty::Listed {
                 if !still_holds {
                     holes.edits.replace(request.span, quote(&specifier));
                 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::capsule;
 use super::holes::{Holes, Surroundings};
+use super::{capsule, commonjs};
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::file::File;
 use crate::base::ids::{FileId, IdVec};
@@ -15,7 +15,7 @@ use crate::base::span::Span;
 use crate::input::MARKER;
 use crate::place::graph::{Kind, Node};
 use crate::place::link::Analysis;
-use crate::place::scan::Strictness;
+use crate::place::scan::{Form, Strictness};
 use crate::syntax::js::edit::{Edits, Offsets};
 use crate::syntax::js::lower::Helper;
 use crate::syntax::js::minify::{self, Level};
@@ -105,8 +105,13 @@ impl Compiler<'_> {
             if !preamble.is_empty() {
                 edits.insert(facts.code_start, format!(";{preamble}"));
             }
-            lowering.mark_body(&mut edits, Span::new(facts.code_start, whole.end));
+            let body = Span::new(facts.code_start, whole.end);
+            let is_flattened = matches!(facts.form, Form::Esm | Form::Mixed { .. });
+            let converted = is_flattened.then(|| commonjs::convert(self.analysis, script, &holes.imports));
+            lowering.mark_body(&mut edits, body);
+            converted.iter().for_each(|converted| edits.wrap(body, &converted.prologue, &converted.epilogue));
             lowering.mark_statements(&mut edits);
+            converted.iter().for_each(|converted| edits.extend(&converted.edits));
             lowering.add_edits(&mut edits);
         } else {
             let preamble = holes.preamble.clone() + &lowering.preamble(&format!("{}c.helpers", facts.prefix));

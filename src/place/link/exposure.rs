@@ -79,6 +79,10 @@ impl Exposure {
             || (used.is_hoisted && self.is_called_early[node])
     }
 
+    pub fn is_on_cycle(&self, graph: &Graph<'_>, node: FileId) -> bool {
+        graph[node].synchronous_needs().any(|other| self.cycle[other] == self.cycle[node])
+    }
+
     pub fn is_read_early(&self, node: FileId) -> bool {
         self.is_read_early[node]
     }

@@ -2,6 +2,7 @@
 
 mod exports;
 mod exposure;
+mod flat;
 mod lazy;
 mod registration;
 
@@ -29,13 +30,19 @@ pub struct Analysis<'a> {
 
 impl<'a> Analysis<'a> {
     /// `lazy` are the globs of `--lazy`.
-    pub fn of(graph: Graph<'a>, lazy: &[String], faults: &mut Diagnostics) -> Self {
+    pub fn of(mut graph: Graph<'a>, lazy: &[String], faults: &mut Diagnostics) -> Self {
+        let is_flat = lazy.is_empty() && flat::is_possible(&graph);
         // A script that is missing or broken may be the one that registers, so then this would mislead.
-        let registrations = faults.check().ok().and_then(|()| faults.keep(Registrations::find(&graph)));
-        let registrations = registrations.unwrap_or_default();
+        let registrations = match faults.check() {
+            Ok(()) if !is_flat => faults.keep(Registrations::find(&graph)).unwrap_or_default(),
+            _ => Registrations::default(),
+        };
         let linked = exports::link(&graph, registrations.defaults.iter().copied(), faults);
         let laziness = faults.keep(Laziness::find(&graph, &linked, &registrations, lazy)).unwrap_or_default();
         let exposure = Exposure::find(&graph, &linked, |node| laziness.is_named(node));
+        if is_flat {
+            flat::flatten(&mut graph);
+        }
         Self { inline: registration::inline_entries(&graph), graph, linked, exposure, registrations, laziness }
     }
 

@@ -46,6 +46,8 @@ pub struct Facts {
     /// Whether its default export is a function declaration with no name.
     pub has_anonymous_default: bool,
     pub hidden_names: Vec<&'static str>,
+    /// Whether it declares a name that CommonJS needs, such as `exports`.
+    pub shadows_commonjs: bool,
     pub registrations: Vec<Registration>,
     pub mentions_registrar: bool,
     pub is_instrumented: bool,

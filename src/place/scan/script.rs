@@ -59,6 +59,12 @@ fn scan_javascript(file: &str, text: &str, dialect: Dialect) -> Result<Facts, Di
     }
     if dialect.is_transpiled {
         facts.loosening = loosen::dead_zones(&parsed);
+        let is_declared = |name: &&str| parsed.scopes.top_level(&Atom::from(*name)).is_some();
+        facts.shadows_commonjs = ["require", "module", "exports", "Object"].iter().any(is_declared);
+        let top_level_this = parsed.scopes.this_uses.iter().filter(|(_, scope)| *scope == TOP_LEVEL);
+        for (this, _) in top_level_this.filter(|_| parsed.has_module_syntax()) {
+            facts.loosening.replace(*this, "undefined");
+        }
     }
     facts.form = form(&facts, parsed, dialect);
     facts.is_instrumented = text.contains(RECORDER_SIGN);

@@ -23,6 +23,13 @@ pub fn quote(text: &str) -> String {
     escape_line_separators(&serde_json::Value::from(text).to_string())
 }
 
+/// The expression that reads the property `name` of `object`.
+pub fn member(object: &str, name: &str) -> String {
+    let is_plain = name.starts_with(|first: char| !first.is_ascii_digit())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'$' | b'_'));
+    if is_plain { format!("{object}.{name}") } else { format!("{object}[{}]", quote(name)) }
+}
+
 /// Before ES2019 these two ended a string literal.
 pub fn escape_line_separators(literal: &str) -> String {
     literal.replace('\u{2028}', "\\u2028").replace('\u{2029}', "\\u2029")
