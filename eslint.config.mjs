@@ -12,6 +12,7 @@ export default [
   { files: ['**/*.mjs', 'benches/workloads/*.js'], languageOptions: { globals: globals.nodeBuiltin } },
   { files: ['**/*.cjs'], languageOptions: { globals: globals.node } },
   { files: ['fixtures/**/*.js', 'benches/bigapp/src/**/*.js'], languageOptions: { globals: host } },
+  { files: ['fixtures/native/**/*.js'], languageOptions: { globals: readonly('exports') } },
   { files: ['benches/workloads/src/**/*.js'], languageOptions: { globals: readonly('App', 'global') } },
   {
     files: ['runtime-js/**/*.js'],
