@@ -5,8 +5,8 @@ const readonly = (...names) => Object.fromEntries(names.map(name => [name, 'read
 const host = readonly('App', 'Page', 'Component', 'Behavior', 'getApp', 'wx', 'console', 'setTimeout', 'require')
 
 export default [
-  // fixtures/example is a bundler's output.
-  { ignores: ['target/', 'fixtures/example/', 'report-page/vendor/', 'benches/*/dist/'] },
+  // fixtures/example is a bundler's output, and fixtures/released is vpt's.
+  { ignores: ['target/', 'fixtures/example/', 'fixtures/released/', 'report-page/vendor/', 'benches/*/dist/'] },
   js.configs.recommended,
   { rules: { eqeqeq: ['error', 'smart'], 'no-var': 'error', 'prefer-const': 'error' } },
   { files: ['**/*.mjs', 'benches/workloads/*.js'], languageOptions: { globals: globals.nodeBuiltin } },

@@ -5,12 +5,12 @@ import path from 'node:path'
 import { describe, test } from 'node:test'
 import { isDeepStrictEqual } from 'node:util'
 import { build } from './support/faults/builds.mjs'
-import { PRELOADS, copyOf, everyFault } from './support/faults/inject.mjs'
+import { PRELOADS, copyOf, everyFault, runWithFault, trace } from './support/faults/inject.mjs'
 import { boot } from './support/host.mjs'
 import { collect, saved, session, hotcode, textOf, train } from './support/hotcode.mjs'
-import { exists, mentions, place, placeInPlace, project, shipped, succeeds, tree, vpt, write, writeProject } from './support/index.mjs'
+import { exists, holders, mentions, place, placeInPlace, project, projectFile, read, shipped, succeeds, tree, vpt, write, writeProject } from './support/index.mjs'
 
-const CAUSES = { ENOSPC: /no space left/i, EACCES: /permission denied/i }
+const CAUSES = { ENOSPC: /no space left/i, EROFS: /read-only/i }
 const inPlace = dir => ['place', dir]
 
 /** Empty directories count too. */
@@ -77,12 +77,12 @@ function assertReported(fault, { status, signal, stderr, label, call }) {
 /** The labels of the faults after which `command` does not give `clean`. */
 function unrecovered(runs, command, clean, view = state) {
   const wanted = view(clean)
-  return runs.filter(({ dir }) => vpt(command(dir)).status !== 0 || !isDeepStrictEqual(view(dir), wanted)).map(run => run.label)
+  return runs.filter(({ dir }) => runWithFault('none', 0, command(dir)).status !== 0 || !isDeepStrictEqual(view(dir), wanted)).map(run => run.label)
 }
 
 for (const [name, make] of Object.entries(SCENARIOS)) {
   describe(name, PRELOADS, () => {
-    for (const fault of ['kill', 'ENOSPC', 'EACCES']) {
+    for (const fault of ['kill', 'ENOSPC', 'EROFS']) {
       test(fault, async t => {
         const [start, command] = await make(), clean = cleanResult(start, command), runs = [...everyFault(fault, start, command)]
         assert.ok(runs.length >= 10, `only ${runs.length} writes`)
@@ -99,7 +99,7 @@ for (const [name, make] of Object.entries(SCENARIOS)) {
 }
 
 describe('a second fault, during recovery', PRELOADS, () => {
-  for (const fault of ['kill', 'ENOSPC', 'EACCES']) {
+  for (const fault of ['kill', 'ENOSPC', 'EROFS']) {
     test(fault, () => {
       const start = rebuilt(), clean = cleanResult(start, inPlace), killed = [...everyFault('kill', start, inPlace)]
       const committed = killed.findIndex(({ dir }) => exists(dir, 'vpt-staging/journal'))
@@ -137,13 +137,38 @@ describe('a build written after the kill', PRELOADS, () => {
   }
 })
 
+describe('an edit after the kill of a restore', PRELOADS, () => {
+  const FILES = { ...build('one'), ...projectFile({ es6: true }) }, restore = dir => ['restore', dir]
+  const killed = () => [...everyFault('kill', placeInPlace(project(FILES)), restore)].map(run => run.dir)
+
+  test("by DevTools stays, without vpt's settings", () => {
+    for (const dir of killed()) {
+      const config = () => JSON.parse(read(dir, 'project.config.json'))
+      write(dir, { 'project.config.json': JSON.stringify({ ...config(), libVersion: '3.5.0' }) })
+      succeeds(restore(dir))
+      assert.deepEqual(config(), { appid: 'touristappid', setting: { es6: true }, libVersion: '3.5.0' })
+    }
+  })
+
+  test('of generated code does not cost the original', () => {
+    for (const dir of killed().filter(dir => holders(dir, '/*vpt*/').includes('app.js'))) {
+      const text = read(dir, 'app.js')
+      write(dir, { 'app.js': `${text}\n// a remark` })
+      mentions(vpt(restore(dir)).stderr, 'app.js', 'edited')
+      write(dir, { 'app.js': text })
+      succeeds(restore(dir))
+      assert.deepEqual(tree(dir), tree(project(FILES)))
+    }
+  })
+})
+
 test('a profile is the old one or the new one, never a part', PRELOADS, async () => {
   const placed = place(hotcode('slot', project(build('one'))))
   const profile = collect(await session(placed, () => {})), log = saved(await session(placed, app => app.cold()))
   const start = path.dirname(profile), command = dir => ['hotcode', 'collect', log, '--profile', path.join(dir, 'profile.json')]
   const textIn = dir => textOf(path.join(dir, 'profile.json')), merged = textIn(cleanResult(start, command))
   assert.notEqual(merged, textOf(profile))
-  for (const fault of ['kill', 'ENOSPC', 'EACCES']) {
+  for (const fault of ['kill', 'ENOSPC', 'EROFS']) {
     for (const run of everyFault(fault, start, command)) {
       assertReported(fault, run)
       assert.equal(textIn(run.dir), run.status === 0 ? merged : textOf(profile), run.label)
@@ -151,4 +176,31 @@ test('a profile is the old one or the new one, never a part', PRELOADS, async ()
       assert.equal(textIn(run.dir), merged, run.label)
     }
   }
+})
+
+test('a file that is held open for a moment is waited for', PRELOADS, () => {
+  const start = rebuilt(), clean = tree(cleanResult(start, inPlace))
+  const held = trace(inPlace(copyOf(start))).flatMap(([name], index) => (/^(rename|unlink)$/.test(name) ? [index + 1] : []))
+  assert.ok(held.length > 5)
+  for (const at of held) {
+    const dir = copyOf(start), { status, stderr } = runWithFault('EBUSY', at, inPlace(dir))
+    assert.equal(status, 0, stderr)
+    assert.deepEqual(tree(dir), clean)
+  }
+})
+
+test('each stage is on the disk before the next depends on it', PRELOADS, () => {
+  const dir = rebuilt(), calls = trace(inPlace(dir)).map(([name, file]) => [name, path.relative(dir, file)])
+  const indexOf = wanted => calls.findIndex(call => call.join(' ') === wanted)
+  const paths = (kind, from, to) => calls.slice(from, to).filter(([name]) => name === kind).map(([, file]) => file)
+  const assertFlushed = (files, from, to) => assert.deepEqual(files.filter(file => !paths('fsync', from, to).includes(file)), [])
+  const committed = indexOf('rename vpt-staging/journal'), finished = indexOf('unlink vpt-staging/journal')
+  const firstStep = calls.findIndex(([name], index) => index > committed && name !== 'fsync')
+  const lastStep = calls.findLastIndex(([name], index) => index < finished && name !== 'fsync')
+  const staged = paths('open', 0, committed), placed = paths('rename', firstStep, finished).filter(file => !file.startsWith('vpt-staging'))
+  assert.ok(staged.length > 3 && placed.length > 3)
+
+  assertFlushed([...staged, 'vpt-staging'], 0, committed)
+  assertFlushed(['vpt-staging', ''], committed, firstStep)
+  assertFlushed(placed.map(file => path.dirname(file).replace(/^\.$/, '')), lastStep, finished)
 })

@@ -32,7 +32,7 @@ test('cloud functions pass through unchanged, and stay out of the upload', () =>
 
 test('in place, tooling is never changed', () => {
   const dir = project(WITH_TOOLING), names = Object.keys(TOOLING), before = tree(dir, names)
-  assert.deepEqual(tree(placeInPlace(dir), names), before)
+  assert.deepEqual(tree(placeInPlace(dir, '--in-place'), names), before)
 })
 
 test('tooling that the app names is part of it', t => {

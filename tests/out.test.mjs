@@ -2,7 +2,9 @@
 import assert from 'node:assert/strict'
 import path from 'node:path'
 import { test } from 'node:test'
-import { exists, launch, lazyApp, place, project, read, refuses, scratch, succeeds, tree, vpt, write } from './support/index.mjs'
+import { createRandom } from './support/graphs/random.mjs'
+import { train } from './support/hotcode.mjs'
+import { LIMIT, exists, launch, lazyApp, place, project, projectFile, read, refuses, scratch, succeeds, tree, vpt, write } from './support/index.mjs'
 
 const placeInto = (dir, out) => succeeds(['place', dir, '--out', out])
 
@@ -100,3 +102,47 @@ test('a record that names files outside the output deletes none of them', () => 
   vpt(['place', project(lazyApp()), '--out', out])
   assert.equal(read(parent, 'victim.png'), 'same')
 })
+
+test("an edit to vpt's output is not overwritten", () => {
+  const dir = project(lazyApp()), out = place(dir)
+  write(out, { 'app.js': `${read(out, 'app.js')}\nconsole.log('here')` })
+  refuses(out, ['place', dir, '--out', out], 'app.js', 'edited')
+})
+
+test('what others put there counts towards the sizes, if it will be uploaded', () => {
+  const dir = project(lazyApp()), out = place(dir), large = Buffer.alloc(LIMIT)
+  write(out, { 'console.log': large })
+  placeInto(dir, out)
+  write(out, { 'shot.png': large })
+  refuses(out, ['place', dir, '--out', out], 'package main', 'shot.png')
+})
+
+test("the source's settings reach a project file that DevTools has edited", () => {
+  const dir = project({ ...lazyApp(), ...projectFile({ urlCheck: true }) }), out = place(dir), name = 'project.config.json'
+  write(out, { [name]: JSON.stringify({ ...JSON.parse(read(out, name)), libVersion: '3.5.0' }) })
+  write(dir, projectFile({ urlCheck: false }))
+  for (let run = 0; run < 2; run++) {
+    placeInto(dir, out)
+    assert.deepEqual(JSON.parse(read(out, name)), { appid: 'touristappid', setting: { urlCheck: false }, libVersion: '3.5.0' })
+  }
+})
+
+for (const seed of [1, 2, 3]) {
+  test(`what others put there outlives a random chain of commands, seed ${seed}`, async () => {
+    const random = createRandom(seed), dir = project(lazyApp()), out = place(dir), saved = {}
+    const trained = ['--profile', await train(dir, app => app.load())]
+    const commands = [['place'], ['place'], ['hotcode', 'slot'], ['hotcode', 'split', ...trained], ['hotcode', 'remove', ...trained]]
+    for (let step = 0; step < 25; step++) {
+      const name = random.pick(['project.config.json', 'project.private.config.json', 'console.log', 'try.js', 'common/shot.png'])
+      if (random.chance(0.4)) {
+        saved[name] = name.endsWith('.json') ? `{ "step": ${step} }` : `// step ${step}`
+        write(out, { [name]: saved[name] })
+      }
+      succeeds([...random.pick(commands), ...random.pick([[out], [dir, '--out', out]])])
+    }
+    const fresh = scratch()
+    write(fresh, saved)
+    for (const each of [out, fresh]) placeInto(dir, each)
+    assert.deepEqual(tree(out), { ...tree(fresh), ...saved })
+  })
+}

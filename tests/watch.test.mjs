@@ -208,3 +208,23 @@ test('it needs an OUT apart from DIR', () => {
   refuses(dir, ['place', dir, '--watch'], '--out')
   refuses(dir, ['place', dir, '--watch', '--out', path.join(dir, 'pages')], '--out')
 })
+
+test('each rebuild gives what a plain run gives, whatever it needs of the runtime', async t => {
+  const watcher = await started(t), { dir, out } = watcher
+  const needs = ['class A { static { A.v = 1 } }', '', 'await 0', 'class B { #x = 1 }', 'export const load = name => import(name)', '']
+  for (const [index, code] of needs.entries()) {
+    write(dir, version(`V${index}`, code))
+    await watcher.serves(`V${index}`)
+    assert.deepEqual(shipped(out), shipped(place(dir)), code)
+  }
+})
+
+test('a warning is printed when it appears, not at every save', async t => {
+  const missing = name => `export const f = () => require('./${name}.js')`
+  const watcher = await started(t, version('FIRST', missing('gone')))
+  for (const [v, code] of [['MOVED', `\n\n${missing('gone')}`], ['OTHER', missing('lost')], ['AGAIN', missing('lost')]]) {
+    write(watcher.dir, version(v, code))
+    await watcher.serves(v)
+  }
+  assert.deepEqual(watcher.printed.stderr.match(/^warning.*/gm).map(line => /gone|lost/.exec(line)[0]), ['gone', 'lost'])
+})

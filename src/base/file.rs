@@ -12,6 +12,7 @@ pub struct File {
     content: Arc<Result<String, Vec<u8>>>,
     pub hash: u64,
     pub age: Age,
+    pub is_executable: bool,
 }
 
 /// When a file was written, as seen from vpt's last run in its directory. The newest comes first.
@@ -32,7 +33,12 @@ impl File {
         let bytes = bytes.into();
         let hash = xxhash_rust::xxh3::xxh3_64(&bytes);
         let content = String::from_utf8(bytes).map_err(std::string::FromUtf8Error::into_bytes);
-        Self { hash, content: Arc::new(content), age: Age::New }
+        Self { hash, content: Arc::new(content), age: Age::New, is_executable: false }
+    }
+
+    /// The hash, as vpt's records have it.
+    pub fn digest(&self) -> String {
+        format!("{:016x}", self.hash)
     }
 
     /// The text of one of vpt's own files, which editors and shells on Windows also save as UTF-16.

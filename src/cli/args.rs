@@ -23,6 +23,9 @@ pub struct PlaceOptions {
     /// Write here and leave DIR as it is
     #[arg(long)]
     pub out: Option<PathBuf>,
+    /// Rewrite DIR even if it looks like source, as a build that is kept in git does
+    #[arg(long, conflicts_with = "out")]
+    pub in_place: bool,
     /// Vite's manifest or esbuild's metafile [default: found in DIR]
     #[arg(long, value_name = "FILE")]
     pub manifest: Option<PathBuf>,

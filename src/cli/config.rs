@@ -18,9 +18,10 @@ use crate::syntax::json::{Field, Json};
 use crate::input::CONFIG_NAME as NAME;
 
 /// npm/vpt/vpt.schema.json describes the same keys, and a test holds the two together.
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 15] = [
     "$schema",
     "out",
+    "inPlace",
     "manifest",
     "budget",
     "target",
@@ -63,7 +64,8 @@ impl Config {
         let flag_at = |key| root.get(key).flag();
         Ok(Self {
             destination: Destination {
-                out: flags.out.clone().or(path_at("out")?),
+                out: flags.out.clone().or(path_at("out")?.filter(|_| !flags.in_place)),
+                may_rewrite_source: flags.in_place | flag_at("inPlace")?,
                 dry_run: flags.dry_run | flag_at("dryRun")?,
                 is_live: flags.watch | flag_at("watch")?,
             },

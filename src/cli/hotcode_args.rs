@@ -55,6 +55,9 @@ pub struct BuildArgs {
     /// Write here and leave DIR as it is
     #[arg(long)]
     pub out: Option<PathBuf>,
+    /// Rewrite DIR even if it looks like source, as a build that is kept in git does
+    #[arg(long, conflicts_with = "out")]
+    pub in_place: bool,
     /// Touch only these chunks or, with source maps, these sources. May be repeated
     #[arg(long, value_name = "GLOB")]
     pub include: Vec<String>,

@@ -73,6 +73,15 @@ enum Command {
     /// Record which code runs, then remove the rest or move it out of the main package
     #[command(subcommand, after_help = HOTCODE_EXAMPLES)]
     Hotcode(hotcode_args::Hotcode),
+    /// Undo all that vpt has done to a directory
+    #[command(after_help = "Example:\n  vpt restore dist")]
+    Restore {
+        /// A directory that `place` or `hotcode` has written
+        dir: PathBuf,
+        /// Also undo generated files that were edited since, and keep each beside its original as NAME.edited
+        #[arg(long)]
+        force: bool,
+    },
     /// Print the entries of a source directory as JSON, for a bundler's `input`
     #[command(after_help = "Example:\n  vpt entries src > entries.json")]
     Entries {
@@ -91,6 +100,7 @@ impl Cli {
             Command::Place(args) => commands::place::run(args),
             Command::Why { name, dir, manifest } => commands::why::run(name, dir.as_deref(), manifest.as_deref()),
             Command::Hotcode(command) => commands::hotcode::run(command),
+            Command::Restore { dir, force } => commands::restore::run(dir, *force),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(*shell, &mut Self::command(), "vpt", &mut script);

@@ -8,11 +8,10 @@ use super::filter::{Filter, Protected};
 use super::profile::{ChunkKey, Profile};
 use crate::base::diagnostic::{Diagnostic, hotcode};
 use crate::base::file::File;
-use crate::base::output::Output;
 use crate::base::path;
 use crate::base::span::Span;
 use crate::base::tree::Tree;
-use crate::input::is_leftover;
+use crate::input::marks::{HOTCODE_MARKER, is_leftover};
 use crate::input::tools::Tools;
 use crate::syntax::js::edit::Edits;
 use crate::syntax::js::parse::{ALL_NAMES, Parsed, parse};
@@ -53,9 +52,11 @@ pub struct Rewrite<'a> {
 }
 
 impl Build {
-    pub fn new(input: Tree) -> Result<Self> {
+    /// `stale` are the files under the app's root that only an earlier build used. They stay out of the output.
+    pub fn new(input: Tree, stale: &[String]) -> Result<Self> {
         let tools = Tools::read(&input, None)?;
-        let tree = input.subtree(&tools.app_root);
+        let mut tree = input.subtree(&tools.app_root);
+        stale.iter().for_each(|name| _ = tree.remove(name));
         let scripts =
             tree.iter().filter(|(name, file)| path::is_script(name) && !is_leftover(file) && !tools.ignores(name));
         Ok(Self { scripts: scripts.map(|(name, _)| name.clone()).collect(), root: tools.app_root, tree, input })
@@ -106,7 +107,7 @@ impl Build {
     }
 
     /// The app's files with `rewrites` made, and their source maps with them.
-    pub fn rewrite(&self, rewrites: Vec<Rewrite<'_>>) -> Result<Output> {
+    pub fn rewrite(&self, rewrites: Vec<Rewrite<'_>>) -> Result<Tree> {
         let apply = |Rewrite { id, name, mut edits }: Rewrite<'_>| -> Result<_> {
             let text = self.text(id)?;
             let attached = Attached::find(&self.tree, id, text);
@@ -114,21 +115,20 @@ impl Build {
             let mut spliced = edits.apply(text);
             let map =
                 attached.as_ref().map(|map| map.shifted(text, &[spliced.offsets], &spliced.text, &name)).transpose()?;
+            spliced.text.push_str(HOTCODE_MARKER);
             spliced.text.extend(attached.as_ref().map(|map| map.comment_for(&name)));
             Ok((id.to_owned(), name, File::new(spliced.text), map, attached.and_then(|map| map.name)))
         };
         let applied: Vec<Result<_>> = rewrites.into_par_iter().with_max_len(1).map(apply).collect();
-        let mut output = Output::copy_of(&self.tree);
+        let mut output = self.tree.clone();
         for result in applied {
             let (id, name, code, map, old_map) = result?;
-            output.derive(&id, &name, code);
+            output.insert(name.clone(), code);
             if let Some(map) = map {
-                let name = format!("{name}.map");
-                let old_map = old_map.unwrap_or_else(|| name.clone());
-                if old_map != format!("{id}.map") {
-                    output.files.remove(&old_map);
+                if let Some(old_map) = old_map.filter(|old_map| *old_map != format!("{id}.map")) {
+                    output.remove(&old_map);
                 }
-                output.derive(&old_map, &name, map);
+                output.insert(format!("{name}.map"), map);
             }
         }
         Ok(output)

@@ -8,13 +8,13 @@ use super::filter::Filter;
 use super::inline::{self, Inline};
 use super::profile::Profile;
 use super::{inert, liveness};
-use crate::base::output::Output;
 use crate::base::span::Span;
+use crate::base::tree::Tree;
 use crate::syntax::js::edit::Edits;
 use crate::syntax::js::scope::{BindingKind, Scopes};
 use crate::syntax::js::{self, quote};
 
-pub fn remove(build: &Build, filter: &Filter, profile: &Profile, keep_switch: bool) -> Result<Output> {
+pub fn remove(build: &Build, filter: &Filter, profile: &Profile, keep_switch: bool) -> Result<Tree> {
     build.check_profile(profile)?;
     let error = Inline::new(inline::ERROR, "reportMiss")?;
     let visited =

@@ -9,8 +9,8 @@ use super::filter::Filter;
 use super::inline::{self, Inline};
 use super::profile::Profile;
 use super::{fingerprint, lines};
-use crate::base::output::Output;
 use crate::base::span::Span;
+use crate::base::tree::Tree;
 use crate::syntax::js::edit::Edits;
 use crate::syntax::js::{self, quote};
 
@@ -21,7 +21,7 @@ pub struct Options<'a> {
 }
 
 /// Returns the output and the number of probes.
-pub fn instrument(build: &Build, filter: &Filter, options: &Options<'_>) -> Result<(Output, usize)> {
+pub fn instrument(build: &Build, filter: &Filter, options: &Options<'_>) -> Result<(Tree, usize)> {
     options.debug.map(|profile| build.check_profile(profile)).transpose()?;
     let (recorder, error) = (Inline::new(inline::RECORDER, "record")?, Inline::new(inline::ERROR, "reportMiss")?);
     let visited = build.visit(filter, |chunk| probe(chunk, options, &recorder, &error))?;

@@ -3,10 +3,11 @@
 pub mod app;
 pub mod entries;
 pub mod manifest;
+pub mod marks;
 mod pack_rules;
 mod project;
 pub mod resolve;
 pub mod tooling;
 pub mod tools;
 
-pub use self::project::{API_SPECIFIER, CONFIG_NAME, MARKER, Origin, Project, is_leftover, read_app};
+pub use self::project::{API_SPECIFIER, CONFIG_NAME, Origin, Project, read_app};

@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::app::App;
 use super::entries::{Entries, Search};
 use super::manifest::Manifest;
+use super::marks::is_leftover;
 use super::tooling;
 use super::tools::Tools;
 use crate::base::diagnostic::project;
@@ -14,9 +15,6 @@ use crate::base::file::{Age, File};
 use crate::base::path;
 use crate::base::tree::Tree;
 use crate::syntax::json::Json;
-
-/// Begins every script that `place` generates, so that one is never taken for input, even with the record lost.
-pub const MARKER: &str = "/*vpt*/";
 
 /// The module through which an app talks to vpt's runtime. Bundlers leave it external.
 pub const API_SPECIFIER: &str = "vpt:runtime";
@@ -34,6 +32,8 @@ pub struct Project {
     pub api: Option<String>,
     /// Whether the output replaces the input, and so must keep the project's tooling.
     pub is_in_place: bool,
+    /// The files under the app's root that will lie beside the output, and that vpt must leave alone.
+    pub bystanders: Tree,
     has_typescript: bool,
 }
 
@@ -67,7 +67,8 @@ impl Project {
             restored.for_each(|file| file.age = Age::Stale);
         }
         let api = add_api(&mut tree)?;
-        Ok(Self { tree, tools, app, entries, manifest, api, is_in_place: origin.is_in_place, has_typescript })
+        let Origin { is_in_place, .. } = *origin;
+        Ok(Self { tree, tools, app, entries, manifest, api, is_in_place, bystanders: Tree::default(), has_typescript })
     }
 
     /// Whether the developer tools open it as a project, so that their rules for plain scripts hold.
@@ -150,11 +151,6 @@ fn add_api(tree: &mut Tree) -> Result<Option<String>> {
     let name = path::under(&tree.unused_dir("vpt-api"), "runtime.js");
     tree.insert(name.clone(), File::new(format!("{code}export{{{}}}", exports.join(","))));
     Ok(Some(name))
-}
-
-/// Whether `file` is a script that `place` generated.
-pub fn is_leftover(file: &File) -> bool {
-    file.bytes().starts_with(MARKER.as_bytes())
 }
 
 pub fn read_app(root: &Path, tree: &Tree) -> Result<App> {

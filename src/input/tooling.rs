@@ -21,7 +21,7 @@ const ROOT_DIRS: [&str; 9] = ["test", "tests", "__tests__", "e2e", "scripts", "b
 /// `file` is one of `tree`.
 pub fn is_tooling(tree: &Tree, file: &str) -> bool {
     let name = path::name_of(file);
-    let is_code = path::is_script(file) || matches!(path::extension(file), "ts" | "mts" | "cts");
+    let is_code = is_code(file);
     let is_test = is_code && matches!(path::extension(path::without_extension(name)), "test" | "spec");
     if name.starts_with('.') || name.ends_with(".d.ts") || name.ends_with(".key") || is_test {
         return true;
@@ -29,9 +29,18 @@ pub fn is_tooling(tree: &Tree, file: &str) -> bool {
     match file.split_once('/') {
         Some((dir, _)) if dir.starts_with('.') => !host::is_asset(file) || name.ends_with(".json"),
         Some((dir, _)) => is_code && ROOT_DIRS.contains(&dir) && tree.contains_key("package.json"),
-        None => {
-            let is_config = is_code && (name.contains(".config.") || name.to_lowercase().starts_with("gulpfile."));
-            is_config || ROOT_FILES.contains(&name) || (name.starts_with("tsconfig") && name.ends_with(".json"))
-        }
+        None => marks_a_project(file),
     }
+}
+
+/// Whether `file` is one that lies at the root of a project, and that no bundler writes.
+pub fn marks_a_project(file: &str) -> bool {
+    let is_config = is_code(file) && (file.contains(".config.") || file.to_lowercase().starts_with("gulpfile."));
+    let is_settings = [".eslintrc", ".prettierrc", ".babelrc"].iter().any(|start| file.starts_with(start))
+        || (file.starts_with("tsconfig") && file.ends_with(".json"));
+    !file.contains('/') && (is_config || is_settings || ROOT_FILES.contains(&file))
+}
+
+fn is_code(file: &str) -> bool {
+    path::is_script(file) || matches!(path::extension(file), "ts" | "mts" | "cts")
 }

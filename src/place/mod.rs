@@ -24,7 +24,9 @@ use self::link::Analysis;
 use self::packages::Packages;
 pub use self::placement::Placement;
 pub use self::settings::Settings;
+use crate::base::file::Age;
 use crate::base::memo::Memo;
+use crate::base::path;
 use crate::input::Project;
 
 /// Fails with all the faults of the input. Output that is over a limit is returned, with that among its diagnostics.
@@ -60,6 +62,17 @@ pub fn place<'a>(project: &'a Project, settings: &Settings, cache: &Cache) -> Re
     check::output(&placement, settings.budget, &mut diagnostics);
     placement.diagnostics = diagnostics;
     Ok(placement)
+}
+
+/// The chunks and sheets of earlier builds that nothing in `project` loads.
+pub fn stale_files(project: &Project) -> Vec<String> {
+    let is_stale = |name: &str| project.tree[name].age == Age::Stale;
+    if !project.tree.keys().any(|name| is_stale(name)) {
+        return Vec::new();
+    }
+    let graph = graph::build(project, &Settings::default(), &Memo::default(), &mut Default::default());
+    let is_bundled = |name: &str| (path::is_script(name) || name.ends_with(".css")) && !path::is_built_npm(name);
+    graph.left_out.into_iter().filter(|name| is_stale(name) && is_bundled(name)).map(str::to_owned).collect()
 }
 
 /// What one rebuild of `--watch` leaves for the next. The default is for a single run, and keeps nothing.

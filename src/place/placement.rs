@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::assign::{Earlier, LoadSet, Part, Rules};
 use super::chains::Reason;
 use super::emit::{Contents, Layout, Shipped, project_file};
-use super::graph::Graph;
+use super::graph::{Graph, Pin};
 use super::link::Analysis;
 use super::settings::Settings;
 use crate::base::diagnostic::Diagnostics;
@@ -15,7 +15,6 @@ use crate::base::output::Output;
 use crate::base::path;
 use crate::base::tree::Tree;
 use crate::host::{PRIVATE_PROJECT_FILE, PROJECT_FILE};
-use crate::input::is_leftover;
 use crate::syntax::json::Json;
 
 pub struct Placement<'a> {
@@ -24,7 +23,7 @@ pub struct Placement<'a> {
     pub loads: Vec<LoadSet>,
     pub preloads: Rules,
     /// The files under the app's root.
-    pub output: Output,
+    pub output: Tree,
     pub contents: Contents,
     /// With an error among them, the output must not be written. It can still be explained.
     pub diagnostics: Diagnostics,
@@ -77,24 +76,26 @@ impl<'a> Placement<'a> {
         }))
     }
 
-    /// Takes the output for the whole directory, and leaves in `input` what the record must be able to bring back.
-    pub fn take_output(&mut self, input: &mut Tree, settings: &Settings) -> Result<Output> {
+    /// The output for the whole directory. Leaves in `input` what the record must be able to bring back.
+    pub fn whole_output(&self, input: &mut Tree, settings: &Settings) -> Result<Output> {
         let graph = &self.analysis.graph;
         let project = graph.project;
         let root = &project.tools.app_root;
-        let app = std::mem::take(&mut self.output);
         let whole = input.clone();
-        input.retain(|name, file| match path::strip_dir(name, root) {
-            Some(inside) => !is_leftover(file) && (app.has_content_of(inside) || !project.leaves_behind(inside)),
+        let is_named = |name: &str| {
+            graph.module(name).or(graph.file(name)).is_some_and(|node| graph[node].pin != Some(Pin::Unnamed))
+        };
+        input.retain(|name, _| match path::strip_dir(name, root) {
+            Some(inside) => !project.leaves_behind(inside) || is_named(inside),
             None => project.is_in_place || !crate::input::tooling::is_tooling(&whole, name),
         });
-        let mut output = app.nest(root, input);
+        let mut output = Output::nesting(&self.output, root, input);
         for name in [PROJECT_FILE, PRIVATE_PROJECT_FILE] {
             let Some(file) = input.get(name) else { continue };
             if let Some(edited) =
                 project_file::edited(graph, &self.contents, &Json::parse(name, file)?, name != PROJECT_FILE)?
             {
-                output.derive(name, name, edited);
+                output.files.insert(name.to_owned(), edited);
             }
         }
         output.settings = serde_json::to_value(settings)?;

@@ -3,7 +3,7 @@
 use crate::syntax::js::lower::Target;
 
 /// All that shapes the output. The record keeps it, so a new field needs a default.
-#[derive(serde::Serialize, serde::Deserialize)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Settings {
     pub budget: u64,
     pub target: Target,

@@ -1,4 +1,4 @@
-//! The only writer of directories. A change happens wholly or not at all, even if vpt is killed.
+//! The only writer of directories. A change happens wholly or not at all, even if vpt is killed or the power fails.
 //!
 //! New files are staged first, under names that WeChat does not upload. Writing the journal is the point of no
 //! return: before it the next run discards the staging, and after it the next run finishes the steps.
@@ -8,25 +8,23 @@ use std::path::Path;
 use std::{fs, io};
 
 use anyhow::Result;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::record::digest;
-use super::{is_contained, read_file};
+use super::merge::merge;
+use super::{disk, is_contained, read_file, write_file};
 use crate::base::diagnostic::files;
 use crate::base::file::File;
 use crate::base::path;
+use crate::base::tree::Tree;
+use crate::host;
+use crate::input::marks;
 
 /// With no dot, so that `rm -r dist/*` takes it along with the files that it speaks of.
 pub const STAGING: &str = "vpt-staging";
 const JOURNAL: &str = "journal";
 
-pub struct Change<'a> {
-    pub name: &'a str,
-    pub old: Option<&'a File>,
-    pub new: Option<&'a File>,
-}
-
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct Step {
     name: String,
     /// The hash of the file that this step replaces or removes.
@@ -35,57 +33,86 @@ struct Step {
     staged: Option<usize>,
     /// The number under which the file is set aside instead of removed.
     parked: Option<usize>,
+    /// The text of a project file that it replaces, since DevTools may edit that while the step is waiting.
+    old_text: Option<String>,
 }
 
-impl Change<'_> {
-    pub fn is_real(&self) -> bool {
-        self.old.map(|old| old.hash) != self.new.map(|new| new.hash)
+impl Step {
+    fn on(name: &str, old: Option<&File>) -> Self {
+        let old_text =
+            old.filter(|_| host::is_project_file(name)).and_then(|old| Some(old.text(name).ok()?.to_owned()));
+        Self { name: name.to_owned(), old: old.map(File::digest), old_text, ..Self::default() }
     }
 }
 
-/// Returns how many files it changed. An app.json among `changes` is away meanwhile, even if it stays the same.
-pub fn commit(dir: &Path, changes: &[Change<'_>], dry_run: bool) -> Result<usize> {
-    let count = changes.iter().filter(|change| change.is_real()).count();
-    if count == 0 {
-        return Ok(0);
-    }
-    let mut steps: Vec<_> = (changes.iter().enumerate())
-        .map(|(number, change)| Step {
-            name: change.name.to_owned(),
-            old: change.old.map(digest),
-            staged: change.new.map(|_| number),
-            parked: None,
-        })
-        .collect();
-    // app.json leaves first and returns last, so that DevTools cannot take a half-written directory for an app.
-    if let Some(index) = steps.iter().position(|step| path::name_of(&step.name) == "app.json") {
-        let Step { name, old, staged, .. } = steps.remove(index);
-        let parked = Some(if changes[index].is_real() { changes.len() } else { index });
-        steps.splice(..0, old.is_some().then(|| Step { name: name.clone(), old, staged: None, parked }));
-        steps.extend(staged.is_some().then_some(Step { name, old: None, staged, parked: None }));
-    }
-    check_paths(dir, &steps)?;
-    if dry_run {
-        return Ok(0);
-    }
+/// The steps that make a directory hold what is wanted, checked and not yet taken.
+pub struct Plan<'a> {
+    dir: &'a Path,
+    steps: Vec<Step>,
+    /// By number.
+    staged: Vec<&'a File>,
+    changed: usize,
+}
 
-    let staging = dir.join(STAGING);
-    let stage = || {
-        fs::create_dir(&staging)?;
-        for (number, change) in changes.iter().enumerate() {
-            if let Some(file) = change.new.filter(|_| change.is_real()) {
-                fs::write(staging.join(number.to_string()), file.bytes())?;
+impl<'a> Plan<'a> {
+    /// app.json leaves first and returns last, so that DevTools cannot take a half-written directory for an app.
+    /// If `is_live`, one that does not change stays.
+    pub fn new(dir: &'a Path, present: &Tree, wanted: &'a Tree, is_live: bool) -> Result<Self> {
+        let removed = present.iter().filter(|(name, _)| !wanted.contains_key(*name));
+        let mut steps: Vec<_> = removed.map(|(name, old)| Step::on(name, Some(old))).collect();
+        let mut staged = Vec::new();
+        for (name, file) in
+            wanted.iter().filter(|(name, new)| present.get(*name).is_none_or(|old| old.hash != new.hash))
+        {
+            steps.push(Step { staged: Some(staged.len()), ..Step::on(name, present.get(name)) });
+            staged.push(file);
+        }
+        let changed = steps.len();
+        check_paths(dir, &steps)?;
+        check_targets(dir, &steps)?;
+
+        let app_json = wanted.keys().filter(|name| path::name_of(name) == "app.json").min_by_key(|name| name.len());
+        if let Some(name) = app_json.filter(|_| changed > 0) {
+            let own_step = steps.iter().position(|step| step.name == *name).map(|index| steps.remove(index));
+            if own_step.is_some() || !is_live {
+                let parked = Some(staged.len());
+                if let Some(old) = present.get(name) {
+                    steps.insert(0, Step { parked, ..Step::on(name, Some(old)) });
+                }
+                let staged = own_step.map_or(parked, |step| step.staged);
+                steps.push(Step { staged, ..Step::on(name, None) });
             }
         }
-        fs::write(staging.join("draft"), serde_json::to_vec(&steps)?)?;
-        fs::rename(staging.join("draft"), staging.join(JOURNAL))
-    };
-    if let Err(cause) = stage() {
-        // If this fails too, the next run discards what is left.
-        let _ = fs::remove_dir_all(&staging);
-        return Err(files::cannot_write(dir, &cause).into());
+        Ok(Self { dir, steps, staged, changed })
     }
-    finish(dir, &steps, |_| true).map(|()| count)
+
+    /// Returns how many files it changed.
+    pub fn commit(self) -> Result<usize> {
+        if self.changed == 0 {
+            return Ok(0);
+        }
+        let staging = self.dir.join(STAGING);
+        if let Err(cause) = self.stage(&staging) {
+            // If this fails too, the next run discards what is left, or finishes it.
+            let _ = discard(&staging);
+            return Err(files::cannot_write(self.dir, &cause).into());
+        }
+        finish(self.dir, &self.steps, |_| true)?;
+        Ok(self.changed)
+    }
+
+    /// The staged files last before the journal does, and the journal before the first step is taken.
+    fn stage(&self, staging: &Path) -> io::Result<()> {
+        fs::create_dir(staging)?;
+        self.staged.par_iter().enumerate().try_for_each(|(number, file)| {
+            disk::write(&staging.join(number.to_string()), file.bytes(), file.is_executable)
+        })?;
+        disk::write(&staging.join("draft"), &serde_json::to_vec(&self.steps)?, false)?;
+        disk::flush_dir(staging)?;
+        disk::rename(&staging.join("draft"), &staging.join(JOURNAL))?;
+        disk::flush_dir(staging)?;
+        disk::flush_dir(self.dir)
+    }
 }
 
 /// Finishes or discards the work of a run that was interrupted.
@@ -104,18 +131,41 @@ pub fn recover(dir: &Path) -> Result<()> {
             .ok_or_else(|| files::damaged_record(STAGING))?;
     }
     check_paths(dir, &steps)?;
+    steps.iter_mut().try_for_each(|step| take_in_edit(dir, step))?;
     // A file that a bundler has written since the interruption is newer than the journal, and stays.
     finish(dir, &steps, |step| {
         let slot = |number: usize| staging.join(number.to_string()).symlink_metadata().ok();
         // A link that is put in place could lead a later step astray. Only the last, app.json, may be one.
         let is_last = steps.last().is_some_and(|last| std::ptr::eq(last, step));
         let is_staged = step.staged.is_none_or(|number| slot(number).is_some_and(|found| found.is_file() || is_last));
-        let is_same = read_file(&dir.join(&step.name)).ok().map(|file| step.old == Some(digest(&file)));
-        match step.parked {
-            Some(number) => slot(number).is_none() && is_same == Some(true),
-            None => is_staged && is_same != Some(false),
+        let is_same = read_file(&dir.join(&step.name)).ok().map(|file| step.old == Some(file.digest()));
+        match (step.parked, is_same) {
+            (Some(number), _) => slot(number).is_none() && is_same == Some(true),
+            (None, Some(is_same)) => is_staged && is_same,
+            // A file that was to be replaced, and has been deleted, stays deleted.
+            (None, None) => is_staged && (step.old.is_none() || step.staged.is_none()),
         }
     })
+}
+
+/// A file that was edited while `step` was waiting still has the last run's changes, and that run's record is about to go.
+fn take_in_edit(dir: &Path, step: &mut Step) -> Result<()> {
+    let staged = step.staged.map(|number| dir.join(STAGING).join(number.to_string()));
+    let is_waiting = step.old.is_some() && staged.as_ref().is_none_or(|staged| staged.is_file());
+    let current =
+        read_file(&dir.join(&step.name)).ok().filter(|current| is_waiting && step.old != Some(current.digest()));
+    match (current, staged, &step.old_text) {
+        (Some(current), Some(staged), Some(old)) => {
+            let merged = merge(&step.name, &File::new(old.as_str()), &read_file(&staged)?, &current)?;
+            write_file(&staged, merged.bytes())?;
+            step.old = Some(current.digest());
+        }
+        (Some(current), ..) if path::is_script(&step.name) && !marks::find(&step.name, &current).is_empty() => {
+            return Err(files::edited(dir, &[&step.name], false).into());
+        }
+        _ => {}
+    }
+    Ok(())
 }
 
 fn finish(dir: &Path, steps: &[Step], is_due: impl Fn(&Step) -> bool) -> Result<()> {
@@ -125,30 +175,33 @@ fn finish(dir: &Path, steps: &[Step], is_due: impl Fn(&Step) -> bool) -> Result<
         let target = dir.join(&step.name);
         let parent = path::dir_of(&step.name);
         let done = match (step.staged, step.parked) {
-            (_, Some(number)) => fs::rename(&target, staging.join(number.to_string())),
+            (_, Some(number)) => disk::rename(&target, &staging.join(number.to_string())),
             (Some(number), _) => (if made.insert(parent) { fs::create_dir_all(dir.join(parent)) } else { Ok(()) })
-                .and_then(|()| fs::rename(staging.join(number.to_string()), &target)),
+                .and_then(|()| disk::rename(&staging.join(number.to_string()), &target)),
             (None, None) => remove_with_empty_parents(dir, &step.name),
         };
         done.map_err(|cause| files::cannot_write(&target, &cause))?;
     }
-    // The journal goes first: replaying it over the finished directory could remove what it has just put there.
-    let clean = || ignore_missing(fs::remove_file(staging.join(JOURNAL))).and_then(|()| fs::remove_dir_all(&staging));
-    Ok(clean().map_err(|cause| files::cannot_write(&staging, &cause))?)
+    let touched: BTreeSet<_> = steps.iter().flat_map(|step| path::ancestors(&step.name)).collect();
+    let flushed = touched.into_par_iter().try_for_each(|touched| disk::flush_dir(&dir.join(touched)));
+    Ok(flushed.and_then(|()| discard(&staging)).map_err(|cause| files::cannot_write(&staging, &cause))?)
+}
+
+/// The journal goes first: without its staged files, it would remove what they were to replace.
+fn discard(staging: &Path) -> io::Result<()> {
+    disk::remove(&staging.join(JOURNAL))?;
+    disk::flush_dir(staging)?;
+    disk::remove_all(staging)
 }
 
 fn remove_with_empty_parents(dir: &Path, name: &str) -> io::Result<()> {
-    ignore_missing(fs::remove_file(dir.join(name)))?;
+    disk::remove(&dir.join(name))?;
     for parent in path::ancestors(name).filter(|parent| !parent.is_empty()) {
-        if ignore_missing(fs::remove_dir(dir.join(parent))).is_err() {
+        if disk::ignore_missing(fs::remove_dir(dir.join(parent))).is_err() {
             break;
         }
     }
     Ok(())
-}
-
-fn ignore_missing(result: io::Result<()>) -> io::Result<()> {
-    result.or_else(|cause| if cause.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(cause) })
 }
 
 /// Refuses steps that would leave `dir` through a link, or that something stands in the way of.
@@ -171,6 +224,24 @@ fn check_paths(dir: &Path, steps: &[Step]) -> Result<()> {
         let target = dir.join(&step.name);
         if step.old.is_none() && target.is_dir() && !removed.iter().any(|name| path::is_inside(name, &step.name)) {
             return Err(files::not_ours(&target).into());
+        }
+    }
+    Ok(())
+}
+
+/// Refuses to replace what no record could bring back: a link, or a file that was not read.
+fn check_targets(dir: &Path, steps: &[Step]) -> Result<()> {
+    // Where letter case does not count, a name that has only changed its case finds the file of the old one.
+    let removed: BTreeSet<_> =
+        steps.iter().filter(|step| step.staged.is_none()).map(|step| step.name.to_lowercase()).collect();
+    for step in steps {
+        let target = dir.join(&step.name);
+        match target.symlink_metadata() {
+            Ok(found) if found.is_symlink() => return Err(files::through_symlink(&target, &step.name).into()),
+            Ok(found) if found.is_file() && step.old.is_none() && !removed.contains(&step.name.to_lowercase()) => {
+                return Err(files::not_ours(&target).into());
+            }
+            _ => {}
         }
     }
     Ok(())

@@ -1,102 +1,47 @@
 //! Directories on disk: reading one whole, undoing what vpt did to it, and writing one safely.
 
-mod delta;
+mod disk;
 mod journal;
 mod lock;
+mod merge;
+mod original;
 mod read;
 mod record;
-mod write;
+mod source;
+mod target;
+mod undo;
+mod workspace;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-pub use read::{read_file, read_stream, read_tree};
-pub use record::Stage;
-
+use self::lock::DirLock;
+use self::original::Original;
+pub use self::read::{read_file, read_stream, read_tree};
+pub use self::record::Stage;
+pub use self::target::{Destination, Target};
+pub use self::undo::OnEdit;
+pub use self::workspace::Workspace;
 use crate::base::diagnostic::{Diagnostic, files};
 use crate::base::file::File;
 use crate::base::memo::Memo;
-use crate::base::output::Output;
-use crate::base::tree::Tree;
-use lock::DirLock;
 
 /// What one rebuild of `--watch` keeps for the next. The default keeps nothing.
 #[derive(Default)]
 pub struct Cache {
     files: Memo<Result<File, Diagnostic>>,
-    deltas: Memo<String>,
+    originals: Memo<Original>,
 }
 
 impl Cache {
     pub fn remembering() -> Self {
-        Self { files: Memo::remembering(), deltas: Memo::remembering() }
+        Self { files: Memo::remembering(), originals: Memo::remembering() }
     }
 
     pub fn sweep(&mut self, failed: bool) {
         self.files.sweep(failed);
-        self.deltas.sweep(failed);
-    }
-}
-
-#[derive(Default)]
-pub struct Destination {
-    /// `None` for in place.
-    pub out: Option<PathBuf>,
-    /// Whether to stop after the checks.
-    pub dry_run: bool,
-    /// Whether DevTools has it open, and would start afresh if app.json went away for a moment.
-    pub is_live: bool,
-}
-
-impl Destination {
-    /// Refuses to write where that could harm the input `dir`.
-    pub fn check(&self, dir: &Path) -> Result<()> {
-        let Some(out) = &self.out else { return Ok(()) };
-        let (real_dir, real_out) = (real_path(dir)?, real_path(out)?);
-        if real_dir.starts_with(&real_out) {
-            return Err(files::overlap(dir, out).into());
-        } else if real_out.starts_with(&real_dir) && !read::is_kept_apart(&real_dir, &real_out) {
-            return Err(files::out_is_input(out).into());
-        }
-        Ok(())
-    }
-}
-
-/// The directory that a command reads, held against other runs until the command has written.
-pub struct Workspace {
-    dir: PathBuf,
-    /// The directory as it is.
-    pub on_disk: Tree,
-    lock: DirLock,
-}
-
-impl Workspace {
-    /// Waits for any other run on `dir`, and finishes one that was interrupted.
-    pub fn open(dir: &Path) -> Result<Self> {
-        Self::reopen(dir, &Cache::default())
-    }
-
-    pub fn reopen(dir: &Path, cache: &Cache) -> Result<Self> {
-        let lock = DirLock::acquire(dir)?;
-        journal::recover(dir)?;
-        Ok(Self { dir: dir.to_owned(), on_disk: read_tree(dir, &cache.files)?, lock })
-    }
-
-    /// Writes `output`, which `stage` made from `input`. Returns how many files changed.
-    pub fn write(
-        self,
-        destination @ Destination { out, dry_run, .. }: &Destination,
-        stage: Stage,
-        input: &Tree,
-        output: Output,
-        cache: &Cache,
-    ) -> Result<usize> {
-        let files = write::with_record(output, stage, input, &cache.deltas)?;
-        let Some(out) = out else { return write::write_in_place(&self.dir, &self.on_disk, &files, *dry_run) };
-        // Never hold two locks: two runs in opposite directions would wait for each other.
-        drop(self.lock);
-        write::write_elsewhere(out, &files, destination, cache)
+        self.originals.sweep(failed);
     }
 }
 
@@ -141,8 +86,9 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
         std::fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
         let mut draft = path.as_os_str().to_owned();
         draft.push(format!(".{}.vpt-draft", std::process::id()));
-        std::fs::write(&draft, bytes).and_then(|()| std::fs::rename(&draft, path)).inspect_err(|_| {
-            let _ = std::fs::remove_file(&draft);
+        let draft = Path::new(&draft);
+        disk::write(draft, bytes, false).and_then(|()| disk::rename(draft, path)).inspect_err(|_| {
+            let _ = std::fs::remove_file(draft);
         })
     };
     Ok(write().map_err(|cause| files::cannot_write(path, &cause))?)

@@ -15,7 +15,7 @@ use crate::base::memo::Memo;
 use crate::base::tree::Tree;
 
 const MAX_FILES: usize = 200_000;
-const MAX_FILE_BYTES: u64 = 256 << 20;
+pub const MAX_FILE_BYTES: u64 = 256 << 20;
 const MAX_TOTAL_BYTES: u64 = 1 << 30;
 
 /// That of FAT, the coarsest in use.
@@ -23,16 +23,19 @@ const CLOCK_RESOLUTION: std::time::Duration = std::time::Duration::from_secs(2);
 
 pub fn read_file(path: &Path) -> Result<File, Diagnostic> {
     let cannot_read = |cause| files::cannot_read(path, &cause);
-    let size = path.metadata().map_err(cannot_read)?.len();
+    let metadata = path.metadata().map_err(cannot_read)?;
+    let size = metadata.len();
     if size > MAX_FILE_BYTES {
         return Err(files::too_large(&path.display().to_string(), MAX_FILE_BYTES));
     }
     // A device or a pipe has no size to go by, so the reading has a limit too.
-    read_stream(std::fs::File::open(path).map_err(cannot_read)?, size as usize, path)
+    let mut file = read_stream(std::fs::File::open(path).map_err(cannot_read)?, size as usize, path)?;
+    file.is_executable = is_executable(&metadata);
+    Ok(file)
 }
 
 /// Does not read a file again whose size and time are the same, once that time is too old to hide a second write.
-pub fn read_remembered(path: &Path, memo: &Memo<Result<File, Diagnostic>>) -> Result<File, Diagnostic> {
+fn read_remembered(path: &Path, memo: &Memo<Result<File, Diagnostic>>) -> Result<File, Diagnostic> {
     let stamp = path.metadata().ok().and_then(|found| Some((found.len(), found.modified().ok()?, change_time(&found))));
     match stamp.filter(|(_, modified, _)| modified.elapsed().is_ok_and(|age| age > CLOCK_RESOLUTION)) {
         Some(stamp) => memo.get((path, stamp), || read_file(path)),
@@ -52,7 +55,10 @@ pub fn read_stream(stream: impl Read, expected: usize, name: &Path) -> Result<Fi
 }
 
 pub fn read_tree(dir: &Path, memo: &Memo<Result<File, Diagnostic>>) -> Result<Tree> {
-    let names = list(dir)?;
+    read_files(dir, Listing::of(dir)?.files, memo)
+}
+
+pub fn read_files(dir: &Path, names: Vec<String>, memo: &Memo<Result<File, Diagnostic>>) -> Result<Tree> {
     let read = |name: String| Ok((read_remembered(&dir.join(&name), memo)?, name));
     let files: Vec<Result<_, Diagnostic>> = names.into_par_iter().map(read).collect();
     let tree: Tree = files.into_iter().map(|read| read.map(|(file, name)| (name, file))).collect::<Result<_, _>>()?;
@@ -60,37 +66,59 @@ pub fn read_tree(dir: &Path, memo: &Memo<Result<File, Diagnostic>>) -> Result<Tr
     Ok(tree)
 }
 
-/// The names of the files under `dir`, refused before any is read if they are too many or too large.
-fn list(dir: &Path) -> Result<Vec<String>> {
-    if !dir.is_dir() {
-        return Err(files::cannot_read(dir, &"it is not a directory").into());
-    }
-    let app_root = app_root(dir);
-    let (mut names, mut total) = (Vec::new(), 0);
-    for entry in WalkDir::new(dir)
-        .follow_links(true)
-        .min_depth(1)
-        .into_iter()
-        .filter_entry(|entry| is_content(entry, app_root.as_deref()))
-    {
-        let entry = entry.map_err(|cause| files::cannot_read(cause.path().unwrap_or(dir), &cause))?;
-        if !entry.file_type().is_file() {
-            continue;
+#[derive(Default)]
+pub struct Listing {
+    pub files: Vec<String>,
+    /// The directories that vpt has written, whose files are not listed.
+    pub outputs: Vec<String>,
+}
+
+impl Listing {
+    /// Refuses before any file is read if they are too many or too large.
+    pub fn of(dir: &Path) -> Result<Self> {
+        if !dir.is_dir() {
+            return Err(files::cannot_read(dir, &"it is not a directory").into());
         }
-        let segments: Option<Vec<_>> = entry.path().strip_prefix(dir)?.iter().map(|name| name.to_str()).collect();
-        let name = segments.ok_or_else(|| files::name_not_unicode(entry.path()))?.join("/");
-        let size = entry.metadata().map_err(|cause| files::cannot_read(entry.path(), &cause))?.len();
-        total += size;
-        if size > MAX_FILE_BYTES {
-            return Err(files::too_large(&name, MAX_FILE_BYTES).into());
-        } else if total > MAX_TOTAL_BYTES {
-            return Err(files::too_large(&dir.display().to_string(), MAX_TOTAL_BYTES).into());
-        } else if names.len() == MAX_FILES {
-            return Err(files::too_many_files(dir, MAX_FILES).into());
+        let app_root = app_root(dir);
+        let mut listing = Self::default();
+        let mut total = 0;
+        let mut entries = WalkDir::new(dir).follow_links(true).min_depth(1).into_iter().filter_entry(is_content);
+        while let Some(entry) = entries.next() {
+            let entry = match entry {
+                // Editors lock a file with a link that leads nowhere.
+                Err(cause) if cause.path().is_some_and(|path| path.is_symlink() && !path.exists()) => continue,
+                entry => entry.map_err(|cause| files::cannot_read(cause.path().unwrap_or(dir), &cause))?,
+            };
+            let segments: Option<Vec<_>> = entry.path().strip_prefix(dir)?.iter().map(|name| name.to_str()).collect();
+            let name = segments.ok_or_else(|| files::name_not_unicode(entry.path()))?.join("/");
+            if entry.file_type().is_dir() && is_output(entry.path()) && Some(entry.path()) != app_root.as_deref() {
+                entries.skip_current_dir();
+                listing.outputs.push(name);
+            } else if entry.file_type().is_file() {
+                let size = entry.metadata().map_err(|cause| files::cannot_read(entry.path(), &cause))?.len();
+                total += size;
+                if size > MAX_FILE_BYTES {
+                    return Err(files::too_large(&name, MAX_FILE_BYTES).into());
+                } else if total > MAX_TOTAL_BYTES {
+                    return Err(files::too_large(&dir.display().to_string(), MAX_TOTAL_BYTES).into());
+                } else if listing.files.len() == MAX_FILES {
+                    return Err(files::too_many_files(dir, MAX_FILES).into());
+                }
+                listing.files.push(name);
+            }
         }
-        names.push(name);
+        Ok(listing)
     }
-    Ok(names)
+}
+
+#[cfg(unix)]
+fn is_executable(found: &std::fs::Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::mode(found) & 0o100 != 0
+}
+
+#[cfg(not(unix))]
+fn is_executable(_: &std::fs::Metadata) -> bool {
+    false
 }
 
 /// A copy may keep the time of its source, but on Unix it cannot keep this one.
@@ -105,11 +133,11 @@ fn change_time(found: &std::fs::Metadata) -> Option<std::time::SystemTime> {
     found.created().ok()
 }
 
-fn is_content(entry: &DirEntry, app_root: Option<&Path>) -> bool {
+fn is_content(entry: &DirEntry) -> bool {
     match entry.file_name().to_str() {
         Some(".git" | journal::STAGING) => false,
         Some("node_modules") => !is_installed(entry.path()),
-        _ => !entry.file_type().is_dir() || !is_output(entry.path()) || Some(entry.path()) == app_root,
+        _ => true,
     }
 }
 

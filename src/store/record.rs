@@ -1,19 +1,22 @@
-//! The record that vpt leaves in its output: which files it wrote, and how to get the input back.
-//!
-//! Every command first undoes the earlier run. That one rule gives the idle second run, the rebuild over
-//! placed output, and questions asked of a placed directory.
+//! The record that vpt leaves in its output: which files it wrote, and all of the input that is no longer there.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{delta, is_contained};
+use super::original::Original;
+use super::{is_contained, merge};
 use crate::base::diagnostic::files;
 use crate::base::file::{Age, File};
+use crate::base::memo::Memo;
+use crate::base::output::Output;
+use crate::base::path;
 use crate::base::tree::Tree;
+use crate::host;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// The two halves of vpt. Each keeps its own record, so that `place` can run on hotcode's output.
 #[derive(Clone, Copy)]
@@ -30,41 +33,19 @@ impl Stage {
             Self::Hotcode => "vpt-hotcode.lock",
         }
     }
-
-    /// The settings that this stage last ran with, if it has run.
-    pub fn settings<T: serde::de::DeserializeOwned>(self, on_disk: &Tree) -> Result<Option<T>> {
-        let record = on_disk.get(self.record_name()).map(|file| Record::parse(self.record_name(), file)).transpose()?;
-        Ok(record.and_then(|record| serde_json::from_value(record.settings).ok()))
-    }
-
-    /// What this stage was given, with anything written since on top.
-    pub fn undo(self, on_disk: &Tree) -> Result<Tree> {
-        let mut tree = on_disk.clone();
-        let Some(file) = tree.remove(self.record_name()) else { return Ok(tree) };
-        let record = Record::parse(self.record_name(), &file)?;
-        let is_intact = |name: &String| on_disk.get(name).is_some_and(|file| record.wrote(name, file));
-        tree.retain(|name, _| !(record.generated.contains_key(name) && is_intact(name)));
-        for (_, file) in tree.iter_mut().filter(|(name, _)| is_intact(name)) {
-            file.age = file.age.max(Age::Kept);
-        }
-        for (name, Original { base, delta }) in &record.originals {
-            if tree.contains_key(name) || !base.iter().all(is_intact) {
-                continue;
-            }
-            let base = base.as_ref().map_or(&[][..], |base| on_disk[base].bytes());
-            let bytes = delta::decode(delta, base).ok_or_else(|| files::damaged_record(self.record_name()))?;
-            let mut file = File::new(bytes);
-            file.age = if record.stale.contains(name) { Age::Stale } else { Age::Restored };
-            tree.insert(name.clone(), file);
-        }
-        Ok(tree)
-    }
 }
 
-#[derive(Serialize, Deserialize)]
+pub fn is_record(name: &str) -> bool {
+    name == Stage::Place.record_name() || name == Stage::Hotcode.record_name()
+}
+
+#[derive(Default, Serialize, Deserialize)]
 pub struct Record {
+    /// Its own file's.
+    #[serde(skip)]
+    pub name: &'static str,
     version: u32,
-    settings: serde_json::Value,
+    pub settings: serde_json::Value,
     /// Hashes of the files that passed through unchanged.
     pub copied: BTreeMap<String, String>,
     /// Hashes of the files that vpt made or changed.
@@ -73,44 +54,86 @@ pub struct Record {
     /// Those of `originals` that are from a build which a later one has replaced.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub stale: BTreeSet<String>,
-}
-
-/// An input file that is no longer there as it was.
-#[derive(Serialize, Deserialize)]
-pub struct Original {
-    pub base: Option<String>,
-    pub delta: String,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub executable: BTreeSet<String>,
+    /// In a directory that began as an `--out`, the input files that someone else put there.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub strangers: BTreeSet<String>,
+    /// What vpt wrote to the settings files, by which its changes are told from those that are made afterwards.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub texts: BTreeMap<String, String>,
 }
 
 impl Record {
-    pub fn new(settings: serde_json::Value, originals: BTreeMap<String, Original>) -> Self {
-        Self {
+    /// The record of a run that made `output` from `input`.
+    pub fn of(stage: Stage, input: &Tree, output: &Output, memo: &Memo<Original>) -> Self {
+        let passes = |name: &str| input.get(name).zip(output.files.get(name)).is_some_and(|(a, b)| a.hash == b.hash);
+        let gone: Vec<_> = input.iter().filter(|(name, _)| !passes(name)).collect();
+        let names_where = |test: fn(&File) -> bool| {
+            gone.iter().filter(|(_, file)| test(file)).map(|(name, _)| (*name).clone()).collect()
+        };
+        let pack = |(name, file): &(&String, &File)| ((*name).clone(), memo.get(file.hash, || Original::pack(file)));
+        let mut record = Self {
+            name: stage.record_name(),
             version: VERSION,
-            settings,
-            copied: BTreeMap::new(),
-            generated: BTreeMap::new(),
-            originals,
-            stale: BTreeSet::new(),
+            settings: output.settings.clone(),
+            originals: gone.par_iter().map(pack).collect(),
+            stale: names_where(|file| file.age == Age::Stale),
+            executable: names_where(|file| file.is_executable),
+            ..Self::default()
+        };
+        for (name, file) in output.files.iter() {
+            let hashes = if passes(name) { &mut record.copied } else { &mut record.generated };
+            hashes.insert(name.clone(), digest(file));
+            let may_be_merged = host::is_project_file(name) || (merge::is_mergeable(name) && !passes(name));
+            if may_be_merged && let Ok(text) = file.text(name) {
+                record.texts.insert(name.clone(), text.to_owned());
+            }
         }
+        record
     }
 
-    pub fn parse(name: &str, file: &File) -> Result<Self> {
-        let record: Option<Self> = serde_json::from_str(file.text(name)?).ok();
+    pub fn read(stage: Stage, on_disk: &Tree) -> Result<Option<Self>> {
+        let name = stage.record_name();
+        let Some(file) = on_disk.get(name) else { return Ok(None) };
+        let record: Option<Self> = serde_json::from_str(&file.decoded(name)?).ok();
         let is_sound = |record: &Self| {
-            record.version == VERSION && record.names().chain(record.originals.keys()).all(|name| is_contained(name))
+            (1..=VERSION).contains(&record.version)
+                && record.names().chain(record.originals.keys()).all(|name| is_contained(name))
         };
-        Ok(record.filter(is_sound).ok_or_else(|| files::damaged_record(name))?)
+        let record = record.filter(is_sound).ok_or_else(|| files::damaged_record(name))?;
+        Ok(Some(Self { name, ..record }))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &String> {
         self.copied.keys().chain(self.generated.keys())
     }
 
+    pub fn hash_of(&self, name: &str) -> Option<&String> {
+        self.generated.get(name).or_else(|| self.copied.get(name))
+    }
+
+    /// Whether `file` is what vpt left at `name`. Version 1 hashed the bytes as they were.
     pub fn wrote(&self, name: &str, file: &File) -> bool {
-        self.generated.get(name).or_else(|| self.copied.get(name)) == Some(&digest(file))
+        self.hash_of(name).is_some_and(|hash| *hash == file.digest() || *hash == digest(file))
+    }
+
+    /// Whether a bundler has written code into `tree` since this run. Hashed chunks come with a new manifest.
+    pub fn is_outdated(&self, tree: &Tree) -> bool {
+        let (rewritten, added): (Vec<_>, Vec<_>) = (tree.iter())
+            .filter(|(name, file)| !self.wrote(name, file))
+            .map(|(name, _)| name.as_str())
+            .partition(|name| self.hash_of(name).is_some());
+        let has_script = |names: &[&str]| names.iter().any(|name| path::is_script(name));
+        let may_be_manifest = |name: &&str| name.ends_with(".json") && !merge::is_mergeable(name);
+        has_script(&rewritten) || (has_script(&added) && rewritten.iter().any(may_be_manifest))
     }
 }
 
+/// A hash that stays the same when git changes the line endings.
 pub fn digest(file: &File) -> String {
-    format!("{:016x}", file.hash)
+    match file.contains("\r\n").then(|| str::from_utf8(file.bytes())) {
+        Some(Ok(text)) => File::new(text.replace("\r\n", "\n")).digest(),
+        _ => file.digest(),
+    }
 }

@@ -5,12 +5,18 @@ import { BINARY } from './binary.mjs'
 import { tree } from './inspect.mjs'
 import { project, scratch } from './scratch.mjs'
 
-/** Any exit status is returned, but a panic, a signal or a hang fails the test. */
+/** Success, a refusal, and wrong flags. A panic exits with 70. */
+const ORDERLY = [0, 1, 2]
+
+export function assertNoCrash({ error, signal, status, stderr }) {
+  assert.ifError(error)
+  assert.ok(ORDERLY.includes(status), `vpt crashed (${signal ?? status}): ${stderr.slice(0, 400)}`)
+}
+
+/** A refusal is returned, but a panic, a signal or a hang fails the test. */
 export function vpt(args, options) {
   const run = spawnSync(BINARY, args, { encoding: 'utf8', timeout: 60_000, maxBuffer: 1 << 28, ...options })
-  assert.ifError(run.error)
-  const crashed = run.signal || run.status > 100 || run.stderr.includes('panicked at')
-  assert.ok(!crashed, `vpt crashed (${run.signal ?? run.status}): ${run.stderr.slice(0, 400)}`)
+  assertNoCrash(run)
   return { ...run, output: run.stdout + run.stderr }
 }
 
@@ -52,5 +58,5 @@ export function refuses(dir, args, ...parts) {
 /** Placing a project of `files` in place must be refused. */
 export function refusesProject(files, ...parts) {
   const dir = project(files)
-  return refuses(dir, ['place', dir], ...parts)
+  return refuses(dir, ['place', dir, '--in-place'], ...parts)
 }

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use super::{Diagnostic, Excerpt, grouped};
+use super::{Diagnostic, Excerpt, grouped, listed};
 
 pub fn cannot_read(path: &Path, cause: &dyn std::fmt::Display) -> Diagnostic {
     Diagnostic::error(format!("cannot read {}: {cause}", path.display()))
@@ -64,12 +64,47 @@ pub fn not_ours(path: &Path) -> Diagnostic {
         .help("move or delete it, or choose another --out directory")
 }
 
+pub fn looks_like_source(dir: &Path, sign: &str, command: &str) -> Diagnostic {
+    Diagnostic::error(format!("{} looks like source, and this command would rewrite it: {sign}", dir.display()))
+        .note("if it is a build that you keep in git, add --in-place")
+        .help(format!("write to another directory:\n  {command}"))
+}
+
+/// `can_set_aside` says whether the record can do without them.
+pub fn edited(dir: &Path, files: &[&str], can_set_aside: bool) -> Diagnostic {
+    let dir = dir.display();
+    let title = match files {
+        [file] => format!("{file} in {dir} has been edited or renamed, and still holds code that vpt wrote"),
+        _ => format!(
+            "files in {dir} have been edited or renamed, and still hold code that vpt wrote:\n{}",
+            listed(files)
+        ),
+    };
+    let mut help = "undo that, or write the whole file anew from its source".to_owned();
+    if can_set_aside {
+        help += &format!("; or `vpt restore {dir} --force` brings the original back, with yours beside it as .edited");
+    }
+    Diagnostic::error(title).note("taking it for input, or replacing it, would lose someone's work").help(help)
+}
+
+pub fn out_has_only_copy(out: &Path) -> Diagnostic {
+    let out = out.display();
+    Diagnostic::error(format!("--out {out} was rewritten in place, and its record has the only copy of its files"))
+        .help(format!("choose another directory, or empty this one; `vpt restore {out}` brings its files back"))
+}
+
+pub fn record_too_large(name: &str, limit: u64) -> Diagnostic {
+    Diagnostic::error(format!("{name} would be larger than vpt's limit of {} bytes", grouped(limit)))
+        .note("it holds every file that vpt changes or leaves out, those of earlier builds too")
+        .help("have the bundler empty the directory before it builds")
+}
+
 pub fn through_symlink(link: &Path, file: &str) -> Diagnostic {
     Diagnostic::error(format!("changing {file} would write through the symbolic link {}", link.display()))
         .help("replace the link with a copy, or write to a plain directory with --out")
 }
 
 pub fn damaged_record(file: &str) -> Diagnostic {
-    Diagnostic::error(format!("{file} is damaged, or was written by another version of vpt"))
-        .help("empty the directory that holds it and build again")
+    Diagnostic::error(format!("{file} is damaged, or was written by a later version of vpt"))
+        .help("update vpt, or put back the file as it was; if the directory is a build, empty it and build again")
 }

@@ -93,3 +93,9 @@ pub fn no_scripts(dir: &std::path::Path) -> Diagnostic {
     Diagnostic::error(format!("there is no script in {}", dir.display()))
         .help("give the directory that the bundler wrote")
 }
+
+pub fn undone(files: &[&String]) -> Diagnostic {
+    Diagnostic::warning("the build has changed since `vpt hotcode` ran, so what that did has been undone")
+        .note(format!("it had rewritten:\n{}", listed(files)))
+        .help("to probe or trim this build, run hotcode again before `vpt place`")
+}

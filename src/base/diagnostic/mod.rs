@@ -128,6 +128,14 @@ impl Diagnostic {
             .elements(help.iter().map(|help| Level::HELP.message(help)))
     }
 
+    /// What makes it the same message after an edit, which moves lines and changes sizes.
+    pub fn identity(&self) -> String {
+        let Parts { title, excerpt, notes, .. } = &*self.0;
+        let place = excerpt.iter().flat_map(|at| [at.file.as_str(), &at.text[at.marked.clone()]]);
+        let words = std::iter::once(title).chain(notes).flat_map(|text| text.split_whitespace());
+        words.filter(|word| word.contains(char::is_alphabetic)).chain(place).collect::<Vec<_>>().join(" ")
+    }
+
     /// With colour, which the stream takes out again unless it is a terminal.
     pub fn render(&self) -> String {
         Renderer::styled().term_width(120).render(&[self.group()]) + "\n"

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::inputs::{read_build, read_profile};
+use super::inputs::{open_build, read_profile};
 use crate::base::diagnostic::{Diagnostic, files, grouped, hotcode};
 use crate::cli::hotcode_args::CollectArgs;
 use crate::hotcode::build::Build;
@@ -13,13 +13,13 @@ use crate::hotcode::listen::Listener;
 use crate::hotcode::profile::Profile;
 use crate::hotcode::split::matching::record_misses;
 use crate::report;
-use crate::store::{self, Workspace};
+use crate::store;
 
 pub fn run(args: &CollectArgs) -> Result<()> {
     let standard_input = (args.logs.is_empty() && args.listen.is_none()).then_some(Path::new("-"));
     let logs: Vec<_> =
         args.logs.iter().map(|log| log.as_path()).chain(standard_input).map(read_log).collect::<Result<_>>()?;
-    let build = args.build.as_deref().map(|dir| read_build(&Workspace::open(dir)?.on_disk)).transpose()?;
+    let build = args.build.as_deref().map(open_build).transpose()?;
     if !logs.is_empty() {
         merge(args, build.as_ref(), logs)?;
     }

@@ -6,18 +6,19 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::collect;
-use super::inputs::{default_dir, read_build, read_profile, read_project};
+use super::inputs::{default_dir, open_build, open_target, read_build, read_profile, read_project};
 use crate::base::diagnostic::project::placed_without_record;
 use crate::base::diagnostic::{grouped, hotcode};
 use crate::base::output::Output;
 use crate::base::terminal::{HEADING, printable};
+use crate::base::tree::Tree;
 use crate::cli::hotcode_args::{BuildArgs, Hotcode, TrainedArgs};
 use crate::hotcode::build::Build;
 use crate::hotcode::filter::Filter;
 use crate::hotcode::{explain, remove, slot, split};
-use crate::input::is_leftover;
+use crate::input::marks::is_leftover;
 use crate::report;
-use crate::store::{Destination, Stage, Workspace};
+use crate::store::{Cache, Destination, Stage, Workspace};
 
 pub fn run(command: &Hotcode) -> Result<()> {
     match command {
@@ -37,23 +38,19 @@ pub fn run(command: &Hotcode) -> Result<()> {
 }
 
 /// Reads a build, lets `change` make a summary and the output, and writes both.
-fn transform(args: &BuildArgs, change: impl FnOnce(&Build, &Filter) -> Result<(String, Output)>) -> Result<()> {
-    let (workspace, destination) =
-        (Workspace::open(&args.dir)?, Destination { out: args.out.clone(), ..Destination::default() });
-    destination.check(&args.dir)?;
-    let build = read_build(&workspace.on_disk)?;
+fn transform(args: &BuildArgs, change: impl FnOnce(&Build, &Filter) -> Result<(String, Tree)>) -> Result<()> {
+    let cache = Cache::default();
+    let destination =
+        Destination { out: args.out.clone(), may_rewrite_source: args.in_place, ..Destination::default() };
+    let workspace = Workspace::open(&args.dir, &cache)?;
+    let build = read_build(&workspace)?;
+    let target = open_target(workspace, &build.input, &destination, &cache)?;
     if build.scripts.is_empty() {
         let refusal = if build.tree.values().any(is_leftover) { placed_without_record } else { hotcode::no_scripts };
         return Err(refusal(&args.dir).into());
     }
     let (summary, output) = change(&build, &Filter::new(&args.include, &args.exclude)?)?;
-    workspace.write(
-        &destination,
-        Stage::Hotcode,
-        &build.input,
-        output.nest(&build.root, &build.input),
-        &Default::default(),
-    )?;
+    target.write(Stage::Hotcode, &build.input, Output::nesting(&output, &build.root, &build.input))?;
     report::print(&summary)
 }
 
@@ -70,7 +67,7 @@ fn instrument(args: &BuildArgs, options: &slot::Options<'_>) -> Result<()> {
     })
 }
 
-fn split(args: &TrainedArgs, build: &Build, filter: &Filter) -> Result<(String, Output)> {
+fn split(args: &TrainedArgs, build: &Build, filter: &Filter) -> Result<(String, Tree)> {
     let project = read_project(&args.build.dir, &mut build.input.clone(), None, None)?;
     project.entries.faults.check()?;
     let (output, split::Outcome { functions, matched, moved }) =
@@ -85,9 +82,9 @@ fn split(args: &TrainedArgs, build: &Build, filter: &Filter) -> Result<(String, 
 }
 
 /// The bytes of each script before and after.
-fn savings(build: &Build, output: &Output) -> String {
+fn savings(build: &Build, output: &Tree) -> String {
     let sizes: Vec<_> =
-        build.scripts.iter().map(|id| (printable(id), build.tree[id].size(), output.files[id].size())).collect();
+        build.scripts.iter().map(|id| (printable(id), build.tree[id].size(), output[id].size())).collect();
     let total = ("in all".to_owned(), sizes.iter().map(|row| row.1).sum(), sizes.iter().map(|row| row.2).sum());
     let mut text = format!("{HEADING}{:>12} {:>12} {:>7}  chunk{HEADING:#}\n", "before", "after", "saved");
     for (name, before, after) in sizes.into_iter().chain([total]) {
@@ -102,7 +99,7 @@ fn explain(first: Option<&str>, second: Option<&Path>, profile: Option<&Path>) -
     let words: Vec<&Path> = first.map(Path::new).into_iter().chain(second).collect();
     let number = |word: &Path| word.to_str()?.trim_start_matches('#').parse::<usize>().ok();
     let dir = words.iter().copied().find(|word| number(word).is_none()).unwrap_or_else(|| default_dir());
-    let build = || read_build(&Workspace::open(dir)?.on_disk);
+    let build = || open_build(dir);
     match (words.iter().find_map(|word| number(word)), profile) {
         (Some(number), _) => report::print(&explain::locate(&build()?, number)?.render()),
         (None, Some(profile)) => report::print(&explain::coverage(&build()?, &read_profile(profile)?)?),

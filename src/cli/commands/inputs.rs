@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::base::diagnostic::project;
+use crate::base::diagnostic::{files, project};
 use crate::base::path;
 use crate::base::tree::Tree;
 use crate::host::PROJECT_FILE;
@@ -13,10 +13,12 @@ use crate::hotcode::profile::Profile;
 use crate::input::manifest::Manifest;
 use crate::input::tools::{Location, ProjectFile, Tools, declared_root};
 use crate::input::{Origin, Project};
-use crate::store::{self, Stage};
+use crate::place;
+use crate::store::{self, Cache, Destination, OnEdit, Target, Workspace};
 use crate::syntax::json::Json;
 
-const ADOPTED_MANIFEST: &str = ".vite/named-manifest.json";
+/// Where a manifest from outside the directory joins the input, so that the record keeps it.
+pub const ADOPTED_MANIFEST: &str = ".vite/named-manifest.json";
 
 /// The build to answer questions about, when none is named.
 pub fn default_dir() -> &'static Path {
@@ -24,8 +26,38 @@ pub fn default_dir() -> &'static Path {
 }
 
 /// Undoes both halves of vpt, so that any command can follow any other in one directory.
-pub fn read_build(on_disk: &Tree) -> Result<Build> {
-    Build::new(Stage::Hotcode.undo(&Stage::Place.undo(on_disk)?)?)
+pub fn read_build(workspace: &Workspace) -> Result<Build> {
+    let mut input = workspace.original(OnEdit::Refuse)?;
+    // Hotcode also takes scripts that are no app. Nothing among those is known to be stale.
+    let project = workspace.has_record().then(|| read_project(&workspace.dir, &mut input, None, None).ok()).flatten();
+    Build::new(input, &project.as_ref().map_or_else(Vec::new, place::stale_files))
+}
+
+pub fn open_build(dir: &Path) -> Result<Build> {
+    read_build(&Workspace::open(dir, &Cache::default())?)
+}
+
+/// Where to write what is made of `input`, which was read from `workspace`. That is never source, unless the user says so.
+pub fn open_target<'a>(
+    workspace: Workspace,
+    input: &Tree,
+    destination: &'a Destination,
+    cache: &'a Cache,
+) -> Result<Target<'a>> {
+    let rewrites = destination.out.is_none() && !destination.dry_run && !destination.may_rewrite_source;
+    if rewrites && let Some(sign) = workspace.sign_of_source(input) {
+        let out = workspace.dir.join(input.unused_dir("dist"));
+        let out = out.strip_prefix(".").unwrap_or(&out);
+        let words = std::env::args_os().skip(1).chain(["--out".into(), out.into()]);
+        let words: Vec<_> = words.map(|word| for_shell(&word.to_string_lossy())).collect();
+        return Err(files::looks_like_source(&workspace.dir, &sign, &format!("vpt {}", words.join(" "))).into());
+    }
+    Target::open(workspace, destination, cache)
+}
+
+fn for_shell(word: &str) -> String {
+    let is_plain = word.chars().all(|character| character.is_alphanumeric() || r"-_./\:=".contains(character));
+    if is_plain { word.to_owned() } else { format!("\"{word}\"") }
 }
 
 pub fn read_profile(path: &Path) -> Result<Profile> {
@@ -50,7 +82,7 @@ fn governing(app: &Path, location: Location) -> Option<ProjectFile> {
     })
 }
 
-/// The name under the app's root of the manifest `file`. One from elsewhere joins `input`, so that the record keeps it.
+/// The name under the app's root of the manifest `file`. One from elsewhere joins `input`.
 fn adopt_manifest(dir: &Path, input: &mut Tree, root: &str, file: &Path) -> Result<String> {
     let inside = store::name_within(&dir.join(root), file)?.filter(|name| input.contains_key(&path::under(root, name)));
     let name = match inside {

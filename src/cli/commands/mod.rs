@@ -5,4 +5,5 @@ pub mod entries;
 pub mod hotcode;
 mod inputs;
 pub mod place;
+pub mod restore;
 pub mod why;

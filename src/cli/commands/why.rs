@@ -7,17 +7,17 @@ use anyhow::Result;
 use super::inputs::{default_dir, read_project};
 use crate::cli::args::PlaceOptions;
 use crate::cli::config::Config;
-use crate::store::{Stage, Workspace};
+use crate::store::{Cache, Workspace};
 use crate::{place, report};
 
 pub fn run(name: &str, dir: Option<&Path>, manifest: Option<&Path>) -> Result<()> {
     let dir = dir.unwrap_or_else(|| default_dir());
-    let workspace = Workspace::open(dir)?;
-    let mut input = Stage::Place.undo(&workspace.on_disk)?;
+    let workspace = Workspace::open(dir, &Cache::default())?;
+    let (mut input, _) = workspace.unplaced()?;
     let mut config =
         Config::load(&PlaceOptions { manifest: manifest.map(Path::to_owned), ..PlaceOptions::default() }, dir, &input)?;
     // A placed directory is explained as it was placed, whatever flags that took.
-    if let Some(settings) = Stage::Place.settings(&workspace.on_disk)? {
+    if let Some(settings) = workspace.place_settings() {
         config.settings = settings;
     }
     let project = read_project(dir, &mut input, config.destination.out.as_deref(), config.manifest.as_deref())?;

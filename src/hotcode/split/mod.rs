@@ -23,8 +23,9 @@ use super::inline::ERROR;
 use super::profile::Profile;
 use crate::base::diagnostic::hotcode;
 use crate::base::file::File;
-use crate::base::output::Output;
 use crate::base::path;
+use crate::base::tree::Tree;
+use crate::input::marks::HOTCODE_MARKER;
 use crate::input::{API_SPECIFIER, Project};
 use crate::syntax::js::edit::Edits;
 use crate::syntax::js::{embed, quote};
@@ -40,7 +41,7 @@ pub struct Outcome {
     pub moved: usize,
 }
 
-pub fn split(build: &Build, project: &Project, filter: &Filter, profile: &Profile) -> Result<(Output, Outcome)> {
+pub fn split(build: &Build, project: &Project, filter: &Filter, profile: &Profile) -> Result<(Tree, Outcome)> {
     let (startup, matcher) = (Startup::find(build, project)?, Matcher::new(profile));
     let dir = build.tree.unused_dir("vpt-hotcode");
     let runtime = path::under(&dir, "runtime.js");
@@ -88,7 +89,7 @@ pub fn split(build: &Build, project: &Project, filter: &Filter, profile: &Profil
     if outcome.matched == 0 && !build.scripts.iter().any(|id| profile.has_id(id)) {
         return Err(hotcode::unused_profile(&build.scripts, profile.chunks.keys().next().map(|key| &*key.id)).into());
     } else if installers.is_empty() {
-        return Ok((Output::copy_of(&build.tree), outcome));
+        return Ok((build.tree.clone(), outcome));
     }
 
     for (id, edits) in &mut hot {
@@ -112,11 +113,17 @@ pub fn split(build: &Build, project: &Project, filter: &Filter, profile: &Profil
         ),
         false => (String::new(), &["createTable"][..]),
     };
-    output.files.insert(runtime, File::new(format!("{};{tables}{api}", embed::compact(&[ERROR, SPLIT], kept)?)));
+    output.insert(
+        runtime,
+        File::new(format!("{};{tables}{api}{HOTCODE_MARKER}", embed::compact(&[ERROR, SPLIT], kept)?)),
+    );
     // One module imports them all, so that they are one load set and arrive together.
-    let cold =
-        format!("{imports}{};export default[{}]", embed::compact(&[MOVED], &["installer"])?, installers.join(","));
-    output.files.insert(path::under(&dir, "cold.js"), File::new(cold));
+    let cold = format!(
+        "{imports}{};export default[{}]{HOTCODE_MARKER}",
+        embed::compact(&[MOVED], &["installer"])?,
+        installers.join(",")
+    );
+    output.insert(path::under(&dir, "cold.js"), File::new(cold));
     Ok((output, outcome))
 }
 

@@ -12,7 +12,7 @@ use crate::base::file::File;
 use crate::base::ids::{FileId, IdVec};
 use crate::base::memo::Memo;
 use crate::base::span::Span;
-use crate::input::MARKER;
+use crate::input::marks::{MARKER, is_leftover};
 use crate::place::graph::{Kind, Node};
 use crate::place::link::Analysis;
 use crate::place::scan::{Form, Strictness};
@@ -81,6 +81,11 @@ impl Compiler<'_> {
         let is_unchanged = edits.is_empty() && !is_rewritten;
         let project = self.analysis.graph.project;
         let attached = Attached::find(&project.tree, node.name(), node.text()).filter(|_| facts.stripped.is_none());
+        if node.kind() == Kind::Native && !is_unchanged && !is_leftover(&node.file) {
+            let unmarked = std::mem::take(&mut edits);
+            edits.insert(0, MARKER);
+            edits.extend(&unmarked);
+        }
         attached.iter().for_each(|map| map.remove_comment(&mut edits));
 
         // In DevTools, people debug the code that they wrote.

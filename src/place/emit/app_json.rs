@@ -44,7 +44,7 @@ pub fn write(
         layout.packages.ids().filter(|package| matches!(layout.packages[*package].kind, PackageKind::User { .. }))
     {
         let is_filled =
-            written.output.files.names_under(&layout.packages[package].root).any(|name| crate::host::uploads(name));
+            written.output.names_under(&layout.packages[package].root).any(|name| crate::host::uploads(name));
         // A root must exist. An image is one of the few files that the tools upload though nothing uses it.
         if !is_filled {
             written.add_own(&layout.own_file(package, "empty.svg"), "<svg/>");

@@ -19,10 +19,10 @@ use super::assign::{Preloads, Rules};
 use super::compile::{Compiled, Compiler};
 use crate::base::diagnostic::Diagnostics;
 use crate::base::ids::{FileId, IdVec};
-use crate::base::output::Output;
+use crate::base::tree::Tree;
 
 pub struct Emitted {
-    pub output: Output,
+    pub output: Tree,
     pub contents: Contents,
     pub preloads: Rules,
 }

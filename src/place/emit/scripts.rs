@@ -40,13 +40,12 @@ pub fn write(
     let finished = finished.into_iter().collect::<Result<Vec<_>, _>>()?;
 
     // All go before any is added, since one script's new map may have the name of another's old one.
-    finished.iter().flat_map(|script| &script.old_map).for_each(|map| _ = written.output.files.remove(map));
+    finished.iter().flat_map(|script| &script.old_map).for_each(|map| _ = written.output.remove(map));
     let mut helpers: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
-    for (placed, Finished { code, map, old_map }) in scripts.into_iter().zip(finished) {
+    for (placed, Finished { code, map, .. }) in scripts.into_iter().zip(finished) {
         written.add(graph, placed, code);
         if let Some(map) = map {
-            let name = format!("{}.map", placed.path);
-            written.output.derive(old_map.as_ref().unwrap_or(&name), &name, map);
+            written.output.insert(format!("{}.map", placed.path), map);
         }
         helpers.entry(placed.copy.realm).or_default().extend(&compiled[placed.copy.part.file()].code.helpers);
     }

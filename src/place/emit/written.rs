@@ -5,10 +5,10 @@ use rustc_hash::FxHashMap;
 use super::layout::Placed;
 use crate::base::file::File;
 use crate::base::ids::{FileId, IdVec, PackageId};
-use crate::base::output::Output;
 use crate::base::path::OutputPath;
+use crate::base::tree::Tree;
 use crate::host;
-use crate::input::MARKER;
+use crate::input::marks::MARKER;
 use crate::place::compile::sizes;
 use crate::place::graph::{Graph, Node, Pin, Role};
 use crate::place::packages::Packages;
@@ -32,7 +32,7 @@ pub struct Shipped {
 }
 
 pub struct Written {
-    pub output: Output,
+    pub output: Tree,
     nodes: FxHashMap<String, FileId>,
 }
 
@@ -40,13 +40,13 @@ impl Written {
     /// Starts with the files that are no part of the graph, and no dead code or tooling either.
     pub fn passing_through(graph: &Graph<'_>) -> Self {
         let project = graph.project;
-        let mut output = Output::copy_of(&project.tree);
+        let mut output = project.tree.clone();
         let map_of = |name: &&str| Attached::find(&project.tree, name, project.tree[*name].text(name).ok()?)?.name;
         let dead_maps = graph.left_out.iter().filter(|name| project.is_script(name)).filter_map(map_of);
-        dead_maps.for_each(|map| _ = output.files.remove(&map));
+        dead_maps.for_each(|map| _ = output.remove(&map));
         let taken = graph.nodes.values().map(Node::name).chain(graph.left_out.iter().copied());
-        taken.chain(project.api.as_deref()).for_each(|name| _ = output.files.remove(name));
-        output.files.retain(|name, _| !project.leaves_behind(name));
+        taken.chain(project.api.as_deref()).for_each(|name| _ = output.remove(name));
+        output.retain(|name, _| !project.leaves_behind(name));
         Self { output, nodes: FxHashMap::default() }
     }
 
@@ -57,15 +57,13 @@ impl Written {
         if graph[node].pin == Some(Pin::Unnamed) && graph.project.leaves_behind(name) {
             return;
         }
-        // JSON that ships as a file too is its own successor.
-        let is_also_file = graph[node].is_module() && graph.file(name).is_some();
-        self.output.derive(if is_also_file { placed.path.as_str() } else { name }, placed.path.as_str(), file);
+        self.output.insert(placed.path.to_string(), file);
         self.nodes.insert(placed.path.to_string(), node);
     }
 
     /// Adds a file that is all vpt's own.
     pub fn add_own(&mut self, name: &OutputPath, text: &str) {
-        self.output.files.insert(name.to_string(), File::new(text));
+        self.output.insert(name.to_string(), File::new(text));
     }
 
     pub fn add_script(&mut self, name: &OutputPath, code: &str) {
@@ -76,7 +74,7 @@ impl Written {
         let tools = &graph.project.tools;
         let mut contents: Contents = packages.ids().map(|_| Vec::new()).collect();
         let is_uploaded = |name: &str| tools.uploads(name) && !tools.is_beside_app(name);
-        for (name, file) in self.output.files.iter().filter(|(name, _)| is_uploaded(name)) {
+        for (name, file) in self.output.iter().filter(|(name, _)| is_uploaded(name)) {
             let node = self.nodes.get(name).copied();
             let bytes = node.map_or(file.size(), |node| sizes::uploaded(graph, node, file));
             let is_dropped = bytes == 0 && node.is_some_and(|node| matches!(graph[node].role, Role::Asset(_)));
@@ -84,10 +82,18 @@ impl Written {
                 contents[packages.charged_for(name)].push(Shipped { name: OutputPath::new(name), bytes, node });
             }
         }
+        // The tools' analyser reaches no code and no JSON among the files that the app does not know.
+        let is_dropped = |name: &str| tools.drops_unused() && (!host::is_asset(name) || name.ends_with(".json"));
+        for (name, file) in graph.project.bystanders.iter() {
+            if is_uploaded(name) && !is_dropped(name) && !self.output.contains_key(name) {
+                let bystander = Shipped { name: OutputPath::new(name), bytes: file.size(), node: None };
+                contents[packages.charged_for(name)].push(bystander);
+            }
+        }
         let has_helpers = tools.transpiles() && graph.scripts().any(|script| graph[script].facts().needs_tools());
         let added = [
             (
-                self.output.files.contains_key(host::PROJECT_FILE) || !tools.app_root.is_empty(),
+                self.output.contains_key(host::PROJECT_FILE) || !tools.app_root.is_empty(),
                 host::PROJECT_FILE,
                 PROJECT_FILE_BYTES,
             ),

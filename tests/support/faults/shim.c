@@ -1,12 +1,16 @@
 // Preloaded into vpt, this breaks its FAULT_AT'th call that changes a file. FAULT says how:
 //   kill     SIGKILL
 //   ENOSPC   that call alone fails
-//   EACCES   that call and all later ones fail, so cleaning up fails too
+//   EROFS    that call and all later ones fail, so cleaning up fails too
+//   EBUSY    that call and the next fail, as while another program has the file open
 //   stop     SIGSTOP, and the call goes ahead on SIGCONT
+//   none     none is broken
+//   trace    none is broken, and each is printed
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -22,16 +26,22 @@ static int calls;
 static int is(const char *fault) { return !strcmp(getenv("FAULT"), fault); }
 static int target(void) { return atoi(getenv("FAULT_AT")); }
 
+static int error_at(int number) {
+  if (is("EROFS")) return number >= target() ? EROFS : 0;
+  if (is("EBUSY")) return number == target() || number == target() + 1 ? EBUSY : 0;
+  return is("ENOSPC") && number == target() ? ENOSPC : 0;
+}
+
 static int fails(const char *call, const char *path) {
   int number = __atomic_add_fetch(&calls, 1, __ATOMIC_SEQ_CST);
+  if (is("trace")) dprintf(STDERR_FILENO, "call: %s %s\n", call, path);
   if (number == target()) {
     dprintf(STDERR_FILENO, "fault: %s %s\n", call, path);
     if (is("kill")) kill(getpid(), SIGKILL);
-    if (is("stop")) return raise(SIGSTOP);
-  } else if (number < target() || !is("EACCES")) {
-    return 0;
+    if (is("stop")) raise(SIGSTOP);
   }
-  errno = is("EACCES") ? EACCES : ENOSPC;
+  if (!error_at(number)) return 0;
+  errno = error_at(number);
   return 1;
 }
 
@@ -43,6 +53,15 @@ WRAP(rmdir, (const char *path), (path))
 WRAP(unlink, (const char *path), (path))
 WRAP(unlinkat, (int dir, const char *path, int flags), (dir, path, flags))
 WRAP(rename, (const char *from, const char *path), (from, path))
+
+// Nothing is really flushed, since no test cuts the power, and thousands of runs would wait for the disk.
+int fsync(int file) {
+  if (is("kill")) return 0; // A kill at the next call leaves the same files.
+  char link[32], path[PATH_MAX] = "";
+  snprintf(link, sizeof link, "/proc/self/fd/%d", file);
+  if (readlink(link, path, sizeof path - 1) < 0) return -1;
+  return fails("fsync", path) ? -1 : 0;
+}
 
 int open64(const char *path, int flags, ...) {
   va_list rest;

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::{Builder, list};
-use crate::input::MARKER;
+use crate::input::marks::MARKER;
 use crate::place::graph::Kind;
 use crate::place::link::Analysis;
 use crate::place::link::{Key, Origin};

@@ -10,7 +10,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use crate::base::ids::FileId;
 use crate::base::span::Span;
-use crate::input::MARKER;
+use crate::input::marks::MARKER;
 use crate::place::graph::Node;
 use crate::place::link::Analysis;
 use crate::place::scan::RequestKind;

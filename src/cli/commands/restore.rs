@@ -1,0 +1,27 @@
+//! `vpt restore`.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::inputs::ADOPTED_MANIFEST;
+use crate::base::diagnostic::{grouped, project};
+use crate::base::path;
+use crate::input::marks::is_leftover;
+use crate::report;
+use crate::store::{Cache, OnEdit, Workspace};
+
+pub fn run(dir: &Path, force: bool) -> Result<()> {
+    let workspace = Workspace::open(dir, &Cache::default())?;
+    let mut original = workspace.original(if force { OnEdit::SetAside } else { OnEdit::Refuse })?;
+    if !workspace.has_record()
+        && original.iter().any(|(name, file)| path::name_of(name) == "app.js" && is_leftover(file))
+    {
+        return Err(project::placed_without_record(dir).into());
+    }
+    original.retain(|name, _| !name.ends_with(ADOPTED_MANIFEST));
+    report::print(&match workspace.restore(&original)? {
+        0 => format!("There is nothing of vpt's in {}.\n", dir.display()),
+        changed => format!("Restored {}. Files changed: {}.\n", dir.display(), grouped(changed as u64)),
+    })
+}

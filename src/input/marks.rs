@@ -1,0 +1,43 @@
+//! How vpt knows its own code again, even with the record lost or the file edited.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+use crate::base::file::File;
+use crate::base::path;
+
+/// Begins every script that `place` writes.
+pub const MARKER: &str = "/*vpt*/";
+
+/// Ends every script that `hotcode` writes.
+pub const HOTCODE_MARKER: &str = "\n/*vpt-hotcode*/";
+
+/// The markers, and then words of the recorder, a trap and a split chunk, which a formatter leaves as they are.
+static IN_SCRIPTS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"/\*vpt(-hotcode)?\*/|vpt-hotcode-recorder|hotcode block \$|vpt-hotcode[0-9]*/runtime\.js")
+});
+
+/// The paths that only vpt makes: of a bundler's sheet, a moved file and a generated package.
+static IN_PATHS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\.css\.wxss|vpt(-[0-9]+)?/moved/|subs?[0-9]*/p_[0-9a-f]{8}"));
+
+fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the pattern is valid")
+}
+
+/// Whether `file` is a script that `place` wrote.
+pub fn is_leftover(file: &File) -> bool {
+    file.bytes().starts_with(MARKER.as_bytes())
+}
+
+/// The signs of vpt's work in `file`. A source map has none, since nobody's work is in it.
+pub fn find<'a>(name: &'a str, file: &'a File) -> BTreeSet<&'a [u8]> {
+    let (marks, texts) = match path::extension(name) {
+        "map" => return BTreeSet::new(),
+        _ if path::is_script(name) => (&*IN_SCRIPTS, vec![file.bytes()]),
+        _ => (&*IN_PATHS, vec![file.bytes(), name.as_bytes()]),
+    };
+    texts.into_iter().flat_map(|text| marks.find_iter(text)).map(|found| found.as_bytes()).collect()
+}

@@ -1,0 +1,40 @@
+//! Tells a directory that people edit from one that a bundler writes.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use crate::base::path;
+use crate::base::tree::Tree;
+use crate::input::tooling;
+
+/// The end of a sentence such as "It looks like source: …". `tree` holds the files of `dir`.
+pub fn sign(dir: &Path, tree: &Tree) -> Option<String> {
+    if let Some(file) = tree.keys().find(|name| tooling::marks_a_project(name)) {
+        return Some(format!("it holds {file}"));
+    }
+    let is_typescript_entry = |name: &&String| {
+        let has = |extension| tree.contains_key(&path::with_extension(name, extension));
+        name.ends_with(".ts")
+            && !path::is_built_npm(name)
+            && (has("wxml") || (path::name_of(name) == "app.ts" && has("json")))
+    };
+    if let Some(file) = tree.keys().find(is_typescript_entry) {
+        return Some(format!("{file} is TypeScript"));
+    }
+    let repository = super::real_path(dir).ok()?.ancestors().position(|above| above.join(".git").exists())?;
+    let Some(tracked) = tracked_files(dir) else {
+        return (repository == 0).then(|| "it is a git repository".to_owned());
+    };
+    let is_own_script = |name: &&str| path::is_script(name) && !path::is_built_npm(name) && tree.contains_key(*name);
+    tracked.split('\0').find(is_own_script).map(|file| format!("git tracks {file}"))
+}
+
+/// Their paths from `dir`, each ended by a NUL. `None` if git is missing, or refuses.
+fn tracked_files(dir: &Path) -> Option<String> {
+    let mut git = Command::new("git");
+    // A repository's settings can name a program for this, and a hook sets paths that hold only in its own directory.
+    git.args(["-c", "core.fsmonitor=false", "-C"]).arg(dir).args(["ls-files", "-z"]);
+    git.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE").env_remove("GIT_WORK_TREE");
+    let output = git.stdin(Stdio::null()).output().ok().filter(|output| output.status.success())?;
+    Some(String::from_utf8_lossy(&output.stdout).into_owned())
+}

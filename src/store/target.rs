@@ -1,0 +1,150 @@
+//! Where a command writes: the directory that it read, or another.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::journal::Plan;
+use super::merge::merge;
+use super::read::{self, MAX_FILE_BYTES};
+use super::record::{Record, Stage};
+use super::undo::{OnEdit, Undo};
+use super::workspace::Workspace;
+use super::{Cache, real_path};
+use crate::base::diagnostic::files;
+use crate::base::file::File;
+use crate::base::output::Output;
+use crate::base::tree::Tree;
+use crate::host;
+
+#[derive(Default)]
+pub struct Destination {
+    /// `None` for in place.
+    pub out: Option<PathBuf>,
+    /// Whether to work in place even on what looks like source.
+    pub may_rewrite_source: bool,
+    /// Whether to stop after the checks.
+    pub dry_run: bool,
+    /// Whether DevTools has it open, and would start afresh if app.json went away for a moment.
+    pub is_live: bool,
+}
+
+impl Destination {
+    /// Refuses to write where that could harm the input `dir`.
+    pub fn check(&self, dir: &Path) -> Result<()> {
+        let Some(out) = &self.out else { return Ok(()) };
+        let (real_dir, real_out) = (real_path(dir)?, real_path(out)?);
+        if real_dir.starts_with(&real_out) {
+            return Err(files::overlap(dir, out).into());
+        } else if real_out.starts_with(&real_dir) && !read::is_kept_apart(&real_dir, &real_out) {
+            return Err(files::out_is_input(out).into());
+        }
+        Ok(())
+    }
+}
+
+pub struct Target<'a> {
+    destination: &'a Destination,
+    cache: &'a Cache,
+    /// `None` for an `--out` that is not there yet. It is made only once there is something to write.
+    workspace: Option<Workspace>,
+    /// The files of an `--out` that are not vpt's, as they were put there.
+    strangers: Tree,
+}
+
+impl<'a> Target<'a> {
+    pub fn open(input: Workspace, destination: &'a Destination, cache: &'a Cache) -> Result<Self> {
+        destination.check(&input.dir)?;
+        let mut target = Self { destination, cache, workspace: Some(input), strangers: Tree::default() };
+        if let Some(out) = &destination.out {
+            // Never hold two locks: two runs in opposite directions would wait for each other.
+            target.workspace = None;
+            if out.exists() {
+                target.open_out(out)?;
+            }
+        }
+        Ok(target)
+    }
+
+    fn open_out(&mut self, out: &Path) -> Result<()> {
+        let workspace = Workspace::open(out, self.cache)?;
+        if workspace.has_record() && !workspace.is_output() {
+            return Err(files::out_has_only_copy(out).into());
+        }
+        let names = workspace.stranger_names();
+        self.strangers = match workspace.last_record() {
+            Some(record) if !record.strangers.is_empty() => workspace.original(OnEdit::Refuse)?,
+            Some(record) => {
+                Undo { record, current: &workspace.on_disk, dir: out }.edited(OnEdit::Refuse)?;
+                workspace.on_disk.clone()
+            }
+            None => workspace.on_disk.clone(),
+        };
+        self.strangers.retain(|name, _| names.contains(name));
+        self.workspace = Some(workspace);
+        Ok(())
+    }
+
+    /// The files that will lie there beside the output.
+    pub fn bystanders(&self) -> Result<Tree> {
+        let mut files = self.strangers.clone();
+        if let Some(workspace) = &self.workspace {
+            files.append(&mut *workspace.nested_files(self.cache)?);
+        }
+        Ok(files)
+    }
+
+    /// Writes `output`, which `stage` made from `input`. Returns how many files changed.
+    pub fn write(mut self, stage: Stage, input: &Tree, output: Output) -> Result<usize> {
+        let Destination { out, dry_run, is_live, .. } = self.destination;
+        if let Some(out) = out.as_ref().filter(|_| self.workspace.is_none()) {
+            if *dry_run {
+                return Ok(0);
+            }
+            std::fs::create_dir_all(out).map_err(|cause| files::cannot_write(out, &cause))?;
+            self.open_out(out)?;
+        }
+        let workspace = self.workspace.as_ref().expect("it has just been opened");
+
+        let mut record = Record::of(stage, input, &output, &self.cache.originals);
+        if out.is_none() && workspace.is_output() {
+            record.strangers = workspace.stranger_names().into_iter().filter(|name| input.contains_key(name)).collect();
+        }
+        let text = serde_json::to_vec_pretty(&record)?;
+        if text.len() as u64 > MAX_FILE_BYTES {
+            return Err(files::record_too_large(record.name, MAX_FILE_BYTES).into());
+        }
+        let mut wanted = output.files;
+        wanted.insert(record.name.to_owned(), File::new(text));
+        drop(record);
+        self.keep_strangers(workspace, &mut wanted)?;
+
+        let plan = Plan::new(&workspace.dir, &workspace.on_disk, &wanted, *is_live)?;
+        if *dry_run {
+            return Ok(0);
+        }
+        workspace.mark_in_place(out.is_none() && !workspace.is_output())?;
+        plan.commit()
+    }
+
+    fn keep_strangers(&self, workspace: &Workspace, wanted: &mut Tree) -> Result<()> {
+        let record = workspace.last_record();
+        for (name, stranger) in self.strangers.iter() {
+            // DevTools edits the project file that it finds, and makes the private one of its own accord.
+            let is_shared = name == host::PRIVATE_PROJECT_FILE
+                || (name == host::PROJECT_FILE && record.is_some_and(|record| record.hash_of(name).is_some()));
+            let kept = match wanted.get(name) {
+                Some(ours) if ours.hash == stranger.hash => continue,
+                Some(ours) if is_shared => {
+                    let earlier = record.filter(|record| !record.strangers.contains(name));
+                    let earlier = earlier.and_then(|record| record.texts.get(name)).map_or("{}", String::as_str);
+                    merge(name, &File::new(earlier), ours, stranger)?
+                }
+                Some(_) => return Err(files::not_ours(&workspace.dir.join(name)).into()),
+                None => stranger.clone(),
+            };
+            wanted.insert(name.clone(), kept);
+        }
+        Ok(wanted.check_letter_case()?)
+    }
+}
