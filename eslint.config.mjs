@@ -20,6 +20,7 @@ export default [
     // Some clients lack these.
     rules: { 'no-eval': 'error', 'no-new-func': 'error', 'no-restricted-globals': ['error', 'globalThis', 'global'] },
   },
+  { files: ['runtime-js/copies.js'], languageOptions: { globals: { Component: 'writable' } } },
   // Reached only by an app whose own source has BigInt literals.
   { files: ['runtime-js/lowering.js'], languageOptions: { globals: readonly('BigInt') } },
   // These are chunks, which `vpt place` rewrites.

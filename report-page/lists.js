@@ -3,7 +3,7 @@
 /* exported describe, fillList, importRow, tileRow, totals */
 
 const ROWS_AT_ONCE = 100
-const PACKAGE_KINDS = { main: 'main package', user: 'your subpackage', independent: 'independent subpackage', workers: 'workers', generated: 'generated subpackage' }
+const PACKAGE_KINDS = { main: 'main package', user: 'your subpackage', pages: 'subpackage of moved pages', independent: 'independent subpackage', workers: 'workers', generated: 'generated subpackage' }
 const TILE_KINDS = { app: 'app', package: 'package', chunk: 'chunk', file: 'file', npm: 'npm package', source: 'source file', rest: 'code of no known source' }
 
 /** @param {Plan} plan */

@@ -13,7 +13,7 @@ interface Plan {
 interface PlanPackage {
   name: string
   root: string
-  kind: 'main' | 'user' | 'independent' | 'workers' | 'generated'
+  kind: 'main' | 'user' | 'pages' | 'independent' | 'workers' | 'generated'
   bytes: number
   files: PlanFile[]
 }

@@ -7,6 +7,7 @@ import { importModule } from './dynamic.js'
 import { LINKED } from './evaluate.js'
 import { createModuleNamespace } from './namespace.js'
 import { register } from './registration.js'
+import { requireById } from './sync.js'
 import { capsuleOf } from './transport.js'
 import { unload } from './unload.js'
 
@@ -57,6 +58,7 @@ function instantiate([id, [dependencyIds, declare, traits = {}]]) {
   if (FEATURES.unload) record.unload = unload
   if (FEATURES.register) record.register = register
   if (FEATURES.commonjs) record.expose = exports => expose(record, exports)
+  if (FEATURES.require) record.require = requireById
   if (FEATURES.helpers) record.helpers = require('./helpers.js')
 
   const { setters = [], execute } = declare((valuesOrSlot, value) => publish(record, valuesOrSlot, value), record)

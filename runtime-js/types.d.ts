@@ -11,6 +11,7 @@ declare const FEATURES: Record<
   | 'lazy' // --lazy
   | 'namespace'
   | 'order' // defer or lazy
+  | 'require' // lazy code that is CommonJS, or requires other lazy code
   | 'unload'
   | 'register', // registration that the shell completes
   boolean
@@ -18,10 +19,14 @@ declare const FEATURES: Record<
 
 declare const module: HostModule
 declare const require: (path: string) => any
+declare let Component: (options: any) => any
 
 interface HostModule {
   exports: any
 }
+
+/** The code of a CommonJS script. */
+type ScriptBody = (module: HostModule, exports: any, context?: Pick<ModuleRecord, 'require'>) => void
 
 /** A row of the transport table. `needs` marks one that lies in another package, and lists the rows that it imports. */
 type Row = [id: string, load: () => any, needs?: number[]]
@@ -68,6 +73,8 @@ interface Traits {
   startup?: 1
   /** It has a `module` of its own. */
   commonjs?: 1
+  /** It is a lazy CommonJS script. */
+  run?: ScriptBody
   /** The entry that it calls App, Page or Component for. */
   entry?: string
 }
@@ -118,6 +125,7 @@ interface ModuleRecord {
   unload: (namespace: unknown) => void
   register: (registrar: Function) => Function
   expose: (exports: any) => void
+  require: (id: string) => any
   helpers: unknown
   module?: HostModule
   /** What the named and default imports of a CommonJS module read. */

@@ -53,6 +53,7 @@ test('components are found in every spelling of usingComponents, through cycles 
     'app.js': 'App({})',
     'v.js': `export const v = 'ui-'`,
     ...unit(PAGE, 'Page({})', { usingComponents: { b: '../../ui/b', p: 'plugin://x/y' } }),
+    [`${PAGE}.wxml`]: '<a/>',
     ...component('a'), ...component('b', { c: '../c/index' }), ...component('c', { b: '/ui/b/index', d: 'd/index' }),
     ...unit('ui/c/d/index', `export default { v: 'ui-d' }`, { component: true }),
   })

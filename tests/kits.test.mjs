@@ -1,13 +1,15 @@
 // A native project on real Vant and TDesign.
 import assert from 'node:assert/strict'
+import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
 import { assertEdition } from './support/editions.mjs'
+import { render } from './support/glass-easel.mjs'
 import { exists, launch, packages, read, succeeds, write } from './support/index.mjs'
 import { KIT_GLOBALS, nativeProject } from './support/kits.mjs'
 import { componentOf, reach, stylesOf } from './support/markup.mjs'
 
-const HOME = 'pages/home/index', ORDERS = 'shop/orders/index'
+const HOME = 'pages/home/index', ORDERS = 'shop/orders/index', VANT = 'miniprogram_npm/@vant/weapp'
 
 function placed(dir) {
   const out = path.join(dir, 'dist')
@@ -39,4 +41,24 @@ test('one TDesign button costs under 180 KB', () => {
   write(dir, { 'app.json': JSON.stringify({ pages: [HOME] }) })
   const main = packages(placed(dir)).bytes.get('')
   assert.ok(main < 180_000, `main is ${main} bytes`)
+})
+
+test('Vant leaves main with the subpackage that uses it, and its tabs still find each other in glass-easel', async t => {
+  const dir = nativeProject(), out = placed(dir), host = launch(t, out, { globals: KIT_GLOBALS })
+  assert.equal(packages(out).of(componentOf(out, ORDERS, 'van-tabs')), 'shop')
+  await host.openPage(ORDERS)
+  const page = render(out, host, ORDERS, ['', 'shop'])
+  await host.idle()
+  // The bar shows the titles only if `relations` has linked the tabs to it.
+  assert.match(page.text(), /Open[^]*Done[^]*Total/)
+})
+
+test("every one of Vant's components can wait behind a placeholder", async t => {
+  const dir = nativeProject(), names = fs.readdirSync(path.join(dir, VANT)).filter(name => exists(dir, `${VANT}/${name}/index.wxml`))
+  const each = value => Object.fromEntries(names.map(name => [`van-${name}`, value(name)]))
+  write(dir, { 'app.json': JSON.stringify({ pages: [HOME] }), [`${HOME}.json`]: JSON.stringify({ usingComponents: each(name => `@vant/weapp/${name}/index`), componentPlaceholder: each(() => 'view') }) })
+  const out = placed(dir)
+  assert.ok(names.length > 60)
+  assert.deepEqual(names.filter(name => !packages(out).of(componentOf(out, HOME, `van-${name}`))), [])
+  await launch(t, out, { globals: KIT_GLOBALS }).openPage(HOME)
 })

@@ -47,11 +47,11 @@ const MARKUP = {
 }
 const linked = (out, file) => [...read(out, file).matchAll(/(?:src=|require\()["'](.*?)["']/g)].map(([, target]) => reach(out, file, target))
 
-test('its templates, styles and wxs follow, unless others use them', async t => {
+test('its templates, styles, wxs and images follow, unless others use them', async t => {
   const out = place(chartApp(MARKUP)), { route, home } = await opened(t, out), { of } = packages(out)
   const [own, shared, row, ...images] = linked(out, `${route}.wxml`)
   assert.notEqual(home, '')
-  assert.deepEqual([of(own), of(row), shared, images], [home, home, 'ui/shared.wxs', ['img/a.png', 'img/a.png']])
+  assert.deepEqual([of(own), of(row), shared, images.map(of), images.map(image => read(out, image))], [home, home, 'ui/shared.wxs', [home, home], ['a', 'a']])
   assert.deepEqual([linked(out, own), linked(out, row).map(image => read(out, image))], [[shared], ['b']])
   assert.deepEqual([stylesOf(out, `${route}.wxss`), stylesOf(out, `${PAGE}.wxss`)], ['.own {} .shared {} .chart {}', '.shared {}'])
 })
@@ -152,12 +152,12 @@ test('a lazy chunk shares a module with it', async t => {
 
 const STAYS = {
   'one user has no placeholder': { ...appJson({ pages: [PAGE, OTHER] }), ...unit(OTHER, 'Page({})', EAGER) },
-  'app.json declares it for all': appJson({ usingComponents: { global: '/ui/chart/index' } }),
+  'a page of main renders it by a tag of app.json': { ...appJson({ usingComponents: { global: '/ui/chart/index' } }), [`${PAGE}.wxml`]: '<global/>' },
   'another template includes its own': { [`${PAGE}.wxml`]: '<include src="/ui/chart/index.wxml"/>' },
   'another stylesheet imports its own': { [`${CHART}.wxss`]: '.chart {}', 'app.wxss': '@import "ui/chart/index.wxss";' },
   'relations tie it to a component of main': {
     [`${CHART}.js`]: `Component({ relations: { '../axis': { type: 'child' } } }); export {}`,
-    ...appJson({ usingComponents: { axis: '/ui/axis' } }), ...component('ui/axis', 'Component({})'),
+    ...appJson({ usingComponents: { axis: '/ui/axis' } }), ...component('ui/axis', 'Component({})'), [`${PAGE}.wxml`]: '<axis/>',
   },
   "another component's relations name its absolute path": {
     ...appJson({ usingComponents: { axis: '/ui/axis' } }), ...component('ui/axis', `Component({ relations: { '/${CHART}': { type: 'parent' } } })`),
@@ -171,7 +171,7 @@ const STAYS = {
   'a template that it shares means another image to each user': {
     'row.wxml': '<image src="./a.png"/>', [`${PAGE}.wxml`]: '<include src="/row.wxml"/>', [`${CHART}.wxml`]: '<include src="/row.wxml"/>', 'ui/chart/a.png': 'a',
   },
-  'its script names an image by a relative path': { [`${CHART}.js`]: `Component({ data: { icon: './a.png' } }); export {}`, 'ui/chart/a.png': 'a' },
+  'its script hands out the relative path of an image': { [`${CHART}.js`]: `Component({ methods: { icon: () => './a.png' } }); export {}`, 'ui/chart/a.png': 'a' },
   'it is the default of a generic': {
     ...unit(PAGE, 'Page({})', { ...WAITING, usingComponents: { ...EAGER.usingComponents, list: '/ui/list' } }),
     ...component('ui/list', 'Component({})', { componentGenerics: { item: { default: './chart/index' } } }),

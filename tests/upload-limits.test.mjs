@@ -25,9 +25,9 @@ test("a user's subpackage has the limit too, and the largest files are named fir
 })
 
 test('a chunk counts towards the subpackage that it goes to', () => {
-  refusesProject({
-    ...withRoots(['shop']), 'shop/p.js': `import '../big.js'; Page({})`, 'big.js': padding(LIMIT / 2), 'shop/a.png': bytes(LIMIT / 2),
-  }, 'shop', 'big.js')
+  const input = { ...withRoots(['shop']), 'shop/p.js': `import '../big.js'; Page({})`, 'big.js': padding(LIMIT / 2), 'shop/a.png': bytes(LIMIT / 2) }
+  check(input)
+  refusesProject({ ...input, 'b.png': bytes(LIMIT / 2) }, 'over the limit', 'big.js')
 })
 
 test('workers count towards main, unless they are a subpackage', () => {

@@ -4,7 +4,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
 import { boot } from './support/host.mjs'
-import { PAGE, files, holders, homeOf, mentions, padding, place, project, refuses, scratch, shipped, tree, uploaded, write, writeProject } from './support/index.mjs'
+import { PAGE, appJson, files, holders, homeOf, mentions, padding, place, project, refuses, scratch, shipped, subpackages, tree, unit, uploaded, write, writeProject } from './support/index.mjs'
 import { chunk, loading, markOf } from './support/plans.mjs'
 import { watch } from './support/watch.mjs'
 
@@ -135,7 +135,6 @@ const FAULTS = {
   'a syntax error': [{ 'lazy.js': 'export const = ' }, 'lazy.js:1:'],
   'a missing chunk': [{ 'lazy.js': `import './absent.js'` }, 'absent.js'],
   'a malformed app.json': [{ 'app.json': '{ "pages": [' }, 'app.json:1:'],
-  'a main package over the limit': [{ [`${PAGE}.js`]: `Page({}); ${padding(2_200_000)}` }, 'main'],
 }
 for (const [name, [fault, message]] of Object.entries(FAULTS)) {
   test(`${name} is printed, the last good output stays, and watching goes on`, async t => {
@@ -227,4 +226,24 @@ test('a warning is printed when it appears, not at every save', async t => {
     await watcher.serves(v)
   }
   assert.deepEqual(watcher.printed.stderr.match(/^warning.*/gm).map(line => /gone|lost/.exec(line)[0]), ['gone', 'lost'])
+})
+
+test('a build that is over a limit is written, with a warning', async t => {
+  const watcher = await started(t)
+  write(watcher.dir, { [`${PAGE}.js`]: `Page({}); ${padding(2_200_000)}`, ...version('LARGE') })
+  await watcher.serves('LARGE')
+  await watcher.reports('warning', 'main', 'over the limit', 'cannot be uploaded')
+})
+
+test('moved pages and copies hold still, whatever their sizes become', async t => {
+  const routes = ['a', 'b', 'c'].map(name => `pages/${name}/index`)
+  const pages = (...sizes) => Object.assign({}, ...routes.map((route, index) => unit(route, `import '../../shared.js'; Page({}); ${padding(sizes[index])}`)))
+  const watcher = await started(t, { ...appJson({ pages: [PAGE, ...routes] }), ...pages(900_000, 700_000, 10), 'shared.js': 'export {}' }), { dir, out } = watcher
+  const before = [subpackages(out), uploaded(out)]
+  assert.equal(subpackages(out).filter(sub => sub.pages.length).length, 1)
+  for (const [v, sizes] of [['SMALL', [10, 10, 10]], ['LARGE', [10, 10, 1_600_000]]]) {
+    write(dir, { ...pages(...sizes), ...version(v) })
+    await watcher.serves(v)
+    assert.deepEqual([subpackages(out), uploaded(out)], before)
+  }
 })

@@ -15,7 +15,7 @@ impl Glob {
     pub fn new(pattern: &str) -> Result<Self, Diagnostic> {
         let portable = pattern.replace('\\', "/");
         let built =
-            GlobBuilder::new(portable.trim_start_matches("./").trim_start_matches('/')).literal_separator(true).build();
+            GlobBuilder::new(portable.trim_start_matches("./").trim_matches('/')).literal_separator(true).build();
         Ok(Self {
             pattern: pattern.to_owned(),
             matcher: built.map_err(|cause| project::bad_glob(pattern, cause.kind()))?.compile_matcher(),
@@ -24,6 +24,10 @@ impl Glob {
 
     pub fn all(patterns: &[String]) -> Result<Vec<Self>, Diagnostic> {
         patterns.iter().map(|pattern| Self::new(pattern)).collect()
+    }
+
+    pub fn matches_path(&self, path: &str) -> bool {
+        self.matcher.is_match(path)
     }
 
     /// A pattern with no `/` also matches a file's name in any directory.

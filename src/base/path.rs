@@ -110,6 +110,16 @@ pub fn ancestors(file: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(dir_of(file)), |dir| (!dir.is_empty()).then(|| dir_of(dir)))
 }
 
+/// The directory `depth` names above `file`, as a path from the root with a `/` at each end.
+pub fn directory_url(file: &str, depth: usize) -> String {
+    format!("/{}", under(ancestors(file).nth(depth - 1).expect("a file that moves keeps its whole path"), ""))
+}
+
+/// How many names the path of `dir` has.
+pub fn depth(dir: &str) -> usize {
+    if dir.is_empty() { 0 } else { dir.split('/').count() }
+}
+
 /// `file` itself, and what is left of it after each `/`.
 pub fn tails(file: &str) -> impl Iterator<Item = &str> {
     std::iter::once(file).chain(file.match_indices('/').map(|(slash, _)| &file[slash + 1..]))

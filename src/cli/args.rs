@@ -32,6 +32,9 @@ pub struct PlaceOptions {
     /// The most that a generated subpackage holds [default: 1900000]
     #[arg(long, value_name = "BYTES", value_parser = clap::value_parser!(u64).range(1..=host::PACKAGE_LIMIT))]
     pub budget: Option<u64>,
+    /// Copy shared files and move pages until main is no larger; 0 asks for the smallest main [default: 1500000]
+    #[arg(long, value_name = "BYTES")]
+    pub main_budget: Option<u64>,
     /// The newest syntax to write [default: es2018]
     #[arg(long, ignore_case = true)]
     pub target: Option<Target>,

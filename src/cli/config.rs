@@ -18,12 +18,14 @@ use crate::syntax::json::{Field, Json};
 use crate::input::CONFIG_NAME as NAME;
 
 /// npm/vpt/vpt.schema.json describes the same keys, and a test holds the two together.
-const KEYS: [&str; 15] = [
+const KEYS: [&str; 17] = [
     "$schema",
     "out",
     "inPlace",
     "manifest",
     "budget",
+    "mainBudget",
+    "keepInMain",
     "target",
     "minify",
     "lazy",
@@ -62,12 +64,14 @@ impl Config {
         let base = path.parent().unwrap_or(Path::new(""));
         let path_at = |key| optional(&root.get(key), |field| Ok(base.join(field.string()?.replace('\\', "/"))));
         let flag_at = |key| root.get(key).flag();
+        let bytes_at = |key, least, most| optional(&root.get(key), |field| bytes(field, least, most));
+        let is_live = flags.watch | flag_at("watch")?;
         Ok(Self {
             destination: Destination {
                 out: flags.out.clone().or(path_at("out")?.filter(|_| !flags.in_place)),
                 may_rewrite_source: flags.in_place | flag_at("inPlace")?,
                 dry_run: flags.dry_run | flag_at("dryRun")?,
-                is_live: flags.watch | flag_at("watch")?,
+                is_live,
             },
             manifest: flags.manifest.clone().or(path_at("manifest")?),
             path: path.clone(),
@@ -82,7 +86,14 @@ impl Config {
                     .map(|(route, globs)| Ok(((*route).to_owned(), strings(globs)?)))
                     .collect::<Result<_>>()?,
                 lazy: if flags.lazy.is_empty() { strings(&root.get("lazy"))? } else { flags.lazy.clone() },
-                budget: flags.budget.or(optional(&root.get("budget"), budget)?).unwrap_or(host::DEFAULT_BUDGET),
+                budget: flags.budget.or(bytes_at("budget", 1, host::PACKAGE_LIMIT)?).unwrap_or(host::DEFAULT_BUDGET),
+                main_budget: flags
+                    .main_budget
+                    .or(bytes_at("mainBudget", 0, host::APP_LIMIT)?)
+                    .unwrap_or(host::DEFAULT_MAIN_BUDGET)
+                    .min(host::PACKAGE_LIMIT),
+                keep_in_main: strings(&root.get("keepInMain"))?,
+                is_development: is_live,
                 target: flags.target.or(optional(&root.get("target"), target)?).unwrap_or_default(),
                 minify: match (flags.minify, flags.no_minify) {
                     (false, false) => optional(&root.get("minify"), Field::flag)?,
@@ -113,15 +124,10 @@ fn optional<'a, T>(
     field.value().map(|_| read(field)).transpose()
 }
 
-fn budget(field: &Field<'_>) -> Result<u64, Diagnostic> {
-    let bytes = field
-        .value()
-        .and_then(serde_json::Value::as_f64)
-        .filter(|bytes| bytes.fract() == 0.0)
-        .map(|bytes| bytes as u64);
-    let expected =
-        || field.expected(&format!("a whole number of bytes from 1 to {}, without quotes", host::PACKAGE_LIMIT));
-    bytes.filter(|bytes| (1..=host::PACKAGE_LIMIT).contains(bytes)).ok_or_else(expected)
+fn bytes(field: &Field<'_>, least: u64, most: u64) -> Result<u64, Diagnostic> {
+    let is_valid = |bytes: &f64| bytes.fract() == 0.0 && (least as f64..=most as f64).contains(bytes);
+    let bytes = field.value().and_then(serde_json::Value::as_f64).filter(is_valid).map(|bytes| bytes as u64);
+    bytes.ok_or_else(|| field.expected(&format!("a whole number of bytes from {least} to {most}, without quotes")))
 }
 
 fn target(field: &Field<'_>) -> Result<Target, Diagnostic> {

@@ -23,6 +23,7 @@ Examples:
 const PLACE_EXAMPLES: &str = "\
 Examples:
   vpt place . --out dist                         a native project, with no bundler
+  vpt place . --out dist --main-budget 0         the smallest main package
   vpt place dist                                 a bundler's output, in place
   vpt place dist --out miniprogram --watch       beside the bundler's watch mode
   vpt place dist --dry-run --report size.html    see what is where

@@ -11,6 +11,9 @@ pub const MAX_SUBPACKAGES: usize = 100;
 /// The server has counted up to 166 KiB more than the local compiler, so packages are not filled to the limit.
 pub const DEFAULT_BUDGET: u64 = 1_900_000;
 
+/// DevTools' code quality scan wants main under this.
+pub const DEFAULT_MAIN_BUDGET: u64 = 1_500_000;
+
 /// The developer tools neither transpile nor minify a script of this many characters.
 pub const UNTOUCHED_SCRIPT_LENGTH: usize = 2_048_000;
 

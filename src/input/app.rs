@@ -28,6 +28,8 @@ pub struct Subpackage {
     pub name: Option<String>,
     pub has_pages: bool,
     pub is_independent: bool,
+    /// The names and providers of its own plugins.
+    pub plugins: Vec<String>,
 }
 
 /// A directory whose scripts run apart from the app, and can require nothing outside it.
@@ -109,8 +111,27 @@ impl App {
 
     /// The route of the page that the app opens with.
     pub fn first_page(&self) -> Option<String> {
-        let root = self.json.root();
-        inner_path(&root.get("entryPagePath"), "").or_else(|_| inner_path(&root.get("pages").items()?[0], "")).ok()
+        inner_path(&self.json.root().get("entryPagePath"), "").ok().or_else(|| self.first_listed_page())
+    }
+
+    pub fn first_listed_page(&self) -> Option<String> {
+        inner_path(self.json.root().get("pages").items().ok()?.first()?, "").ok()
+    }
+
+    /// Whether a page's script runs only when the page is opened.
+    pub fn loads_code_lazily(&self) -> bool {
+        self.json.root().get("lazyCodeLoading").value().is_some()
+    }
+
+    /// The routes of the tab bar's pages.
+    pub fn tab_pages(&self) -> Vec<String> {
+        let tabs = self.configs().flat_map(|config| config.root().get("tabBar").get("list").items()).flatten();
+        tabs.filter_map(|tab| inner_path(&tab.get("pagePath"), "").ok()).collect()
+    }
+
+    /// The packages that `useExtendedLib` gives to the subpackage at `root` alone.
+    pub fn extended_in(&self, root: &str) -> impl Iterator<Item = &'static str> {
+        self.extended.iter().filter(move |(dir, _)| dir == root).map(|(_, supplied)| *supplied)
     }
 
     /// The path from the root that an alias stands for.
@@ -141,7 +162,12 @@ impl Subpackage {
             return Err(declared.get("name").expected("a name that no other subpackage has"));
         }
         let has_pages = !declared.get("pages").items()?.is_empty();
-        Ok(Self { root, name, has_pages, is_independent: declared.get("independent").flag()? })
+        let mut plugins = Vec::new();
+        for (name, plugin) in declared.get("plugins").members()? {
+            plugins.push(name.to_owned());
+            plugins.extend(plugin.get("provider").string().map(str::to_owned));
+        }
+        Ok(Self { root, name, has_pages, is_independent: declared.get("independent").flag()?, plugins })
     }
 }
 

@@ -19,9 +19,9 @@ static IN_SCRIPTS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"/\*vpt(-hotcode)?\*/|vpt-hotcode-recorder|hotcode block \$|vpt-hotcode[0-9]*/runtime\.js")
 });
 
-/// The paths that only vpt makes: of a bundler's sheet, a moved file and a generated package.
+/// The paths that only vpt makes: of a bundler's sheet, a moved file, a generated package and one of moved pages.
 static IN_PATHS: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"\.css\.wxss|vpt(-[0-9]+)?/moved/|subs?[0-9]*/p_[0-9a-f]{8}"));
+    LazyLock::new(|| pattern(r#"\.css\.wxss|vpt(-[0-9]+)?/moved/|subs?[0-9]*/p_[0-9a-f]{8}|"vpt-[0-9]+""#));
 
 fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")

@@ -14,19 +14,23 @@ mod placement;
 mod scan;
 mod settings;
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 
-use self::assign::{Assignment, Earlier, Preloads, Problem};
+use self::assign::{Assignment, Earlier, Overheads, Preloads, Problem, Weighing};
 use self::compile::{CompileCache, Compiler, sizes};
-use self::emit::{Emitted, Layout, RuntimeCache};
+use self::emit::{Contents, Emitted, Layout, RuntimeCache};
 use self::graph::ScanCache;
 use self::link::Analysis;
 use self::packages::Packages;
 pub use self::placement::Placement;
 pub use self::settings::Settings;
 use crate::base::file::Age;
+use crate::base::ids::PackageId;
 use crate::base::memo::Memo;
 use crate::base::path;
+use crate::host;
 use crate::input::Project;
 
 /// Fails with all the faults of the input. Output that is over a limit is returned, with that among its diagnostics.
@@ -37,6 +41,7 @@ pub fn place<'a>(project: &'a Project, settings: &Settings, cache: &Cache) -> Re
     let graph = &analysis.graph;
     check::startup(graph, &mut diagnostics);
     let packages = Packages::declared(project);
+    check::package_count(&packages, settings, &mut diagnostics);
     let preloads = diagnostics.keep(Preloads::read(graph, &packages, &settings.preload)).unwrap_or_default();
     diagnostics.check()?;
 
@@ -45,23 +50,50 @@ pub fn place<'a>(project: &'a Project, settings: &Settings, cache: &Cache) -> Re
     let compiled = compiler.compile_all(&mut diagnostics)?;
     let sizes = sizes::estimate(graph, &compiled);
 
-    let problem = Problem {
-        analysis: &analysis,
-        sizes: &sizes,
-        preloads: &preloads,
-        budget: settings.budget,
-        earlier: &cache.earlier,
-    };
-    let Assignment { packages, copies, loads } = assign::assign(&problem, packages);
-    let layout = Layout::new(&analysis, packages, copies);
-    let Emitted { output, contents, preloads } =
-        emit::emit(&compiler, &compiled, &layout, &preloads, &cache.runtimes, &mut diagnostics)?;
+    let problem =
+        Problem { analysis: &analysis, sizes: &sizes, preloads: &preloads, settings, earlier: &cache.earlier };
+    let mut overheads = Overheads::default();
+    loop {
+        let Assignment { packages, copies, loads, planned, obstacles } =
+            assign::assign(&problem, &packages, &overheads);
+        let layout = Layout::new(&analysis, packages, copies);
+        let mut diagnostics = diagnostics.clone();
+        let Emitted { output, contents, preloads } =
+            emit::emit(&compiler, &compiled, &layout, &preloads, &cache.runtimes, &mut diagnostics)?;
+        if overheads.correct(&weighings(&layout, &contents, &planned, settings)) {
+            continue;
+        }
+        let mut placement = Placement {
+            analysis,
+            layout,
+            loads,
+            obstacles,
+            preloads,
+            output,
+            contents,
+            diagnostics: Default::default(),
+        };
+        check::output(&placement, settings, &mut diagnostics);
+        placement.diagnostics = diagnostics;
+        return Ok(placement);
+    }
+}
 
-    let mut placement =
-        Placement { analysis, layout, loads, preloads, output, contents, diagnostics: Default::default() };
-    check::output(&placement, settings.budget, &mut diagnostics);
-    placement.diagnostics = diagnostics;
-    Ok(placement)
+fn weighings<'a>(
+    layout: &'a Layout,
+    contents: &Contents,
+    planned: &BTreeMap<PackageId, i64>,
+    settings: &Settings,
+) -> Vec<Weighing<'a>> {
+    let weighing = |(package, planned): (&PackageId, &i64)| {
+        let mut marks = vec![host::PACKAGE_LIMIT];
+        if *package == PackageId::MAIN {
+            marks.push(settings.main_budget);
+        }
+        let actual = contents[*package].iter().map(|file| file.bytes as i64).sum();
+        Weighing { root: &layout.packages[*package].root, planned: *planned, actual, marks }
+    };
+    planned.iter().map(weighing).collect()
 }
 
 /// The chunks and sheets of earlier builds that nothing in `project` loads.

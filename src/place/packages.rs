@@ -17,8 +17,15 @@ pub struct Package {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum PackageKind {
     Main,
-    User { has_pages: bool, is_independent: bool },
-    Enclave { is_subpackage: bool },
+    User {
+        has_pages: bool,
+        is_independent: bool,
+    },
+    /// A directory of main's pages that has become a subpackage.
+    Pages,
+    Enclave {
+        is_subpackage: bool,
+    },
     Generated(RealmId),
 }
 
@@ -72,7 +79,11 @@ impl Packages {
         packages
     }
 
-    fn add(&mut self, root: &str, kind: PackageKind) -> PackageId {
+    pub fn generated_dir(&self) -> &str {
+        &self.generated_dir
+    }
+
+    pub fn add(&mut self, root: &str, kind: PackageKind) -> PackageId {
         let package = self.list.push(Package { root: root.to_owned(), kind });
         self.by_root.insert(root.to_owned(), package);
         package
@@ -90,12 +101,19 @@ impl Packages {
         path::ancestors(file).find_map(|dir| self.with_root(dir)).expect("main's root is above every file")
     }
 
+    /// The package that holds `file` in the input.
+    pub fn declared_for(&self, file: &str) -> PackageId {
+        Some(self.containing(file))
+            .filter(|package| self[*package].kind != PackageKind::Pages)
+            .unwrap_or(PackageId::MAIN)
+    }
+
     /// The realm whose runtime serves `package`.
     pub fn realm_of(&self, package: PackageId) -> RealmId {
         match self[package].kind {
             PackageKind::User { is_independent: true, .. } | PackageKind::Enclave { .. } => RealmId { base: package },
             PackageKind::Generated(realm) => realm,
-            PackageKind::Main | PackageKind::User { .. } => RealmId::APP,
+            PackageKind::Main | PackageKind::Pages | PackageKind::User { .. } => RealmId::APP,
         }
     }
 

@@ -3,11 +3,12 @@
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
-use super::assign::{Earlier, LoadSet, Part, Rules};
+use super::assign::{Earlier, LoadSet, Obstacle, Part, Rules};
 use super::chains::Reason;
 use super::emit::{Contents, Layout, Shipped, project_file};
 use super::graph::{Graph, Pin};
 use super::link::Analysis;
+use super::packages::PackageKind;
 use super::settings::Settings;
 use crate::base::diagnostic::Diagnostics;
 use crate::base::ids::{FileId, PackageId, RealmId};
@@ -21,6 +22,8 @@ pub struct Placement<'a> {
     pub analysis: Analysis<'a>,
     pub layout: Layout,
     pub loads: Vec<LoadSet>,
+    /// For the script of each page that cannot leave main.
+    pub obstacles: FxHashMap<FileId, Obstacle>,
     pub preloads: Rules,
     /// The files under the app's root.
     pub output: Tree,
@@ -68,12 +71,31 @@ impl<'a> Placement<'a> {
 
     /// What the next rebuild of `--watch` should keep of this plan.
     pub fn to_earlier(&self) -> Earlier {
-        let lazy = self.layout.in_realm(RealmId::APP).filter(|placed| !placed.copy.is_startup);
-        Earlier::of(lazy.filter_map(|placed| {
-            let package = &self.layout.packages[placed.copy.package];
-            let script = self.graph()[placed.copy.part.file()].as_script()?;
+        let (graph, layout) = (self.graph(), &self.layout);
+        let lazy = layout.in_realm(RealmId::APP).filter(|placed| !placed.copy.is_startup).filter_map(|placed| {
+            let package = &layout.packages[placed.copy.package];
+            let script = graph[placed.copy.part.file()].as_script()?;
             package.is_generated().then_some((script.id.as_str(), package.root.as_str()))
-        }))
+        });
+        let copied = layout.in_realm(RealmId::APP).filter(|placed| layout.is_copied(placed));
+        let of_pages = layout
+            .packages
+            .ids()
+            .map(|package| &layout.packages[package])
+            .filter(|package| package.kind == PackageKind::Pages);
+        Earlier::of(
+            lazy,
+            copied.map(|placed| graph[placed.copy.part.file()].name()),
+            of_pages.map(|package| package.root.clone()).collect(),
+        )
+    }
+
+    /// The code that nothing can load, with the components of app.json that nothing renders.
+    pub fn left_out(&self) -> Vec<&str> {
+        let graph = self.graph();
+        let unplaced = graph.nodes.iter().filter(|(id, _)| self.layout.contents_of(graph, *id).next().is_none());
+        let unplaced = unplaced.map(|(_, node)| node.name()).filter(|name| graph.project.tree.contains_key(*name));
+        graph.left_out.iter().copied().chain(unplaced).collect()
     }
 
     /// The output for the whole directory. Leaves in `input` what the record must be able to bring back.

@@ -16,4 +16,17 @@ pub struct Settings {
     /// `None` leaves it to the project's `minified`.
     #[serde(default)]
     pub minify: Option<bool>,
+    /// Moves that cost something are made only while main is larger than this.
+    #[serde(default = "default_main_budget")]
+    pub main_budget: u64,
+    /// Globs for the files and routes that stay where they are.
+    #[serde(default)]
+    pub keep_in_main: Vec<String>,
+    /// Whether the output is for the simulator, which runs it whatever its size.
+    #[serde(skip)]
+    pub is_development: bool,
+}
+
+fn default_main_budget() -> u64 {
+    crate::host::DEFAULT_MAIN_BUDGET
 }

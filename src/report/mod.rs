@@ -1,8 +1,10 @@
 //! What vpt tells of a placing.
 
 pub mod html;
+mod moves;
 pub mod plan;
 mod sources;
+mod staying;
 pub mod summary;
 pub mod why;
 
@@ -15,6 +17,10 @@ pub fn size(bytes: u64) -> String {
         1024..1_048_576 => format!("{:.1} KB", bytes as f64 / 1024.0),
         _ => format!("{:.2} MB", bytes as f64 / 1_048_576.0),
     }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Writes to standard output, in colour if that is a terminal. A reader that has gone away is no error.

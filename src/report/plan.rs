@@ -26,7 +26,7 @@ pub struct Plan<'a> {
     packages: Vec<Package<'a>>,
     imports: Vec<Import<'a>>,
     preloads: BTreeMap<&'a str, Vec<&'a str>>,
-    left_out: &'a [&'a str],
+    left_out: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -73,6 +73,7 @@ impl<'a> Plan<'a> {
                 PackageKind::Main => "main",
                 PackageKind::User { is_independent: false, .. } => "user",
                 PackageKind::User { is_independent: true, .. } => "independent",
+                PackageKind::Pages => "pages",
                 PackageKind::Enclave { .. } => "workers",
                 PackageKind::Generated(_) => "generated",
             },
@@ -89,7 +90,7 @@ impl<'a> Plan<'a> {
             packages: packages.uploaded().map(package).collect(),
             imports: imports(placement),
             preloads: placement.preloads.iter().map(|(route, preloaded)| (route.as_str(), labels(preloaded))).collect(),
-            left_out: &graph.left_out,
+            left_out: placement.left_out(),
         }
     }
 }

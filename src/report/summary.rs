@@ -6,9 +6,10 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 use indexmap::IndexMap;
 
+use super::moves::moves;
 use super::plan::imports;
-use super::size;
 use super::sources::sources_of;
+use super::{counted, size};
 use crate::base::file::Age;
 use crate::base::ids::PackageId;
 use crate::base::path;
@@ -20,7 +21,7 @@ const BAR_WIDTH: u64 = 24;
 const LISTED: usize = 5;
 
 pub fn summary(placement: &Placement<'_>) -> String {
-    let mut text = packages(placement);
+    let mut text = packages(placement) + &moves(placement);
     let _ = writeln!(text, "\n{HEADING}Heaviest in main{HEADING:#}");
     for (name, bytes) in heaviest_in_main(placement).into_iter().take(LISTED) {
         let _ = writeln!(text, "  {:>9}  {}", size(bytes), printable(&name));
@@ -30,13 +31,13 @@ pub fn summary(placement: &Placement<'_>) -> String {
         let _ = writeln!(text, "\n{HEADING}Costliest import(){HEADING:#}");
     }
     for import in imports.iter().take(LISTED) {
-        let (downloaded, needed, count) =
-            (size(import.downloaded_bytes), size(import.needed_bytes), import.packages.len());
-        let plural = if count == 1 { "" } else { "s" };
         let _ = writeln!(
             text,
-            "  {downloaded:>9}  {}  {DIM}needs {needed}, {count} package{plural}{DIM:#}",
-            printable(import.target)
+            "  {:>9}  {}  {DIM}needs {}, {}{DIM:#}",
+            size(import.downloaded_bytes),
+            printable(import.target),
+            size(import.needed_bytes),
+            counted(import.packages.len(), "package"),
         );
     }
     text + &left_out(placement)
@@ -44,21 +45,20 @@ pub fn summary(placement: &Placement<'_>) -> String {
 
 /// Code that is there for a reason that vpt cannot see would be missed, so the user's own comes first.
 fn left_out(placement: &Placement<'_>) -> String {
-    let graph = placement.graph();
-    let tree = &graph.project.tree;
-    let mut files: Vec<_> = graph.left_out.iter().filter(|name| tree[**name].age != Age::Stale).collect();
+    let tree = &placement.graph().project.tree;
+    let mut files = placement.left_out();
+    files.retain(|name| tree[*name].age != Age::Stale);
     if files.is_empty() {
         return String::new();
     }
-    files.sort_by_key(|name| (path::is_built_npm(name), Reverse(tree[**name].size())));
-    let bytes = size(files.iter().map(|name| tree[**name].size()).sum());
-    let plural = if files.len() == 1 { "" } else { "s" };
+    files.sort_by_key(|name| (path::is_built_npm(name), Reverse(tree[*name].size())));
+    let bytes = size(files.iter().map(|name| tree[*name].size()).sum());
     let mut text = format!(
-        "\n{HEADING}Left out{HEADING:#}  {DIM}{} file{plural} that nothing can load, {bytes} in all{DIM:#}\n",
-        files.len()
+        "\n{HEADING}Left out{HEADING:#}  {DIM}{} that nothing can load, {bytes} in all{DIM:#}\n",
+        counted(files.len(), "file")
     );
     for name in files.into_iter().take(LISTED) {
-        let _ = writeln!(text, "  {:>9}  {}", size(tree[*name].size()), printable(name));
+        let _ = writeln!(text, "  {:>9}  {}", size(tree[name].size()), printable(name));
     }
     text
 }

@@ -5,10 +5,12 @@ use std::fmt::Write;
 use rayon::prelude::*;
 
 use super::sources::{Source, sources_of};
+use super::staying;
 use crate::base::diagnostic::{Diagnostic, closest, grouped, place};
 use crate::base::ids::{FileId, PackageId};
 use crate::base::path;
 use crate::base::terminal::{DIM, HEADING, printable};
+use crate::input::entries::EntryKind;
 use crate::place::Placement;
 use crate::place::emit::Shipped;
 use crate::place::graph::Node;
@@ -60,13 +62,14 @@ pub fn why(placement: &Placement<'_>, name: &str) -> Result<String, Diagnostic> 
             "{HEADING}{file}{HEADING:#} lies in {HEADING}{package}{HEADING:#}: {} bytes{part}",
             grouped(holder.file.bytes)
         );
-        text.push_str(
-            &placement
-                .script_in(holder.file)
-                .map_or("  It is not a module, so it stays where it was put.\n".to_owned(), |node| {
-                    explain(placement, holder.package, node)
-                }),
-        );
+        let graph = placement.graph();
+        let page = |file| graph.unit_of(file).filter(|unit| unit.entry.kind == EntryKind::Page);
+        text.push_str(&match holder.file.node {
+            Some(file) if let Some(page) = page(file) => staying::page(placement, holder.package, page),
+            Some(script) if graph[script].as_script().is_some() => explain(placement, holder.package, script),
+            Some(file) => staying::file(placement, holder.package, file),
+            None => "  It is vpt's own, or no part of the app.\n".to_owned(),
+        });
         text.push('\n');
     }
     if found.len() > EXPLAINED {
@@ -104,7 +107,7 @@ fn explain(placement: &Placement<'_>, package: PackageId, node: FileId) -> Strin
     let label = placement.layout.packages[package].label();
     let (mut text, chain) = match reason.chain.len() {
         1 if graph[node].unit.is_some() => return "  It is an entry, which WeChat runs by its path.\n".to_owned(),
-        1 => return "  WeChat loads it by its path.\n".to_owned(),
+        1 => return staying::file(placement, package, node),
         0 => {
             let roots = graph.scripts().filter(|root| graph[*root].unit.is_some() || graph[*root].pin.is_some());
             let chain = graph.search(roots, Node::loaded_scripts).to(node);

@@ -6,7 +6,7 @@ use jsonc_parser::tokens::Token;
 use jsonc_parser::{ParseOptions, Scanner, ScannerOptions};
 use serde_json::Value;
 
-use super::reference::{Mention, Usage};
+use super::reference::{Mention, Segment, Usage};
 use crate::base::diagnostic::{Diagnostic, Excerpt, project};
 use crate::base::file::File;
 use crate::base::span::Span;
@@ -140,6 +140,7 @@ pub fn mentions(text: &str) -> Vec<Mention> {
         if let Token::String(value) = token {
             let span = Span::between(scanner.token_start() + 1, scanner.token_end() - 1);
             mentions.extend(Mention::literal(&value, span, Usage::Loose));
+            mentions.extend(Mention::inside(&[Segment::Text(&value, span)]));
         }
     }
     mentions

@@ -26,12 +26,20 @@ pub struct Mention {
     /// Where the start of the pattern is written.
     pub span: Span,
     pub usage: Usage,
+    /// For [`Usage::Data`], the keys that lead to it, with [`ELEMENT`] for an index.
+    pub keys: Vec<String>,
 }
+
+pub const ELEMENT: &str = "[]";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Usage {
     /// The host takes it from here as a path, so vpt may write another in its place.
     Shown,
+    /// An API of the host reads it from the app's root, at once.
+    Read,
+    /// It is in the data of a page or component, and its script does not take it from there.
+    Data,
     /// It may end up anywhere.
     Loose,
 }
@@ -71,7 +79,33 @@ impl Mention {
             Segment::Text(_, span) => (span, Usage::Loose),
             Segment::Computed => (Span::default(), Usage::Loose),
         };
-        pattern.is_plausible(usage).then_some(Self { pattern, span, usage })
+        pattern.is_plausible(usage).then_some(Self { pattern, span, usage, keys: Vec::new() })
+    }
+
+    /// The paths inside a longer text: in a query, in HTML or in a style. They may end up anywhere.
+    pub fn inside(segments: &[Segment<'_>]) -> Vec<Self> {
+        let is_separator = |character| matches!(character, '=' | '&' | '"' | '\'' | '(' | ')' | ',');
+        let mut mentions = Vec::new();
+        let mut follows_separator = false;
+        for (index, segment) in segments.iter().enumerate() {
+            let Segment::Text(text, span) = *segment else {
+                follows_separator = false;
+                continue;
+            };
+            let mut words = text.split(is_separator).skip(usize::from(!follows_separator)).peekable();
+            while let Some(word) = words.next().map(str::trim) {
+                if word.starts_with('/') || path::is_relative(word) {
+                    let rest = if words.peek().is_none() && index + 1 < segments.len() {
+                        &[Segment::Computed][..]
+                    } else {
+                        &[]
+                    };
+                    mentions.extend(Self::of(&[&[Segment::Text(word, span)], rest].concat(), Usage::Loose));
+                }
+            }
+            follows_separator = text.ends_with(is_separator);
+        }
+        mentions
     }
 
     pub fn literal(text: &str, span: Span, usage: Usage) -> Option<Self> {

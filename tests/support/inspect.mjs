@@ -45,6 +45,9 @@ export function packages(dir) {
   return { of, bytes }
 }
 
+/** The packages in which any uploaded file contains `mark`, sorted. */
+export const homesOf = (dir, mark) => [...new Set(uploaded(dir).filter(file => read(dir, file).includes(mark)).map(packages(dir).of))].sort()
+
 /** The package of the one script that contains `mark`. */
 export function homeOf(dir, mark) {
   const found = holders(dir, mark)

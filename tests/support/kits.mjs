@@ -17,7 +17,10 @@ export function nativeProject() {
 
 const SYSTEM = { SDKVersion: '3.0.0', windowWidth: 375, screenWidth: 375, platform: 'devtools', system: 'iOS 17' }
 
-/** What the kits ask of `wx` as they load. */
+/** Nothing is laid out, so a query of the layout never answers. */
+const QUERY = Object.fromEntries(['in', 'select', 'selectAll', 'boundingClientRect', 'exec'].map(name => [name, () => QUERY]))
+
+/** What the kits ask of `wx`. */
 export const KIT_GLOBALS = {
-  wx: { canIUse: () => true, ...Object.fromEntries(['getSystemInfoSync', 'getWindowInfo', 'getAppBaseInfo', 'getDeviceInfo'].map(name => [name, () => SYSTEM])) },
+  wx: { canIUse: () => true, createSelectorQuery: () => QUERY, ...Object.fromEntries(['getSystemInfoSync', 'getWindowInfo', 'getAppBaseInfo', 'getDeviceInfo'].map(name => [name, () => SYSTEM])) },
 }

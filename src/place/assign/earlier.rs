@@ -1,21 +1,31 @@
-//! The packages of the last plan. `--watch` keeps them while they fit, so that few files change.
+//! The last plan. `--watch` keeps it while it fits, so that few files change.
 
 use indexmap::IndexSet;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::path;
 
+/// Files are known by their names with and without a hash, since an edit changes the hash.
 #[derive(Default)]
 pub struct Earlier {
+    /// Of the generated packages.
     pub(super) roots: IndexSet<String>,
-    /// An index of `roots` by module ID, and by that without its hash, since an edit changes the hash.
+    /// An index of `roots` for each lazy module.
     packages: FxHashMap<String, usize>,
+    /// `None` if there has been no plan.
+    pub(super) page_roots: Option<Vec<String>>,
+    copied: FxHashSet<String>,
 }
 
 impl Earlier {
     /// `lazy` has the ID of each lazy module with the root of its generated package.
-    pub fn of<'a>(lazy: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
-        let mut earlier = Self::default();
+    pub fn of<'a>(
+        lazy: impl Iterator<Item = (&'a str, &'a str)>,
+        copied: impl Iterator<Item = &'a str>,
+        page_roots: Vec<String>,
+    ) -> Self {
+        let copied = copied.map(|file| path::without_hash(file).to_owned()).collect();
+        let mut earlier = Self { copied, page_roots: Some(page_roots), ..Self::default() };
         for (id, root) in lazy {
             let number = earlier.roots.insert_full(root.to_owned()).0;
             earlier.packages.extend([id, path::without_hash(id)].map(|name| (name.to_owned(), number)));
@@ -23,7 +33,15 @@ impl Earlier {
         earlier
     }
 
+    pub(super) fn has_plan(&self) -> bool {
+        self.page_roots.is_some()
+    }
+
     pub(super) fn package_of(&self, id: &str) -> Option<usize> {
         self.packages.get(id).or_else(|| self.packages.get(path::without_hash(id))).copied()
+    }
+
+    pub(super) fn has_copied(&self, file: &str) -> bool {
+        self.copied.contains(path::without_hash(file))
     }
 }

@@ -3,7 +3,6 @@
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::earlier::Earlier;
 use super::pieces::{Need, Part};
 use super::plan::{self, Load, Problem};
 use super::realm::{Context, Realm};
@@ -21,16 +20,16 @@ pub struct PieceLoad {
 }
 
 /// Gives a generated package to every piece that has none yet.
-pub fn distribute(
-    context: &Context<'_>,
-    realm: &mut Realm,
-    packages: &mut Packages,
-    earlier: &Earlier,
-) -> Vec<PieceLoad> {
-    let Context { graph, pieces, .. } = context;
+pub fn distribute(context: &Context<'_>, realm: &mut Realm, packages: &mut Packages) -> Vec<PieceLoad> {
+    let Context { graph, pieces, earlier, .. } = context;
     let id_of = |piece: &PieceId| graph[pieces[*piece].file()].script().id.as_str();
     let loads = loads(context, realm);
-    let mut lazy: IndexSet<_> = realm.residents.keys().copied().filter(|piece| realm.is_unplanned(*piece)).collect();
+    let mut lazy: IndexSet<_> = realm
+        .residents
+        .keys()
+        .copied()
+        .filter(|piece| realm.is_unplanned(*piece) && !is_shell(context, *piece))
+        .collect();
     lazy.sort_by(|a, b| id_of(a).cmp(id_of(b)));
 
     let problem = pose(context, realm, &lazy, &loads, packages);
@@ -50,11 +49,24 @@ pub fn distribute(
     loads
 }
 
-/// What `targets` import, less what lies in the realm's base.
+/// Lazy code requires a module by its ID, so a shell that is not startup code does not ship.
+fn is_shell(Context { graph, pieces, .. }: &Context<'_>, piece: PieceId) -> bool {
+    !pieces[piece].is_capsule() && graph[pieces[piece].file()].is_module()
+}
+
+/// What `targets` import or require, less what lies in the realm's base.
 fn far_closure(context: &Context<'_>, realm: &Realm, targets: impl IntoIterator<Item = PieceId>) -> Vec<PieceId> {
     let is_far = |piece: &PieceId| realm.residents.contains_key(piece) && !realm.is_in(*piece, realm.id.base);
-    let imports = |piece| context.pieces[piece].needs_where(|need| need == Need::Import).filter(is_far);
-    search::closure(targets.into_iter().filter(is_far), imports).into_iter().collect()
+    let is_fetched = |(need, other): &&(Need, PieceId)| match need {
+        Need::Import => is_far(other),
+        Need::Now => is_far(other) && !realm.residents[other].is_startup,
+        Need::Later | Need::Waiting => false,
+    };
+    let fetched = |piece| context.pieces[piece].needs.iter().filter(is_fetched).map(|(_, other)| *other);
+    search::closure(targets.into_iter().filter(is_far), fetched)
+        .into_iter()
+        .filter(|piece| !is_shell(context, *piece))
+        .collect()
 }
 
 fn loads(context: &Context<'_>, realm: &Realm) -> Vec<PieceLoad> {
@@ -98,7 +110,7 @@ fn pose(
     };
     let preloads: Vec<_> = wishes.map(wished).collect();
     Problem {
-        sizes: lazy.iter().map(|piece| context.pieces[*piece].bytes).collect(),
+        sizes: lazy.iter().map(|piece| context.pieces[*piece].size.at_most).collect(),
         loads: loads.iter().map(pose_load).collect(),
         budget: if preloads.is_empty() { context.budget } else { context.budget.saturating_sub(STUB_BYTES) },
         preloads,

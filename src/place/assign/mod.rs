@@ -1,33 +1,60 @@
 //! Gives every file its package. This is the only placer: a pure function of the graph and the sizes.
 //!
 //! Files become *pieces*, which move as one. Those that the host finds by their paths are fixed, and the rest go where
-//! the fixed ones need them. What nothing needs at once goes to generated packages.
+//! the fixed ones need them. While main is over its budget, shared pieces are copied and directories of pages become
+//! subpackages. What nothing needs at once goes to generated packages.
 
+mod beside;
 mod demand;
 mod earlier;
+mod glue;
 mod lazy;
+mod overheads;
+mod pages;
 mod pieces;
 mod plan;
 mod realm;
+mod share;
+mod sites;
+mod startup;
 mod waiting;
 mod wishes;
 
-use rustc_hash::FxHashSet;
+use std::collections::BTreeMap;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::demand::Demand;
 pub use self::earlier::Earlier;
+pub use self::overheads::{Overheads, Weighing};
+pub use self::pages::Obstacle;
+use self::pages::{Obstacles, Root};
 pub use self::pieces::Part;
 use self::pieces::Pieces;
-use self::realm::{Context, Realm};
+use self::realm::{Context, Realm, Resident};
+use self::startup::Startup;
 pub use self::wishes::{Preloads, Rules, STUB_BYTES};
+use super::compile::sizes::Size;
+use super::graph::Navigation;
 use super::link::Analysis;
 use super::packages::Packages;
+use super::settings::Settings;
 use crate::base::ids::{FileId, IdVec, PackageId, RealmId};
+use crate::base::path;
+use crate::host;
+
+/// The most subpackages that moved pages leave for lazy code, as a share of those that are free.
+const LAZY_SHARE: usize = 3;
 
 pub struct Assignment {
     pub packages: Packages,
     /// By realm, and then by file.
     pub copies: Vec<PartCopy>,
     pub loads: Vec<LoadSet>,
+    /// What the plan expects packages to weigh.
+    pub planned: BTreeMap<PackageId, i64>,
+    /// For the script of each page that cannot leave main.
+    pub obstacles: FxHashMap<FileId, Obstacle>,
 }
 
 /// One place where a part ships.
@@ -50,25 +77,44 @@ pub struct LoadSet {
 
 pub struct Problem<'a> {
     pub analysis: &'a Analysis<'a>,
-    pub sizes: &'a IdVec<FileId, u64>,
+    pub sizes: &'a IdVec<FileId, Size>,
     pub preloads: &'a Preloads,
-    pub budget: u64,
+    pub settings: &'a Settings,
     pub earlier: &'a Earlier,
 }
 
-/// `packages` are those that the user declared.
-pub fn assign(problem: &Problem<'_>, mut packages: Packages) -> Assignment {
-    let graph = &problem.analysis.graph;
-    let pieces = Pieces::of(problem.analysis, problem.sizes, &packages);
-    let context = Context { graph, pieces: &pieces, preloads: problem.preloads, budget: problem.budget };
-    let mut realms: Vec<_> =
-        packages.realms().into_iter().map(|id| demand::settle(&context, id, &mut packages)).collect();
+pub fn assign(problem: &Problem<'_>, declared: &Packages, overheads: &Overheads) -> Assignment {
+    let Problem { analysis, preloads, settings, earlier, .. } = problem;
+    let pieces = Pieces::of(analysis, problem.sizes, declared);
+    let context = Context {
+        graph: &analysis.graph,
+        pieces: &pieces,
+        preloads,
+        budget: settings.budget,
+        // A rebuild makes no new costly move that the host's limit does not force.
+        main_budget: if earlier.has_plan() { host::PACKAGE_LIMIT } else { settings.main_budget },
+        overheads,
+        earlier,
+    };
+    let mut packages = declared.clone();
+    let demand = Demand::of(&context, RealmId::APP, declared);
+    let mut startup = Startup::divide(&demand, declared, &[]);
+    let obstacles = Obstacles::find(&demand, declared);
+    let is_settled = startup.is_enough() && !earlier.has_plan();
+    let roots = if is_settled { Vec::new() } else { page_roots(&demand, declared, &obstacles) };
+    if !roots.is_empty() {
+        startup = Startup::divide(&demand, declared, &roots);
+    }
+    let (mut app, planned) = startup.apply(&mut packages);
+    beside::settle(&demand, &mut app, &packages);
 
+    let others = declared.realms().into_iter().skip(1).map(|id| settle_apart(&context, id, declared));
+    let mut realms: Vec<_> = std::iter::once(app).chain(others).collect();
     let mut loads = Vec::new();
     // The app's realm comes last, since it can best make do with the packages that are left.
     for realm in realms.iter_mut().rev() {
-        let planned = lazy::distribute(&context, realm, &mut packages, problem.earlier);
-        loads.extend(planned.into_iter().map(|load| LoadSet {
+        let of_realm = lazy::distribute(&context, realm, &mut packages);
+        loads.extend(of_realm.into_iter().map(|load| LoadSet {
             realm: realm.id,
             target: pieces[load.target].file(),
             importers: load.importers.iter().map(|importer| pieces[*importer].file()).collect(),
@@ -77,7 +123,35 @@ pub fn assign(problem: &Problem<'_>, mut packages: Packages) -> Assignment {
     }
     let mut copies: Vec<_> = realms.iter().flat_map(|realm| copies_in(&context, realm)).collect();
     copies.sort_unstable_by_key(|copy| (copy.realm, copy.part.file(), *copy));
-    Assignment { packages, copies, loads }
+    Assignment { packages, copies, loads, planned, obstacles: obstacles.by_page(context.graph) }
+}
+
+fn page_roots<'a>(demand: &Demand<'a>, declared: &Packages, obstacles: &Obstacles<'a>) -> Vec<Root<'a>> {
+    let context = demand.context;
+    if let Some(earlier) = &context.earlier.page_roots {
+        let has_page =
+            |dir| obstacles.anchors.iter().any(|anchor| anchor.page.is_some() && path::is_inside(anchor.path, dir));
+        return earlier
+            .iter()
+            .filter(|dir| obstacles.allows(dir) && has_page(dir))
+            .map(|dir| Root::settled(dir))
+            .collect();
+    }
+    let free = host::MAX_SUBPACKAGES.saturating_sub(declared.subpackage_count() + demand.groups.len());
+    let apart = declared.realms().len() - 1;
+    let least_for_lazy = 2 * context.pieces.bytes(demand.lazy()).div_ceil(context.budget) as usize;
+    let for_lazy = (demand.lazy().count() + 4 * apart).min((free / LAZY_SHARE).max(least_for_lazy));
+    pages::choose(context, obstacles, &Navigation::of(context.graph), free.saturating_sub(for_lazy))
+}
+
+/// An independent subpackage, or the workers, has all its startup code in its base.
+fn settle_apart(context: &Context<'_>, id: RealmId, declared: &Packages) -> Realm {
+    let demand = Demand::of(context, id, declared);
+    let mut realm = Realm::unplanned(id, &demand.members);
+    let in_base = || Resident { packages: vec![id.base], is_startup: true };
+    realm.residents.extend(demand.startup.iter().map(|piece| (*piece, in_base())));
+    beside::settle(&demand, &mut realm, declared);
+    realm
 }
 
 fn copies_in(Context { graph, pieces, .. }: &Context<'_>, realm: &Realm) -> Vec<PartCopy> {
@@ -85,18 +159,27 @@ fn copies_in(Context { graph, pieces, .. }: &Context<'_>, realm: &Realm) -> Vec<
     let imported: FxHashSet<_> = files().flat_map(|node| node.static_imports().chain(node.dynamic_imports())).collect();
     let mut copies = Vec::new();
     for (piece, resident) in &realm.residents {
+        let Resident { packages, is_startup } = resident;
         for &part in &pieces[*piece].parts {
             let node = &graph[part.file()];
-            let is_bridge = matches!(part, Part::Capsule(_)) && !node.is_module();
-            if !is_bridge || imported.contains(&part.file()) || node.script().is_orphan {
-                let is_startup = resident.is_startup;
-                copies.extend(resident.packages.iter().map(|&package| PartCopy {
-                    realm: realm.id,
-                    part,
-                    package,
-                    is_startup,
-                }));
-            }
+            let part = match (part, node.as_script()) {
+                // Lazy code is found by its ID alone. A native script becomes a capsule, and a module needs no shell.
+                (Part::File(file), Some(_)) if !is_startup && !node.is_module() => Part::Capsule(file),
+                (Part::File(_), Some(_)) if !is_startup => continue,
+                (Part::Capsule(file), Some(script)) if !node.is_module() => {
+                    if !is_startup || !(imported.contains(&file) || script.is_orphan) {
+                        continue;
+                    }
+                    part
+                }
+                _ => part,
+            };
+            copies.extend(packages.iter().map(|&package| PartCopy {
+                realm: realm.id,
+                part,
+                package,
+                is_startup: *is_startup,
+            }));
         }
     }
     copies

@@ -3,13 +3,16 @@
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 
+use super::glue;
 use crate::base::ids::{FileId, Id, IdVec, PackageId, PieceId};
-use crate::place::graph::{EdgeKind, Graph, Node, Role};
+use crate::base::search;
+use crate::place::compile::sizes::Size;
+use crate::place::graph::{EdgeKind, Graph, Node, Pin, Role};
 use crate::place::link::Analysis;
 use crate::place::packages::Packages;
 
-/// About what a shell or a bridge weighs, with its row in a table.
-const STUB_BYTES: u64 = 256;
+/// About what a shell weighs, with its row in a table.
+const SHELL: Size = Size { at_home: 128, at_most: 256 };
 
 /// One file of the output.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -44,13 +47,25 @@ pub enum Need {
     Waiting,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hold {
+    /// It goes where it is needed.
+    Free,
+    /// The user has it in a subpackage, which it leaves only if that is full.
+    Resident,
+    Pinned,
+}
+
 pub struct Piece {
     pub parts: Vec<Part>,
-    pub bytes: u64,
+    pub size: Size,
     /// The package that the user has it in.
     pub home: PackageId,
-    /// Whether it stays at home. Another realm that needs it gets a copy.
-    pub is_fixed: bool,
+    pub hold: Hold,
+    /// The subpackage that has a plugin which it uses.
+    pub plugin_package: Option<PackageId>,
+    /// Whether the runtime can find it by an ID, so that it can be downloaded from any package.
+    pub can_be_lazy: bool,
     pub needs: Vec<(Need, PieceId)>,
 }
 
@@ -60,9 +75,18 @@ impl Piece {
         self.parts[0].file()
     }
 
-    /// Whether only the runtime looks for it, so that it can be downloaded from any package.
+    /// Whether it is at home whoever needs it. Another realm that does gets a copy.
+    pub fn is_fixed(&self) -> bool {
+        self.hold != Hold::Free
+    }
+
+    /// Whether the host never looks for it, even if it is startup code.
     pub fn is_capsule(&self) -> bool {
-        self.parts.iter().all(|part| matches!(part, Part::Capsule(_)))
+        matches!(self.parts[0], Part::Capsule(_))
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = FileId> {
+        self.parts.iter().map(|part| part.file())
     }
 
     pub fn needs_where(&self, wanted: impl Fn(Need) -> bool) -> impl Iterator<Item = PieceId> {
@@ -87,30 +111,40 @@ impl std::ops::Index<PieceId> for Pieces {
 }
 
 impl Pieces {
-    pub fn of(analysis: &Analysis<'_>, sizes: &IdVec<FileId, u64>, packages: &Packages) -> Self {
+    pub fn of(analysis: &Analysis<'_>, sizes: &IdVec<FileId, Size>, packages: &Packages) -> Self {
         let graph = &analysis.graph;
         let homes: IdVec<FileId, _> =
             graph.nodes.ids().map(|file| packages.containing(&graph.host_path(file))).collect();
         let mut pieces = Self::group(analysis, &homes);
         for (id, node) in graph.nodes.iter() {
             let content = pieces.holding(Part::content(graph, id));
-            pieces.list[content].bytes += sizes[id];
-            let needs = node.edges.iter().filter_map(|edge| pieces.need(edge.kind, edge.target));
-            let needs: Vec<_> = needs.collect();
-            pieces.list[content].needs.extend(needs);
-            if !node.has_host_path() {
-                continue;
+            let needs: Vec<_> = node.edges.iter().filter_map(|edge| pieces.need(edge.kind, edge.target)).collect();
+            let piece = &mut pieces.list[content];
+            piece.size += sizes[id];
+            piece.needs.extend(needs);
+            piece.plugin_package =
+                piece.plugin_package.or(graph.plugin_users.get(&id).and_then(|root| packages.with_root(root)));
+            if node.pin == Some(Pin::Kept) {
+                piece.hold = Hold::Pinned;
             }
-            let file = pieces.holding(Part::File(id));
-            // A bundler's stylesheet lies wherever its chunk did, which says nothing of who needs it.
-            let is_in_subpackage = homes[id] != PackageId::MAIN && !node.name().ends_with(".css");
-            pieces.list[file].is_fixed |= is_in_subpackage || is_held(node);
-            if file != content {
-                pieces.list[file].bytes += STUB_BYTES;
-                pieces.list[file].needs.push((Need::Import, content));
+            if node.has_host_path() {
+                let file = pieces.holding(Part::File(id));
+                let piece = &mut pieces.list[file];
+                piece.hold = piece.hold.max(hold_of(node, homes[id]));
+                if file != content {
+                    piece.size += SHELL;
+                    piece.needs.push((Need::Import, content));
+                }
             }
         }
-        pieces.fix_what_crosses_packages(graph, packages);
+        pieces.pin_what_crosses_packages(graph, packages);
+        pieces.pin_unneeded_assets(graph);
+        for id in pieces.list.ids() {
+            let piece = &mut pieces.list[id];
+            let node = &graph[piece.file()];
+            piece.can_be_lazy =
+                piece.is_capsule() || (node.as_script().is_some() && node.unit.is_none() && !piece.is_fixed());
+        }
         pieces
     }
 
@@ -131,19 +165,28 @@ impl Pieces {
 
         let mut pieces = Self { list: IdVec::default(), by_part: FxHashMap::default() };
         let mut by_group = FxHashMap::default();
+        let glue = glue::find(graph, |file| {
+            graph[file].unit.is_none() && (graph[file].is_module() || hold_of(&graph[file], homes[file]) == Hold::Free)
+        });
         for (id, node) in graph.nodes.iter() {
             let mut new_piece = || {
                 pieces.list.push(Piece {
                     parts: Vec::new(),
-                    bytes: 0,
+                    size: Size::default(),
                     home: homes[id],
-                    is_fixed: false,
+                    hold: Hold::Free,
+                    plugin_package: None,
+                    can_be_lazy: false,
                     needs: Vec::new(),
                 })
             };
-            let file = node
-                .has_host_path()
-                .then(|| *by_group.entry(together.find_mut(id.index())).or_insert_with(&mut new_piece));
+            let file = match glue.get(&id) {
+                Some(script) => Some(pieces.by_part[&Part::content(graph, *script)]),
+                None if node.has_host_path() => {
+                    Some(*by_group.entry(together.find_mut(id.index())).or_insert_with(&mut new_piece))
+                }
+                None => None,
+            };
             let capsule = match node.as_script() {
                 Some(_) if node.is_module() && !analysis.inline.contains(&id) => Some(new_piece()),
                 // An inline capsule is in its entry's file, and a bridge lies beside its script.
@@ -178,14 +221,28 @@ impl Pieces {
 
     /// A tie between two packages holds only while neither end moves. And a component that another realm waits for
     /// is meant to run in its own.
-    fn fix_what_crosses_packages(&mut self, graph: &Graph<'_>, packages: &Packages) {
+    fn pin_what_crosses_packages(&mut self, graph: &Graph<'_>, packages: &Packages) {
         let ties = graph.ties.iter().map(|(one, other)| [*one, *other].map(|file| self.holding(Part::File(file))));
         let mut fixed: Vec<_> = ties.filter(|[one, other]| one != other).flatten().collect();
         for piece in self.list.values() {
             let is_abroad = |other: &PieceId| packages.realm_of(self[*other].home) != packages.realm_of(piece.home);
             fixed.extend(piece.needs_where(|need| need == Need::Waiting).filter(is_abroad));
         }
-        fixed.into_iter().for_each(|piece| self.list[piece].is_fixed = true);
+        fixed.into_iter().for_each(|piece| self.list[piece].hold = Hold::Pinned);
+    }
+
+    /// An asset ships even if all that names it is left out, since a computed path may name it too.
+    fn pin_unneeded_assets(&mut self, graph: &Graph<'_>) {
+        let fixed = self.list.iter().filter(|(_, piece)| piece.is_fixed()).map(|(id, _)| id);
+        let orphans = graph.scripts().filter(|script| graph[*script].script().is_orphan);
+        let roots = fixed.chain(orphans.map(|orphan| self.holding(Part::Capsule(orphan))));
+        let needed = search::closure(roots, |piece| self[piece].needs_where(|_| true));
+        for (id, _) in graph.nodes.iter().filter(|(_, node)| matches!(node.role, Role::Asset(_))) {
+            let piece = self.holding(Part::File(id));
+            if !needed.contains(&piece) {
+                self.list[piece].hold = Hold::Pinned;
+            }
+        }
     }
 
     pub fn find(&self, part: Part) -> Option<PieceId> {
@@ -200,12 +257,24 @@ impl Pieces {
         self.list.iter()
     }
 
+    /// A list with `value` for each piece.
+    pub fn each<T: Clone>(&self, value: T) -> IdVec<PieceId, T> {
+        self.list.each(value)
+    }
+
+    /// The most that `pieces` can weigh.
     pub fn bytes(&self, pieces: impl IntoIterator<Item = PieceId>) -> u64 {
-        pieces.into_iter().map(|piece| self[piece].bytes).sum()
+        pieces.into_iter().map(|piece| self[piece].size.at_most).sum()
     }
 }
 
-/// Of what the host finds by a path, only a component and the markup that is pulled in can move.
-fn is_held(node: &Node) -> bool {
-    node.pin.is_some() || (node.unit.is_none() && matches!(node.role, Role::Script(_) | Role::Asset(_)))
+fn hold_of(node: &Node, home: PackageId) -> Hold {
+    if node.pin.is_some() {
+        Hold::Pinned
+    } else if home == PackageId::MAIN || node.name().ends_with(".css") {
+        // A bundler's stylesheet lies wherever its chunk did, which says nothing of who needs it.
+        Hold::Free
+    } else {
+        Hold::Resident
+    }
 }

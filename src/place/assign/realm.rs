@@ -2,10 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use super::earlier::Earlier;
+use super::overheads::Overheads;
 use super::pieces::Pieces;
 use super::wishes::Preloads;
 use crate::base::ids::{PackageId, PieceId, RealmId};
+use crate::base::search::Found;
 use crate::place::graph::Graph;
+
+/// This much takes about as long to download as a round trip does.
+pub const ROUND_TRIP_BYTES: u64 = 64 * 1024;
 
 pub struct Context<'a> {
     pub graph: &'a Graph<'a>,
@@ -13,6 +19,9 @@ pub struct Context<'a> {
     pub preloads: &'a Preloads,
     /// The most that a generated package holds.
     pub budget: u64,
+    pub main_budget: u64,
+    pub overheads: &'a Overheads,
+    pub earlier: &'a Earlier,
 }
 
 /// One registry of modules, with all that it can load.
@@ -29,6 +38,10 @@ pub struct Resident {
 }
 
 impl Realm {
+    pub fn unplanned(id: RealmId, members: &Found<PieceId>) -> Self {
+        Self { id, residents: members.iter().map(|piece| (*piece, Resident::default())).collect() }
+    }
+
     pub fn is_in(&self, piece: PieceId, package: PackageId) -> bool {
         self.residents.get(&piece).is_some_and(|resident| resident.packages.contains(&package))
     }

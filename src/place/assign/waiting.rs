@@ -6,7 +6,7 @@ use crate::base::ids::PieceId;
 use crate::base::search::{self, Found};
 
 /// Room for the package's transport table.
-const TABLE_BYTES: u64 = 4096;
+pub const TABLE_BYTES: u64 = 4096;
 
 struct Group {
     components: Vec<PieceId>,

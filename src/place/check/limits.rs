@@ -9,8 +9,10 @@ use crate::base::ids::PackageId;
 use crate::host;
 use crate::place::chains::Reason;
 use crate::place::graph::{Graph, Node};
+use crate::place::packages::Packages;
 use crate::place::placement::Placement;
 use crate::place::scan::RequestKind;
+use crate::place::settings::Settings;
 
 /// The host needs App, Page and Component called before an entry's script returns.
 pub fn startup(graph: &Graph<'_>, faults: &mut Diagnostics) {
@@ -31,24 +33,28 @@ fn cut(graph: &Graph<'_>, reason: &Reason) -> Option<Cut> {
     Some(Cut { at: graph.excerpt(importer, request.span), imported: graph[imported].path.to_string(), bytes })
 }
 
-pub fn sizes(placement: &Placement<'_>, budget: u64, faults: &mut Diagnostics) {
+pub fn sizes(placement: &Placement<'_>, settings: &Settings, faults: &mut Diagnostics) {
     let packages = &placement.layout.packages;
+    let consequence = settings.is_development.then_some("the simulator runs this build, but it cannot be uploaded");
     for package in packages.ids() {
         let bytes = placement.package_bytes(package);
         if let Some(excess) = Excess::of(bytes, host::PACKAGE_LIMIT) {
-            faults.fault(None, || oversized(placement, package, excess));
-        } else if bytes > budget.max(host::DEFAULT_BUDGET) {
+            faults.fault(consequence, || oversized(placement, package, excess));
+        } else if bytes > settings.budget.max(host::DEFAULT_BUDGET) {
             faults.push(place::near_the_limit(packages[package].label(), bytes));
         }
     }
     let total = placement.total_bytes();
     if let Some(excess) = Excess::of(total, host::APP_LIMIT) {
-        faults.push(place::app_too_large(excess, &largest(placement, packages.ids())));
+        faults.fault(consequence, || place::app_too_large(excess, &largest(placement, packages.ids())));
     } else if let Some(excess) = Excess::of(total, host::SERVICE_PROVIDER_LIMIT) {
         faults.push(place::over_service_provider_limit(excess));
     }
+}
+
+pub fn package_count(packages: &Packages, settings: &Settings, faults: &mut Diagnostics) {
     if packages.subpackage_count() > host::MAX_SUBPACKAGES {
-        faults.push(place::too_many_subpackages(packages.subpackage_count(), host::MAX_SUBPACKAGES, budget));
+        faults.push(place::too_many_subpackages(packages.subpackage_count(), host::MAX_SUBPACKAGES, settings.budget));
     }
 }
 

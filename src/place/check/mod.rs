@@ -4,14 +4,16 @@ mod limits;
 mod reach;
 mod upload;
 
-pub use self::limits::startup;
+pub use self::limits::{package_count, startup};
 use super::placement::Placement;
+use super::settings::Settings;
 use crate::base::diagnostic::Diagnostics;
 
-pub fn output(placement: &Placement<'_>, budget: u64, faults: &mut Diagnostics) {
+pub fn output(placement: &Placement<'_>, settings: &Settings, faults: &mut Diagnostics) {
     reach::scripts(placement, faults);
     reach::staying_components(placement, faults);
-    limits::sizes(placement, budget, faults);
+    limits::sizes(placement, settings, faults);
+    limits::package_count(&placement.layout.packages, settings, faults);
     limits::preloading(placement, faults);
     upload::needed_files(placement, faults);
     upload::vanishing_files(placement, faults);

@@ -14,12 +14,13 @@ pub fn scripts(placement: &Placement<'_>, faults: &mut Diagnostics) {
     let at_launch = graph.at_launch();
     for script in graph.scripts() {
         let node = &graph[script];
-        for copy in layout.copies_of(Part::content(graph, script)).map(|placed| placed.copy) {
+        for copy in layout.contents_of(graph, script).map(|placed| placed.copy) {
             let has_moved = copy.package != layout.packages.containing(&graph.host_path(script));
             for (request, target) in node.requests() {
                 let (part, is_as_before) = match request.kind {
                     RequestKind::Static if !node.is_module() => (Part::File(target.node), !has_moved),
                     RequestKind::Static if copy.is_startup => (Part::Capsule(target.node), node.script().is_transpiled),
+                    RequestKind::Require if layout.is_found_by_id(target.node, copy.realm) => continue,
                     RequestKind::Require => (Part::File(target.node), !has_moved),
                     _ => continue,
                 };

@@ -1,9 +1,11 @@
 //! The parts of a script's text that depend on where it and the files that it names come to lie.
 
+use rustc_hash::FxHashSet;
+
 use crate::base::ids::FileId;
 use crate::base::path;
 use crate::input::resolve::Spelling;
-use crate::place::graph::{EdgeKind, Kind};
+use crate::place::graph::{EdgeKind, Graph, Kind, Node};
 use crate::place::link::Analysis;
 use crate::place::scan::{Certainty, RequestKind};
 use crate::syntax::js::edit::Edits;
@@ -20,14 +22,20 @@ pub struct Holes {
     pub imports: Vec<String>,
     /// Whether it is startup code, where the runtime needs to know.
     pub is_startup: bool,
+    /// The text before and after a native script that the host does not simply run.
+    pub frame: Option<(String, String)>,
 }
 
 /// Where one copy of a script lies, and what it finds from there.
 pub struct Surroundings<'a> {
     pub here: &'a str,
-    pub locate: &'a dyn Fn(FileId, EdgeKind) -> String,
+    /// `None` for a script that is found by its ID.
+    pub locate: &'a dyn Fn(FileId, EdgeKind) -> Option<String>,
     pub helpers: &'a str,
     pub is_startup: bool,
+    /// Whether it is the script of a component that has left its directory.
+    pub has_unit_moved: bool,
+    pub frame: Option<(String, String)>,
 }
 
 impl Holes {
@@ -36,7 +44,11 @@ impl Holes {
         let graph = &analysis.graph;
         let node = &graph[script];
         let has_moved = path::dir_of(at.here) != path::dir_of(node.name());
-        let mut holes = Self { is_startup: at.is_startup && analysis.unloader().is_some(), ..Self::default() };
+        let mut holes = Self {
+            is_startup: at.is_startup && analysis.unloader().is_some(),
+            frame: at.frame.clone(),
+            ..Self::default()
+        };
         if node.kind() == Kind::Native && node.facts().lowering.uses_helpers() {
             holes.helpers = path::specifier(at.here, at.helpers);
         }
@@ -50,6 +62,17 @@ impl Holes {
                 RequestKind::Static | RequestKind::Dynamic { .. } => continue,
             };
             let was = &graph[target.node].script().id;
+            let Some(there) = there else {
+                let require = format!("{}c.require", node.facts().prefix);
+                match request.callee {
+                    Some(callee) => {
+                        holes.edits.replace(callee, require);
+                        holes.edits.replace(request.span, quote(was));
+                    }
+                    None => cases.push_str(&format!("p==={}?{require}({}):", quote(&request.specifier), quote(was))),
+                }
+                continue;
+            };
             let specifier = path::specifier(at.here, &there);
             let still_holds = match target.spelling {
                 Spelling::Relative => specifier == path::specifier(node.name(), was),
@@ -68,6 +91,8 @@ impl Holes {
             }
         }
 
+        holes.fill_assets(graph, node, at);
+
         let facts = node.facts();
         if !facts.loose_requires.is_empty() && (has_moved || !cases.is_empty()) {
             let prefix = &facts.prefix;
@@ -82,4 +107,23 @@ impl Holes {
         }
         holes
     }
+
+    fn fill_assets(&mut self, graph: &Graph<'_>, node: &Node, at: &Surroundings<'_>) {
+        let mut done = FxHashSet::default();
+        for edge in &node.edges {
+            let EdgeKind::Asset { depth } = edge.kind else { continue };
+            let there = (at.locate)(edge.target, edge.kind).expect("an asset has a path");
+            let is_relative = !edge.span.text(node.text()).starts_with('/');
+            // A relative path in a unit's data is read from the unit's directory.
+            if (there != graph[edge.target].name() || (at.has_unit_moved && is_relative)) && done.insert(edge.span) {
+                self.edits.replace(edge.span, in_any_string(&path::directory_url(&there, depth)));
+            }
+        }
+    }
+}
+
+/// `text` as it must be written between any kind of quotes.
+fn in_any_string(text: &str) -> String {
+    let quoted = quote(text);
+    quoted[1..quoted.len() - 1].replace('\'', "\\'").replace('`', "\\`").replace('$', "\\$")
 }

@@ -58,8 +58,14 @@ impl Compiler<'_> {
         let graph = &self.analysis.graph;
         let compile = |script: FileId| {
             let here = graph.host_path(script);
-            let locate = &|target, _| graph.host_path(target);
-            let at = Surroundings { here: &here, locate, helpers: "vpt/helpers.js", is_startup: true };
+            let at = Surroundings {
+                here: &here,
+                locate: &|target, _| Some(graph.host_path(target)),
+                helpers: "vpt/helpers.js",
+                is_startup: true,
+                has_unit_moved: false,
+                frame: None,
+            };
             self.compile(script, Holes::fill(self.analysis, script, &at, self.minifies))
         };
         let results: Vec<_> = Vec::from_iter(graph.scripts()).into_par_iter().with_max_len(1).map(compile).collect();
@@ -85,6 +91,9 @@ impl Compiler<'_> {
             let unmarked = std::mem::take(&mut edits);
             edits.insert(0, MARKER);
             edits.extend(&unmarked);
+            if node.text().starts_with("#!") {
+                edits.replace(Span::new(0, 2), "//");
+            }
         }
         attached.iter().for_each(|map| map.remove_comment(&mut edits));
 
@@ -103,6 +112,9 @@ impl Compiler<'_> {
         let whole = Span::whole(node.text());
         let mut edits = Edits::default();
         if node.kind() == Kind::Native {
+            if let Some((header, _)) = &holes.frame {
+                edits.insert(0, header);
+            }
             if node.script().is_strict && facts.strictness != Strictness::Declared {
                 edits.insert(0, "\"use strict\";");
             }
@@ -124,6 +136,9 @@ impl Compiler<'_> {
         }
         edits.extend(&facts.loosening);
         edits.extend(&holes.edits);
+        if let Some((_, footer)) = &holes.frame {
+            edits.insert(whole.end, footer);
+        }
         edits
     }
 

@@ -15,17 +15,40 @@ const PATH_SLACK: u64 = 64;
 /// What the tools wrap a worklet in: its captured variables, its hash and the path of its source.
 const WORKLET_BYTES: u64 = 600;
 
-/// For planning: the most that each file can weigh wherever it goes.
-pub fn estimate(graph: &Graph<'_>, compiled: &IdVec<FileId, Compiled>) -> IdVec<FileId, u64> {
+/// About what the frame of a copy or of a lazy script adds, less the script's name.
+const FRAME_BYTES: u64 = 128;
+
+#[derive(Clone, Copy, Default)]
+pub struct Size {
+    /// If neither it nor what it names moves.
+    pub at_home: u64,
+    /// Wherever it goes.
+    pub at_most: u64,
+}
+
+impl std::ops::AddAssign for Size {
+    fn add_assign(&mut self, other: Self) {
+        self.at_home += other.at_home;
+        self.at_most += other.at_most;
+    }
+}
+
+/// For planning.
+pub fn estimate(graph: &Graph<'_>, compiled: &IdVec<FileId, Compiled>) -> IdVec<FileId, Size> {
     let estimate = |(id, node): (FileId, &Node)| {
         let mut holes: Vec<_> = node.edges.iter().filter(|edge| edge.kind.is_written_as_path()).collect();
         holes.dedup_by(|a, b| a.span == b.span && matches!(a.kind, EdgeKind::Asset { .. }));
         let slack: u64 = holes.iter().map(|edge| PATH_SLACK + graph[edge.target].name().len() as u64).sum();
-        let Role::Script(script) = &node.role else { return uploaded(graph, id, &node.file) + slack };
+        let Role::Script(script) = &node.role else {
+            let at_home = uploaded(graph, id, &node.file);
+            return Size { at_home, at_most: at_home + slack };
+        };
         let Compiled { code, attached, .. } = &compiled[id];
         let comment = attached.as_ref().map_or(0, |map| map.comment_for(&script.id).len() as u64);
         let rebasing = if script.facts.loose_requires.is_empty() { 0 } else { 4 * PATH_SLACK };
-        uploaded(graph, id, &code.file) + comment + slack + rebasing
+        let frame = if node.is_module() { 0 } else { FRAME_BYTES + script.id.len() as u64 };
+        let at_home = uploaded(graph, id, &code.file) + comment;
+        Size { at_home, at_most: at_home + slack + rebasing + frame }
     };
     graph.nodes.iter().map(estimate).collect()
 }

@@ -1,4 +1,4 @@
-//! Declares the generated packages and their preloading, in place of those of an earlier run.
+//! Declares the new packages and their preloading, in place of those of an earlier run.
 
 use std::collections::BTreeMap;
 
@@ -38,6 +38,10 @@ pub fn write(
         if has(subpackages_key(config)) {
             declare_packages(config, layout, stubs, &editor);
         }
+        if config.name == app.json.name {
+            declare_moved_pages(graph, layout, &editor);
+            write_globals(graph, layout, &editor);
+        }
         written.add(graph, placed, editor.finish());
     }
     for package in
@@ -69,6 +73,35 @@ fn declare_packages(config: &Json, layout: &Layout, stubs: &BTreeMap<PackageId, 
             declared["independent"] = true.into();
         }
         editor.push(&[key], declared);
+    }
+}
+
+fn declare_moved_pages(graph: &Graph<'_>, layout: &Layout, editor: &Editor) {
+    let packages = &layout.packages;
+    let mut by_package: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (_, page) in graph.pages() {
+        let package = &packages[packages.containing(page.route)];
+        if package.kind == PackageKind::Pages {
+            by_package.entry(&package.root).or_default().extend(path::strip_dir(page.route, &package.root));
+        }
+    }
+    let stays = |route: &str| packages[packages.containing(&path::join_url("", route))].kind != PackageKind::Pages;
+    editor.retain(&["pages"], |route| route.as_str().is_none_or(stays));
+    for (number, (root, pages)) in by_package.into_iter().enumerate() {
+        // The name tells a later run that an edited app.json still has vpt's changes.
+        let name = format!("vpt-{number}");
+        editor.push(&[subpackages_key(&graph.project.app.json)], json!({ "name": name, "root": root, "pages": pages }));
+    }
+}
+
+fn write_globals(graph: &Graph<'_>, layout: &Layout, editor: &Editor) {
+    for (used, component) in &graph.globals {
+        let used = &graph.project.entries.uses[*used];
+        match markup::global_route(layout, *component) {
+            Some(route) if route == used.component => {}
+            Some(route) => editor.set(&used.field, format!("/{route}").into()),
+            None => editor.remove(&Vec::from_iter(used.field.iter().map(String::as_str))),
+        }
     }
 }
 

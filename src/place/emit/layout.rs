@@ -60,6 +60,27 @@ impl Layout {
         self.by_part.get(&part).into_iter().flatten().map(|index| &self.placed[*index])
     }
 
+    /// The copies of `file` that hold what the user wrote, as opposed to its shells and bridges.
+    pub fn contents_of<'a>(&'a self, graph: &'a Graph<'_>, file: FileId) -> impl Iterator<Item = &'a Placed> {
+        let copies = self.copies_of(Part::File(file)).chain(self.copies_of(Part::Capsule(file)));
+        copies.filter(move |placed| self.holds_content(graph, placed))
+    }
+
+    pub fn holds_content(&self, graph: &Graph<'_>, Placed { copy, .. }: &Placed) -> bool {
+        copy.part == Part::content(graph, copy.part.file()) || self.is_found_by_id(copy.part.file(), copy.realm)
+    }
+
+    /// Whether `script` has no path that the host could require in `realm`, so that the runtime must.
+    pub fn is_found_by_id(&self, script: FileId, realm: RealmId) -> bool {
+        let is_there = |part| self.copies_of(part).any(|placed| placed.copy.realm == realm);
+        is_there(Part::Capsule(script)) && !is_there(Part::File(script))
+    }
+
+    /// Whether its realm has another copy of it.
+    pub fn is_copied(&self, Placed { copy, .. }: &Placed) -> bool {
+        self.copies_of(copy.part).any(|other| other.copy.realm == copy.realm && other.copy.package != copy.package)
+    }
+
     /// The copy of `part` that `package` uses: its own, or else its realm's, or else the one that is left.
     pub fn seen_from(&self, part: Part, package: PackageId) -> Option<&Placed> {
         let realm = self.packages.realm_of(package);

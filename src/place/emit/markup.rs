@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::layout::{Layout, Placed};
 use super::written::Written;
 use crate::base::file::File;
-use crate::base::ids::FileId;
+use crate::base::ids::{FileId, PackageId, RealmId};
 use crate::base::path;
 use crate::base::search::Found;
 use crate::base::span::Span;
@@ -32,7 +32,10 @@ pub fn write(graph: &Graph<'_>, layout: &Layout, written: &mut Written) -> Resul
             Role::Asset(_) => None,
             Role::Template(_) | Role::Style(_) | Role::Wxs(_) => rewritten(graph, layout, placed, &shown_elsewhere),
         };
-        written.add(graph, placed, file.unwrap_or_else(|| node.file.clone()));
+        // A unit that has no JSON gets one only if there is something to declare in it.
+        if file.is_some() || graph.project.tree.contains_key(node.name()) {
+            written.add(graph, placed, file.unwrap_or_else(|| node.file.clone()));
+        }
     }
     Ok(())
 }
@@ -50,7 +53,11 @@ pub fn config(graph: &Graph<'_>, layout: &Layout, placed: &Placed) -> Result<Opt
         let used = &graph.project.entries.uses[used];
         let there = layout.path_from(edge.target, placed.copy.package).as_str();
         let route = path::without_extension(there);
-        if route == used.component && !has_moved(graph, placed) {
+        let is_declared = match used.user == "app" && graph.unit_of(file).is_some_and(|unit| unit.route != "app") {
+            true => placed.copy.realm == RealmId::APP && global_route(layout, edge.target).is_some(),
+            false => route == used.component && !has_moved(graph, placed),
+        };
+        if is_declared {
             continue;
         }
         let editor = match &editor {
@@ -67,6 +74,12 @@ pub fn config(graph: &Graph<'_>, layout: &Layout, placed: &Placed) -> Result<Opt
         }
     }
     Ok(editor)
+}
+
+/// The route of a component of app.json, if it is still in main. Else those who render it declare it.
+pub fn global_route(layout: &Layout, component: FileId) -> Option<&str> {
+    let in_main = layout.copies_of(Part::File(component)).find(|placed| placed.copy.package == PackageId::MAIN)?;
+    Some(path::without_extension(in_main.path.as_str()))
 }
 
 /// `shown_elsewhere` are the templates that a unit shows from another directory than before.
@@ -94,8 +107,7 @@ fn rewritten(graph: &Graph<'_>, layout: &Layout, placed: &Placed, shown_elsewher
             EdgeKind::Asset { depth } => {
                 let is_base_new = shown_elsewhere.contains(&file) || path::dir_of(here) != path::dir_of(node.name());
                 if (there != was || (is_base_new && !written.starts_with('/'))) && done.insert(*span) {
-                    let dir = path::ancestors(there).nth(depth - 1).expect("an asset keeps its whole path");
-                    edits.replace(*span, format!("/{}", path::under(dir, "")));
+                    edits.replace(*span, path::directory_url(there, *depth));
                 }
             }
             _ => {}

@@ -8,14 +8,15 @@ use serde_json::json;
 use super::layout::Layout;
 use super::written::{Contents, Written};
 use crate::base::diagnostic::{Diagnostics, place};
-use crate::base::ids::{FileId, PackageId, RealmId};
+use crate::base::ids::{FileId, IdVec, PackageId, RealmId};
 use crate::base::path::OutputPath;
 use crate::host;
 use crate::place::assign::{Part, Preloads, Rules, STUB_BYTES};
-use crate::place::graph::Graph;
-use crate::place::packages::PackageKind;
+use crate::place::graph::{Graph, Navigation};
+use crate::place::packages::{PackageKind, Packages};
 
-/// The user's rules, and the packages of the wished modules for as long as the allowance lasts.
+/// The user's rules; then the packages of the wished modules; then those of the moved pages that each page leads to.
+/// All for as long as the allowance lasts.
 pub fn grant(
     graph: &Graph<'_>,
     layout: &Layout,
@@ -24,25 +25,61 @@ pub fn grant(
     warnings: &mut Diagnostics,
 ) -> Rules {
     let packages = &layout.packages;
-    let bytes = |package: &PackageId| STUB_BYTES + contents[*package].iter().map(|file| file.bytes).sum::<u64>();
-    let mut rules = preloads.rules.clone();
+    let mut allowances = Allowances::new(packages, contents, &preloads.rules);
     for (route, modules) in &preloads.wishes {
-        let home = packages.containing(route);
-        for (package, modules) in downloads(graph, layout, modules, home) {
-            let neighbours = rules.iter().filter(|(other, _)| packages.containing(other) == home);
-            let preloaded: BTreeSet<_> = neighbours.flat_map(|(_, preloaded)| preloaded).chain([&package]).collect();
+        for (package, modules) in downloads(graph, layout, modules, packages.containing(route)) {
             let obstacle = if matches!(packages[package].kind, PackageKind::User { has_pages: false, .. }) {
                 "they lie in a subpackage of yours that has no page"
-            } else if preloaded.into_iter().map(bytes).sum::<u64>() > host::PRELOAD_LIMIT {
-                "the pages of one package may preload only 2 MB"
-            } else {
-                rules.entry(route.clone()).or_default().insert(package);
+            } else if allowances.grant(route, package) {
                 continue;
+            } else {
+                "the pages of one package may preload only 2 MB"
             };
             warnings.push(place::not_preloaded(route, &graph.names(&modules), obstacle));
         }
     }
-    rules
+    if packages.ids().any(|package| packages[package].kind == PackageKind::Pages) {
+        let navigation = Navigation::of(graph);
+        let mut pages: Vec<_> = graph.pages().filter(|(_, page)| !graph.project.app.is_apart(page.route)).collect();
+        pages.sort_by_cached_key(|(id, _)| navigation.distance(*id));
+        for (id, page) in pages {
+            let next = navigation.links(id).map(|target| packages.containing(graph.units[target].route));
+            let is_moved = |package: &PackageId| {
+                packages[*package].kind == PackageKind::Pages && *package != packages.containing(page.route)
+            };
+            next.filter(is_moved).for_each(|package| _ = allowances.grant(page.route, package));
+        }
+    }
+    allowances.rules
+}
+
+struct Allowances<'a> {
+    packages: &'a Packages,
+    sizes: IdVec<PackageId, u64>,
+    rules: Rules,
+    /// What the pages of each package preload between them.
+    drawn: BTreeMap<PackageId, BTreeSet<PackageId>>,
+}
+
+impl<'a> Allowances<'a> {
+    fn new(packages: &'a Packages, contents: &Contents, own: &Rules) -> Self {
+        let mut drawn: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+        own.iter()
+            .for_each(|(route, preloaded)| drawn.entry(packages.containing(route)).or_default().extend(preloaded));
+        let sizes = contents.values().map(|files| STUB_BYTES + files.iter().map(|file| file.bytes).sum::<u64>());
+        Self { packages, sizes: sizes.collect(), rules: own.clone(), drawn }
+    }
+
+    fn grant(&mut self, route: &str, package: PackageId) -> bool {
+        let drawn = self.drawn.entry(self.packages.containing(route)).or_default();
+        let others = drawn.iter().filter(|other| **other != package);
+        let fits = others.chain([&package]).map(|each| self.sizes[*each]).sum::<u64>() <= host::PRELOAD_LIMIT;
+        if fits {
+            drawn.insert(package);
+            self.rules.entry(route.to_owned()).or_default().insert(package);
+        }
+        fits
+    }
 }
 
 /// The packages that a page in `home` downloads to import `modules`, each with the modules that it is for.
@@ -58,7 +95,8 @@ fn downloads(
     };
     let is_far = |module: &FileId| far_package(*module).is_some();
     let mut downloads: IndexMap<_, Vec<_>> = IndexMap::new();
-    for module in graph.closure(modules.iter().copied().filter(is_far), |node| node.static_imports().filter(is_far)) {
+    for module in graph.closure(modules.iter().copied().filter(is_far), |node| node.synchronous_needs().filter(is_far))
+    {
         if let Some(package) = far_package(module).filter(|package| *package != home) {
             downloads.entry(package).or_default().push(module);
         }

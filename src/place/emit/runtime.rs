@@ -12,12 +12,12 @@ use crate::base::memo::Memo;
 use crate::base::path::{self, OutputPath};
 use crate::place::assign::Part;
 use crate::place::compile::capsule::{self, list};
-use crate::place::graph::{Node, Unit};
+use crate::place::graph::{Graph, Node, Unit};
 use crate::place::link::{Analysis, Key};
 use crate::syntax::js::lower::{self, Helper};
 use crate::syntax::js::{embed, quote};
 
-const SOURCES: [&str; 12] = [
+const SOURCES: [&str; 13] = [
     include_str!("../../../runtime-js/transport.js"),
     include_str!("../../../runtime-js/link.js"),
     include_str!("../../../runtime-js/evaluate.js"),
@@ -29,8 +29,12 @@ const SOURCES: [&str; 12] = [
     include_str!("../../../runtime-js/registration.js"),
     include_str!("../../../runtime-js/defer.js"),
     include_str!("../../../runtime-js/unload.js"),
+    include_str!("../../../runtime-js/sync.js"),
     include_str!("../../../runtime-js/bootstrap.js"),
 ];
+
+/// It stands alone, since an app with no module may have copies too.
+const COPIES: &str = include_str!("../../../runtime-js/copies.js");
 
 /// Fields of the runtime that no capsule reads and no built-in has, so that they can ship with short names. At most 26.
 const PRIVATE_FIELDS: [&str; 24] = [
@@ -64,6 +68,7 @@ const PRIVATE_FIELDS: [&str; 24] = [
 enum Embedded<'a> {
     Helpers(&'a BTreeSet<Helper>),
     Runtime(&'a [&'static str]),
+    Copies,
 }
 
 pub type RuntimeCache = Memo<Result<String, String>>;
@@ -85,6 +90,9 @@ impl<'a> RealmWriter<'a> {
         if has_helpers {
             self.written.add_script(&self.own_file("helpers.js"), &self.embedded(&Embedded::Helpers(helpers))?);
         }
+        if self.layout.in_realm(self.realm).any(|placed| copy_frame(graph, self.layout, placed).is_some()) {
+            self.written.add_script(&self.own_file("copies.js"), &self.embedded(&Embedded::Copies)?);
+        }
         if self.capsules().next().is_some() {
             let runtime = self.embedded(&Embedded::Runtime(&self.features(has_helpers)))?;
             self.written.add_script(&self.own_file("runtime.js"), &format!("\"use strict\";{runtime}"));
@@ -98,6 +106,7 @@ impl<'a> RealmWriter<'a> {
         let compact = || match wanted {
             Embedded::Helpers(helpers) => lower::helper_module(helpers),
             Embedded::Runtime(features) => embed::compact_with(&SOURCES, &[], features, &PRIVATE_FIELDS),
+            Embedded::Copies => embed::compact(&[COPIES], &[]),
         };
         self.cache.get(wanted, || compact().map_err(|error| error.to_string())).map_err(anyhow::Error::msg)
     }
@@ -119,6 +128,19 @@ impl<'a> RealmWriter<'a> {
         self.layout.in_realm(self.realm).filter(is_shell)
     }
 
+    fn is_lazy_native(&self, script: FileId) -> bool {
+        !self.analysis.graph[script].is_module() && self.layout.is_found_by_id(script, self.realm)
+    }
+
+    fn required_by_id(&self, node: &Node) -> impl Iterator<Item = FileId> {
+        node.requires().filter(|script| self.layout.is_found_by_id(*script, self.realm))
+    }
+
+    /// What must have been downloaded before `node` runs.
+    fn fetched_with(&self, node: &Node) -> impl Iterator<Item = FileId> {
+        node.static_imports().chain(self.required_by_id(node))
+    }
+
     fn features(&self, has_helpers: bool) -> Vec<&'static str> {
         let Analysis { graph, linked, exposure, registrations, laziness, inline } = self.analysis;
         let any = |test: &dyn Fn(FileId, &Node) -> bool| self.capsules().any(|(id, _)| test(id, &graph[id]));
@@ -136,6 +158,7 @@ impl<'a> RealmWriter<'a> {
             ("hoist", any(&|id, _| exposure.is_read_early(id))),
             ("inline", any(&|id, _| inline.contains(&id))),
             ("namespace", any(&|id, _| linked[id].namespace.is_some() || sees_namespace(id))),
+            ("require", any(&|id, node| self.is_lazy_native(id) || self.required_by_id(node).next().is_some())),
             ("register", registrations.is_managed),
         ];
         features.into_iter().filter(|(_, is_used)| *is_used).map(|(feature, _)| feature).collect()
@@ -163,19 +186,19 @@ impl<'a> RealmWriter<'a> {
         }
     }
 
-    /// Each has the numbers of the other such rows that it imports.
+    /// Each has the numbers of the other such rows that it imports or requires.
     fn download_rows(&self) -> Vec<String> {
         let Analysis { graph, inline, .. } = self.analysis;
         let is_computed = self.capsules().any(|(script, _)| graph[script].facts().has_computed_import());
         let targets = self.capsules().flat_map(|(script, _)| graph[script].dynamic_imports());
-        let importable = graph.closure(targets, Node::static_imports);
+        let importable = graph.closure(targets, |node| self.fetched_with(node));
         let far: IndexMap<_, _> = (self.capsules())
             .filter(|(script, placed)| placed.copy.package != self.realm.base && !inline.contains(script))
             .filter(|(script, _)| is_computed || importable.contains(script))
             .collect();
         let row = |(script, placed): (&FileId, &&Placed)| {
             let needs: BTreeSet<_> =
-                graph[*script].static_imports().filter_map(|other| far.get_index_of(&other)).collect();
+                self.fetched_with(&graph[*script]).filter_map(|other| far.get_index_of(&other)).collect();
             let needs = format!(",{}", list(needs.iter().map(usize::to_string)));
             self.row(self.realm.base, *script, placed, "require.async", &needs)
         };
@@ -192,7 +215,8 @@ impl<'a> RealmWriter<'a> {
         for shell in self.shells().filter(|shell| !inline.contains(&shell.copy.part.file())) {
             self.written.add_script(&shell.path, &shell_call(self.analysis, self.layout, shell));
         }
-        for (script, bridge) in self.capsules().filter(|(script, _)| !graph[*script].is_module()) {
+        let bridges: Vec<_> = self.capsules().filter(|(_, placed)| !self.layout.holds_content(graph, placed)).collect();
+        for (script, bridge) in bridges {
             let native = self.layout.path_from(script, bridge.copy.package);
             self.written
                 .add_own(&bridge.path, &capsule::bridge(&path::specifier(bridge.path.as_str(), native.as_str())));
@@ -227,5 +251,23 @@ pub fn shell_call(
     };
     let table = path::specifier(shell.path.as_str(), table_path(layout, shell.copy.package).as_str());
     let method = if is_inline { "run" } else { "importSync" };
-    format!("require({}).{method}({}{arguments})", quote(&table), quote(&script.id))
+    let call = format!("require({}).{method}({}{arguments})", quote(&table), quote(&script.id));
+    copy_frame(graph, layout, shell).map_or(call.clone(), |(header, footer)| header + &call + &footer)
+}
+
+/// The text before and after one of several copies of a script that the host runs, by which only the first of them runs.
+pub fn copy_frame(graph: &Graph<'_>, layout: &Layout, placed: &Placed) -> Option<(String, String)> {
+    let file = placed.copy.part.file();
+    let script = graph[file].as_script()?;
+    let is_component = graph[file].unit.is_some();
+    // The runtime already runs a module once.
+    let is_for_host = if graph[file].is_module() { is_component } else { placed.copy.part == Part::File(file) };
+    (is_for_host && layout.is_copied(placed)).then(|| {
+        let copies =
+            path::specifier(placed.path.as_str(), layout.own_file(placed.copy.realm.base, "copies.js").as_str());
+        let method = if is_component { "component" } else { "script" };
+        let header =
+            format!("require({}).{method}({},module,function(module,exports){{", quote(&copies), quote(&script.id));
+        (header, "\n})".to_owned())
+    })
 }

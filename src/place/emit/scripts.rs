@@ -5,13 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 
 use super::layout::{Layout, Placed};
-use super::runtime::shell_call;
+use super::runtime::{copy_frame, shell_call};
 use super::written::Written;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::file::File;
 use crate::base::ids::{FileId, IdVec, RealmId};
+use crate::base::path;
 use crate::place::assign::Part;
-use crate::place::compile::{Compiled, Compiler, Surroundings};
+use crate::place::compile::{Compiled, Compiler, Surroundings, capsule};
 use crate::place::graph::EdgeKind;
 use crate::syntax::js::lower::Helper;
 
@@ -30,10 +31,8 @@ pub fn write(
     written: &mut Written,
 ) -> Result<BTreeMap<RealmId, BTreeSet<Helper>>, Diagnostic> {
     let graph = &compiler.analysis.graph;
-    let holds_code = |placed: &&Placed| {
-        let file = placed.copy.part.file();
-        graph[file].as_script().is_some() && placed.copy.part == Part::content(graph, file)
-    };
+    let holds_code =
+        |placed: &&Placed| graph[placed.copy.part.file()].as_script().is_some() && layout.holds_content(graph, placed);
     let scripts: Vec<_> = layout.placed.iter().filter(holds_code).collect();
     let finish = |placed: &&Placed| finish(compiler, &compiled[placed.copy.part.file()], layout, placed);
     let finished: Vec<_> = scripts.par_iter().map(finish).collect();
@@ -60,10 +59,21 @@ fn finish(compiler: &Compiler<'_>, first: &Compiled, layout: &Layout, placed: &P
         // `require.async` hands over to the host, and so to the realm that the file is at home in.
         let is_async = kind == EdgeKind::RequireAsync;
         let from = if is_async { layout.packages.containing(&graph.host_path(target)) } else { placed.copy.package };
-        layout.path_from(target, from).to_string()
+        (is_async || !layout.is_found_by_id(target, placed.copy.realm))
+            .then(|| layout.path_from(target, from).to_string())
     };
     let helpers = layout.own_file(placed.copy.realm.base, "helpers.js");
-    let at = Surroundings { here, locate, helpers: helpers.as_str(), is_startup: placed.copy.is_startup };
+    let frame = match placed.copy.part {
+        _ if graph[script].is_module() => None,
+        Part::Capsule(_) => Some(capsule::lazy_frame(graph[script].script())),
+        Part::File(_) => copy_frame(graph, layout, placed),
+    };
+    let has_unit_moved = graph.unit_of(script).is_some_and(|unit| {
+        let mut entries = layout.copies_of(Part::File(script));
+        entries.any(|entry| path::dir_of(entry.path.as_str()) != path::dir_of(unit.route))
+    });
+    let is_startup = placed.copy.is_startup;
+    let at = Surroundings { here, locate, helpers: helpers.as_str(), is_startup, has_unit_moved, frame };
     let compiled = compiler.refill(script, first, &at)?;
     if compiled.is_unchanged && here == graph[script].name() {
         return Ok(Finished { code: graph[script].file.clone(), map: None, old_map: None });

@@ -10,13 +10,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::model::Graph;
 use super::node::{Edge, EdgeKind, Node, Pin, Role};
+use super::viewers::Viewers;
 use crate::base::file::Age;
-use crate::base::ids::{FileId, IdVec, UnitId};
-use crate::base::{path, search};
+use crate::base::ids::{FileId, UnitId};
+use crate::base::path;
 use crate::host;
-use crate::input::entries::EntryKind;
 use crate::syntax::json;
-use crate::syntax::reference::{Mention, Pattern, References, Usage};
+use crate::syntax::reference::{ELEMENT, Mention, Pattern, References, Usage};
+use crate::syntax::template::Template;
 
 pub fn add(graph: &mut Graph<'_>) {
     let assets = Assets::add(graph);
@@ -112,58 +113,13 @@ struct Query<'a> {
 impl<'a> Query<'a> {
     fn of(Mention { pattern, usage, .. }: &'a Mention, assets: &Assets<'_>) -> Option<Self> {
         let decode = |text| percent_encoding::percent_decode_str(text).decode_utf8_lossy();
-        let is_open = *usage == Usage::Loose && pattern.rest.is_empty() && !host::is_asset(&pattern.start);
+        let is_open = *usage != Usage::Shown && pattern.rest.is_empty() && !host::is_asset(&pattern.start);
         assets.may_match(&decode(&pattern.start), pattern.rest.is_empty() && !is_open).then(|| Self {
             pattern,
             dir: decode(pattern.dir()).into_owned(),
             stem: decode(pattern.stem()).into_owned(),
             is_open,
         })
-    }
-}
-
-/// Finds the units against which a relative path in a file may be resolved.
-struct Viewers {
-    /// For each file, those that load it or pull it in.
-    users: IdVec<FileId, Vec<FileId>>,
-    /// The units whose templates show a path that comes from data.
-    open: FxHashSet<UnitId>,
-}
-
-impl Viewers {
-    fn find(graph: &Graph<'_>) -> Self {
-        let mut users = graph.nodes.each(Vec::new());
-        for (id, node) in graph.nodes.iter() {
-            node.loaded_scripts().chain(node.markup()).for_each(|target| users[target].push(id));
-        }
-        let is_open = |node: &Node| matches!(&node.role, Role::Template(template) if template.has_open_source);
-        let open = graph.nodes.ids().filter(|node| is_open(&graph[*node]));
-        let reaching = search::closure(open, |node| users[node].iter().copied());
-        Self { open: reaching.iter().filter_map(|node| graph[*node].unit).collect(), users }
-    }
-
-    /// The units that `file` is part of.
-    fn owners(&self, graph: &Graph<'_>, file: FileId) -> BTreeSet<UnitId> {
-        search::closure([file], |node| self.users[node].iter().copied())
-            .iter()
-            .filter_map(|node| graph[*node].unit)
-            .collect()
-    }
-
-    /// The owners of `file`, and the components below them that they may pass a path to.
-    fn receivers(&self, graph: &Graph<'_>, file: FileId) -> BTreeSet<UnitId> {
-        let mut units = self.owners(graph, file);
-        // Any code can read what the app holds, or a data file.
-        if units.is_empty() || units.iter().any(|unit| graph.units[*unit].entry.kind == EntryKind::App) {
-            return graph.units.ids().filter(|unit| units.contains(unit) || self.open.contains(unit)).collect();
-        }
-        let app = graph.unit_at("app").and_then(|app| graph[app.script].unit);
-        let below = search::closure(units.iter().copied().chain(app), |unit| {
-            let config = graph.units[unit].config;
-            config.into_iter().flat_map(|config| graph[config].components()).filter_map(|script| graph[script].unit)
-        });
-        units.extend(below.into_iter().filter(|unit| self.open.contains(unit)));
-        units
     }
 }
 
@@ -189,7 +145,7 @@ impl Reading<'_> {
         let receivers = std::cell::LazyCell::new(|| self.by_dir(self.viewers.receivers(self.graph, self.source)));
         let is_style = matches!(self.graph[self.source].role, Role::Style(_));
         for mention in self.graph[self.source].mentions() {
-            let Some(query) = Query::of(mention, self.assets) else { continue };
+            let Some(query) = Query::of(mention, self.assets).filter(|query| !self.names_unit(query)) else { continue };
             let is_relative = !mention.pattern.is_absolute() && !mention.pattern.start.is_empty();
             match mention.usage {
                 Usage::Shown if is_style || !is_relative => {
@@ -197,7 +153,10 @@ impl Reading<'_> {
                         .add_edges(mention, self.assets.named(path::dir_of(self.graph[self.source].name()), &query));
                 }
                 Usage::Shown => self.read_shown(mention, &query, &owners, &mut findings),
-                Usage::Loose => {
+                Usage::Read | Usage::Data if let Some(named) = self.kept_in_package(mention, &query) => {
+                    findings.add_edges(mention, named);
+                }
+                Usage::Read | Usage::Data | Usage::Loose => {
                     self.pin_named(&query, is_relative, &mut findings);
                     if is_relative {
                         self.pin_bases(&query, &receivers, &mut findings);
@@ -206,6 +165,27 @@ impl Reading<'_> {
             }
         }
         findings
+    }
+
+    /// A route is no start of an asset's path, though `image/image` is that of `image/image-info.json`.
+    fn names_unit(&self, query: &Query<'_>) -> bool {
+        let dir = path::join_url(path::dir_of(self.graph[self.source].name()), &query.dir);
+        query.is_open && self.graph.unit_at(&path::under(&dir, &query.stem)).is_some()
+    }
+
+    /// What a path in a script names, if it is used only where the script is. Then vpt may write another in its place.
+    fn kept_in_package(&self, mention: &Mention, query: &Query<'_>) -> Option<Vec<(FileId, usize)>> {
+        self.graph[self.source].as_script().filter(|_| !query.is_open)?;
+        let base = match mention.usage {
+            // A bare name is most often put after a directory.
+            Usage::Data if mention.pattern.dir().is_empty() => return None,
+            Usage::Data => {
+                let unit = self.graph.unit_of(self.source).filter(|unit| unit.template.is_some())?;
+                (!is_passed_on(&self.graph.templates_of(unit), &mention.keys)).then_some(path::dir_of(unit.route))?
+            }
+            _ => "",
+        };
+        Some(self.assets.named(base, query)).filter(|named| !named.is_empty())
     }
 
     /// The scripts of `units`, by the directory that a relative path is read from.
@@ -238,7 +218,8 @@ impl Reading<'_> {
             let named = self.assets.named(dir, query);
             if !named.is_empty() {
                 findings.pins.extend(scripts.iter().map(|script| (*script, Pin::RelativePath(self.source))));
-                findings.pins.extend(named.into_iter().map(|(asset, _)| (asset, Pin::LoosePath(self.source))));
+                let pin = Pin::LoosePath(self.source, shared_depth(dir, &path::join_url(dir, &query.dir)));
+                findings.pins.extend(named.into_iter().map(|(asset, _)| (asset, pin)));
             }
         }
     }
@@ -253,9 +234,23 @@ impl Reading<'_> {
         let from_anywhere = is_relative && (!query.is_open || path::is_relative(&query.pattern.start));
         for base in self.assets.dirs.iter().filter(|base| from_anywhere || base.is_empty()) {
             let named = self.assets.named(base, &downwards);
-            findings.pins.extend(named.into_iter().map(|(asset, _)| (asset, Pin::LoosePath(self.source))));
+            findings
+                .pins
+                .extend(named.into_iter().map(|(asset, _)| (asset, Pin::LoosePath(self.source, path::depth(base)))));
         }
     }
+}
+
+/// Whether the value at `keys` of a unit's data may get out through its `templates`: in an event, a query or a property.
+fn is_passed_on(templates: &[&Template], keys: &[String]) -> bool {
+    let is_passed = |name: &str| templates.iter().any(|template| template.passed_on.contains(name));
+    let mut item_names = templates.iter().flat_map(|template| &template.item_names).map(String::as_str).chain(["item"]);
+    keys.iter().any(|key| if key == ELEMENT { item_names.any(is_passed) } else { is_passed(key) })
+}
+
+/// How many names two directories begin with in common.
+fn shared_depth(one: &str, other: &str) -> usize {
+    one.split('/').zip(other.split('/')).take_while(|(one, other)| one == other && !one.is_empty()).count()
 }
 
 impl Findings {

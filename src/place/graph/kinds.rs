@@ -8,6 +8,7 @@ use super::node::{Edge, EdgeKind, Kind, Node, Pin, Role, Script};
 use crate::base::diagnostic::{Diagnostics, place};
 use crate::base::path;
 use crate::input::Project;
+use crate::input::entries::EntryKind;
 use crate::place::scan::{Form, RequestKind, Strictness};
 
 /// With this at its very start, the tools leave a script sloppy.
@@ -31,7 +32,8 @@ pub fn decide<'a>(scripts: Discovery<'a, '_>, faults: &mut Diagnostics) -> Graph
             faults.push(place::shared_registration(&entry.script, &[graph.units[other].route, route], None));
         }
         if entry.is_fixed {
-            graph.nodes[script].pin = Some(Pin::HostPath);
+            let pin = if entry.kind == EntryKind::Page { Pin::Route } else { Pin::HostPath };
+            graph.pin(script, pin);
         }
     }
     graph

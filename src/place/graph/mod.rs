@@ -3,20 +3,24 @@
 mod assets;
 mod components;
 mod discovery;
+mod holds;
 mod kinds;
 mod left_out;
 mod markup;
 mod model;
+mod navigation;
 mod node;
 mod reader;
 mod relations;
 mod sheets;
 mod unresolved;
 mod unseen;
+mod viewers;
 
 use self::discovery::Discovery;
 pub use self::model::{Graph, Unit};
-pub use self::node::{Edge, EdgeKind, Kind, Node, Pin, Role};
+pub use self::navigation::Navigation;
+pub use self::node::{Edge, EdgeKind, Kind, Node, Pin, Role, Script};
 use self::reader::Reader;
 pub use self::reader::ScanCache;
 use super::settings::Settings;
@@ -34,6 +38,8 @@ pub fn build<'a>(project: &'a Project, settings: &Settings, cache: &ScanCache, f
     components::connect(&mut graph, &settings.components, faults);
     assets::add(&mut graph);
     relations::tie(&mut graph);
+    faults.keep(holds::keep_in_main(&mut graph, &settings.keep_in_main));
+    holds::find_plugin_users(&mut graph);
     graph.left_out = left_out::find(&graph);
     graph
 }

@@ -13,6 +13,7 @@ use crate::input::Project;
 use crate::input::entries::{Entry, EntryKind};
 use crate::input::manifest::Chunk;
 use crate::place::scan::Certainty;
+use crate::syntax::template::Template;
 
 pub struct Graph<'a> {
     pub project: &'a Project,
@@ -24,6 +25,10 @@ pub struct Graph<'a> {
     pub ties: Vec<(FileId, FileId)>,
     /// The placeholder of each component that vpt.config.json names, by its script.
     pub placeholders: FxHashMap<FileId, String>,
+    /// The components of app.json that belong to those who render them: the index of each use, and its script.
+    pub globals: Vec<(usize, FileId)>,
+    /// The files that use a plugin or a library which only one subpackage has, each with that one's root.
+    pub plugin_users: FxHashMap<FileId, &'a str>,
     /// Code that nothing can load.
     pub left_out: Vec<&'a str>,
     modules: FxHashMap<String, FileId>,
@@ -63,6 +68,8 @@ impl<'a> Graph<'a> {
             units: IdVec::default(),
             ties: Vec::new(),
             placeholders: FxHashMap::default(),
+            globals: Vec::new(),
+            plugin_users: FxHashMap::default(),
             left_out: Vec::new(),
             files: FxHashMap::default(),
         }
@@ -75,9 +82,12 @@ impl<'a> Graph<'a> {
         id
     }
 
-    /// The first reason that is found is the one that is told.
+    /// Of several reasons, the strictest is the one that is told, or else the first.
     pub(super) fn pin(&mut self, node: FileId, pin: Pin) {
-        self.nodes[node].pin.get_or_insert(pin);
+        let held = &mut self.nodes[node].pin;
+        if held.is_none_or(|held| pin.deepest_root() < held.deepest_root()) {
+            *held = Some(pin);
+        }
     }
 
     pub fn module(&self, path: &str) -> Option<FileId> {
@@ -108,6 +118,15 @@ impl<'a> Graph<'a> {
 
     pub fn unit_at(&self, route: &str) -> Option<&Unit<'a>> {
         self.project.entries.by_route.get_index_of(route).map(|index| &self.units[UnitId::from_index(index)])
+    }
+
+    pub fn pages(&self) -> impl Iterator<Item = (UnitId, &Unit<'a>)> {
+        self.units.iter().filter(|(_, unit)| unit.entry.kind == EntryKind::Page)
+    }
+
+    /// The template of `unit`, and those that it pulls in.
+    pub fn templates_of(&self, unit: &Unit<'_>) -> Vec<&Template> {
+        self.closure(unit.template, Node::markup).into_iter().filter_map(|file| self[file].as_template()).collect()
     }
 
     pub fn entry_kind(&self, node: FileId) -> Option<EntryKind> {
@@ -168,14 +187,15 @@ impl<'a> Graph<'a> {
     /// The end of a sentence such as "It stays in main, because …".
     pub fn describe(&self, pin: Pin) -> String {
         match pin {
-            Pin::HostPath => "WeChat looks for it at that path".to_owned(),
+            Pin::HostPath | Pin::Route => "WeChat looks for it at that path".to_owned(),
+            Pin::Kept => "`keepInMain` names it".to_owned(),
             Pin::Included => "`packOptions.include` names it".to_owned(),
             Pin::ComputedRequire(by) => format!("a computed `require` in {} may ask for it", self[by].path),
             Pin::RequireAsync(by) => format!("{} loads it with `require.async`", self[by].path),
-            Pin::HostModule => "it loads a module that is not one of the app's files".to_owned(),
+            Pin::HostModule => "the host must find a module for it from that directory".to_owned(),
             Pin::UnreadImport(by) => format!("{} has an `@import` that vpt cannot follow", self[by].path),
             Pin::RelativePath(by) => format!("a relative path in {} leads from it to an asset", self[by].path),
-            Pin::LoosePath(by) => format!("{} holds its path, which may be used anywhere", self[by].path),
+            Pin::LoosePath(by, _) => format!("{} holds its path, which may be used anywhere", self[by].path),
             Pin::Relation(by) => format!("`relations` in {} name its path", self[by].path),
             Pin::Unnamed => "nothing names it, so a computed path may".to_owned(),
         }

@@ -104,15 +104,38 @@ impl EdgeKind {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pin {
     HostPath,
+    /// It is a page's script.
+    Route,
     Included,
+    Kept,
     ComputedRequire(FileId),
     RequireAsync(FileId),
     HostModule,
     UnreadImport(FileId),
     RelativePath(FileId),
-    LoosePath(FileId),
+    /// With the number of names in the path of the directory that it is read from.
+    LoosePath(FileId, usize),
     Relation(FileId),
     Unnamed,
+}
+
+impl Pin {
+    /// A directory around the file can become a subpackage if its path has no more names than this.
+    /// The file then keeps its path, but only that directory can reach it at once.
+    pub fn deepest_root(self) -> usize {
+        match self {
+            Self::Route | Self::RequireAsync(_) | Self::HostModule | Self::RelativePath(_) | Self::Unnamed => {
+                usize::MAX
+            }
+            Self::LoosePath(_, depth) => depth,
+            Self::HostPath
+            | Self::Included
+            | Self::Kept
+            | Self::ComputedRequire(_)
+            | Self::UnreadImport(_)
+            | Self::Relation(_) => 0,
+        }
+    }
 }
 
 impl Node {
@@ -144,6 +167,13 @@ impl Node {
     pub fn as_script(&self) -> Option<&Script> {
         match &self.role {
             Role::Script(script) => Some(script),
+            _ => None,
+        }
+    }
+
+    pub fn as_template(&self) -> Option<&Template> {
+        match &self.role {
+            Role::Template(template) => Some(template),
             _ => None,
         }
     }

@@ -2,13 +2,16 @@
 
 use std::sync::{Arc, Mutex};
 
-use rustc_hash::FxHashMap;
+use regex::bytes::Regex;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::file::File;
 use crate::base::memo::Memo;
+use crate::base::path;
 use crate::host;
 use crate::input::Project;
+use crate::input::entries::EntryKind;
 use crate::input::resolve::{Loader, Resolution, resolve};
 use crate::place::scan::{Dialect, Facts, Request, RequestKind, scan_json, scan_script};
 use crate::syntax::js::lower::Target;
@@ -19,7 +22,9 @@ pub struct Reader<'a, 'c> {
     pub project: &'a Project,
     cache: &'c ScanCache,
     target: Target,
-    finds_paths: bool,
+    /// What a script must hold for a path in it to matter. `None` if any may.
+    path_sign: Option<Regex>,
+    registering: FxHashSet<&'a str>,
     /// `None` while a script is being scanned.
     scanned: Mutex<FxHashMap<String, Option<Arc<Scanned>>>>,
 }
@@ -33,14 +38,13 @@ pub struct Scanned {
 
 impl<'a, 'c> Reader<'a, 'c> {
     pub fn new(project: &'a Project, target: Target, cache: &'c ScanCache) -> Self {
-        let is_nameable = |file: &String| {
-            host::is_asset(file)
-                && !project.is_unit_config(file)
-                && !project.is_app_config(file)
-                && !file.ends_with(".css")
-        };
-        let finds_paths = !project.entries.uses.is_empty() || project.tree.keys().any(is_nameable);
-        Self { project, cache, target, finds_paths, scanned: Mutex::default() }
+        let registering = project
+            .entries
+            .by_route
+            .values()
+            .filter(|entry| matches!(entry.kind, EntryKind::Page | EntryKind::Component));
+        let registering = registering.map(|entry| entry.script.as_str()).collect();
+        Self { project, cache, target, path_sign: path_sign(project), registering, scanned: Mutex::default() }
     }
 
     /// Scans `files`, and all that they lead to.
@@ -81,7 +85,9 @@ impl<'a, 'c> Reader<'a, 'c> {
 
     pub fn scan(&self, name: &str, file: &File) -> Scanned {
         let is_transpiled = self.is_transpiled(name, file);
-        let dialect = Dialect { target: self.target, is_transpiled, finds_paths: self.finds_paths };
+        let registers = self.registering.contains(name);
+        let finds_paths = registers || self.path_sign.as_ref().is_none_or(|sign| sign.is_match(file.bytes()));
+        let dialect = Dialect { target: self.target, is_transpiled, finds_paths, registers };
         let facts = self.cache.get((name, file.hash, dialect), || {
             let text = file.text(name)?;
             Ok(Arc::new(if name.ends_with(".json") {
@@ -119,4 +125,20 @@ impl<'a, 'c> Reader<'a, 'c> {
             other => other,
         }
     }
+}
+
+/// In an app with no assets, a path can only name a page or a component. Large libraries name none, and are spared a walk.
+fn path_sign(project: &Project) -> Option<Regex> {
+    let is_nameable = |file: &String| {
+        host::is_asset(file) && !project.is_unit_config(file) && !project.is_app_config(file) && !file.ends_with(".css")
+    };
+    if project.tree.keys().any(is_nameable) {
+        return None;
+    }
+    let routes = project.entries.by_route.keys().filter(|route| *route != "app");
+    let ends = routes.map(|route| match path::name_of(route) {
+        "index" => format!("{}/index", regex::escape(path::name_of(path::dir_of(route)))),
+        name => format!("/{}", regex::escape(name)),
+    });
+    Regex::new(&ends.chain([r"relations(?-u:\b)".to_owned()]).collect::<Vec<_>>().join("|")).ok()
 }

@@ -15,7 +15,8 @@ use crate::place::scan::Form;
 
 type Sheets<'a> = IndexSet<&'a str>;
 
-/// A unit gets the sheets of its startup code, and the app gets those of lazy code and those that nothing claims.
+/// A unit gets the sheets of its startup code. Those of lazy code go to the pages of each subpackage that can load it, or
+/// to the app if main can. The app also gets those that nothing claims.
 pub fn assign<'a>(graph: &Graph<'a>) -> BTreeMap<UnitId, Sheets<'a>> {
     let Some(source) = Source::of(graph) else { return BTreeMap::new() };
     let registering = || graph.units.iter().filter(|(_, unit)| unit.entry.kind.registrar().is_some());
@@ -27,21 +28,42 @@ pub fn assign<'a>(graph: &Graph<'a>) -> BTreeMap<UnitId, Sheets<'a>> {
         source.sheets_from(targets.chain(orphans).filter(|script| graph[*script].unit.is_none()))
     };
     let of_lazy = lazy_sheets(&mut graph.scripts());
+    let loaded_by = |roots: Vec<FileId>| lazy_sheets(&mut graph.closure(roots, Node::loaded_scripts).into_iter());
+    let by_root: BTreeMap<_, _> =
+        scripts_by_root(graph).into_iter().map(|(root, own)| (root, loaded_by(own))).collect();
+    let of_app = by_root.get("").cloned().unwrap_or_default();
     let claimed: FxHashSet<_> = by_unit.values().flatten().chain(&of_lazy).copied().collect();
     let unclaimed: Vec<_> = source.loose().into_iter().filter(|sheet| !claimed.contains(sheet)).collect();
 
     for (id, unit) in registering() {
-        let lazy = match unit.entry.kind {
-            EntryKind::App => of_lazy.clone(),
+        let subpackage = graph.project.app.subpackage_of(unit.route);
+        let added: Vec<_> = match (unit.entry.kind, subpackage) {
+            (EntryKind::App, _) => of_app.iter().chain(&unclaimed).copied().collect(),
             // app.wxss does not apply in an independent subpackage, so there each page stands in for the app.
-            EntryKind::Page if graph.project.app.is_apart(unit.route) => {
-                lazy_sheets(&mut graph.closure([unit.script], Node::loaded_scripts).into_iter())
+            (EntryKind::Page, Some(own)) if own.is_independent => {
+                loaded_by(vec![unit.script]).iter().chain(&unclaimed).copied().collect()
             }
+            (EntryKind::Page, Some(own)) => by_root[own.root.as_str()].difference(&of_app).copied().collect(),
             _ => continue,
         };
-        by_unit.entry(id).or_default().extend(lazy.into_iter().chain(unclaimed.iter().copied()));
+        by_unit.entry(id).or_default().extend(added);
     }
     by_unit
+}
+
+/// The scripts that the host runs, by the root of the package whose pages show what they do.
+fn scripts_by_root<'a>(graph: &Graph<'a>) -> BTreeMap<&'a str, Vec<FileId>> {
+    let project = graph.project;
+    let root_of =
+        |route: &str| project.app.subpackage_of(route).filter(|own| own.has_pages).map_or("", |own| &own.root);
+    let uses = project.entries.uses.iter().filter(|used| root_of(&used.user) != root_of(&used.component));
+    let lent: FxHashSet<_> = uses.map(|used| used.component.as_str()).collect();
+    let mut by_root: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for script in graph.scripts().filter(|script| graph[*script].unit.is_some() || graph[*script].pin.is_some()) {
+        let route = graph.unit_of(script).map_or(graph[script].name(), |unit| unit.route);
+        by_root.entry(if lent.contains(route) { "" } else { root_of(route) }).or_default().push(script);
+    }
+    by_root
 }
 
 struct Source<'g, 'a> {

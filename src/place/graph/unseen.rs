@@ -81,7 +81,7 @@ fn is_loadable_by_path(scripts: &Discovery<'_, '_>, file: &str) -> bool {
 fn require(scripts: &mut Discovery<'_, '_>, file: &str, pin: Pin, faults: &mut Diagnostics) {
     let (_, found) = scripts.add(file, faults);
     found.is_required = true;
-    found.pin.get_or_insert(pin);
+    found.pin = found.pin.filter(|held| held.deepest_root() == 0).or(Some(pin));
 }
 
 /// Adds what the computed `require`s of `script` may ask for. `searched` has the prefixes that are done.
@@ -140,6 +140,10 @@ fn add_required(
         };
         if is_usable {
             require(scripts, &file, Pin::ComputedRequire(script), faults);
+            // From a new place, vpt can lead only a relative specifier back.
+            if !facts.require_prefixes.iter().all(|prefix| path::is_relative(prefix)) {
+                scripts.found[script.index()].pin.get_or_insert(Pin::HostModule);
+            }
         }
     }
 }

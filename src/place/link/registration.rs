@@ -35,7 +35,7 @@ fn may_register_natively(graph: &Graph<'_>, entry: FileId) -> bool {
 /// if no other module could ask for it before the host does.
 pub fn inline_entries(graph: &Graph<'_>) -> FxHashSet<FileId> {
     let project = graph.project;
-    if !project.has_project_file() && project.app.json.root().get("lazyCodeLoading").value().is_none() {
+    if !project.has_project_file() && !project.app.loads_code_lazily() {
         return FxHashSet::default();
     }
     let loaded: FxHashSet<_> = graph.scripts().flat_map(|script| graph[script].loaded_scripts()).collect();

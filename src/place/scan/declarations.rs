@@ -160,6 +160,7 @@ impl Scanner<'_> {
             .map_err(|attribute| script::unknown_attribute(Excerpt::new(self.file, self.text, attribute)))?;
         let specifier = source.value.to_string_lossy().into_owned();
         self.facts.requests.push(Request {
+            callee: None,
             specifier,
             span: Span::of(source),
             kind: RequestKind::Static,

@@ -50,6 +50,10 @@ pub struct Facts {
     pub shadows_commonjs: bool,
     pub registrations: Vec<Registration>,
     pub mentions_registrar: bool,
+    /// Whether it keeps or replaces `Component`, or builds a component by chained calls.
+    pub hides_registration: bool,
+    /// In a page or a component, what its top level does besides registering.
+    pub effect: Option<Span>,
     pub is_instrumented: bool,
     /// Uses of the host's `require` whose argument is not known.
     pub loose_requires: Vec<Reference>,
@@ -96,6 +100,8 @@ pub enum Strictness {
 pub struct Request {
     pub specifier: String,
     pub span: Span,
+    /// The word `require`, if it is made with one.
+    pub callee: Option<Span>,
     pub kind: RequestKind,
     /// Whether it is written `import defer` or `import.defer()`.
     pub is_deferred: bool,

@@ -1,6 +1,7 @@
 //! Reads one script and keeps what the rest of `place` needs to know. The syntax tree ends here.
 
 mod declarations;
+mod effects;
 mod facts;
 mod json;
 mod loosen;

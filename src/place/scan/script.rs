@@ -5,7 +5,7 @@ use swc_atoms::Atom;
 use swc_ecma_ast::{Module, ModuleItem};
 
 use super::facts::{Certainty, Facts, Form, REGISTRARS, Registration, Request, RequestKind, Strictness, Use};
-use super::{declarations, loosen, members, sites};
+use super::{declarations, effects, loosen, members, sites};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::span::Span;
 use crate::syntax::js::lower::{Lowering, Target};
@@ -28,8 +28,10 @@ pub struct Dialect {
     pub target: Target,
     /// Whether it was written for the tools' transpiler, which forgives more than the language does.
     pub is_transpiled: bool,
-    /// Whether the app has anything that a path in a script could name.
+    /// Whether a path in it could name anything of the app's.
     pub finds_paths: bool,
+    /// Whether it is the script of a page or a component.
+    pub registers: bool,
 }
 
 pub fn scan_script(file: &str, text: &str, dialect: Dialect) -> Result<Facts, Diagnostic> {
@@ -56,6 +58,9 @@ fn scan_javascript(file: &str, text: &str, dialect: Dialect) -> Result<Facts, Di
     facts.uses_tools_runtime = dialect.is_transpiled && uses_tools_runtime(&facts, &parsed);
     if dialect.finds_paths {
         facts.paths = paths::in_script(&parsed.module);
+    }
+    if dialect.registers {
+        facts.effect = effects::first(&parsed.module);
     }
     if dialect.is_transpiled {
         facts.loosening = loosen::dead_zones(&parsed);
@@ -88,6 +93,7 @@ fn listed_requests(text: &str) -> Option<impl Iterator<Item = Request>> {
     Some(specifiers.into_iter().map(|specifier| Request {
         specifier,
         span: Span::at(0),
+        callee: None,
         kind: RequestKind::Require,
         is_deferred: false,
         is_json: false,
@@ -141,12 +147,15 @@ fn sort_references(
                 reference: reference.clone(),
                 is_immediate: sites.immediate_calls.contains(&reference.span),
             });
+        } else if name == "Component" && reference.role != Role::Typeof {
+            facts.hides_registration = true;
         } else if name == "require" && matches!(reference.role, Role::Read | Role::Callee) {
             match sites.requires.get(&reference.span) {
                 Some(sites::RequireCall::Literal { specifier, span, kind, certainty }) => {
                     facts.requests.push(Request {
                         specifier: specifier.clone(),
                         span: *span,
+                        callee: Some(reference.span),
                         kind: *kind,
                         is_deferred: false,
                         is_json: false,

@@ -132,6 +132,7 @@ impl SiteWalk<'_> {
             self.facts.requests.push(Request {
                 specifier,
                 span,
+                callee: None,
                 kind,
                 is_deferred,
                 is_json,
@@ -232,6 +233,7 @@ impl Visit for SiteWalk<'_> {
             Callee::Expr(callee) => {
                 let callee = callee.unwrap_parens();
                 self.require(callee, &call.args);
+                self.facts.hides_registration |= call.args.is_empty() && callee.is_ident_ref_to("Component");
                 if self.functions == self.invoked
                     && callee.as_ident().is_some_and(|name| REGISTRARS.contains(&name.sym.as_str()))
                 {

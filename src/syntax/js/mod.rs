@@ -1,5 +1,6 @@
 //! JavaScript as text: parsing, scopes, edits, source maps and lowering. Shared by `place` and `hotcode`.
 
+mod destinations;
 pub mod edit;
 pub mod embed;
 mod invalid;

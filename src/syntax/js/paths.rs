@@ -1,12 +1,19 @@
 //! Finds the strings in code that may be paths: in scripts, in wxs, and in the bindings of templates.
 
+use rustc_hash::FxHashMap;
+use swc_atoms::Atom;
 use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
 
+use super::destinations::{Destination, Reads, Way, conduits, key_of, names_in};
 use super::parse::parse_fragment;
 use super::string_value;
 use crate::base::span::Span;
-use crate::syntax::reference::{Link, Mention, References, Segment, Usage};
+use crate::host;
+use crate::syntax::reference::{ELEMENT, Link, Mention, References, Segment, Usage};
+
+/// Through how many variables in a row a path is followed.
+const MOST_VARIABLES: usize = 3;
 
 #[derive(Default)]
 pub struct Paths {
@@ -18,7 +25,26 @@ pub struct Paths {
 pub fn in_script(module: &Module) -> Paths {
     let mut collector = Collector::default();
     module.visit_with(&mut collector);
-    Paths { mentions: collector.references.mentions, has_relations: collector.has_relations }
+    for _ in 0..MOST_VARIABLES {
+        let is_open = |mention: &Mention| mention.usage == Usage::Loose && host::is_asset(mention.pattern.end());
+        if collector.followed.is_empty() || !collector.references.mentions.iter().any(is_open) {
+            break;
+        }
+        let conduits = conduits(module, std::mem::take(&mut collector.followed));
+        if conduits.len() == collector.conduits.len() {
+            break;
+        }
+        collector = Collector { conduits, ..Collector::default() };
+        module.visit_with(&mut collector);
+    }
+    let mut mentions = collector.references.mentions;
+    let reads = std::cell::LazyCell::new(|| Reads::of(module));
+    for mention in mentions.iter_mut().filter(|mention| mention.usage == Usage::Data) {
+        if mention.keys.first().is_none_or(|key| reads.includes(key)) {
+            mention.usage = Usage::Loose;
+        }
+    }
+    Paths { mentions, has_relations: collector.has_relations }
 }
 
 /// `code` begins at `offset` in its file.
@@ -71,6 +97,10 @@ struct Collector {
     offset: i64,
     references: References,
     has_relations: bool,
+    /// The ways that each variable has been seen to go.
+    followed: FxHashMap<Atom, Vec<Way>>,
+    /// The variables that are known to go only one way.
+    conduits: FxHashMap<Atom, Way>,
 }
 
 impl Collector {
@@ -88,6 +118,7 @@ impl Collector {
     fn segments<'e>(&mut self, expr: &'e Expr) -> Vec<Segment<'e>> {
         let mut segments = Vec::new();
         self.add_segments(expr, &mut segments);
+        self.references.mentions.extend(Mention::inside(&segments));
         segments
     }
 
@@ -119,6 +150,65 @@ impl Collector {
             },
         }
     }
+
+    /// Searches a value whose `way` is known.
+    fn follow(&mut self, value: &Expr, way: &Way) {
+        match value.unwrap_parens() {
+            Expr::Object(object) => object.props.iter().for_each(|member| self.follow_member(member, way)),
+            Expr::Array(array) => {
+                let inner = way.through([ELEMENT]);
+                array.elems.iter().flatten().for_each(|element| self.follow(&element.expr, &inner));
+            }
+            Expr::Cond(choice) => {
+                choice.test.visit_with(self);
+                self.follow(&choice.cons, way);
+                self.follow(&choice.alt, way);
+            }
+            Expr::Bin(either) if either.op.may_short_circuit() => {
+                self.follow(&either.left, way);
+                self.follow(&either.right, way);
+            }
+            Expr::Ident(variable) => self.follow_variable(variable, way.clone()),
+            text if is_text(text) => {
+                let segments = self.segments(text);
+                let usage = match (way.destination, segments.first()) {
+                    (Destination::Options | Destination::Data, _) => Usage::Data,
+                    (Destination::File, _) => Usage::Read,
+                    (Destination::Image, Some(Segment::Text(start, _))) if start.starts_with('/') => Usage::Read,
+                    (Destination::Image, _) => Usage::Loose,
+                };
+                let mention = Mention::of(&segments, usage);
+                self.references.mentions.extend(mention.map(|mention| Mention { keys: way.keys.clone(), ..mention }));
+            }
+            other => other.visit_with(self),
+        }
+    }
+
+    fn follow_member(&mut self, member: &PropOrSpread, way: &Way) {
+        match member.as_prop().map(|property| &**property) {
+            Some(Prop::Shorthand(variable)) => self.follow_variable(variable, way.through([variable.sym.as_str()])),
+            Some(Prop::KeyValue(pair)) if let Some(key) = key_of(&pair.key) => {
+                pair.key.visit_with(self);
+                // A parent can read a property, and an observer is handed it.
+                if way.destination == Destination::Options && key == "properties" {
+                    pair.value.visit_with(self);
+                } else {
+                    self.follow(&pair.value, &way.through(names_in(key)));
+                }
+            }
+            _ => member.visit_with(self),
+        }
+    }
+
+    fn follow_variable(&mut self, variable: &Ident, way: Way) {
+        variable.visit_with(self);
+        self.followed.entry(variable.sym.clone()).or_default().push(way);
+    }
+}
+
+fn is_text(expr: &Expr) -> bool {
+    matches!(expr, Expr::Lit(Lit::Str(_)) | Expr::Tpl(_) | Expr::Bin(BinExpr { op: BinaryOp::Add, .. }))
+        || concat_call(expr).is_some()
 }
 
 /// `a.concat(b)`, which is how Babel and TypeScript write a template.
@@ -130,9 +220,7 @@ fn concat_call(expr: &Expr) -> Option<(&Expr, &[ExprOrSpread])> {
 
 impl Visit for Collector {
     fn visit_expr(&mut self, expr: &Expr) {
-        let is_text =
-            matches!(expr, Expr::Lit(Lit::Str(_)) | Expr::Tpl(_) | Expr::Bin(BinExpr { op: BinaryOp::Add, .. }));
-        if is_text || concat_call(expr).is_some() {
+        if is_text(expr) {
             let segments = self.segments(expr);
             self.has_relations |= matches!(segments[..], [Segment::Text("relations", _)]);
             self.references.mentions.extend(Mention::of(&segments, Usage::Loose));
@@ -149,7 +237,22 @@ impl Visit for Collector {
                 self.references.links.push(Link { text: text.to_owned(), span, extension: "wxs" });
                 call.args[1..].visit_with(self);
             }
-            _ => call.visit_children_with(self),
+            _ => match Destination::of(call) {
+                Some(destination) => {
+                    let way = Way { destination, keys: Vec::new() };
+                    call.callee.visit_with(self);
+                    call.args.iter().for_each(|argument| self.follow(&argument.expr, &way));
+                }
+                None => call.visit_children_with(self),
+            },
+        }
+    }
+
+    fn visit_var_declarator(&mut self, variable: &VarDeclarator) {
+        let way = variable.name.as_ident().and_then(|name| self.conduits.get(&name.sym)).cloned();
+        match (&variable.init, way) {
+            (Some(value), Some(way)) => self.follow(value, &way),
+            _ => variable.visit_children_with(self),
         }
     }
 

@@ -2,6 +2,8 @@
 
 mod lexer;
 
+use std::collections::BTreeSet;
+
 use self::lexer::{Lexer, Tag, Token, binding_length};
 use super::js::paths::{self, Binding};
 use super::reference::{Link, Mention, References, Segment, Usage};
@@ -16,6 +18,12 @@ pub struct Template {
     pub references: References,
     /// Whether it shows a file whose whole path comes from data.
     pub has_open_source: bool,
+    /// The tags that it renders, or hands to a generic component.
+    pub tags: BTreeSet<String>,
+    /// The last name of each value that it does more with than show: `icon`, for `data-src="{{item.icon}}"`.
+    pub passed_on: BTreeSet<String>,
+    /// The names that `wx:for-item` gives.
+    pub item_names: BTreeSet<String>,
     /// Its size without comments and needless white space.
     pub minified_bytes: u64,
 }
@@ -39,21 +47,42 @@ impl Template {
     }
 
     fn read_tag(&mut self, tag: &Tag<'_>, text: &str) {
+        self.tags.insert(tag.name.to_owned());
         for attribute in &tag.attributes {
             let Some(span) = attribute.value else { continue };
+            self.read_names(tag.name, attribute.name, span.text(text).trim());
             let link = |extension| Link { text: span.text(text).trim().to_owned(), span, extension };
             match (tag.name, attribute.name) {
                 ("import" | "include", "src") => self.references.links.push(link("wxml")),
                 ("wxs", "src") => self.references.links.push(link("wxs")),
-                (name, "src" | "poster") if MEDIA_TAGS.contains(&name) => self.read_value(text, span, Usage::Shown),
+                (tag, attribute) if is_shown(tag, attribute) => self.read_value(text, span, Usage::Shown),
                 _ => self.read_value(text, url_in_style(text, span).unwrap_or(span), Usage::Loose),
             }
+        }
+    }
+
+    fn read_names(&mut self, tag: &str, attribute: &str, value: &str) {
+        let is_shown_whole = is_shown(tag, attribute)
+            && binding_length(value).is_some_and(|length| value.starts_with("{{") && length == value.len())
+            && !value.contains(['+', '(']);
+        if attribute.starts_with("generic:") {
+            self.tags.insert(value.to_owned());
+        } else if attribute == "wx:for-item" {
+            self.item_names.insert(value.to_owned());
+        } else if !(is_shown_whole || attribute.starts_with("wx:") || matches!(attribute, "class" | "hidden")) {
+            let code = value.split_once("{{").map_or("", |(_, code)| code);
+            let chains = code.split(|character: char| !character.is_alphanumeric() && !"_$.".contains(character));
+            let names = chains.filter_map(|chain| chain.rsplit('.').find(|name| !name.is_empty()));
+            self.passed_on.extend(names.map(str::to_owned));
         }
     }
 
     fn read_value(&mut self, text: &str, value: Span, usage: Usage) {
         let (segments, bindings) = split_value(text, value);
         let mentions = &mut self.references.mentions;
+        if usage == Usage::Loose {
+            mentions.extend(Mention::inside(&segments));
+        }
         // Only a binding at the very start can choose the directory, as in `{{on ? 'a/' : 'b/'}}x.png`.
         let mut starts = vec![Vec::from_iter(segments.first().copied())];
         for (index, binding) in &bindings {
@@ -70,6 +99,10 @@ impl Template {
             mentions.extend(Mention::of(&path, usage));
         }
     }
+}
+
+fn is_shown(tag: &str, attribute: &str) -> bool {
+    MEDIA_TAGS.contains(&tag) && matches!(attribute, "src" | "poster")
 }
 
 /// The text and the bindings of an attribute. Each binding that holds a string is also parsed, and has its index.

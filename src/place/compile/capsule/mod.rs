@@ -11,7 +11,7 @@ use indexmap::{IndexMap, IndexSet};
 use crate::base::ids::FileId;
 use crate::base::span::Span;
 use crate::input::marks::MARKER;
-use crate::place::graph::Node;
+use crate::place::graph::{Node, Script};
 use crate::place::link::Analysis;
 use crate::place::scan::RequestKind;
 use crate::syntax::js::edit::Edits;
@@ -30,6 +30,12 @@ pub struct Capsule {
 /// The capsule that lets modules import the native script at `specifier`.
 pub fn bridge(specifier: &str) -> String {
     format!("{MARKER}module.exports=[[],(e,c)=>({{execute(){{c.expose(require({}))}}}})]", quote(specifier))
+}
+
+/// The text before and after a native script that makes it lazy code. The runtime calls `run` in place of the host.
+pub fn lazy_frame(Script { id, facts, .. }: &Script) -> (String, String) {
+    let declare = format!("(e,c)=>({{execute(){{c.expose(c.require({}))}}}})", quote(id));
+    (format!("module.exports=[[],{declare},{{run(module,exports,{}c){{", facts.prefix), "\n}}]".to_owned())
 }
 
 /// `preamble` is more code for `declare`.

@@ -1,0 +1,171 @@
+//! What keeps a page in main: something about the page, or about every directory above it.
+
+use rustc_hash::FxHashMap;
+
+use crate::base::ids::{FileId, PackageId, PieceId};
+use crate::base::path;
+use crate::base::search::{self, Found};
+use crate::base::span::Span;
+use crate::input::app::subpackages_key;
+use crate::input::entries::EntryKind;
+use crate::place::assign::demand::Demand;
+use crate::place::graph::{Graph, Pin, Unit};
+use crate::place::packages::Packages;
+use crate::syntax::json::Json;
+
+#[derive(Clone, Copy)]
+pub enum Obstacle {
+    /// The app opens with it, or it is a tab.
+    Start,
+    /// ext.json has lists of pages of its own.
+    ListedTwice,
+    /// Its script does this when it runs, and would run later.
+    Effect(Span),
+    /// It lies at the app's root.
+    NoDirectory,
+    /// This page, which stays, lies in the directory.
+    Neighbour(FileId),
+    /// This file in the directory is pinned, and may be used from outside.
+    Pinned(FileId),
+    /// The first file is in the directory and must keep its path, and the second needs it from outside.
+    Needed(FileId, FileId),
+    /// A subpackage lies in the directory, or will.
+    Nested,
+}
+
+/// A piece of main that keeps its path, and so goes with its directory.
+pub struct Anchor<'a> {
+    pub piece: PieceId,
+    pub path: &'a str,
+    pub page: Option<&'a Unit<'a>>,
+    /// It, and all that it needs which main does not need anyway.
+    pub reach: Found<PieceId>,
+}
+
+pub struct Obstacles<'a> {
+    /// In the order of their paths.
+    pub anchors: Vec<Anchor<'a>>,
+    /// By a page's script.
+    of_pages: FxHashMap<FileId, Obstacle>,
+    of_dirs: FxHashMap<String, Obstacle>,
+}
+
+impl<'a> Obstacles<'a> {
+    pub fn find(demand: &'a Demand<'a>, declared: &Packages) -> Self {
+        let graph = demand.context.graph;
+        let mut found = Self { anchors: Vec::new(), of_pages: FxHashMap::default(), of_dirs: FxHashMap::default() };
+        found.of_dirs.insert(String::new(), Obstacle::NoDirectory);
+        let staying = found.sort_fixed_pieces(demand);
+        for root in declared.ids().map(|package| declared[package].root.as_str()).chain([declared.generated_dir()]) {
+            found.block(&path::under(root, "*"), 0, Obstacle::Nested);
+        }
+        for &(one, other) in &graph.ties {
+            for (inside, outside) in [(one, other), (other, one)] {
+                found.block_apart(
+                    &graph.host_path(inside),
+                    &graph.host_path(outside),
+                    Obstacle::Needed(inside, outside),
+                );
+            }
+        }
+        found.block_what_is_needed(demand, staying);
+        found.anchors.sort_by_key(|anchor| anchor.path);
+        found
+    }
+
+    /// Makes anchors of main's fixed pieces that could go with a directory, and returns the others.
+    fn sort_fixed_pieces(&mut self, demand: &'a Demand<'a>) -> Vec<PieceId> {
+        let (graph, pieces) = (demand.context.graph, demand.context.pieces);
+        let app = &graph.project.app;
+        let starts: Vec<_> =
+            app.first_page().into_iter().chain(app.first_listed_page()).chain(app.tab_pages()).collect();
+        let mut staying = Vec::new();
+        for (&piece, _) in demand.fixed.iter().filter(|(_, home)| **home == PackageId::MAIN) {
+            let first = pieces[piece].file();
+            let unit = graph.unit_of(first);
+            let page = unit.filter(|unit| unit.entry.kind == EntryKind::Page);
+            let path = unit.map_or(graph[first].name(), |unit| unit.route);
+            let depth_of = |file: FileId| graph[file].pin.map_or(usize::MAX, Pin::deepest_root);
+            let strictest = pieces[piece].files().min_by_key(|file| depth_of(*file)).expect("a piece has a file");
+            self.block(path, depth_of(strictest), Obstacle::Pinned(strictest));
+            if let Some(obstacle) = page.and_then(|page| own_obstacle(graph, page, &starts)) {
+                self.of_pages.insert(first, obstacle);
+                self.block(path, 0, Obstacle::Neighbour(first));
+            }
+            if path::ancestors(path).any(|dir| self.allows(dir)) {
+                self.anchors.push(Anchor { piece, path, page, reach: Found::default() });
+            } else {
+                staying.push(piece);
+            }
+        }
+        staying
+    }
+
+    /// No directory can be a root if something outside it needs one of its anchors at once.
+    fn block_what_is_needed(&mut self, demand: &Demand<'_>, staying: Vec<PieceId>) {
+        let pieces = demand.context.pieces;
+        let paths: FxHashMap<_, _> = self.anchors.iter().map(|anchor| (anchor.piece, anchor.path)).collect();
+        let of_main =
+            search::closure(staying.into_iter().chain(demand.strays.iter().copied()), |piece| demand.needs(piece));
+        let elsewhere = demand.fixed.iter().filter(|(_, home)| **home != PackageId::MAIN).map(|(piece, _)| piece);
+        let elsewhere = elsewhere.chain(demand.groups.iter().flatten()).chain(&of_main).copied();
+        let users = search::closure(elsewhere, |piece| demand.needs(piece));
+        let edges = users.into_iter().flat_map(|user| demand.needs(user).map(move |needed| (user, needed)));
+        for (user, needed) in edges.chain(demand.strays.iter().map(|stray| (*stray, *stray))) {
+            if let Some(path) = paths.get(&needed) {
+                self.block(path, 0, Obstacle::Needed(pieces[needed].file(), pieces[user].file()));
+            }
+        }
+
+        for index in 0..self.anchors.len() {
+            let Anchor { piece, path: outside, .. } = self.anchors[index];
+            let reach = search::closure([piece], |next| demand.needs(next).filter(|other| !of_main.contains(other)));
+            for (needed, inside) in reach.iter().filter_map(|needed| paths.get_key_value(needed)) {
+                self.block_apart(inside, outside, Obstacle::Needed(pieces[*needed].file(), pieces[piece].file()));
+            }
+            self.anchors[index].reach = reach;
+        }
+    }
+
+    /// Rules out the directories above `file` that have more than `depth` names.
+    fn block(&mut self, file: &str, depth: usize, obstacle: Obstacle) {
+        for dir in path::ancestors(file).take_while(|dir| path::depth(dir) > depth) {
+            self.of_dirs.entry(dir.to_owned()).or_insert(obstacle);
+        }
+    }
+
+    /// Rules out the directories that hold `inside` and not `outside`.
+    fn block_apart(&mut self, inside: &str, outside: &str, obstacle: Obstacle) {
+        let shared = path::ancestors(inside).find(|dir| path::is_inside(outside, dir));
+        self.block(inside, path::depth(shared.expect("the root holds both")), obstacle);
+    }
+
+    pub fn allows(&self, dir: &str) -> bool {
+        !self.of_dirs.contains_key(dir)
+    }
+
+    /// Why each page that cannot leave main cannot, by its script.
+    pub fn by_page(&self, graph: &Graph<'_>) -> FxHashMap<FileId, Obstacle> {
+        let pages =
+            graph.pages().map(|(_, page)| page).filter(|page| !path::ancestors(page.route).any(|dir| self.allows(dir)));
+        let obstacle =
+            |page: &Unit<'_>| *self.of_pages.get(&page.script).unwrap_or(&self.of_dirs[path::dir_of(page.route)]);
+        pages.map(|page| (page.script, obstacle(page))).collect()
+    }
+}
+
+fn own_obstacle(graph: &Graph<'_>, page: &Unit<'_>, starts: &[String]) -> Option<Obstacle> {
+    let app = &graph.project.app;
+    let has_lists =
+        |ext: &Json| ["pages", subpackages_key(ext)].iter().any(|key| ext.root().get(key).value().is_some());
+    if starts.iter().any(|start| start == page.route) {
+        Some(Obstacle::Start)
+    } else if app.ext.iter().any(has_lists) {
+        Some(Obstacle::ListedTwice)
+    } else if graph[page.script].pin == Some(Pin::Kept) {
+        Some(Obstacle::Pinned(page.script))
+    } else {
+        // With `lazyCodeLoading` its script has never run at launch.
+        graph[page.script].facts().effect.filter(|_| !app.loads_code_lazily()).map(Obstacle::Effect)
+    }
+}

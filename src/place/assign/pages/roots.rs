@@ -1,0 +1,141 @@
+//! Chooses how deep each root lies. One root for many pages ships what they share once, and needs no second download
+//! between them. But whoever opens one of them downloads them all.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
+
+use super::obstacles::{Anchor, Obstacles};
+use crate::base::ids::{PieceId, UnitId};
+use crate::base::path;
+use crate::base::search::Found;
+use crate::host;
+use crate::place::assign::realm::{Context, ROUND_TRIP_BYTES};
+use crate::place::graph::Navigation;
+
+/// A byte that is left in main costs as much as this many elsewhere.
+const STAYING_WEIGHT: u64 = 64;
+
+/// A byte that is added to the app costs as much as one that this many ways into a package download.
+const SHIPPING_WEIGHT: u64 = 4;
+
+#[derive(Clone)]
+pub struct Root<'a> {
+    pub dir: &'a str,
+    /// Of its pages and all that they need which main does not.
+    bytes: u64,
+    /// The wait that it adds, as bytes.
+    pub cost: i64,
+}
+
+/// At most `most` roots that do not nest, those with the least cost for their bytes first.
+pub fn choose<'a>(
+    context: &Context<'_>,
+    obstacles: &Obstacles<'a>,
+    navigation: &Navigation,
+    most: usize,
+) -> Vec<Root<'a>> {
+    let mut sources: FxHashMap<UnitId, Vec<&str>> = FxHashMap::default();
+    for (id, page) in context.graph.pages() {
+        navigation.links(id).for_each(|target| sources.entry(target).or_default().push(page.route));
+    }
+    let (top, _) = Survey { context, obstacles, navigation, sources }.directory("", &obstacles.anchors);
+
+    // While there are too many, each root is given a higher price, so that neighbours join.
+    let prices = std::iter::once(0).chain((12..28).map(|power| 1 << power));
+    let mut roots = Vec::new();
+    for price in prices {
+        roots.clear();
+        top.cheapest(price, &mut roots);
+        if roots.len() <= most {
+            break;
+        }
+    }
+    roots.sort_by_key(|root| Reverse(root.bytes));
+    roots.truncate(most);
+    roots.sort_by(|a, b| (a.cost as f64 / a.bytes as f64).total_cmp(&(b.cost as f64 / b.bytes as f64)));
+    roots
+}
+
+struct Directory<'a> {
+    /// If it can be a root, with what that costs.
+    whole: Option<(Root<'a>, u64)>,
+    /// The bytes of each page that lies in it directly, and so stays if the roots lie deeper.
+    own_pages: Vec<u64>,
+    children: Vec<Self>,
+}
+
+impl<'a> Directory<'a> {
+    /// Adds the best roots in it to `roots`, and returns their cost.
+    fn cheapest(&self, price: u64, roots: &mut Vec<Root<'a>>) -> u64 {
+        let earlier = roots.len();
+        let staying: u64 =
+            self.own_pages.iter().map(|bytes| STAYING_WEIGHT * bytes + 2 * (ROUND_TRIP_BYTES + price)).sum();
+        let apart = staying + self.children.iter().map(|child| child.cheapest(price, roots)).sum::<u64>();
+        match &self.whole {
+            Some((root, cost)) if cost + price < apart => {
+                roots.truncate(earlier);
+                roots.push(root.clone());
+                cost + price
+            }
+            _ => apart,
+        }
+    }
+}
+
+struct Survey<'s, 'a> {
+    context: &'s Context<'s>,
+    obstacles: &'s Obstacles<'a>,
+    navigation: &'s Navigation,
+    /// The routes that lead to each page.
+    sources: FxHashMap<UnitId, Vec<&'s str>>,
+}
+
+impl<'a> Survey<'_, 'a> {
+    /// `anchors` are those in `dir`. Also returns all that they reach.
+    fn directory(&self, dir: &'a str, anchors: &[Anchor<'a>]) -> (Directory<'a>, Found<PieceId>) {
+        let pieces = self.context.pieces;
+        let child_of = |anchor: &Anchor<'a>| path::ancestors(anchor.path).take_while(|above| *above != dir).last();
+        let mut directory = Directory { whole: None, own_pages: Vec::new(), children: Vec::new() };
+        let mut reach = Found::default();
+        for run in anchors.chunk_by(|one, next| child_of(one) == child_of(next)) {
+            if let Some(child) = child_of(&run[0]) {
+                let (child, of_child) = self.directory(child, run);
+                directory.children.push(child);
+                reach.extend(of_child);
+            } else {
+                reach.extend(run.iter().flat_map(|anchor| &anchor.reach));
+                let pages = run.iter().filter(|anchor| anchor.page.is_some());
+                directory.own_pages.extend(pages.map(|page| pieces.bytes(page.reach.iter().copied())));
+            }
+        }
+        let can_be_root = self.obstacles.allows(dir)
+            && pieces.bytes(anchors.iter().map(|anchor| anchor.piece)) <= host::PACKAGE_LIMIT;
+        directory.whole = self.as_root(dir, anchors, pieces.bytes(reach.iter().copied())).filter(|_| can_be_root);
+        (directory, reach)
+    }
+
+    /// `None` if it has no page.
+    fn as_root(&self, dir: &'a str, anchors: &[Anchor<'a>], bytes: u64) -> Option<(Root<'a>, u64)> {
+        let graph = self.context.graph;
+        let pages: Vec<_> = anchors.iter().filter_map(|anchor| graph[anchor.page?.script].unit).collect();
+        let distance = pages.iter().map(|page| self.navigation.distance(*page)).min()?;
+        let is_way_in = |page: &&UnitId| {
+            self.sources.get(page).is_none_or(|routes| routes.iter().any(|route| !path::is_inside(route, dir)))
+        };
+        let ways_in = pages.iter().filter(is_way_in).count().max(1) as u64;
+        let download = bytes + ROUND_TRIP_BYTES;
+        let left_in_main = bytes.saturating_sub(host::DEFAULT_BUDGET);
+        // Each step from the start is taken by about half as many visitors. A wait always costs more than one copy.
+        let cost = download + ((4 * download) >> distance);
+        let root = Root { dir, bytes: bytes.max(1), cost: cost as i64 };
+        Some((root, bytes + ways_in * download / SHIPPING_WEIGHT + STAYING_WEIGHT * left_in_main))
+    }
+}
+
+impl<'a> Root<'a> {
+    /// One that is there already, and so costs nothing.
+    pub fn settled(dir: &'a str) -> Self {
+        Self { dir, bytes: 1, cost: 0 }
+    }
+}

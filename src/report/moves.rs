@@ -1,0 +1,96 @@
+//! What has left the main package, and why.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use rustc_hash::FxHashMap;
+
+use super::{counted, size};
+use crate::base::ids::{FileId, PackageId, RealmId};
+use crate::base::terminal::{DIM, HEADING};
+use crate::place::Placement;
+use crate::place::packages::PackageKind;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Move {
+    ToItsUser,
+    Lazy,
+    Waiting,
+    WithPages,
+    Copied,
+    /// The one move into main.
+    Borrowed,
+}
+
+#[derive(Default)]
+struct Tally {
+    files: usize,
+    /// Of one copy of each.
+    bytes: u64,
+    of_all_copies: u64,
+}
+
+/// Empty if nothing has moved.
+pub fn moves(placement: &Placement<'_>) -> String {
+    let sizes: FxHashMap<_, _> = placement.contents.values().flatten().map(|file| (&file.name, file.bytes)).collect();
+    let mut tallies: BTreeMap<_, Tally> = BTreeMap::new();
+    for file in placement.graph().nodes.ids() {
+        let Some(kind) = move_of(placement, file) else { continue };
+        let copies = placement.layout.contents_of(placement.graph(), file);
+        let copies: Vec<_> = copies.filter_map(|placed| sizes.get(&placed.path).copied()).collect();
+        if let Some(first) = copies.first() {
+            let tally = tallies.entry(kind).or_default();
+            tally.files += 1;
+            tally.bytes += first;
+            tally.of_all_copies += copies.iter().sum::<u64>();
+        }
+    }
+    if tallies.is_empty() {
+        return String::new();
+    }
+
+    let after = placement.package_bytes(PackageId::MAIN);
+    let borrowed = tallies.get(&Move::Borrowed).map_or(0, |tally| tally.bytes);
+    let before = after + tallies.values().map(|tally| tally.bytes).sum::<u64>() - 2 * borrowed;
+    let mut text =
+        format!("\n{HEADING}Moves{HEADING:#}  {DIM}main went from {} to {}{DIM:#}\n", size(before), size(after));
+    for (kind, tally) in &tallies {
+        let _ = writeln!(text, "  {:>9}  {}", size(tally.bytes), describe(placement, *kind, tally));
+    }
+    text
+}
+
+fn move_of(placement: &Placement<'_>, file: FileId) -> Option<Move> {
+    let (graph, layout) = (placement.graph(), &placement.layout);
+    let was_in_main = layout.packages.declared_for(&graph.host_path(file)) == PackageId::MAIN;
+    let placed = layout.contents_of(graph, file).min_by_key(|placed| (placed.copy.realm, placed.copy.package))?;
+    Some(match layout.packages[placed.copy.package].kind {
+        PackageKind::Main if was_in_main => return None,
+        PackageKind::Main => Move::Borrowed,
+        _ if !was_in_main => return None,
+        _ if layout.is_copied(placed) => Move::Copied,
+        _ if !placed.copy.is_startup => Move::Lazy,
+        PackageKind::Generated(RealmId::APP) => Move::Waiting,
+        PackageKind::Pages => Move::WithPages,
+        _ => Move::ToItsUser,
+    })
+}
+
+fn describe(placement: &Placement<'_>, kind: Move, tally: &Tally) -> String {
+    let packages = &placement.layout.packages;
+    let files = counted(tally.files, "file");
+    match kind {
+        Move::ToItsUser => format!("{files} that only one subpackage needs"),
+        Move::Lazy => format!("{files} that only import() reaches"),
+        Move::Waiting => format!("{files} of components that wait behind a placeholder"),
+        Move::WithPages => {
+            let has_moved = |route| packages[packages.containing(route)].kind == PackageKind::Pages;
+            let pages = placement.graph().pages().filter(|(_, page)| has_moved(page.route)).count();
+            format!("{} with what only they need, at the same routes", counted(pages, "page"))
+        }
+        Move::Copied => {
+            format!("{files} that only subpackages share; the copies add {}", size(tally.of_all_copies - tally.bytes))
+        }
+        Move::Borrowed => format!("{files} that came into main, for a subpackage that is full or for main itself"),
+    }
+}
