@@ -41,17 +41,22 @@ function component(id, file, body) {
     return
   }
   const register = Component
-  Component = options => {
+  let isRunning = true
+  /** @param {any} options */
+  const watched = options => {
     const untouched = duplicate(options, 2)
-    registrations.set(id, () => register(duplicate(untouched, 2)))
+    if (isRunning) registrations.set(id, () => register(duplicate(untouched, 2)))
     return register(options)
   }
+  Component = watched
   try {
     // If the call of an earlier copy went unseen, this one has to run too.
     firstCopies.delete(id)
     script(id, file, body)
   } finally {
-    Component = register
+    isRunning = false
+    // The script may have put a wrapper of its own around it.
+    if (Component === watched) Component = register
   }
 }
 

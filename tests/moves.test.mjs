@@ -1,8 +1,10 @@
 // Every kind of file leaves main when only subpackages need it.
 import assert from 'node:assert/strict'
+import { SourceMap } from 'node:module'
+import path from 'node:path'
 import { test } from 'node:test'
 import {
-  LIMIT, PAGE, appJson, component, exists, homesOf, launch, mentions, packages, padding, place, plain, project, read, refusesProject, scratch, succeeds, unit,
+  LIMIT, PAGE, appJson, component, exists, holders, homesOf, launch, mentions, packages, padding, place, plain, project, projectFile, read, refusesProject, scratch, succeeds, unit,
 } from './support/index.mjs'
 import { componentOf, imagesOf, reach, stylesOf } from './support/markup.mjs'
 
@@ -33,13 +35,13 @@ for (const [name, [code, markup = '<image src="{{picture}}"/>']] of Object.entri
 }
 
 test('a file follows the argument of a host API, whatever the name of its subpackage', async t => {
-  const root = "it's", asked = [], ask = path => asked.push(path)
+  const root = "it's", asked = [], ask = file => asked.push(file)
   const out = place(project({
     ...appJson({ subPackages: [{ root, pages: ['p'] }] }), 'app.js': 'App({})', 'img/1.png': 'IMAGE', 'data/city.json': '"DATA"',
     ...unit(`${root}/p`, "Page({ onLoad({ n }) { wx.getImageInfo({ src: `/img/${n}.png` }); wx.getFileSystemManager().readFileSync('data/city.json') } })"),
   }))
   await launch(t, out, { globals: { wx: { getImageInfo: ({ src }) => ask(src), getFileSystemManager: () => ({ readFileSync: ask }) } } }).openPage(`${root}/p`, { n: 1 })
-  assert.deepEqual(asked.map(path => read(out, path)), ['IMAGE', '"DATA"'])
+  assert.deepEqual(asked.map(file => read(out, file)), ['IMAGE', '"DATA"'])
   assert.deepEqual([homesOf(out, 'IMAGE'), homesOf(out, 'DATA')], [[root], [root]])
 })
 
@@ -93,6 +95,26 @@ test('a component of app.json is declared by those who render it, even with no J
 test('one that nothing renders stays if its script does something at launch', t => {
   const out = place(app(component('ui/c', 'getApp().ready = true; Component({})'), uses('c', '/ui/c')))
   assert.equal(launch(t, out, { runsAll: true }).app.ready, true)
+})
+
+test('an independent subpackage gets its own copy of one that it renders', async t => {
+  const more = { ...uses('c', '/ui/c'), subPackages: [{ root: 'a', pages: ['p'], independent: true }] }
+  const out = place(app({ ...component('ui/c', 'Component({ v: "PART" })'), [`${PAGE}.wxml`]: '<c/>', 'a/p.wxml': '<c/>' }, more)), host = launch(t, out, { startsAlone: true })
+  await host.openPage('a/p')
+  assert.deepEqual([homesOf(out, 'PART'), host.packageOf(componentOf(out, 'a/p', 'c')), host.app], [['', 'a'], 'a', undefined])
+})
+
+test('a moved script keeps its source map, as a copy and as lazy code', () => {
+  const code = mark => `exports.v = function () {\n  return '${mark}'\n}`
+  const out = place(app({
+    ...projectFile({ minified: true }), ...inBoth(`Page({ v: require('../shared') })`), 'shared.js': code('SHARED'), 'app.js': `App({ load: () => import('./lazy.js') })`, 'lazy.js': code('LAZY'),
+  }), ...SMALLEST)
+  const found = ['SHARED', 'LAZY'].flatMap(mark => holders(out, mark).map(file => {
+    const lines = read(out, file).split('\n'), line = lines.findIndex(text => text.includes(mark))
+    const { originalSource, originalLine } = new SourceMap(JSON.parse(read(out, `${file}.map`))).findEntry(line, lines[line].indexOf(mark))
+    return `${path.posix.basename(originalSource)}:${originalLine + 1}`
+  }))
+  assert.deepEqual(found, ['shared.js:2', 'shared.js:2', 'lazy.js:2'])
 })
 
 test('lazy CommonJS keeps its cycles, its sloppiness and its second chance, and requires modules', async t => {

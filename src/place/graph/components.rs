@@ -29,7 +29,9 @@ pub fn connect(graph: &mut Graph<'_>, named: &[(String, String)], faults: &mut D
     // A key of ext.json replaces the one that vpt would edit.
     let is_replaced =
         |ext: &Json| ["usingComponents", "extPages"].iter().any(|key| ext.root().get(key).value().is_some());
-    let globals_can_move = !graph.project.app.ext.iter().any(is_replaced);
+    let app = &graph.project.app;
+    // kbone renders them from templates that are not in the app.
+    let globals_can_move = !app.ext.iter().any(is_replaced) && !app.is_extended("app", "miniprogram-element");
     for (index, used) in uses.iter().enumerate() {
         // There is none only if app.js is missing, which is an error already.
         let Some(config) = graph.unit_at(&used.user).and_then(|user| user.config) else { continue };
@@ -58,7 +60,7 @@ fn connect_globals(graph: &mut Graph<'_>) {
     for id in graph.units.ids().filter(|_| !by_tag.is_empty()) {
         let unit = &graph.units[id];
         let rendered: Vec<_> = undeclared_tags(graph, unit).into_iter().filter_map(|tag| by_tag.get(tag)).collect();
-        if rendered.is_empty() || project.app.is_apart(unit.route) {
+        if rendered.is_empty() {
             continue;
         }
         let name = format!("{}.json", unit.route);

@@ -140,5 +140,5 @@ fn path_sign(project: &Project) -> Option<Regex> {
         "index" => format!("{}/index", regex::escape(path::name_of(path::dir_of(route)))),
         name => format!("/{}", regex::escape(name)),
     });
-    Regex::new(&ends.chain([r"relations(?-u:\b)".to_owned()]).collect::<Vec<_>>().join("|")).ok()
+    Regex::new(&ends.chain([r"(?-u:\brelations\b)".to_owned()]).collect::<Vec<_>>().join("|")).ok()
 }

@@ -56,7 +56,7 @@ WRAP(rename, (const char *from, const char *path), (from, path))
 
 // Nothing is really flushed, since no test cuts the power, and thousands of runs would wait for the disk.
 int fsync(int file) {
-  if (is("kill")) return 0; // A kill at the next call leaves the same files.
+  if (is("kill") || is("EROFS")) return 0; // The same fault at the next call leaves the same files.
   char link[32], path[PATH_MAX] = "";
   snprintf(link, sizeof link, "/proc/self/fd/%d", file);
   if (readlink(link, path, sizeof path - 1) < 0) return -1;
