@@ -45,6 +45,15 @@ test("each page preloads those that it opens, nearest first, after the user's ow
   assert.deepEqual([preloadRule[a], Object.keys(preloadRule)], [{ network: 'all', packages: ['pages/d'] }, [PAGE, a]])
 })
 
+test('a list of routes that every page has does not fill main with rules', () => {
+  const routes = Array.from({ length: 30 }, (_, index) => routeOf(`p${index}`)), filler = `'${'x'.repeat(2000)}'`
+  const inEach = code => Object.fromEntries(routes.map(route => [`${route}.js`, `Page({ filler: ${filler}, go: ${code} })`]))
+  const shared = app(routes, 0, { ...inEach(`require('../../routes')`), 'routes.js': `exports.all = ${JSON.stringify(routes.map(route => `/${route}`))}` })
+  assert.deepEqual(Object.keys(config(place(shared, ...SMALLEST)).preloadRule), [PAGE])
+  const computed = config(place(app(routes, 0, inEach('name => wx.navigateTo({ url: `/pages/${name}/index` })')), ...SMALLEST))
+  assert.deepEqual([...new Set(Object.values(computed.preloadRule).map(rule => rule.packages.length))], [6])
+})
+
 const cart = code => ({ [`${CART}.js`]: `${code}; Page({ filler: '${'x'.repeat(9000)}' })`, 'pages/cart/bus.js': 'exports.on = () => {}' })
 
 const EFFECTS = [

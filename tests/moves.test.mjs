@@ -117,6 +117,16 @@ test('a moved script keeps its source map, as a copy and as lazy code', () => {
   assert.deepEqual(found, ['shared.js:2', 'shared.js:2', 'lazy.js:2'])
 })
 
+test("a kit's helper for relations ties only the components that name each other", () => {
+  const member = (name, options) => component(`kit/${name}/index`, `require('../define')({ v: 'IS_${name}', ${options} })`)
+  const out = place(app({
+    'kit/define.js': "module.exports = ({ relation, ...rest }) => Component({ ...rest, relations: relation ? { [`../${relation}/index`]: {} } : rest.relations })",
+    ...member('tabs', `relation: 'tab'`), ...member('tab', `relations: { '../tabs/index': {} }`), ...member('icon', ''), ...member('cell', ''),
+    ...unit(PAGE, 'Page({})', uses('icon', '/kit/icon')), ...unit('a/p', 'Page({})', { usingComponents: { tabs: '/kit/tabs', tab: '/kit/tab' } }), ...unit('b/p', 'Page({})', uses('cell', '/kit/cell')),
+  }))
+  assert.deepEqual(['IS_tabs', "IS_tab'", 'IS_icon', 'IS_cell'].map(mark => homesOf(out, mark)), [['a'], ['a'], [''], ['b']])
+})
+
 test('lazy CommonJS keeps its cycles, its sloppiness and its second chance, and requires modules', async t => {
   const out = place(project({
     'app.js': `App({ load: () => import('./one.js') })`,

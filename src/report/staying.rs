@@ -70,16 +70,23 @@ pub fn file(placement: &Placement<'_>, package: PackageId, file: FileId) -> Stri
     let target = graph.unit_of(file).map_or(file, |unit| unit.script);
     let users: Vec<_> =
         graph.nodes.ids().filter(|user| graph[*user].targets_where(|_| true).any(|named| named == target)).collect();
-    let sentence = match (graph[file].pin.or(graph[target].pin), users.iter().copied().find(is_here), users.first()) {
-        (Some(pin), ..) => format!("It stays where it was put, since {}.", graph.describe(pin)),
-        (None, Some(user), _) => format!("{} needs it there.", graph[user].path),
-        (None, None, Some(user)) => {
-            format!(
-                "Only subpackages need it, as {} does. It is not copied while main is within --main-budget, or where there is no room.",
-                graph[*user].path
-            )
-        }
-        (None, None, None) => "It goes with the components that `relations` tie it to.".to_owned(),
+    let partner = graph.ties.iter().find_map(|tie| match *tie {
+        (one, other) | (other, one) if one == target && other != target => Some(other),
+        _ => None,
+    });
+    let sentence = if let Some(pin) = graph[file].pin.or(graph[target].pin) {
+        format!("It stays where it was put, since {}.", graph.describe(pin))
+    } else if let Some(user) = users.iter().copied().find(is_here) {
+        format!("{} needs it there.", graph[user].path)
+    } else if let Some(partner) = partner {
+        format!("It goes with {}, since one path ties them together.", graph[partner].path)
+    } else if let Some(user) = users.first() {
+        format!(
+            "{} needs it from a subpackage, but --main-budget does not ask for a copy, or there is no room.",
+            graph[*user].path
+        )
+    } else {
+        "It stays where it was put.".to_owned()
     };
     format!("  {}\n", printable(&sentence))
 }

@@ -106,7 +106,12 @@ fn explain(placement: &Placement<'_>, package: PackageId, node: FileId) -> Strin
     let reason = placement.reason(package, node);
     let label = placement.layout.packages[package].label();
     let (mut text, chain) = match reason.chain.len() {
-        1 if graph[node].unit.is_some() => return "  It is an entry, which WeChat runs by its path.\n".to_owned(),
+        1 if graph[node].unit.is_some() => {
+            return format!(
+                "  It is an entry, which WeChat runs by its path.\n{}",
+                staying::file(placement, package, node)
+            );
+        }
         1 => return staying::file(placement, package, node),
         0 => {
             let roots = graph.scripts().filter(|root| graph[*root].unit.is_some() || graph[*root].pin.is_some());

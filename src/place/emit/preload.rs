@@ -10,10 +10,14 @@ use super::written::{Contents, Written};
 use crate::base::diagnostic::{Diagnostics, place};
 use crate::base::ids::{FileId, IdVec, PackageId, RealmId};
 use crate::base::path::OutputPath;
+use crate::base::search::Found;
 use crate::host;
 use crate::place::assign::{Part, Preloads, Rules, STUB_BYTES};
 use crate::place::graph::{Graph, Navigation};
 use crate::place::packages::{PackageKind, Packages};
+
+/// How many packages of moved pages a page preloads, unless the app starts with it. The rules themselves lie in main.
+const MOST_AHEAD: usize = 6;
 
 /// The user's rules; then the packages of the wished modules; then those of the moved pages that each page leads to.
 /// All for as long as the allowance lasts.
@@ -47,7 +51,10 @@ pub fn grant(
             let is_moved = |package: &PackageId| {
                 packages[*package].kind == PackageKind::Pages && *package != packages.containing(page.route)
             };
-            next.filter(is_moved).for_each(|package| _ = allowances.grant(page.route, package));
+            let most = if navigation.distance(id) == 0 { usize::MAX } else { MOST_AHEAD };
+            for package in next.filter(is_moved).collect::<Found<_>>().into_iter().take(most) {
+                allowances.grant(page.route, package);
+            }
         }
     }
     allowances.rules

@@ -16,6 +16,9 @@ use crate::syntax::reference::Pattern;
 /// The distance of a page that no known link leads to, and the most that any has.
 const FAR: usize = 6;
 
+/// A file that more pages than this use is common code, like the app's own.
+const MOST_USERS: usize = 8;
+
 pub struct Navigation {
     /// For each page, those that it may open. The links in its own files come first.
     links: FxHashMap<UnitId, Found<UnitId>>,
@@ -29,14 +32,18 @@ impl Navigation {
         let routes: BTreeMap<_, _> = graph.pages().map(|(id, page)| (page.route, id)).collect();
         let starts = app.first_page().into_iter().chain(app.tab_pages());
         let starts: Vec<_> = starts.filter_map(|route| routes.get(route.as_str()).copied()).collect();
-        let of_app = graph.closure(graph.unit_at("app").map(|app| app.script), Node::synchronous_needs);
+        let files: Vec<_> = graph.pages().map(|(_, page)| files_of(graph, page)).collect();
+        let mut users = graph.nodes.each(0);
+        files.iter().flatten().for_each(|file| users[*file] += 1);
+        let mut common = graph.closure(graph.unit_at("app").map(|app| app.script), Node::synchronous_needs);
+        common.extend(graph.nodes.ids().filter(|file| users[*file] > MOST_USERS));
 
         let mut links = FxHashMap::default();
-        for (id, page) in graph.pages() {
-            // What the app's own code names could be opened from anywhere, and counts for the first page alone.
-            let mut files: Vec<_> = files_of(graph, page).into_iter().filter(|file| !of_app.contains(file)).collect();
+        for ((id, page), files) in graph.pages().zip(files) {
+            // What common code names could be opened from anywhere, and counts for the first page alone.
+            let mut files: Vec<_> = files.into_iter().filter(|file| !common.contains(file)).collect();
             if starts.first() == Some(&id) {
-                files.extend(&of_app);
+                files.extend(&common);
             }
             let mentions = files.into_iter().flat_map(|file| graph[file].mentions());
             let named = mentions.flat_map(|mention| named_pages(&routes, page, &mention.pattern));

@@ -28,12 +28,14 @@ pub fn tie(graph: &mut Graph<'_>) {
     }
     let components = graph.units.values().filter(|unit| unit.entry.kind == EntryKind::Component);
     let mut readings: Vec<_> = components.flat_map(|unit| read(graph, unit)).collect();
-    // A helper that all of a kit's components call, and that some give a name, makes no relation for the others.
-    let given_names: FxHashSet<_> =
-        readings.iter().filter(|reading| !reading.is_guess).map(|reading| reading.site).collect();
-    readings.retain(|reading| {
-        !reading.is_guess || !given_names.contains(&reading.site) || graph[reading.component].file.contains("elation")
-    });
+    let sure = || readings.iter().filter(|reading| !reading.is_guess && !reading.related.is_empty());
+    let (given_names, known): (FxHashSet<_>, FxHashSet<_>) =
+        sure().map(|reading| (reading.site, reading.component)).unzip();
+    // A kit's components share a helper. If some give it names, it makes no relation for one that gives none,
+    // unless that one speaks of relations and vpt has found none of them.
+    let has_unseen = |component| !known.contains(&component) && graph[component].file.contains("elation");
+    readings
+        .retain(|reading| !reading.is_guess || !given_names.contains(&reading.site) || has_unseen(reading.component));
     for Reading { component, site: (script, _), is_absolute, related, .. } in readings {
         for other in related {
             if is_absolute {
