@@ -119,12 +119,14 @@ test('a moved script keeps its source map, as a copy and as lazy code', () => {
 
 test("a kit's helper for relations ties only the components that name each other", () => {
   const member = (name, options) => component(`kit/${name}/index`, `require('../define')({ v: 'IS_${name}', ${options} })`)
-  const out = place(app({
+  const files = {
     'kit/define.js': "module.exports = ({ relation, ...rest }) => Component({ ...rest, relations: relation ? { [`../${relation}/index`]: {} } : rest.relations })",
     ...member('tabs', `relation: 'tab'`), ...member('tab', `relations: { '../tabs/index': {} }`), ...member('icon', ''), ...member('cell', ''),
     ...unit(PAGE, 'Page({})', uses('icon', '/kit/icon')), ...unit('a/p', 'Page({})', { usingComponents: { tabs: '/kit/tabs', tab: '/kit/tab' } }), ...unit('b/p', 'Page({})', uses('cell', '/kit/cell')),
-  }))
-  assert.deepEqual(['IS_tabs', "IS_tab'", 'IS_icon', 'IS_cell'].map(mark => homesOf(out, mark)), [['a'], ['a'], [''], ['b']])
+  }
+  const homes = out => ['IS_tabs', "IS_tab'", 'IS_icon', 'IS_cell'].map(mark => homesOf(out, mark))
+  assert.deepEqual(homes(place(app(files))), [['a'], ['a'], [''], ['b']])
+  assert.deepEqual(homes(place(app({ ...files, ...unit('a/p', 'Page({})', uses('tabs', '/kit/tabs')) }))), [['a'], [], [''], ['b']])
 })
 
 test('lazy CommonJS keeps its cycles, its sloppiness and its second chance, and requires modules', async t => {

@@ -28,9 +28,10 @@ pub fn tie(graph: &mut Graph<'_>) {
     }
     let components = graph.units.values().filter(|unit| unit.entry.kind == EntryKind::Component);
     let mut readings: Vec<_> = components.flat_map(|unit| read(graph, unit)).collect();
-    let sure = || readings.iter().filter(|reading| !reading.is_guess && !reading.related.is_empty());
-    let (given_names, known): (FxHashSet<_>, FxHashSet<_>) =
-        sure().map(|reading| (reading.site, reading.component)).unzip();
+    let sure = || readings.iter().filter(|reading| !reading.is_guess);
+    let given_names: FxHashSet<_> = sure().map(|reading| reading.site).collect();
+    let known: FxHashSet<_> =
+        sure().filter(|reading| !reading.related.is_empty()).map(|reading| reading.component).collect();
     // A kit's components share a helper. If some give it names, it makes no relation for one that gives none,
     // unless that one speaks of relations and vpt has found none of them.
     let has_unseen = |component| !known.contains(&component) && graph[component].file.contains("elation");

@@ -97,9 +97,8 @@ fn small_divisions_are_close_to_the_optimum() {
         }
     }
     let exact = distances.iter().filter(|(is_exact, _)| *is_exact).count();
-    let mean_excess = distances.iter().map(|(_, excess)| excess).sum::<i64>() / distances.len() as i64;
-    println!("optimal in {exact} of {}; main is {mean_excess} of {LIMIT} larger on average", distances.len());
-    assert!(exact * 4 >= distances.len() * 3 && mean_excess == 0, "{distances:?}");
+    println!("optimal in {exact} of {}", distances.len());
+    assert!(exact * 10 >= distances.len() * 9 && distances.iter().all(|(_, excess)| *excess == 0), "{distances:?}");
 }
 
 #[test]
