@@ -118,16 +118,19 @@ describe('a build written after the kill', PRELOADS, () => {
     'another build': build('two'),
     'a build with no lazy code': { 'app.js': 'App({})', 'logo.png': 'PNG' },
   }
+  let killed
+  const killedCopies = () => (killed ??= [...everyFault('kill', project(build('one')), inPlace)]).map(run => ({ ...run, dir: copyOf(run.dir) }))
+
   for (const [name, files] of Object.entries(BUILDS)) {
     test(name, () => {
-      const runs = [...everyFault('kill', project(build('one')), inPlace)]
+      const runs = killedCopies()
       for (const { dir } of runs) writeProject(dir, files)
       assert.deepEqual(unrecovered(runs, inPlace, place(project(files)), shipped), [])
     })
 
     // `rm -r dist/*` does this.
     test(`${name}, once all but hidden files are deleted`, () => {
-      const runs = [...everyFault('kill', project(build('one')), inPlace)]
+      const runs = killedCopies()
       for (const { dir } of runs) {
         for (const entry of fs.readdirSync(dir)) if (!entry.startsWith('.')) fs.rmSync(path.join(dir, entry), { recursive: true })
         writeProject(dir, files)

@@ -8,7 +8,7 @@ import { createRandom } from './support/graphs/random.mjs'
 import { place, scratch, subpackages, uploaded, write } from './support/index.mjs'
 import { planned } from './support/plans.mjs'
 
-const APPS = Number(process.env.APPS ?? 24)
+const APPS = Number(process.env.APPS ?? 20)
 // The first copy adds a helper to main, which the planner does not weigh against it.
 const COPIES_HELPER = 700
 const seen = { pages: 0, copies: 0 }

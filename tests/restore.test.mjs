@@ -119,6 +119,7 @@ test("a change by DevTools stays, and vpt's beside it goes", () => {
   const name = 'project.config.json', dir = placeInPlace(project({ ...APP, ...projectFile({ es6: true }) }))
   const placed = JSON.parse(read(dir, name))
   assert.ok(placed.setting.babelSetting.ignore.length)
+  placed.setting.babelSetting.ignore.reverse()
   write(dir, { [name]: JSON.stringify({ ...placed, libVersion: '3.5.0' }, null, 2) })
   assert.deepEqual(JSON.parse(read(restore(placeInPlace(dir)), name)), { appid: 'touristappid', setting: { es6: true }, libVersion: '3.5.0' })
 })

@@ -28,7 +28,7 @@ pub fn merge(name: &str, from: &File, to: &File, current: &File) -> Result<File>
 fn carry(editor: &Editor, path: &[&str], from: Option<&Value>, to: Option<&Value>, now: Option<&Value>) {
     match (to, now) {
         _ if from == to => {}
-        (None, _) if now == from => editor.remove(path),
+        (None, Some(value)) if from.is_some_and(|from| adds_nothing(value, from)) => editor.remove(path),
         (Some(value), None) if from.is_none() => editor.set(path, value.clone()),
         (_, Some(Value::Object(members))) => {
             let objects = [from, to].into_iter().flatten().filter_map(Value::as_object);
@@ -49,6 +49,17 @@ fn carry(editor: &Editor, path: &[&str], from: Option<&Value>, to: Option<&Value
         }
         (Some(value), _) if now == from => editor.set(path, value.clone()),
         _ => {}
+    }
+}
+
+/// Whether all that `value` holds is in `base` too, in any order.
+fn adds_nothing(value: &Value, base: &Value) -> bool {
+    match (value, base) {
+        (Value::Object(members), Value::Object(known)) => {
+            members.iter().all(|(key, member)| known.get(key).is_some_and(|known| adds_nothing(member, known)))
+        }
+        (Value::Array(items), Value::Array(known)) => items.iter().all(|item| known.contains(item)),
+        _ => value == base,
     }
 }
 
