@@ -120,6 +120,11 @@ pub fn depth(dir: &str) -> usize {
     if dir.is_empty() { 0 } else { dir.split('/').count() }
 }
 
+/// How many names two directories begin with in common.
+pub fn shared_depth(one: &str, other: &str) -> usize {
+    one.split('/').zip(other.split('/')).take_while(|(one, other)| one == other && !one.is_empty()).count()
+}
+
 /// `file` itself, and what is left of it after each `/`.
 pub fn tails(file: &str) -> impl Iterator<Item = &str> {
     std::iter::once(file).chain(file.match_indices('/').map(|(slash, _)| &file[slash + 1..]))

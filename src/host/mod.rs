@@ -11,6 +11,11 @@ pub const MAX_SUBPACKAGES: usize = 100;
 /// The server has counted up to 166 KiB more than the local compiler, so packages are not filled to the limit.
 pub const DEFAULT_BUDGET: u64 = 1_900_000;
 
+/// Above this, a package counts as near the limit. A larger budget moves the mark, and a smaller one does not.
+pub fn near_limit_mark(budget: u64) -> u64 {
+    budget.max(DEFAULT_BUDGET)
+}
+
 /// DevTools' code quality scan wants main under this.
 pub const DEFAULT_MAIN_BUDGET: u64 = 1_500_000;
 

@@ -86,7 +86,7 @@ fn weighings<'a>(
     settings: &Settings,
 ) -> Vec<Weighing<'a>> {
     let weighing = |(package, planned): (&PackageId, &i64)| {
-        let mut marks = vec![host::PACKAGE_LIMIT, settings.budget.max(host::DEFAULT_BUDGET)];
+        let mut marks = vec![host::PACKAGE_LIMIT, host::near_limit_mark(settings.budget)];
         if *package == PackageId::MAIN {
             marks.push(settings.main_budget);
         }

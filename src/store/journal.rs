@@ -152,8 +152,10 @@ pub fn recover(dir: &Path) -> Result<()> {
 fn take_in_edit(dir: &Path, step: &mut Step) -> Result<()> {
     let staged = step.staged.map(|number| dir.join(STAGING).join(number.to_string()));
     let is_waiting = step.old.is_some() && staged.as_ref().is_none_or(|staged| staged.is_file());
-    let current =
-        read_file(&dir.join(&step.name)).ok().filter(|current| is_waiting && step.old != Some(current.digest()));
+    if !is_waiting {
+        return Ok(());
+    }
+    let current = read_file(&dir.join(&step.name)).ok().filter(|current| step.old != Some(current.digest()));
     match (current, staged, &step.old_text) {
         (Some(current), Some(staged), Some(old)) => {
             let merged = merge(&step.name, &File::new(old.as_str()), &read_file(&staged)?, &current)?;

@@ -42,7 +42,9 @@ impl<'a> Demand<'a> {
 
         // An independent package can require nothing outside itself, so only a capsule can leave it.
         let is_lazy = |piece: &PieceId| {
-            !startup.contains(piece) && pieces[*piece].can_be_lazy && (is_app || pieces[*piece].is_capsule())
+            !startup.contains(piece)
+                && pieces[*piece].can_be_lazy(context.graph)
+                && (is_app || pieces[*piece].is_capsule())
         };
         let mut strays = Vec::new();
         for piece in members.iter().filter(|piece| !startup.contains(*piece)) {

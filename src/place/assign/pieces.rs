@@ -64,8 +64,6 @@ pub struct Piece {
     pub hold: Hold,
     /// The subpackage that has a plugin which it uses.
     pub plugin_package: Option<PackageId>,
-    /// Whether the runtime can find it by an ID, so that it can be downloaded from any package.
-    pub can_be_lazy: bool,
     pub needs: Vec<(Need, PieceId)>,
 }
 
@@ -83,6 +81,12 @@ impl Piece {
     /// Whether the host never looks for it, even if it is startup code.
     pub fn is_capsule(&self) -> bool {
         matches!(self.parts[0], Part::Capsule(_))
+    }
+
+    /// Whether the runtime can find it by an ID, so that it can be downloaded from any package.
+    pub fn can_be_lazy(&self, graph: &Graph<'_>) -> bool {
+        let node = &graph[self.file()];
+        self.is_capsule() || (node.as_script().is_some() && node.unit.is_none() && !self.is_fixed())
     }
 
     pub fn files(&self) -> impl Iterator<Item = FileId> {
@@ -139,12 +143,6 @@ impl Pieces {
         }
         pieces.pin_what_crosses_packages(graph, packages);
         pieces.pin_unneeded_assets(graph);
-        for id in pieces.list.ids() {
-            let piece = &mut pieces.list[id];
-            let node = &graph[piece.file()];
-            piece.can_be_lazy =
-                piece.is_capsule() || (node.as_script().is_some() && node.unit.is_none() && !piece.is_fixed());
-        }
         pieces
     }
 
@@ -176,7 +174,6 @@ impl Pieces {
                     home: homes[id],
                     hold: Hold::Free,
                     plugin_package: None,
-                    can_be_lazy: false,
                     needs: Vec::new(),
                 })
             };

@@ -149,7 +149,7 @@ fn blocks(demand: &Demand<'_>, map: &SiteMap<'_>, outside: &Found<PieceId>) -> (
 /// One for each site, in their order; and then one for each allowance that the user's preloading draws on.
 fn rooms(context: &Context<'_>, map: &SiteMap<'_>, declared: &Packages, blocks: &[Block]) -> Vec<Room> {
     let limit = host::PACKAGE_LIMIT as i64;
-    let comfortable = context.budget.max(host::DEFAULT_BUDGET) as i64;
+    let comfortable = host::near_limit_mark(context.budget) as i64;
     let room = |(index, site): (usize, &Site<'_>)| {
         let (bytes, first) = match site {
             Site::Declared(package) => (context.overheads.of(&declared[*package].root), comfortable),

@@ -40,7 +40,7 @@ pub fn sizes(placement: &Placement<'_>, settings: &Settings, faults: &mut Diagno
         let bytes = placement.package_bytes(package);
         if let Some(excess) = Excess::of(bytes, host::PACKAGE_LIMIT) {
             faults.fault(consequence, || oversized(placement, package, excess));
-        } else if bytes > settings.budget.max(host::DEFAULT_BUDGET) {
+        } else if bytes > host::near_limit_mark(settings.budget) {
             faults.push(place::near_the_limit(packages[package].label(), bytes));
         }
     }

@@ -252,7 +252,8 @@ pub fn shell_call(
     let table = path::specifier(shell.path.as_str(), table_path(layout, shell.copy.package).as_str());
     let method = if is_inline { "run" } else { "importSync" };
     let call = format!("require({}).{method}({}{arguments})", quote(&table), quote(&script.id));
-    copy_frame(graph, layout, shell).map_or(call.clone(), |(header, footer)| header + &call + &footer)
+    let (header, footer) = copy_frame(graph, layout, shell).unwrap_or_default();
+    header + &call + &footer
 }
 
 /// The text before and after one of several copies of a script that the host runs, by which only the first of them runs.

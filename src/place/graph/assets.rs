@@ -218,7 +218,7 @@ impl Reading<'_> {
             let named = self.assets.named(dir, query);
             if !named.is_empty() {
                 findings.pins.extend(scripts.iter().map(|script| (*script, Pin::RelativePath(self.source))));
-                let pin = Pin::LoosePath(self.source, shared_depth(dir, &path::join_url(dir, &query.dir)));
+                let pin = Pin::LoosePath(self.source, path::shared_depth(dir, &path::join_url(dir, &query.dir)));
                 findings.pins.extend(named.into_iter().map(|(asset, _)| (asset, pin)));
             }
         }
@@ -246,11 +246,6 @@ fn is_passed_on(templates: &[&Template], keys: &[String]) -> bool {
     let is_passed = |name: &str| templates.iter().any(|template| template.passed_on.contains(name));
     let mut item_names = templates.iter().flat_map(|template| &template.item_names).map(String::as_str).chain(["item"]);
     keys.iter().any(|key| if key == ELEMENT { item_names.any(is_passed) } else { is_passed(key) })
-}
-
-/// How many names two directories begin with in common.
-fn shared_depth(one: &str, other: &str) -> usize {
-    one.split('/').zip(other.split('/')).take_while(|(one, other)| one == other && !one.is_empty()).count()
 }
 
 impl Findings {

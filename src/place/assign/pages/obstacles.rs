@@ -136,8 +136,7 @@ impl<'a> Obstacles<'a> {
 
     /// Rules out the directories that hold `inside` and not `outside`.
     fn block_apart(&mut self, inside: &str, outside: &str, obstacle: Obstacle) {
-        let shared = path::ancestors(inside).find(|dir| path::is_inside(outside, dir));
-        self.block(inside, path::depth(shared.expect("the root holds both")), obstacle);
+        self.block(inside, path::shared_depth(path::dir_of(inside), path::dir_of(outside)), obstacle);
     }
 
     pub fn allows(&self, dir: &str) -> bool {
