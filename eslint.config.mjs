@@ -10,7 +10,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: ['error', 'smart'], 'no-var': 'error', 'prefer-const': 'error' } },
   { files: ['**/*.mjs', 'benches/workloads/*.js'], languageOptions: { globals: globals.nodeBuiltin } },
-  { files: ['**/*.cjs'], languageOptions: { globals: globals.node } },
+  { files: ['**/*.cjs', 'npm/vpt/**/*.js'], languageOptions: { sourceType: 'commonjs', globals: globals.node } },
   { files: ['fixtures/**/*.js', 'benches/bigapp/src/**/*.js'], languageOptions: { globals: host } },
   { files: ['fixtures/native/**/*.js'], languageOptions: { globals: readonly('exports') } },
   { files: ['benches/workloads/src/**/*.js'], languageOptions: { globals: readonly('App', 'global') } },

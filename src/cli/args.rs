@@ -1,4 +1,4 @@
-//! The command line of `vpt place`.
+//! The command line of `vpt place`, and of the process that runs it for a plugin.
 
 use std::path::PathBuf;
 
@@ -62,4 +62,20 @@ pub struct PlaceOptions {
     /// Write a treemap of the plan to an HTML file
     #[arg(long, value_name = "FILE")]
     pub report: Option<PathBuf>,
+    /// Settings as JSON
+    #[arg(skip)]
+    pub plugin_options: Option<String>,
+}
+
+#[derive(Args)]
+pub struct PluginArgs {
+    /// The app's source, if its markup and assets are to come from there
+    #[arg(long)]
+    pub source: Option<PathBuf>,
+    /// Settings as JSON, over those of vpt.config.json
+    #[arg(long)]
+    pub options: String,
+    /// Also place when a file changes between builds
+    #[arg(long)]
+    pub watch: bool,
 }

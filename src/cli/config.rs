@@ -38,7 +38,10 @@ const KEYS: [&str; 17] = [
     "preload",
 ];
 
-/// The flags, over the file, over the defaults.
+/// Those that say where and when to write, which for a plugin is the bundler's to say.
+const COMMAND_KEYS: [&str; 7] = ["$schema", "out", "inPlace", "manifest", "dryRun", "watch", "json"];
+
+/// The flags or a plugin's options, over the file, over the defaults.
 pub struct Config {
     pub destination: Destination,
     pub manifest: Option<PathBuf>,
@@ -56,15 +59,18 @@ impl Config {
         let (path, file) = find(flags, dir, input)?;
         let name = path.display().to_string();
         let json = Json::parse_lenient(&name, &file.decoded(&name)?)?;
-        let root = json.root();
-        if let Some((key, field)) = root.members()?.into_iter().find(|(key, _)| !KEYS.contains(key)) {
-            return Err(project::unknown_key(key, closest(key, KEYS), &KEYS[1..], field.excerpt()).into());
-        }
+        let overrides = Json::parse_lenient("the plugin's options", flags.plugin_options.as_deref().unwrap_or("{}"))?;
+        check_keys(&json, &KEYS)?;
+        check_keys(&overrides, &KEYS.into_iter().filter(|key| !COMMAND_KEYS.contains(key)).collect::<Vec<_>>())?;
 
-        let base = path.parent().unwrap_or(Path::new(""));
-        let path_at = |key| optional(&root.get(key), |field| Ok(base.join(field.string()?.replace('\\', "/"))));
-        let flag_at = |key| root.get(key).flag();
-        let bytes_at = |key, least, most| optional(&root.get(key), |field| bytes(field, least, most));
+        let is_overridden = |key: &str| overrides.root().get(key).value().is_some();
+        let get = |key: &str| if is_overridden(key) { overrides.root().get(key) } else { json.root().get(key) };
+        let path_at = |key| {
+            let base = path.parent().filter(|_| !is_overridden(key)).unwrap_or(Path::new(""));
+            optional(&get(key), |field| Ok(base.join(field.string()?.replace('\\', "/"))))
+        };
+        let flag_at = |key| get(key).flag();
+        let bytes_at = |key, least, most| optional(&get(key), |field| bytes(field, least, most));
         let is_live = flags.watch | flag_at("watch")?;
         Ok(Self {
             destination: Destination {
@@ -72,6 +78,7 @@ impl Config {
                 may_rewrite_source: flags.in_place | flag_at("inPlace")?,
                 dry_run: flags.dry_run | flag_at("dryRun")?,
                 is_live,
+                is_bundlers: false,
             },
             manifest: flags.manifest.clone().or(path_at("manifest")?),
             path: path.clone(),
@@ -79,30 +86,37 @@ impl Config {
             json: flags.json | flag_at("json")?,
             report: flags.report.clone().or(path_at("report")?),
             settings: Settings {
-                preload: root
-                    .get("preload")
+                preload: get("preload")
                     .members()?
                     .iter()
                     .map(|(route, globs)| Ok(((*route).to_owned(), strings(globs)?)))
                     .collect::<Result<_>>()?,
-                lazy: if flags.lazy.is_empty() { strings(&root.get("lazy"))? } else { flags.lazy.clone() },
+                lazy: if flags.lazy.is_empty() { strings(&get("lazy"))? } else { flags.lazy.clone() },
                 budget: flags.budget.or(bytes_at("budget", 1, host::PACKAGE_LIMIT)?).unwrap_or(host::DEFAULT_BUDGET),
                 main_budget: flags
                     .main_budget
                     .or(bytes_at("mainBudget", 0, host::APP_LIMIT)?)
                     .unwrap_or(host::DEFAULT_MAIN_BUDGET)
                     .min(host::PACKAGE_LIMIT),
-                keep_in_main: strings(&root.get("keepInMain"))?,
+                keep_in_main: strings(&get("keepInMain"))?,
                 is_development: is_live,
-                target: flags.target.or(optional(&root.get("target"), target)?).unwrap_or_default(),
+                target: flags.target.or(optional(&get("target"), target)?).unwrap_or_default(),
                 minify: match (flags.minify, flags.no_minify) {
-                    (false, false) => optional(&root.get("minify"), Field::flag)?,
+                    (false, false) => optional(&get("minify"), Field::flag)?,
                     (minify, _) => Some(minify),
                 },
-                components: components(&root.get("components"))?,
+                components: components(&get("components"))?,
             },
         })
     }
+}
+
+fn check_keys(settings: &Json, known: &[&str]) -> Result<(), Diagnostic> {
+    let Some((key, field)) = settings.root().members()?.into_iter().find(|(key, _)| !known.contains(key)) else {
+        return Ok(());
+    };
+    let shown: Vec<_> = known.iter().copied().filter(|key| *key != "$schema").collect();
+    Err(project::unknown_key(key, closest(key, known.iter().copied()), &shown, field.excerpt()))
 }
 
 fn find(flags: &PlaceOptions, dir: &Path, input: &Tree) -> Result<(PathBuf, File)> {

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use self::args::PlaceArgs;
+use self::args::{PlaceArgs, PluginArgs};
 use crate::report;
 
 const EXAMPLES: &str = "\
@@ -93,6 +93,9 @@ enum Command {
     /// Print a script that teaches a shell to complete vpt's commands
     #[command(after_help = COMPLETIONS_EXAMPLES)]
     Completions { shell: clap_complete::Shell },
+    /// Work for one of the plugins in vpt's npm package
+    #[command(hide = true)]
+    Plugin(PluginArgs),
 }
 
 impl Cli {
@@ -108,6 +111,7 @@ impl Cli {
                 report::print(&String::from_utf8(script)?)
             }
             Command::Entries { source } => commands::entries::run(source),
+            Command::Plugin(args) => commands::plugin::run(args),
         }
     }
 }

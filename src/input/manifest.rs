@@ -1,6 +1,7 @@
-//! What a bundler says about its chunks: Vite's manifest, or the metafile of esbuild or Bun.
+//! What a bundler says about its chunks: Vite's manifest, the metafile of esbuild or Bun, or the list that one of
+//! vpt's own plugins writes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
@@ -15,6 +16,10 @@ pub struct Manifest {
     pub chunks: BTreeMap<String, Chunk>,
     /// Stylesheets that belong to no chunk, as when Vite writes one for the whole build.
     pub loose_styles: Vec<String>,
+    /// Whether one of vpt's plugins wrote it.
+    pub is_from_plugin: bool,
+    /// The files of the app whose content the bundler has taken into a chunk.
+    pub bundled_files: BTreeSet<String>,
 }
 
 #[derive(Default)]
@@ -26,6 +31,28 @@ pub struct Chunk {
     /// The sources in it, with their bytes.
     pub inputs: Vec<(String, u64)>,
     pub styles: Vec<String>,
+    /// Whether it is CommonJS, as webpack's are.
+    is_script: bool,
+}
+
+/// The record of a run holds this file, so a new field needs a default.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct PluginManifest {
+    vpt_chunks: BTreeMap<String, PluginChunk>,
+    #[serde(default)]
+    loose_styles: Vec<String>,
+    #[serde(default)]
+    bundled_files: BTreeSet<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct PluginChunk {
+    source: Option<String>,
+    inputs: Vec<(String, u64)>,
+    styles: Vec<String>,
+    is_script: bool,
 }
 
 #[derive(Deserialize)]
@@ -66,11 +93,26 @@ impl Manifest {
     /// `None` if `file` is not a manifest.
     pub fn parse(file: &File, tree: &Tree) -> Option<Self> {
         let text = file.text("").ok()?;
-        let manifest = match serde_json::from_str(text) {
-            Ok(metafile) => Self::from_metafile(metafile, tree),
-            Err(_) => Self::from_vite(serde_json::from_str(text).ok()?)?,
+        let manifest = if let Ok(listed) = serde_json::from_str(text) {
+            Self::from_plugin(listed, tree)
+        } else if let Ok(metafile) = serde_json::from_str(text) {
+            Self::from_metafile(metafile, tree)
+        } else {
+            Self::from_vite(serde_json::from_str(text).ok()?)?
         };
         (!manifest.chunks.is_empty()).then_some(manifest)
+    }
+
+    fn from_plugin(PluginManifest { vpt_chunks, loose_styles, bundled_files }: PluginManifest, tree: &Tree) -> Self {
+        let chunks = vpt_chunks.into_iter().map(|(file, PluginChunk { source, inputs, styles, is_script })| {
+            // A bundler knows only the sizes from before minifying.
+            let before = inputs.iter().map(|(_, bytes)| bytes).sum::<u64>().max(1);
+            let after = tree.get(&file).map_or(0, File::size).min(before);
+            let inputs =
+                inputs.into_iter().map(|(input, bytes)| (source_name(&input), bytes * after / before)).collect();
+            (file, Chunk { entry_name: None, source: source.as_deref().map(source_name), inputs, styles, is_script })
+        });
+        Self { chunks: chunks.collect(), loose_styles, is_from_plugin: true, bundled_files }
     }
 
     fn from_vite(listed: BTreeMap<String, ViteChunk>) -> Option<Self> {
@@ -80,9 +122,9 @@ impl Manifest {
         let loose_styles = listed.values().map(|chunk| &chunk.file).filter(is_loose).cloned().collect();
         let chunks = listed.into_values().filter(|chunk| path::is_script(&chunk.file)).map(|chunk| {
             let (entry_name, source) = (chunk.name.filter(|_| chunk.is_entry), chunk.src.as_deref().map(source_name));
-            (chunk.file, Chunk { entry_name, source, inputs: Vec::new(), styles: chunk.css })
+            (chunk.file, Chunk { entry_name, source, styles: chunk.css, ..Chunk::default() })
         });
-        has_entry.then(|| Self { chunks: chunks.collect(), loose_styles })
+        has_entry.then(|| Self { chunks: chunks.collect(), loose_styles, ..Self::default() })
     }
 
     /// Its paths begin wherever the bundler ran, so the part to cut is the one that makes the most of them exist.
@@ -95,7 +137,6 @@ impl Manifest {
         let segments = (0..deepest).rev().max_by_key(found).unwrap_or(0);
         let chunks = outputs.iter().filter(|(name, _)| path::is_script(name)).map(|(name, output)| {
             let chunk = Chunk {
-                entry_name: None,
                 source: output.entry_point.as_deref().map(source_name),
                 inputs: output
                     .inputs
@@ -103,11 +144,21 @@ impl Manifest {
                     .map(|(source, input)| (source_name(source), input.bytes_in_output))
                     .collect(),
                 styles: output.css_bundle.iter().map(|style| cut(style, segments)).collect(),
+                ..Chunk::default()
             };
             (cut(name, segments), chunk)
         });
         let loose = outputs.iter().filter(|(name, output)| name.ends_with(".css") && output.entry_point.is_some());
-        Self { chunks: chunks.collect(), loose_styles: loose.map(|(name, _)| cut(name, segments)).collect() }
+        let loose_styles = loose.map(|(name, _)| cut(name, segments)).collect();
+        Self { chunks: chunks.collect(), loose_styles, ..Self::default() }
+    }
+
+    pub fn lists_module(&self, file: &str) -> bool {
+        self.chunks.get(file).is_some_and(|chunk| !chunk.is_script)
+    }
+
+    pub fn lists_script(&self, file: &str) -> bool {
+        self.chunks.get(file).is_some_and(|chunk| chunk.is_script)
     }
 
     /// The chunk that was built for `route`: by its name, else by its source's path, else by its own less the hash.

@@ -2,6 +2,7 @@
 
 pub mod app;
 pub mod entries;
+pub mod framework;
 pub mod manifest;
 pub mod marks;
 mod pack_rules;
@@ -10,4 +11,4 @@ pub mod resolve;
 pub mod tooling;
 pub mod tools;
 
-pub use self::project::{API_SPECIFIER, CONFIG_NAME, Origin, Project, read_app};
+pub use self::project::{API_SPECIFIER, CONFIG_NAME, Origin, Project, SOURCE_EXTENSIONS};

@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::app::App;
 use super::entries::{Entries, Search};
+use super::framework::Framework;
 use super::manifest::Manifest;
 use super::marks::is_leftover;
 use super::tooling;
@@ -21,6 +22,9 @@ pub const API_SPECIFIER: &str = "vpt:runtime";
 
 pub const CONFIG_NAME: &str = "vpt.config.json";
 
+/// Of the scripts that a bundler takes. Where two exist, the JavaScript was most likely compiled from the TypeScript.
+pub const SOURCE_EXTENSIONS: [&str; 7] = ["ts", "mts", "tsx", "js", "mjs", "jsx", "cjs"];
+
 pub struct Project {
     /// The files under the app's root, less manifests and vpt's leftovers.
     pub tree: Tree,
@@ -28,6 +32,8 @@ pub struct Project {
     pub app: App,
     pub entries: Entries,
     pub manifest: Manifest,
+    /// The framework that built it, unless one of vpt's plugins took part.
+    pub stock_framework: Option<Framework>,
     /// The script that has been added to `tree` to stand for [`API_SPECIFIER`], if any script names it.
     pub api: Option<String>,
     /// Whether the output replaces the input, and so must keep the project's tooling.
@@ -67,8 +73,41 @@ impl Project {
             restored.for_each(|file| file.age = Age::Stale);
         }
         let api = add_api(&mut tree)?;
-        let Origin { is_in_place, .. } = *origin;
-        Ok(Self { tree, tools, app, entries, manifest, api, is_in_place, bystanders: Tree::default(), has_typescript })
+        Ok(Self {
+            stock_framework: Framework::of(&tree).filter(|_| !manifest.is_from_plugin),
+            is_in_place: origin.is_in_place,
+            bystanders: Tree::default(),
+            tree,
+            tools,
+            app,
+            entries,
+            manifest,
+            api,
+            has_typescript,
+        })
+    }
+
+    /// The app that a bundler is yet to build. `tree` holds the files under its root, which is `dir`.
+    pub fn of_sources(tree: Tree, tools: Tools, dir: &Path) -> Result<Self> {
+        let app = read_app(dir, &tree)?;
+        let script_of = |route: &str| {
+            let mut names = SOURCE_EXTENSIONS.iter().map(|extension| format!("{route}.{extension}"));
+            names.find(|name| tree.contains_key(name))
+        };
+        let entries = Search { tree: &tree, app: &app, script_of: &script_of, expects_npm: false }.run()?;
+        entries.faults.check()?;
+        Ok(Self {
+            tree,
+            tools,
+            app,
+            entries,
+            manifest: Manifest::default(),
+            stock_framework: None,
+            api: None,
+            is_in_place: false,
+            bystanders: Tree::default(),
+            has_typescript: true,
+        })
     }
 
     /// Whether the developer tools open it as a project, so that their rules for plain scripts hold.
@@ -153,7 +192,7 @@ fn add_api(tree: &mut Tree) -> Result<Option<String>> {
     Ok(Some(name))
 }
 
-pub fn read_app(root: &Path, tree: &Tree) -> Result<App> {
+fn read_app(root: &Path, tree: &Tree) -> Result<App> {
     let file = tree.get("app.json").ok_or_else(|| project::no_app_json(root))?;
     let ext = tree.get("ext.json").map(|file| Json::parse("ext.json", file)).transpose()?;
     Ok(App::parse(Json::parse("app.json", file)?, ext)?)
@@ -169,7 +208,7 @@ fn take_manifest(tree: &mut Tree, named: Option<&str>) -> Manifest {
         let is_of_this_build = |manifest: &Manifest| manifest.chunks.keys().any(|chunk| tree.contains_key(chunk));
         let manifest = is_candidate.then(|| Manifest::parse(file, tree)).flatten();
         if let Some(manifest) = manifest.filter(|manifest| is_named || is_of_this_build(manifest)) {
-            found.push((!is_named, file.age >= Age::Restored, name.clone(), manifest));
+            found.push((!is_named && !manifest.is_from_plugin, file.age >= Age::Restored, name.clone(), manifest));
         }
     }
     tree.retain(|name, _| path::dir_of(name) != ".vite" && !found.iter().any(|(_, _, taken, _)| taken == name));

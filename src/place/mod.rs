@@ -13,6 +13,7 @@ pub mod packages;
 mod placement;
 mod scan;
 mod settings;
+pub mod sources;
 
 use std::collections::BTreeMap;
 

@@ -7,8 +7,8 @@ use anyhow::Result;
 use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
 
-use super::journal;
 use super::record::Stage;
+use super::{Cache, journal};
 use crate::base::diagnostic::{Diagnostic, files};
 use crate::base::file::File;
 use crate::base::memo::Memo;
@@ -54,8 +54,8 @@ pub fn read_stream(stream: impl Read, expected: usize, name: &Path) -> Result<Fi
     }
 }
 
-pub fn read_tree(dir: &Path, memo: &Memo<Result<File, Diagnostic>>) -> Result<Tree> {
-    read_files(dir, Listing::of(dir)?.files, memo)
+pub fn read_tree(dir: &Path, cache: &Cache) -> Result<Tree> {
+    read_files(dir, Listing::of(dir)?.files, &cache.files)
 }
 
 pub fn read_files(dir: &Path, names: Vec<String>, memo: &Memo<Result<File, Diagnostic>>) -> Result<Tree> {

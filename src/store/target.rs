@@ -1,5 +1,6 @@
 //! Where a command writes: the directory that it read, or another.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -12,10 +13,11 @@ use super::undo::{OnEdit, Undo};
 use super::workspace::Workspace;
 use super::{Cache, real_path};
 use crate::base::diagnostic::files;
-use crate::base::file::File;
+use crate::base::file::{Age, File};
 use crate::base::output::Output;
 use crate::base::tree::Tree;
 use crate::host;
+use crate::input::tooling;
 
 #[derive(Default)]
 pub struct Destination {
@@ -27,6 +29,8 @@ pub struct Destination {
     pub dry_run: bool,
     /// Whether DevTools has it open, and would start afresh if app.json went away for a moment.
     pub is_live: bool,
+    /// Whether `out` is where a bundler would have written, were it not for vpt's plugin.
+    pub is_bundlers: bool,
 }
 
 impl Destination {
@@ -50,12 +54,15 @@ pub struct Target<'a> {
     workspace: Option<Workspace>,
     /// The files of an `--out` that are not vpt's, as they were put there.
     strangers: Tree,
+    /// Those that have been taken from `strangers` to be input.
+    adopted: BTreeSet<String>,
 }
 
 impl<'a> Target<'a> {
     pub fn open(input: Workspace, destination: &'a Destination, cache: &'a Cache) -> Result<Self> {
         destination.check(&input.dir)?;
-        let mut target = Self { destination, cache, workspace: Some(input), strangers: Tree::default() };
+        let mut target =
+            Self { destination, cache, workspace: Some(input), strangers: Tree::default(), adopted: BTreeSet::new() };
         if let Some(out) = &destination.out {
             // Never hold two locks: two runs in opposite directions would wait for each other.
             target.workspace = None;
@@ -68,11 +75,15 @@ impl<'a> Target<'a> {
 
     fn open_out(&mut self, out: &Path) -> Result<()> {
         let workspace = Workspace::open(out, self.cache)?;
-        if workspace.has_record() && !workspace.is_output() {
+        let is_bundlers = self.destination.is_bundlers;
+        if workspace.has_record() && !workspace.is_output() && !is_bundlers {
             return Err(files::out_has_only_copy(out).into());
         }
         let names = workspace.stranger_names();
         self.strangers = match workspace.last_record() {
+            _ if names.is_empty() => Tree::default(),
+            // A bundler writes over any edit.
+            _ if is_bundlers => workspace.original(OnEdit::SetAside)?,
             Some(record) if !record.strangers.is_empty() => workspace.original(OnEdit::Refuse)?,
             Some(record) => {
                 Undo { record, current: &workspace.on_disk, dir: out }.edited(OnEdit::Refuse)?;
@@ -83,6 +94,28 @@ impl<'a> Target<'a> {
         self.strangers.retain(|name, _| names.contains(name));
         self.workspace = Some(workspace);
         Ok(())
+    }
+
+    /// Makes `build` what it would be had the bundler written it here: among the files that others have put here.
+    pub fn adopt_strangers(&mut self, build: &mut Tree) {
+        let strangers = std::mem::take(&mut self.strangers);
+        for (name, file) in strangers.iter() {
+            let is_replaced = build.contains_key(name);
+            let stays_apart = if is_replaced { self.is_shared(name) } else { tooling::is_tooling(&strangers, name) };
+            if stays_apart {
+                self.strangers.insert(name.clone(), file.clone());
+            } else if !is_replaced {
+                build.entry(name.clone()).or_insert(file.clone()).age = Age::New;
+                self.adopted.insert(name.clone());
+            }
+        }
+    }
+
+    /// DevTools edits the project file that it finds, and makes the private one of its own accord.
+    fn is_shared(&self, name: &str) -> bool {
+        let record = self.workspace.as_ref().and_then(Workspace::last_record);
+        name == host::PRIVATE_PROJECT_FILE
+            || (name == host::PROJECT_FILE && record.is_some_and(|record| record.hash_of(name).is_some()))
     }
 
     /// The files that will lie there beside the output.
@@ -107,6 +140,7 @@ impl<'a> Target<'a> {
         let workspace = self.workspace.as_ref().expect("it has just been opened");
 
         let mut record = Record::of(stage, input, &output, &self.cache.originals);
+        record.strangers = std::mem::take(&mut self.adopted);
         if out.is_none() && workspace.is_output() {
             record.strangers = workspace.stranger_names().into_iter().filter(|name| input.contains_key(name)).collect();
         }
@@ -130,12 +164,9 @@ impl<'a> Target<'a> {
     fn keep_strangers(&self, workspace: &Workspace, wanted: &mut Tree) -> Result<()> {
         let record = workspace.last_record();
         for (name, stranger) in self.strangers.iter() {
-            // DevTools edits the project file that it finds, and makes the private one of its own accord.
-            let is_shared = name == host::PRIVATE_PROJECT_FILE
-                || (name == host::PROJECT_FILE && record.is_some_and(|record| record.hash_of(name).is_some()));
             let kept = match wanted.get(name) {
                 Some(ours) if ours.hash == stranger.hash => continue,
-                Some(ours) if is_shared => {
+                Some(ours) if self.is_shared(name) => {
                     let earlier = record.filter(|record| !record.strangers.contains(name));
                     let earlier = earlier.and_then(|record| record.texts.get(name)).map_or("{}", String::as_str);
                     merge(name, &File::new(earlier), ours, stranger)?

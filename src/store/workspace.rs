@@ -114,7 +114,7 @@ impl Workspace {
     pub(super) fn nested_files(&self, cache: &Cache) -> Result<Tree> {
         let mut files = Tree::default();
         for dir in &self.nested_outputs {
-            let nested = read_tree(&self.dir.join(dir), &cache.files)?;
+            let nested = read_tree(&self.dir.join(dir), cache)?;
             files.extend(nested.iter().map(|(name, file)| (path::under(dir, name), file.clone())));
         }
         Ok(files)

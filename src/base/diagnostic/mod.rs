@@ -157,14 +157,23 @@ impl fmt::Display for Diagnostic {
 
 impl std::error::Error for Diagnostic {}
 
-pub fn print_error(error: &anyhow::Error) {
+fn errors_in(error: &anyhow::Error) -> Vec<Diagnostic> {
     if let Some(diagnostics) = error.downcast_ref::<Diagnostics>() {
-        diagnostics.errors().for_each(|error| error.print());
+        diagnostics.errors().collect()
     } else if let Some(diagnostic) = error.downcast_ref::<Diagnostic>() {
-        diagnostic.print();
+        vec![diagnostic.clone()]
     } else {
-        Diagnostic::error(format!("{error:#}")).print();
+        vec![Diagnostic::error(format!("{error:#}"))]
     }
+}
+
+pub fn print_error(error: &anyhow::Error) {
+    errors_in(error).iter().for_each(Diagnostic::print);
+}
+
+/// What [`print_error`] would print, colour and all.
+pub fn render_error(error: &anyhow::Error) -> String {
+    errors_in(error).iter().map(Diagnostic::render).collect()
 }
 
 pub fn no_threads(cause: &dyn fmt::Display) -> Diagnostic {

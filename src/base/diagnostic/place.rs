@@ -1,6 +1,6 @@
 //! Messages about the module graph and its placing.
 
-use super::{Diagnostic, Excerpt, grouped, listed};
+use super::{Diagnostic, Excerpt, Severity, grouped, listed};
 
 /// A static import that would help if it were an `import()`.
 pub struct Cut {
@@ -207,6 +207,18 @@ pub fn no_static_graph(chunk: &str) -> Diagnostic {
     Diagnostic::warning(format!("{chunk} is from Rspack or webpack, whose module output has no static graph"))
         .note("vpt cannot see which chunks an entry needs at once, or which load together")
         .help("build with Vite, Rolldown, Rollup or esbuild")
+}
+
+pub fn stock_build(framework: &str, loss: &str, advice: &str) -> Diagnostic {
+    Diagnostic::new(Severity::Info, format!("this is a build of {framework}, so vpt can move only whole files"))
+        .note(format!("by itself, {framework} {loss}"))
+        .help(format!("to have import() load a subpackage, {advice}"))
+}
+
+pub fn import_made_string(specifier: &str, advice: &str, at: Excerpt) -> Diagnostic {
+    Diagnostic::error(format!("uni-app has turned the import() of `{specifier}` into a string, which loads nothing"))
+        .at(at)
+        .help(advice)
 }
 
 pub fn instrumented(chunk: &str) -> Diagnostic {

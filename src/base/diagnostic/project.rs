@@ -40,7 +40,7 @@ pub fn bad_glob(pattern: &str, cause: &dyn Display) -> Diagnostic {
 pub fn matches_nothing(setting: &str, pattern: &str, similar: Option<&str>) -> Diagnostic {
     let example = similar.map(|name| format!(", such as `{name}`")).unwrap_or_default();
     Diagnostic::error(format!("`{pattern}` in {setting} matches nothing"))
-        .help(format!("a glob matches the path of a chunk{example}, or of a source that the bundler has told of"))
+        .help(format!("a glob matches the path of a file{example}, or of a source that the bundler has told of"))
 }
 
 pub fn both_spellings(at: Excerpt) -> Diagnostic {

@@ -5,32 +5,24 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::Value;
 
-use crate::base::memo::Memo;
 use crate::base::path;
-use crate::input::entries::Search;
-use crate::input::read_app;
+use crate::input::Project;
 use crate::input::tools::Tools;
+use crate::place::sources::Sources;
 use crate::report;
-
-/// Where both exist, the JavaScript was most likely compiled from the TypeScript.
-const EXTENSIONS: [&str; 7] = ["ts", "mts", "tsx", "js", "mjs", "jsx", "cjs"];
+use crate::store::{self, Cache};
 
 pub fn run(source: &Path) -> Result<()> {
-    let whole = crate::store::read_tree(source, &Memo::default())?;
-    let root = Tools::read(&whole, None)?.app_root;
-    let tree = whole.subtree(&root);
-    let app = read_app(&source.join(&root), &tree)?;
-    let script_of = |route: &str| {
-        EXTENSIONS.iter().map(|extension| format!("{route}.{extension}")).find(|name| tree.contains_key(name))
-    };
-    let entries = Search { tree: &tree, app: &app, script_of: &script_of, expects_npm: false }.run()?;
-    entries.faults.check()?;
+    let whole = store::read_tree(source, &Cache::default())?;
+    let tools = Tools::read(&whole, None)?;
+    let root = tools.app_root.clone();
+    let project = Project::of_sources(whole.subtree(&root), tools, &source.join(&root))?;
 
     // Bundlers on Windows take `/` too.
     let dir = source.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    let own = entries.by_route.into_iter().filter(|(route, _)| !route.contains("miniprogram_npm/"));
-    let map: Value = own
-        .map(|(route, entry)| (route, path::under(dir.trim_end_matches('/'), &path::under(&root, &entry.script))))
+    let entries = Sources::of(project, true).entries.into_iter();
+    let map: Value = entries
+        .map(|(route, script)| (route, path::under(dir.trim_end_matches('/'), &path::under(&root, &script))))
         .collect();
     report::print(&format!("{map:#}\n"))
 }

@@ -5,5 +5,6 @@ pub mod entries;
 pub mod hotcode;
 mod inputs;
 pub mod place;
+pub mod plugin;
 pub mod restore;
 pub mod why;

@@ -15,7 +15,7 @@ use crate::cli::watch::Watcher;
 use crate::place::{self, Placement};
 use crate::report;
 use crate::report::plan::Plan;
-use crate::store::{self, Stage, Workspace};
+use crate::store::{self, Stage, Target, Workspace};
 
 pub fn run(args @ PlaceArgs { dir, options }: &PlaceArgs) -> Result<()> {
     // The directory may not be there yet, so this first look at the settings does without it.
@@ -23,29 +23,40 @@ pub fn run(args @ PlaceArgs { dir, options }: &PlaceArgs) -> Result<()> {
     if options.watch || config.as_ref().is_ok_and(|config| config.destination.is_live) {
         return watch(args, &config?);
     }
-    place_once(args, &mut History::default()).map(drop)
+    place_once(args, &mut History::default(), &store::Cache::default()).map(drop)
 }
 
-/// What one rebuild of `--watch` leaves for the next.
+/// What one rebuild leaves for the next.
 #[derive(Default)]
-struct History {
-    place: place::Cache,
-    files: store::Cache,
+pub struct History {
+    pub cache: place::Cache,
     /// The identities of the last success's warnings. `None` before the first.
     warnings: Option<BTreeSet<String>>,
+}
+
+impl History {
+    pub fn remembering() -> Self {
+        Self { cache: place::Cache::remembering(), warnings: None }
+    }
+
+    /// Prints those of `warnings` that the last success did not have.
+    fn tell(&mut self, warnings: &[Diagnostic]) {
+        let told = self.warnings.replace(warnings.iter().map(Diagnostic::identity).collect()).unwrap_or_default();
+        warnings.iter().filter(|warning| !told.contains(&warning.identity())).for_each(Diagnostic::print);
+    }
 }
 
 fn watch(args: &PlaceArgs, config: &Config) -> Result<()> {
     config.destination.out.as_ref().ok_or_else(diagnostic::place::watch_needs_out)?;
     config.destination.check(&args.dir)?;
     let mut watcher = Watcher::new(&args.dir, &config.path, config.destination.out.iter().chain(&config.report))?;
-    let mut history =
-        History { place: place::Cache::remembering(), files: store::Cache::remembering(), warnings: None };
+    let mut history = History::remembering();
+    let mut files = store::Cache::remembering();
     loop {
         let started = Instant::now();
-        let outcome = place_once(args, &mut history);
-        history.place.sweep(outcome.is_err());
-        history.files.sweep(outcome.is_err());
+        let outcome = place_once(args, &mut history, &files);
+        history.cache.sweep(outcome.is_err());
+        files.sweep(outcome.is_err());
         match outcome {
             Ok(_) if config.quiet || config.json => {}
             Ok(changed) => {
@@ -60,31 +71,56 @@ fn watch(args: &PlaceArgs, config: &Config) -> Result<()> {
 }
 
 /// Returns how many files changed.
-fn place_once(PlaceArgs { dir, options }: &PlaceArgs, history: &mut History) -> Result<usize> {
-    let workspace = Workspace::open(dir, &history.files)?;
-    let (mut input, undone) = workspace.unplaced()?;
+fn place_once(PlaceArgs { dir, options }: &PlaceArgs, history: &mut History, files: &store::Cache) -> Result<usize> {
+    let workspace = Workspace::open(dir, files)?;
+    let (input, undone) = workspace.unplaced()?;
     let config = Config::load(options, dir, &input)?;
-    let target = open_target(workspace, &input, &config.destination, &history.files)?;
-    keep_report_apart(dir, &config, &mut input)?;
-
-    let mut project = read_project(dir, &mut input, config.destination.out.as_deref(), config.manifest.as_deref())?;
-    project.bystanders = target.bystanders()?.subtree(&project.tools.app_root);
-    let placement = place::place(&project, &config.settings, &history.place)?;
-    // The reports come before the limits, since they show what to do about a refusal.
-    write_reports(&placement, &config)?;
-    placement.diagnostics.check()?;
-
-    let output = placement.whole_output(&mut input, &config.settings)?;
-    let changed = target.write(Stage::Place, &input, output)?;
-    history.place.earlier = placement.to_earlier();
-    let warnings: Vec<_> = undone.into_iter().chain(placement.diagnostics.warnings()).collect();
-    let told = history.warnings.replace(warnings.iter().map(Diagnostic::identity).collect());
-    let is_news = |warning: &&Diagnostic| told.as_ref().is_none_or(|told| !told.contains(&warning.identity()));
-    warnings.iter().filter(is_news).for_each(Diagnostic::print);
-    if told.is_none() && !config.quiet && !config.json {
-        report::print(&report::summary::summary(&placement))?;
-    }
+    let target = open_target(workspace, &input, &config.destination, files)?;
+    let Placed { changed, summary } =
+        Job { dir, input, warnings: Vec::from_iter(undone), config: &config, target }.run(history)?;
+    report::print(&summary)?;
     Ok(changed)
+}
+
+/// One placing, with all that it needs read.
+pub struct Job<'a> {
+    pub dir: &'a Path,
+    /// The files of `dir`.
+    pub input: Tree,
+    /// Those from reading it.
+    pub warnings: Vec<Diagnostic>,
+    pub config: &'a Config,
+    pub target: Target<'a>,
+}
+
+pub struct Placed {
+    /// How many files changed.
+    pub changed: usize,
+    /// Empty if none is due.
+    pub summary: String,
+}
+
+impl Job<'_> {
+    pub fn run(self, history: &mut History) -> Result<Placed> {
+        let Self { dir, mut input, mut warnings, config, target } = self;
+        keep_report_apart(dir, config, &mut input)?;
+        let mut project = read_project(dir, &mut input, config.destination.out.as_deref(), config.manifest.as_deref())?;
+        project.bystanders = target.bystanders()?.subtree(&project.tools.app_root);
+        let placement = place::place(&project, &config.settings, &history.cache)?;
+        // The reports come before the limits, since they show what to do about a refusal.
+        write_reports(&placement, config)?;
+        placement.diagnostics.check()?;
+
+        let output = placement.whole_output(&mut input, &config.settings)?;
+        let changed = target.write(Stage::Place, &input, output)?;
+        if config.destination.is_live {
+            history.cache.earlier = placement.to_earlier();
+        }
+        let has_summary = history.warnings.is_none() && !config.quiet && !config.json;
+        warnings.extend(placement.diagnostics.warnings());
+        history.tell(&warnings);
+        Ok(Placed { changed, summary: if has_summary { report::summary::summary(&placement) } else { String::new() } })
+    }
 }
 
 /// The report names source files, so it must not lie where it could ship, or be read as input next time.

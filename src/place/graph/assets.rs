@@ -54,7 +54,8 @@ impl<'a> Assets<'a> {
         let project = graph.project;
         let reads_files = graph.scripts().any(|script| graph[script].file.contains("readFile"));
         let is_asset = |name: &str, age| {
-            let is_only_module = graph.module(name).is_some() && !reads_files && !project.is_app_config(name);
+            let is_module = graph.module(name).is_some() || project.manifest.bundled_files.contains(name);
+            let is_only_module = is_module && !reads_files && !project.is_app_config(name);
             let is_old_sheet = name.ends_with(".css") && age == Age::Stale;
             host::is_asset(name)
                 && graph.file(name).is_none()

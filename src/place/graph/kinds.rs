@@ -40,8 +40,8 @@ pub fn decide<'a>(scripts: Discovery<'a, '_>, faults: &mut Diagnostics) -> Graph
 }
 
 fn kind(project: &Project, name: &str, found: &Found, registers: bool, faults: &mut Diagnostics) -> Kind {
-    let is_listed = project.manifest.chunks.contains_key(name);
-    let is_foreign = path::is_built_npm(name) || name.ends_with(".cjs");
+    let is_listed = project.manifest.lists_module(name);
+    let is_foreign = path::is_built_npm(name) || name.ends_with(".cjs") || project.manifest.lists_script(name);
     let is_module = (found.is_imported || is_listed) && !is_foreign;
     match &found.facts.form {
         Form::Esm => Kind::Chunk,

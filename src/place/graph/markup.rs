@@ -1,15 +1,19 @@
 //! Adds each unit's JSON, template and style, and the templates, styles and wxs that those pull in.
 
+use std::collections::BTreeMap;
+
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::model::Graph;
 use super::node::{Edge, EdgeKind, Node, Pin, Role};
-use super::sheets;
+use super::sheets::{self, Sheets};
 use crate::base::diagnostic::{Diagnostic, Diagnostics, markup};
 use crate::base::file::File;
+use crate::base::ids::UnitId;
 use crate::base::ids::{FileId, Id};
 use crate::base::path;
+use crate::base::search::Found;
 use crate::base::span::Span;
 use crate::input::Project;
 use crate::input::entries::EntryKind;
@@ -30,14 +34,34 @@ pub fn add(graph: &mut Graph<'_>, faults: &mut Diagnostics) {
     for (file, pin) in kept {
         graph.pin(graph.file(file).expect("it has just been added"), pin);
     }
-    for (unit, used) in sheets.iter().filter(|(_, used)| !used.is_empty()) {
+    link_sheets(graph, &sheets);
+}
+
+fn link_sheets(graph: &mut Graph<'_>, sheets: &BTreeMap<UnitId, Sheets<'_>>) {
+    // The app comes first, so that the others know what it has.
+    let mut global = Found::default();
+    for (unit, used) in sheets {
+        let is_app = graph.units[*unit].entry.kind == EntryKind::App;
+        let mut targets: Vec<_> = used.iter().filter_map(|sheet| graph.file(sheet)).collect();
+        if is_app {
+            global = graph.closure(graph.units[*unit].style, Node::markup);
+        }
+        // In a framework's app, app.wxss applies to components too.
+        if !graph.project.app.is_apart(graph.units[*unit].route) {
+            targets.retain(|sheet| !global.contains(sheet) || graph[*sheet].name().ends_with(".css"));
+        }
+        if is_app {
+            global.extend(&targets);
+        }
+        if targets.is_empty() {
+            continue;
+        }
         let style = graph.units[*unit].style.unwrap_or_else(|| {
             let name = format!("{}.wxss", graph.units[*unit].route);
             let empty = Node::new(&name, File::new(""), Role::Style(Style::default()));
             graph.add_file(Node { unit: Some(*unit), ..empty })
         });
         graph.units[*unit].style = Some(style);
-        let targets: Vec<_> = used.iter().filter_map(|sheet| graph.file(sheet)).collect();
         let edges = targets.into_iter().map(|target| Edge { kind: EdgeKind::Sheet, target, span: Span::at(0) });
         graph.nodes[style].edges.extend(edges);
     }

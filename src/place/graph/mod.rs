@@ -13,6 +13,7 @@ mod node;
 mod reader;
 mod relations;
 mod sheets;
+mod stock;
 mod unresolved;
 mod unseen;
 mod viewers;
@@ -34,6 +35,7 @@ pub fn build<'a>(project: &'a Project, settings: &Settings, cache: &ScanCache, f
     let unresolved = std::mem::take(&mut scripts.unresolved);
     let mut graph = kinds::decide(scripts, faults);
     unresolved::report(&graph, &unresolved, faults);
+    stock::report(&graph, faults);
     markup::add(&mut graph, faults);
     components::connect(&mut graph, &settings.components, faults);
     assets::add(&mut graph);

@@ -12,6 +12,7 @@ use crate::base::path;
 use crate::host;
 use crate::input::Project;
 use crate::input::entries::EntryKind;
+use crate::input::framework::Framework;
 use crate::input::resolve::{Loader, Resolution, resolve};
 use crate::place::scan::{Dialect, Facts, Request, RequestKind, scan_json, scan_script};
 use crate::syntax::js::lower::Target;
@@ -132,7 +133,7 @@ fn path_sign(project: &Project) -> Option<Regex> {
     let is_nameable = |file: &String| {
         host::is_asset(file) && !project.is_unit_config(file) && !project.is_app_config(file) && !file.ends_with(".css")
     };
-    if project.tree.keys().any(is_nameable) {
+    if project.stock_framework == Some(Framework::Uni) || project.tree.keys().any(is_nameable) {
         return None;
     }
     let routes = project.entries.by_route.keys().filter(|route| *route != "app");

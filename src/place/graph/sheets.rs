@@ -13,7 +13,7 @@ use crate::base::path;
 use crate::input::entries::EntryKind;
 use crate::place::scan::Form;
 
-type Sheets<'a> = IndexSet<&'a str>;
+pub type Sheets<'a> = IndexSet<&'a str>;
 
 /// A unit gets the sheets of its startup code. Those of lazy code go to the pages of each subpackage that can load it, or
 /// to the app if main can. The app also gets those that nothing claims.
@@ -80,7 +80,13 @@ impl<'g, 'a> Source<'g, 'a> {
         let sheets = project.tree.iter().filter(|(name, file)| name.ends_with(".css") && file.age != Age::Stale);
         let is_own =
             |name: &&str| !project.tools.ignores(name) && !project.is_tooling(name) && !path::is_built_npm(name);
-        let all: Sheets<'a> = sheets.map(|(name, _)| name.as_str()).filter(is_own).collect();
+        let mut all: Sheets<'a> = sheets.map(|(name, _)| name.as_str()).filter(is_own).collect();
+        // A framework writes its sheets as wxss, and links only some of them.
+        let listed = project.manifest.chunks.values().flat_map(|chunk| &chunk.styles).map(String::as_str);
+        let is_of_unit = |name: &str| graph.unit_at(path::without_extension(name)).is_some();
+        all.extend(
+            listed.filter(|name| name.ends_with(".wxss") && project.tree.contains_key(*name) && !is_of_unit(name)),
+        );
 
         let is_of_bundler = |script: &Node| {
             let is_module = matches!(script.facts().form, Form::Esm) && !path::is_built_npm(script.name());

@@ -1,16 +1,24 @@
 //! Whether the top level of a page or component visibly does more than register it. If so, it matters when the script runs.
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use swc_atoms::Atom;
 use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
 
+use super::webpack;
 use crate::base::span::Span;
+
+/// What frameworks write to the options of a page, on their way to registering it.
+const OPTION_KEYS: [&str; 4] = ["behaviors", "__runtimeHooks", "enableShareAppMessage", "enableShareTimeline"];
 
 /// The first statement that changes something outside the script.
 pub fn first(module: &Module) -> Option<Span> {
     let mut walk = EffectWalk::default();
-    module.visit_with(&mut walk);
+    match webpack::Chunk::of(module) {
+        Some(chunk) => walk.run_entry(&chunk),
+        None => module.visit_with(&mut walk),
+    }
     // A page that does not call the host's registrar calls a wrapper of it, most likely last.
     if !walk.registers {
         walk.calls.pop();
@@ -26,9 +34,33 @@ struct EffectWalk {
     /// The calls that are made for their effect, of functions that may have any.
     calls: Vec<Span>,
     registers: bool,
+    /// In a module of webpack's, the parameter that is its `require`.
+    loader: Option<Atom>,
+    /// The IDs of the modules that are loaded only for what they do.
+    loaded: Vec<String>,
 }
 
 impl EffectWalk {
+    /// A page's own code is the entry module, or one in the same chunk that the entry loads for its effect.
+    fn run_entry(&mut self, chunk: &webpack::Chunk<'_>) {
+        let mut pending: IndexSet<_> = chunk.entries.iter().cloned().collect();
+        let mut next = 0;
+        while let Some(id) = pending.get_index(next) {
+            if let Some(module) = chunk.modules.get(id) {
+                self.is_own = module.parameters.iter().map(|name| ((*name).clone(), true)).collect();
+                self.loader = module.parameters.get(2).copied().cloned();
+                module.body.iter().for_each(|statement| statement.visit_with(self));
+                pending.extend(self.loaded.drain(..));
+            }
+            next += 1;
+        }
+    }
+
+    fn is_loader(&self, call: &CallExpr) -> bool {
+        let callee = call.callee.as_expr().and_then(|callee| callee.as_ident());
+        callee.is_some_and(|name| Some(&name.sym) == self.loader.as_ref())
+    }
+
     /// Whether `expr` may be, or lie in, an object that other scripts see.
     fn is_shared(&self, expr: &Expr) -> bool {
         match root_of(expr) {
@@ -43,7 +75,7 @@ impl EffectWalk {
     }
 
     fn write_to(&mut self, member: &MemberExpr) {
-        if self.is_shared(&member.obj) {
+        if self.is_shared(&member.obj) && !OPTION_KEYS.iter().any(|key| member.prop.is_ident_with(key)) {
             self.write.get_or_insert(Span::of(member));
         }
     }
@@ -52,9 +84,13 @@ impl EffectWalk {
     fn discard(&mut self, expr: &Expr) {
         match expr.unwrap_parens() {
             Expr::Seq(sequence) => sequence.exprs.iter().for_each(|each| self.discard(each)),
+            Expr::Bin(either) if either.op == BinaryOp::LogicalOr && is_builtin(&either.left) => {}
             Expr::Bin(either) if either.op.may_short_circuit() => self.discard(&either.right),
             Expr::Unary(unary) => self.discard(&unary.arg),
             Expr::OptChain(chain) if chain.base.is_call() => self.calls.push(Span::of(chain)),
+            Expr::Call(call) if self.is_loader(call) => {
+                self.loaded.extend(call.args.first().and_then(|id| webpack::module_id(&id.expr)));
+            }
             Expr::Call(call) if call.callee.as_expr().is_some_and(|callee| self.may_change_much(callee, call)) => {
                 self.calls.push(Span::of(call));
             }
@@ -74,6 +110,11 @@ impl EffectWalk {
             other => !other.is_fn_expr() && !other.is_arrow(),
         }
     }
+}
+
+/// uni-app names the components of a page in code that never runs, under `if (!Math)` and `if (!Array)`.
+fn is_builtin(expr: &Expr) -> bool {
+    expr.is_ident_ref_to("Math") || expr.is_ident_ref_to("Array")
 }
 
 /// What a chain of members begins with.
@@ -115,6 +156,12 @@ impl Visit for EffectWalk {
     fn visit_expr_stmt(&mut self, statement: &ExprStmt) {
         statement.visit_children_with(self);
         self.discard(&statement.expr);
+    }
+
+    fn visit_if_stmt(&mut self, branch: &IfStmt) {
+        if !branch.test.as_unary().is_some_and(|test| test.op == UnaryOp::Bang && is_builtin(&test.arg)) {
+            branch.visit_children_with(self);
+        }
     }
 
     fn visit_call_expr(&mut self, call: &CallExpr) {

@@ -9,6 +9,7 @@ mod members;
 mod script;
 mod sites;
 mod vite;
+mod webpack;
 
 pub use self::facts::*;
 pub use self::json::scan_json;

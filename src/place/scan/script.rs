@@ -7,6 +7,7 @@ use swc_ecma_ast::{Module, ModuleItem};
 use super::facts::{Certainty, Facts, Form, REGISTRARS, Registration, Request, RequestKind, Strictness, Use};
 use super::{declarations, effects, loosen, members, sites};
 use crate::base::diagnostic::Diagnostic;
+use crate::base::path;
 use crate::base::span::Span;
 use crate::syntax::js::lower::{Lowering, Target};
 use crate::syntax::js::parse::{ALL_NAMES, Parsed, parse};
@@ -35,7 +36,7 @@ pub struct Dialect {
 }
 
 pub fn scan_script(file: &str, text: &str, dialect: Dialect) -> Result<Facts, Diagnostic> {
-    let stripped = file.ends_with(".ts").then(|| typescript::strip_types(file, text)).transpose()?;
+    let stripped = (!path::is_script(file)).then(|| typescript::strip_types(file, text)).transpose()?;
     let facts = scan_javascript(file, stripped.as_ref().map_or(text, |stripped| &stripped.text), dialect)?;
     Ok(Facts { stripped, ..facts })
 }

@@ -18,7 +18,8 @@ use crate::base::span::Span;
 pub fn strip_types(file: &str, text: &str) -> Result<Reprinted, Diagnostic> {
     check_limits(file, text)?;
     let allocator = Allocator::default();
-    let mut parsed = Parser::new(&allocator, text, SourceType::ts()).parse();
+    let source_type = if file.ends_with('x') { SourceType::tsx() } else { SourceType::ts() };
+    let mut parsed = Parser::new(&allocator, text, source_type).parse();
     let mut faults = parsed.diagnostics;
     if faults.is_empty() {
         let scoping = SemanticBuilder::new().with_enum_eval(true).build(&parsed.program).semantic.into_scoping();

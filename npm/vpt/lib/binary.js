@@ -1,0 +1,26 @@
+// Finds the binary that npm installed for this platform.
+'use strict'
+
+const platforms = require('../platforms.json')
+const { failure } = require('./failure.js')
+
+/** @returns {string} */
+function findBinary() {
+  const platform = `${process.platform}-${process.arch}`
+  if (!platforms.includes(platform)) {
+    throw failure(
+      `vpt has no binary for ${platform}`,
+      `there are binaries for ${platforms.join(', ')}; elsewhere, build it with cargo install`,
+    )
+  }
+  try {
+    return require.resolve(`@vpt/${platform}/bin/vpt${process.platform === 'win32' ? '.exe' : ''}`)
+  } catch {
+    throw failure(
+      `the package @vpt/${platform}, which holds vpt's binary, is not installed`,
+      'install again on this machine, without --omit=optional; node_modules cannot be copied between platforms',
+    )
+  }
+}
+
+module.exports = { findBinary }

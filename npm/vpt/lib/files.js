@@ -1,0 +1,38 @@
+// The directory in which a build waits to be placed, and paths as the binary writes them.
+'use strict'
+
+const fs = require('node:fs')
+const path = require('node:path')
+
+/** @type {Set<string>} */
+const stagingDirs = new Set()
+
+/**
+ * Makes an empty directory for the bundler to write to, since WeChat cannot load what is not yet placed.
+ * It lies beside `out`, so that the relative paths in source maps hold, and goes when Node ends.
+ * @param {string} out
+ * @param {boolean} isWatching
+ */
+function makeStaging(out, isWatching) {
+  const dir = path.join(path.dirname(out), `.${path.basename(out)}.vpt${isWatching ? '-watch' : ''}`)
+  remove(dir)
+  fs.mkdirSync(dir, { recursive: true })
+  fs.writeFileSync(path.join(dir, '.gitignore'), '*\n')
+  if (!stagingDirs.size) process.once('exit', () => stagingDirs.forEach(remove))
+  stagingDirs.add(dir)
+  return dir
+}
+
+/** @param {string} file */
+function remove(file) {
+  fs.rmSync(file, { recursive: true, force: true, maxRetries: 5 })
+}
+
+/**
+ * The path of `file` from `dir`.
+ * @param {string} dir
+ * @param {string} file
+ */
+const nameIn = (dir, file) => path.relative(dir, file).replaceAll(path.sep, '/')
+
+module.exports = { makeStaging, nameIn, remove }

@@ -1,0 +1,113 @@
+// The plugins' way to the binary: one process of `vpt plugin`.
+'use strict'
+
+const { spawn } = require('node:child_process')
+const fs = require('node:fs')
+const path = require('node:path')
+const readline = require('node:readline')
+const { findBinary } = require('./binary.js')
+const { failure, plainError } = require('./failure.js')
+
+/** @import { Socket } from 'node:net' */
+/** @import { Lead, Manifest, Options, Sources } from './types' */
+
+class Placer {
+  /** @type {{ resolve(value: any): void, reject(error: Error): void }[]} */
+  #waiting = []
+  /** @type {Error | undefined} */
+  #ended
+  #child
+
+  /** @param {{ root: string, options: Options, isWatching: boolean, source?: string }} settings */
+  constructor({ root, options, isWatching, source }) {
+    const binary = findBinary()
+    const args = ['plugin', '--options', JSON.stringify(options, null, 2)]
+    if (source) args.push('--source', source)
+    if (isWatching) args.push('--watch')
+    this.#child = spawn(binary, args, { cwd: root, stdio: ['pipe', 'pipe', 'inherit'], windowsHide: true })
+
+    /** @param {Error} error */
+    const cannotRun = error => this.#end(failure(`cannot run ${binary}: ${error.message}`, 'install vpt again'))
+    this.#child.on('error', cannotRun)
+    this.#child.stdin.on('error', cannotRun)
+    this.#child.on('close', (code, signal) => this.#end(failure(`vpt has ended (${signal ?? code})`, 'start the build again')))
+    readline.createInterface(this.#child.stdout).on('line', line => this.#receive(JSON.parse(line)))
+    this.#holdNodeOpen(false)
+  }
+
+  /** Keeps the binary from placing a build that is half written. */
+  async begin() {
+    await this.#ask({ command: 'begin' })
+  }
+
+  /**
+   * @param {boolean} bundlesCommonjs
+   * @returns {Promise<Sources>}
+   */
+  sources(bundlesCommonjs) {
+    return this.#ask({ command: 'sources', bundlesCommonjs })
+  }
+
+  /**
+   * @param {string} importer
+   * @param {string} specifier
+   * @returns {Promise<Lead | null>}
+   */
+  resolve(importer, specifier) {
+    return this.#ask({ command: 'resolve', importer, specifier })
+  }
+
+  /**
+   * @param {string} build
+   * @param {string} out
+   * @param {Manifest} manifest
+   */
+  async place(build, out, manifest) {
+    fs.writeFileSync(path.join(build, 'vpt-manifest.json'), JSON.stringify(manifest))
+    const summary = await this.#ask({ command: 'place', build, out })
+    if (summary) console.log(`\n${summary}`)
+  }
+
+  close() {
+    this.#child.stdin.end()
+  }
+
+  /**
+   * @param {object} request
+   * @returns {Promise<any>}
+   */
+  #ask(request) {
+    if (this.#ended) return Promise.reject(this.#ended)
+    this.#holdNodeOpen(true)
+    this.#child.stdin.write(`${JSON.stringify(request)}\n`)
+    return new Promise((resolve, reject) => this.#waiting.push({ resolve, reject }))
+  }
+
+  /** @param {{ value?: unknown, error?: string }} reply */
+  #receive({ value, error }) {
+    const asker = this.#waiting.shift()
+    this.#holdNodeOpen(this.#waiting.length > 0)
+    if (error) asker?.reject(plainError(`vpt cannot place this build\n${error}`))
+    else asker?.resolve(value)
+  }
+
+  /** @param {Error} error */
+  #end(error) {
+    this.#ended ??= error
+    for (const asker of this.#waiting.splice(0)) asker.reject(this.#ended)
+  }
+
+  /**
+   * An idle binary must not keep Node running. It ends when Node does, with its input.
+   * @param {boolean} holds
+   */
+  #holdNodeOpen(holds) {
+    const pipes = /** @type {Socket[]} */ ([this.#child.stdin, this.#child.stdout])
+    for (const handle of [this.#child, ...pipes]) {
+      if (holds) handle.ref()
+      else handle.unref()
+    }
+  }
+}
+
+module.exports = Placer

@@ -1,0 +1,130 @@
+// uni-app and Taro have Vite build a CommonJS library with one chunk for all of npm. This makes it ES modules with import().
+'use strict'
+
+const Output = require('./output.js')
+
+/** @import { GetModuleInfo, ManualChunkMeta, OutputBundle, OutputChunk, OutputOptions, Plugin } from 'rollup' */
+/** @import Support from '../support.js' */
+/** @import { Options } from '../types' */
+
+/** @typedef {{ root: string, build: { lib: unknown }, plugins: Plugin[] }} ViteConfig */
+/** @typedef {(id: string) => string | null | void} ChunkOf The framework's choice of a chunk for a module. */
+
+/**
+ * @typedef {object} Framework
+ * @property {Support} support
+ * @property {string} root
+ * @property {Options} options
+ * @property {(id: string) => boolean} [isUnit] Whether the framework finds this page or component by a sham import().
+ * @property {(graph: ManualChunkMeta, chunkOf: ChunkOf) => Map<string, string>} [moreChunks] Chunks for other modules than the app's.
+ * @property {(chunk: OutputChunk) => string[]} [stylesOf]
+ * @property {(bundle: OutputBundle, staging: string) => void} [check] Throws if the build is of no use.
+ * @property {(dirs: { staging: string, out: string }) => void} [onStaging]
+ */
+
+/**
+ * @param {Framework} framework
+ * @returns {Plugin & { enforce: string, configResolved(config: ViteConfig): void }}
+ */
+function frameworkPlugin(framework) {
+  const { support, root, options, isUnit = () => false } = framework
+  /** @type {Output} */
+  let output
+  /** @type {ViteConfig['build']} */
+  let build
+  /** @type {unknown} */
+  let library
+
+  return {
+    name: 'vpt',
+    enforce: 'post',
+    configResolved(config) {
+      build = config.build
+      library = support.expect(build.lib, 'a library build')
+    },
+    async buildStart() {
+      build.lib = library
+      output ??= new Output({ root, options, isWatching: this.meta.watchMode })
+      await output.placer.begin()
+    },
+    outputOptions(given) {
+      const redirected = output.redirect(given)
+      if (output.dirs) framework.onStaging?.(output.dirs)
+      return { ...redirected, ...chunking(given, framework) }
+    },
+    // Vite minifies a library of ES modules only in part.
+    renderStart() {
+      build.lib = false
+    },
+    generateBundle: {
+      order: 'pre',
+      handler() {
+        build.lib = library
+      },
+    },
+    renderDynamicImport: {
+      order: 'pre',
+      handler: ({ targetModuleId }) => (targetModuleId && isUnit(targetModuleId) ? null : { left: 'import(', right: ')' }),
+    },
+    writeBundle: {
+      order: 'post',
+      sequential: true,
+      async handler({ format, dir }, bundle) {
+        support.expect(format === 'es' && dir === output.dirs?.staging, 'a way to change the output')
+        framework.check?.(bundle, dir ?? '')
+        await output.place(bundle, framework.stylesOf)
+      },
+    },
+  }
+}
+
+/**
+ * Only what the app itself imports keeps the chunk that the framework gives it. Rollup splits the rest by who needs it,
+ * so that it can leave the main package with them.
+ * @param {OutputOptions} given
+ * @param {Framework} framework
+ * @returns {OutputOptions}
+ */
+function chunking({ manualChunks, chunkFileNames }, { support, isUnit, moreChunks }) {
+  const original = support.expect(typeof manualChunks === 'function' ? manualChunks : null, 'a function for `manualChunks`')
+  /** @type {Map<string, string | null | void> | undefined} */
+  let chunks
+  /** @type {Set<unknown>} */
+  let names = new Set()
+  return {
+    manualChunks(id, graph) {
+      if (!chunks) {
+        /** @type {ChunkOf} */
+        const chunkOf = module => original(module, graph)
+        const entries = [...graph.getModuleIds()].filter(module => graph.getModuleInfo(module)?.isEntry)
+        chunks = new Map(moreChunks?.(graph, chunkOf))
+        for (const module of staticClosure(entries, graph.getModuleInfo)) chunks.set(module, chunks.get(module) ?? chunkOf(module))
+        names = new Set(chunks.values())
+      }
+      return chunks.get(id)
+    },
+    chunkFileNames(chunk) {
+      const isFrameworks = names.has(chunk.name) || (chunk.facadeModuleId && isUnit?.(chunk.facadeModuleId))
+      if (!isFrameworks) return 'chunks/[name].js'
+      return typeof chunkFileNames === 'function' ? chunkFileNames(chunk) : (chunkFileNames ?? '[name].js')
+    },
+  }
+}
+
+/**
+ * `ids` and all that they import statically, less what is external.
+ * @param {string[]} ids
+ * @param {GetModuleInfo} getModuleInfo
+ */
+function staticClosure(ids, getModuleInfo) {
+  const found = new Set(ids)
+  for (const id of found) {
+    for (const next of getModuleInfo(id)?.importedIds ?? []) found.add(next)
+  }
+  return [...found].filter(id => !getModuleInfo(id)?.isExternal)
+}
+
+/** @param {string} id */
+const isStyle = id => /\.(css|less|s[ac]ss|styl|stylus|pcss|postcss)($|\?)/.test(id)
+
+module.exports = { frameworkPlugin, isStyle, staticClosure }

@@ -1,0 +1,96 @@
+// For Vite, Rollup and Rolldown: sends the build to a staging directory, and has it placed from there.
+'use strict'
+
+const path = require('node:path')
+const { failure } = require('../failure.js')
+const { makeStaging, nameIn, remove } = require('../files.js')
+const Placer = require('../placer.js')
+
+/** @import { OutputBundle, OutputChunk, OutputOptions } from 'rollup' */
+/** @import { Manifest, ManifestChunk, Options } from '../types' */
+
+class Output {
+  /** @type {{ staging: string, out: string } | undefined} */
+  dirs
+  /** @type {string[]} */
+  #written = []
+
+  /** @param {{ root: string, options: Options, isWatching: boolean, source?: string }} settings */
+  constructor(settings) {
+    this.settings = settings
+    this.placer = new Placer(settings)
+  }
+
+  /**
+   * @param {OutputOptions} output
+   * @returns {OutputOptions}
+   */
+  redirect(output) {
+    const { root, isWatching } = this.settings
+    const out = path.resolve(root, output.dir ?? 'dist')
+    this.dirs ??= { staging: makeStaging(out, isWatching), out }
+    const isSame = out === this.dirs.out || out === this.dirs.staging
+    if (output.file || output.inlineDynamicImports || !isSame) {
+      throw failure(
+        'vpt needs a build with one output, in a directory, that is split into chunks',
+        'set `output.dir`, and leave out `output.file` and `output.inlineDynamicImports`',
+      )
+    }
+    return { ...output, dir: this.dirs.staging, format: 'es' }
+  }
+
+  /**
+   * @param {OutputBundle} bundle
+   * @param {(chunk: OutputChunk) => string[]} [stylesOf] The sheets that belong to a chunk, if Vite does not know them.
+   */
+  async place(bundle, stylesOf = chunk => vitesStyles(bundle, chunk)) {
+    if (!this.dirs) throw new Error('a bundle is written only after its options are known')
+    const { staging, out } = this.dirs
+    // Taro renames files but not their keys.
+    const names = Object.values(bundle).map(file => file.fileName)
+    // uni-app writes its other files only when they change.
+    const stale = this.#written.filter(name => !names.includes(name) && /\.(js|map|css)$/.test(name))
+    for (const name of stale) remove(path.join(staging, name))
+    this.#written = names
+    await this.placer.place(staging, out, this.#describe(bundle, stylesOf))
+  }
+
+  /**
+   * @param {OutputBundle} bundle
+   * @param {(chunk: OutputChunk) => string[]} stylesOf
+   * @returns {Manifest}
+   */
+  #describe(bundle, stylesOf) {
+    const { root, source } = this.settings
+    /** @param {string} id */
+    const sourceName = id => (path.isAbsolute(id) ? nameIn(root, id.split('?')[0]) : id.replace('\0', ''))
+    const chunks = Object.values(bundle).filter(file => file.type === 'chunk')
+
+    /** @type {Record<string, ManifestChunk>} */
+    const vptChunks = {}
+    for (const chunk of chunks) {
+      vptChunks[chunk.fileName] = {
+        source: chunk.facadeModuleId ? sourceName(chunk.facadeModuleId) : undefined,
+        inputs: Object.entries(chunk.modules).map(([id, module]) => [sourceName(id), module.renderedLength]),
+        styles: stylesOf(chunk),
+      }
+    }
+    const claimed = new Set(Object.values(vptChunks).flatMap(chunk => chunk.styles))
+    const data = chunks.flatMap(chunk => Object.keys(chunk.modules)).filter(id => id.endsWith('.json'))
+    return {
+      vptChunks,
+      looseStyles: this.#written.filter(name => name.endsWith('.css') && !claimed.has(name)),
+      bundledFiles: source ? data.map(id => nameIn(source, id)) : [],
+    }
+  }
+}
+
+/**
+ * @param {OutputBundle} bundle
+ * @param {OutputChunk & { viteMetadata?: { importedCss: Set<string> } }} chunk
+ */
+function vitesStyles(bundle, chunk) {
+  return [...(chunk.viteMetadata?.importedCss ?? [])].map(key => bundle[key]?.fileName ?? key)
+}
+
+module.exports = Output

@@ -1,0 +1,51 @@
+/** The settings of vpt.config.json, which these override. Paths are relative to the project's root. */
+export interface Options {
+  /** The most bytes that a generated subpackage holds. The default is 1900000. */
+  budget?: number
+  /** Shared files are copied and pages are moved until the main package is no larger. The default is 1500000. */
+  mainBudget?: number
+  /** Globs for the files and routes that must stay where they are. */
+  keepInMain?: string | string[]
+  /** The newest syntax to write. The default is es2018. */
+  target?: 'es2018' | 'es2019' | 'es2020' | 'es2021' | 'es2022' | 'es2023' | 'es2024' | 'es2025' | 'esnext'
+  /** Whether to minify scripts. By default vpt does if project.config.json has `minified`. */
+  minify?: boolean
+  /** Globs for chunks that run at the first use of one of their bindings. */
+  lazy?: string | string[]
+  /** Print only warnings and errors. */
+  quiet?: boolean
+  /** Write a treemap of the plan to this HTML file. */
+  report?: string
+  /** Components to move out of the main package, by path or by tag. As an object, each with its placeholder. */
+  components?: string[] | Record<string, string>
+  /** For each route, globs for the sources that it will soon import. */
+  preload?: Record<string, string | string[]>
+}
+
+/** What a plugin tells the binary of a build. `src/input/manifest.rs` reads it. */
+export interface Manifest {
+  vptChunks: Record<string, ManifestChunk>
+  looseStyles?: string[]
+  bundledFiles?: string[]
+}
+
+export interface ManifestChunk {
+  source?: string
+  inputs?: [source: string, bytes: number][]
+  styles?: string[]
+  isScript?: boolean
+}
+
+/** `src/place/sources.rs` describes these two. */
+export interface Sources {
+  entries: Record<string, string>
+  rewritten: Record<string, string>
+  styles: string[]
+  watched: string[]
+}
+
+export interface Lead {
+  external?: string
+  file?: string
+  sibling?: string
+}

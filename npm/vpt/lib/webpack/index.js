@@ -1,0 +1,85 @@
+// For webpack: keeps import() lazy, sends the build to a staging directory, and has it placed from there.
+'use strict'
+
+const { makeStaging, nameIn, remove } = require('../files.js')
+const Placer = require('../placer.js')
+const { loadChunksByImport } = require('./imports.js')
+const { shareAmongLazyChunks } = require('./sharing.js')
+
+/** @import { Compilation, Compiler, Module } from 'webpack' */
+/** @import Support from '../support.js' */
+/** @import { ManifestChunk, Options } from '../types' */
+/** @import { WrittenModule } from './imports.js' */
+
+/**
+ * @param {Compiler} compiler
+ * @param {{ support: Support, root: string, options: Options, loadedFirst: string[] }} framework
+ */
+function applyVpt(compiler, { support, root, options, loadedFirst }) {
+  support.expect(compiler.webpack?.version.startsWith('5.'), 'webpack 5')
+  /** @type {WeakMap<Compilation, WrittenModule[]>} */
+  const written = new WeakMap()
+  /** @type {{ placer: Placer, staging: string, out: string }} */
+  let output
+
+  // Child compilers inherit this hook.
+  compiler.hooks.compilation.tap('vpt', compilation => {
+    shareAmongLazyChunks(compilation, loadedFirst)
+    written.set(compilation, loadChunksByImport(compilation))
+  })
+
+  async function begin() {
+    if (!output) {
+      const { watchMode: isWatching, outputPath: out } = compiler
+      support.expect(compiler.options.output.chunkFormat === 'array-push', 'chunks that push themselves onto an array')
+      if (compiler.options.output.clean === true) remove(out)
+      output = { placer: new Placer({ root, options, isWatching }), staging: makeStaging(out, isWatching), out }
+      compiler.outputPath = output.staging
+    }
+    await output.placer.begin()
+  }
+  compiler.hooks.beforeRun.tapPromise('vpt', begin)
+  compiler.hooks.watchRun.tapPromise('vpt', begin)
+  compiler.hooks.shutdown.tap('vpt', () => output?.placer.close())
+
+  compiler.hooks.afterEmit.tapPromise('vpt', async compilation => {
+    if (compilation.getStats().hasErrors()) return
+    try {
+      await output.placer.place(output.staging, output.out, { vptChunks: describe(compilation, written, root) })
+    } catch (error) {
+      const { message } = /** @type {Error} */ (error)
+      compilation.errors.push(Object.assign(new compiler.webpack.WebpackError(message), { stack: '' }))
+    }
+  })
+}
+
+/**
+ * @param {Compilation} compilation
+ * @param {WeakMap<Compilation, WrittenModule[]>} written
+ * @param {string} root
+ * @returns {Record<string, ManifestChunk>}
+ */
+function describe(compilation, written, root) {
+  /** @type {Record<string, ManifestChunk>} */
+  const chunks = Object.assign({}, ...compilation.children.map(child => describe(child, written, root)))
+  for (const chunk of compilation.chunks) {
+    const modules = compilation.chunkGraph.getChunkModules(chunk).flatMap(parts)
+    /** @type {[string, number][]} */
+    const inputs = modules.map(module => [nameIn(root, module.nameForCondition() ?? root), module.size('javascript')])
+    for (const file of [...chunk.files].filter(name => name.endsWith('.js'))) {
+      chunks[file] = { isScript: true, inputs: inputs.filter(([name]) => name) }
+    }
+  }
+  for (const { file, source, styles } of written.get(compilation) ?? []) {
+    chunks[file] = { source: source && nameIn(root, source), styles }
+  }
+  return chunks
+}
+
+/**
+ * The modules that webpack has joined into `module`, or that alone.
+ * @param {Module & { modules?: Module[] }} module
+ */
+const parts = module => module.modules ?? [module]
+
+module.exports = { applyVpt }

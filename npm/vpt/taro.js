@@ -1,0 +1,37 @@
+// vpt for Taro: `plugins: ['vpt/taro']` in config/index.js.
+'use strict'
+
+const { failure } = require('./lib/failure.js')
+const Support = require('./lib/support.js')
+const { useVite } = require('./lib/taro/vite.js')
+const { useWebpack } = require('./lib/taro/webpack.js')
+
+/** @import { Context } from './lib/taro/types' */
+/** @import { Options } from './lib/types' */
+
+const support = new Support('vpt/taro', 'Taro 4')
+
+/**
+ * @param {Context} context
+ * @param {Options} [options]
+ */
+function vpt(context, options = {}) {
+  const { platform, blended, newBlended, plugin } = context.runOpts.options ?? {}
+  const isWholeApp = !blended && !newBlended && !plugin && context.runOpts._?.[1] !== 'native-components'
+  if (platform !== 'weapp' || !isWholeApp) return
+
+  const root = context.paths.appPath
+  support.expectVersion(root, '@tarojs/taro', /^4\./)
+  context.modifyRunnerOpts(({ opts: config }) => {
+    if (Object.keys(config.prerender ?? {}).length) {
+      throw failure('vpt/taro cannot place a build with `prerender`', 'take out one of the two')
+    }
+    // Taro would keep some directories but delete vpt's record of what has left them. vpt removes its own old files.
+    if (typeof config.output?.clean === 'object') config.output.clean = false
+    const compiler = typeof config.compiler === 'object' ? config.compiler.type : config.compiler
+    const use = compiler === 'vite' ? useVite : useWebpack
+    use(context, config, { support, root, options })
+  })
+}
+
+module.exports = vpt

@@ -1,0 +1,125 @@
+// vpt for an app with no framework, built by Vite, Rolldown or Rollup: `plugins: [vpt()]`.
+'use strict'
+
+const fs = require('node:fs')
+const path = require('node:path')
+const { failure } = require('./lib/failure.js')
+const { nameIn } = require('./lib/files.js')
+const Output = require('./lib/rollup/output.js')
+const { compileStyle } = require('./lib/rollup/styles.js')
+
+/** @import { Plugin, PluginContext } from 'rollup' */
+/** @import { Options, Sources } from './lib/types' */
+
+/** What the binary writes for the host's `require`, so that the bundler leaves the call alone. */
+const HIDDEN_REQUIRE = '$vptReq'
+
+/** Where an app's source is looked for. */
+const SOURCE_DIRS = ['src', 'miniprogram', '.']
+
+/**
+ * @param {Options & { source?: string }} [settings]
+ * @returns {Plugin & Record<string, unknown>}
+ */
+function vpt({ source: named, ...options } = {}) {
+  /** @type {{ root: string } | undefined} */
+  let viteConfig
+  /** @type {Output} */
+  let output
+  /** @type {Sources} */
+  let sources
+  let source = ''
+
+  /** @param {PluginContext} context */
+  function start(context) {
+    if (output) return
+    const root = path.resolve(viteConfig?.root ?? '.')
+    source = findSource(root, named)
+    output = new Output({ root, options, source, isWatching: context.meta.watchMode })
+  }
+
+  return {
+    name: 'vpt',
+    apply: 'build',
+    enforce: 'pre',
+    /** @param {{ build?: { watch?: unknown } }} config */
+    config: ({ build }) => ({
+      // With no input, Vite would look for index.html. It would also empty the output at each rebuild.
+      build: { rollupOptions: { input: {} }, modulePreload: false, ...(build?.watch ? { emptyOutDir: false } : {}) },
+    }),
+    /** @param {{ root: string }} config */
+    configResolved(config) {
+      viteConfig = config
+    },
+    async buildStart({ plugins }) {
+      start(this)
+      await output.placer.begin()
+      // Before version 8, Vite takes CommonJS only from node_modules.
+      const hasPlugin = !viteConfig && plugins.some(plugin => plugin.name === 'commonjs')
+      sources = await output.placer.sources(hasPlugin || 'rolldownVersion' in this.meta).catch(error => {
+        // The cure may be a file that is not there yet.
+        this.addWatchFile(source)
+        throw error
+      })
+      for (const [route, script] of Object.entries(sources.entries)) {
+        const id = path.join(source, script)
+        this.emitFile({ type: 'chunk', id, fileName: `${route}.js`, preserveSignature: 'allow-extension' })
+      }
+      for (const name of sources.watched) this.addWatchFile(path.join(source, name))
+      for (const name of sources.styles) {
+        const file = path.join(source, name)
+        this.addWatchFile(file)
+        const { css, imported } = await compileStyle(file, output.settings.root, viteConfig)
+        imported.forEach(other => this.addWatchFile(other))
+        this.emitFile({ type: 'asset', fileName: name.replace(/\.\w+$/, '.wxss'), source: css })
+      }
+    },
+    async resolveId(specifier, importer, details) {
+      if (specifier === 'vpt:runtime') return { id: specifier, external: true }
+      if (!importer || !isOwn(source, importer)) return null
+      const lead = await output.placer.resolve(nameIn(source, importer), specifier)
+      if (lead?.external) return { id: lead.external, external: 'absolute' }
+      const own = lead?.file ?? lead?.sibling
+      if (!own) return null
+      const asPackage = lead?.sibling && (await this.resolve(specifier, importer, { ...details, skipSelf: true }))
+      return asPackage || this.resolve(path.join(source, own), importer, { ...details, skipSelf: true })
+    },
+    load(id) {
+      const code = isOwn(source, id) ? sources.rewritten[nameIn(source, id)] : undefined
+      if (code) this.addWatchFile(id)
+      return code
+    },
+    outputOptions(given) {
+      start(/** @type {any} */ (this))
+      return output.redirect(given)
+    },
+    // The two words are of one length, so the source map holds.
+    renderChunk: code => (code.includes(HIDDEN_REQUIRE) ? { code: code.replaceAll(HIDDEN_REQUIRE, 'require'), map: null } : null),
+    writeBundle: { order: 'post', sequential: true, handler: (_, bundle) => output.place(bundle) },
+  }
+}
+
+/**
+ * @param {string} root
+ * @param {string | undefined} named
+ */
+function findSource(root, named) {
+  const dirs = named ? [named] : SOURCE_DIRS
+  const found = dirs.map(dir => path.resolve(root, dir)).find(dir => fs.existsSync(path.join(dir, 'app.json')))
+  // Bundlers know a module by its real path.
+  if (found) return fs.realpathSync(found)
+  throw failure(
+    `there is no ${dirs.map(dir => path.posix.join(dir, 'app.json')).join(' or ')} in ${root}`,
+    "name the directory that holds app.json: vpt({ source: 'app' })",
+  )
+}
+
+/**
+ * @param {string} source
+ * @param {string} id
+ */
+function isOwn(source, id) {
+  return path.isAbsolute(id) && !/^\.\.\/|(^|\/)node_modules\//.test(nameIn(source, id))
+}
+
+module.exports = vpt

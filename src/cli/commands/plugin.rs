@@ -1,0 +1,199 @@
+//! `vpt plugin`: the process that does the work for the plugins in vpt's npm package. It lives as long as the bundler, so
+//! that a rebuild is incremental. Each line of its input is a request as JSON, and gets one line in reply.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Sender, channel};
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::place::{History, Job};
+use crate::base::diagnostic::{print_error, render_error};
+use crate::base::path;
+use crate::base::tree::Tree;
+use crate::cli::args::{PlaceOptions, PluginArgs};
+use crate::cli::config::Config;
+use crate::cli::watch::Watcher;
+use crate::host::PROJECT_FILE;
+use crate::input::tools::{Location, ProjectFile, Tools};
+use crate::input::{CONFIG_NAME, Project};
+use crate::place::sources::Sources;
+use crate::report;
+use crate::store::{self, Destination, Target, Workspace};
+use crate::syntax::json::Json;
+
+#[derive(Deserialize)]
+#[serde(tag = "command", rename_all = "camelCase", rename_all_fields = "camelCase")]
+enum Request {
+    /// A build has begun, so its directory is not to be read until it asks to be placed.
+    Begin,
+    Sources {
+        bundles_commonjs: bool,
+    },
+    Resolve {
+        importer: String,
+        specifier: String,
+    },
+    Place(Dirs),
+}
+
+#[derive(Clone, Deserialize)]
+struct Dirs {
+    /// Where the bundler has written.
+    build: PathBuf,
+    /// Where it would have written without the plugin.
+    out: PathBuf,
+}
+
+enum Event {
+    Request(String),
+    FileChanged,
+    Closed,
+}
+
+pub fn run(args: &PluginArgs) -> Result<()> {
+    let (sender, events) = channel();
+    let mut server = Server::new(args, sender.clone());
+    std::thread::spawn(move || {
+        let requests = std::io::stdin().lines().map_while(Result::ok).map(Event::Request);
+        requests.chain([Event::Closed]).try_for_each(|event| sender.send(event))
+    });
+
+    for event in events {
+        match event {
+            Event::Request(line) => {
+                let reply = match server.answer(serde_json::from_str(&line)?) {
+                    Ok(value) => json!({ "value": value }),
+                    Err(error) => json!({ "error": plain(&render_error(&error)) }),
+                };
+                report::print(&format!("{reply}\n"))?;
+            }
+            Event::FileChanged => server.place_between_builds(),
+            Event::Closed => break,
+        }
+    }
+    Ok(())
+}
+
+fn plain(text: &str) -> String {
+    anstream::adapter::strip_str(text).to_string()
+}
+
+struct Server<'a> {
+    args: &'a PluginArgs,
+    sender: Sender<Event>,
+    history: History,
+    files: store::Cache,
+    sources: Option<Sources>,
+    /// `None` before the first build has ended.
+    dirs: Option<Dirs>,
+    is_building: bool,
+    /// As it was told, if the last placing failed.
+    last_error: Option<String>,
+}
+
+impl<'a> Server<'a> {
+    fn new(args: &'a PluginArgs, sender: Sender<Event>) -> Self {
+        let history = if args.watch { History::remembering() } else { History::default() };
+        let files = if args.watch { store::Cache::remembering() } else { store::Cache::default() };
+        Self { args, sender, history, files, sources: None, dirs: None, is_building: true, last_error: None }
+    }
+
+    fn answer(&mut self, request: Request) -> Result<Value> {
+        Ok(match request {
+            Request::Begin => {
+                self.is_building = true;
+                Value::Null
+            }
+            Request::Sources { bundles_commonjs } => {
+                let sources = Sources::of(self.read_project()?, bundles_commonjs);
+                json!(self.sources.insert(sources))
+            }
+            Request::Resolve { importer, specifier } => {
+                json!(self.sources.as_ref().and_then(|sources| sources.lead(&importer, &specifier)))
+            }
+            Request::Place(dirs) => {
+                self.is_building = false;
+                if self.dirs.replace(dirs.clone()).is_none() && self.args.watch {
+                    self.watch(&dirs)?;
+                }
+                json!(plain(&self.place(&dirs)?))
+            }
+        })
+    }
+
+    fn read_project(&self) -> Result<Project> {
+        let dir = self.args.source.as_ref().context("there is no --source")?;
+        let tree = store::read_tree(dir, &self.files)?;
+        let json = store::read_file(Path::new(PROJECT_FILE)).and_then(|file| Json::parse(PROJECT_FILE, &file));
+        let tools = Tools::read(&tree, json.ok().map(|json| ProjectFile { json, location: Location::OverOutput }))?;
+        Project::of_sources(tree, tools, dir)
+    }
+
+    /// A change of markup needs no build, and frameworks copy static files without one.
+    fn watch(&self, dirs: &Dirs) -> Result<()> {
+        let report = self.read_config(dirs, &Tree::default()).ok().and_then(|config| config.report);
+        for dir in std::iter::once(&dirs.build).chain(&self.args.source) {
+            let mut watcher = Watcher::new(dir, Path::new(CONFIG_NAME), std::iter::once(&dirs.out).chain(&report))?;
+            let sender = self.sender.clone();
+            std::thread::spawn(move || while watcher.wait().is_ok() && sender.send(Event::FileChanged).is_ok() {});
+        }
+        Ok(())
+    }
+
+    /// There is no build to fail, so a new error is only printed.
+    fn place_between_builds(&mut self) {
+        let Some(dirs) = self.dirs.clone().filter(|_| !self.is_building) else { return };
+        let told = self.last_error.clone();
+        if let Err(error) = self.place(&dirs)
+            && self.last_error != told
+        {
+            print_error(&error);
+        }
+    }
+
+    /// Returns the summary, if one is due.
+    fn place(&mut self, dirs: &Dirs) -> Result<String> {
+        let outcome = self.read_and_place(dirs);
+        self.history.cache.sweep(outcome.is_err());
+        self.files.sweep(outcome.is_err());
+        self.last_error = outcome.as_ref().err().map(render_error);
+        outcome
+    }
+
+    fn read_and_place(&mut self, dirs: &Dirs) -> Result<String> {
+        let mut input = self.read_unbundled(dirs)?;
+        let workspace = Workspace::open(&dirs.build, &self.files)?;
+        input.append(&mut workspace.unplaced()?.0);
+        let config = self.read_config(dirs, &input)?;
+        let mut target = Target::open(workspace, &config.destination, &self.files)?;
+        target.adopt_strangers(&mut input);
+        let dir = self.args.source.as_ref().unwrap_or(&dirs.out);
+        Ok(Job { dir, input, warnings: Vec::new(), config: &config, target }.run(&mut self.history)?.summary)
+    }
+
+    fn read_unbundled(&self, dirs: &Dirs) -> Result<Tree> {
+        let Some((dir, sources)) = self.args.source.as_ref().zip(self.sources.as_ref()) else {
+            return Ok(Tree::default());
+        };
+        let mut tree = sources.unbundled(store::read_tree(dir, &self.files)?);
+        // The source may be the project's root, and so hold what is built from it.
+        for built in [&dirs.build, &dirs.out] {
+            if let Some(inside) = store::name_within(dir, built)? {
+                tree.retain(|name, _| !path::is_inside(name, &inside));
+            }
+        }
+        Ok(tree)
+    }
+
+    fn read_config(&self, dirs: &Dirs, input: &Tree) -> Result<Config> {
+        let PluginArgs { source, options, watch } = self.args;
+        let flags = PlaceOptions { plugin_options: Some(options.clone()), ..PlaceOptions::default() };
+        let mut config = Config::load(&flags, source.as_ref().unwrap_or(&dirs.build), input)?;
+        config.destination =
+            Destination { out: Some(dirs.out.clone()), is_live: *watch, is_bundlers: true, ..Destination::default() };
+        config.settings.is_development = *watch;
+        Ok(Config { manifest: None, json: false, ..config })
+    }
+}

@@ -1,0 +1,49 @@
+//! Recognises what a framework builds without vpt's plugin.
+
+use crate::base::tree::Tree;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Framework {
+    Uni,
+    Taro,
+    Mpx,
+}
+
+/// A file that each always writes, and a word of its runtime there that minifying leaves alone.
+const MARKS: [(Framework, &str, &str); 3] = [
+    (Framework::Uni, "common/vendor.js", ".createSubpackageApp"),
+    (Framework::Taro, "app.js", "__taroAppConfig"),
+    (Framework::Mpx, "app.js", ".currentCtorType"),
+];
+
+impl Framework {
+    pub fn of(tree: &Tree) -> Option<Self> {
+        let found = MARKS.into_iter().find(|(_, name, word)| tree.get(*name).is_some_and(|file| file.contains(word)));
+        found.map(|(framework, ..)| framework)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Uni => "uni-app",
+            Self::Taro => "Taro",
+            Self::Mpx => "Mpx",
+        }
+    }
+
+    /// What it makes of `import()`.
+    pub fn loss(self) -> &'static str {
+        match self {
+            Self::Uni => "turns each import() into a string, and puts every library in the main package",
+            Self::Taro => "loads the target of each import() with its importer",
+            Self::Mpx => "loads the target of an import() with a <script> tag, which WeChat does not have",
+        }
+    }
+
+    pub fn plugin_advice(self) -> &'static str {
+        match self {
+            Self::Uni => "use the plugin vpt/uni: `plugins: [uni(), vpt()]` in vite.config.js",
+            Self::Taro => "use the plugin vpt/taro: `plugins: ['vpt/taro']` in config/index.js",
+            Self::Mpx => "use the plugin vpt/mpx: `new VptPlugin()` among webpack's plugins",
+        }
+    }
+}

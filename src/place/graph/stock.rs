@@ -1,0 +1,31 @@
+//! Tells the user of a framework what its plugin would change, and refuses what the framework has broken.
+
+use super::model::Graph;
+use super::node::Node;
+use crate::base::diagnostic::{Diagnostics, place};
+use crate::base::path;
+use crate::input::framework::Framework;
+use crate::syntax::reference::Mention;
+
+pub fn report(graph: &Graph<'_>, faults: &mut Diagnostics) {
+    let Some(framework) = graph.project.stock_framework else { return };
+    faults.push(place::stock_build(framework.name(), framework.loss(), framework.plugin_advice()));
+    if framework != Framework::Uni {
+        return;
+    }
+    for script in graph.scripts().filter(|script| !graph[*script].is_module()) {
+        for mention in graph[script].mentions().iter().filter(|mention| was_import(graph, &graph[script], mention)) {
+            let at = || graph.excerpt(script, mention.span);
+            faults.fault(None, || place::import_made_string(&mention.pattern.start, framework.plugin_advice(), at()));
+        }
+    }
+}
+
+/// uni-app leaves only the argument of an `import()`. It does so for its components too, and never uses those strings.
+fn was_import(graph: &Graph<'_>, script: &Node, Mention { pattern, span, .. }: &Mention) -> bool {
+    let Some(stem) = pattern.start.strip_suffix(".js").filter(|stem| path::is_relative(stem)) else { return false };
+    let stem = path::join_url(path::dir_of(script.name()), stem);
+    let has = |extension| graph.project.tree.contains_key(&format!("{stem}.{extension}"));
+    let is_request = || script.facts().requests.iter().any(|request| request.span.contains(*span));
+    pattern.rest.is_empty() && has("js") && !has("wxml") && !is_request()
+}
