@@ -12,6 +12,13 @@ export default [
   { files: ['**/*.mjs', 'benches/workloads/*.js'], languageOptions: { globals: globals.nodeBuiltin } },
   { files: ['**/*.cjs', 'npm/vpt/**/*.js'], languageOptions: { sourceType: 'commonjs', globals: globals.node } },
   { files: ['fixtures/**/*.js', 'benches/bigapp/src/**/*.js'], languageOptions: { globals: host } },
+  {
+    files: ['fixtures/frameworks/**/*.jsx'],
+    languageOptions: { globals: host, parserOptions: { ecmaFeatures: { jsx: true } } },
+    // ESLint does not see that a tag uses its component.
+    rules: { 'no-unused-vars': ['error', { varsIgnorePattern: '^[A-Z]' }] },
+  },
+  { files: ['fixtures/frameworks/*/*.js', 'fixtures/frameworks/*/config/*.js'], languageOptions: { globals: globals.node } },
   { files: ['fixtures/native/**/*.js'], languageOptions: { globals: readonly('exports') } },
   { files: ['benches/workloads/src/**/*.js'], languageOptions: { globals: readonly('App', 'global') } },
   {

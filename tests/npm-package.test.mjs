@@ -48,7 +48,7 @@ describe('the npm packages', () => {
   })
 
   test('they hold only what they need', () => {
-    assert.deepEqual(files(path.join(home, 'node_modules/vpt')), ['LICENSE', 'README.md', 'bin/vpt.cjs', 'package.json', 'platforms.json', 'runtime.d.ts', 'vpt.schema.json'])
+    assert.deepEqual(files(path.join(home, 'node_modules/vpt')), ['LICENSE', 'README.md', ...files(path.join(ROOT, 'npm/vpt'))])
     assert.deepEqual(files(path.join(home, 'node_modules', PLATFORM)), ['LICENSE', process.platform === 'win32' ? 'bin/vpt.exe' : 'bin/vpt', 'package.json'])
   })
 
@@ -112,6 +112,29 @@ describe('the npm packages', () => {
 
   test('the schema resolves', () => {
     assert.equal(node(home, ['--print', `require('vpt/vpt.schema.json').title`]).stdout.trim(), 'vpt.config.json')
+  })
+
+  test('each plugin loads from ESM and from CommonJS, and is typed for both', () => {
+    const use = `uni({ mainBudget: 0 }); vite({ source: 'app', target: 'es2020' }); taro satisfies Function; new mpx({ keepInMain: ['a'] }).apply
+      // @ts-expect-error
+      uni({ out: 'dist' })`
+    const names = ['uni', 'vite', 'taro', 'mpx']
+    write(home, {
+      'tsconfig.json': JSON.stringify({ compilerOptions: { strict: true, noEmit: true, module: 'nodenext', types: [] }, files: ['use.mts', 'use.cts'] }),
+      'use.mts': names.map(name => `import ${name} from 'vpt/${name}'\n`).join('') + use,
+      'use.cts': names.map(name => `import ${name} = require('vpt/${name}')\n`).join('') + use,
+    })
+    assert.equal(node(home, [path.join(ROOT, 'node_modules/typescript/bin/tsc')]).stdout, '')
+    for (const name of names) {
+      const same = `import('vpt/${name}').then(loaded => console.log(typeof loaded.default, loaded.default === require('vpt/${name}')))`
+      assert.equal(node(home, ['--eval', same]).stdout.trim(), 'function true')
+    }
+  })
+
+  test("the plugins' options are the settings of vpt.config.json, less those that are the bundler's", () => {
+    const typed = [...read(home, 'node_modules/vpt/lib/types.d.ts').split('\n}')[0].matchAll(/^ {2}(\w+)\?:/gm)].map(match => match[1])
+    const settings = Object.keys(JSON.parse(read(home, 'node_modules/vpt/vpt.schema.json')).properties)
+    assert.deepEqual(settings.filter(key => !typed.includes(key)), ['$schema', 'out', 'inPlace', 'manifest', 'dryRun', 'watch', 'json'])
   })
 
   for (const [types, module] of [['vpt/runtime', 'preserve'], ['vpt/runtime', 'nodenext'], ['vpt', 'preserve']]) {

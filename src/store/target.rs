@@ -101,7 +101,7 @@ impl<'a> Target<'a> {
         let strangers = std::mem::take(&mut self.strangers);
         for (name, file) in strangers.iter() {
             let is_replaced = build.contains_key(name);
-            let stays_apart = if is_replaced { self.is_shared(name) } else { tooling::is_tooling(&strangers, name) };
+            let stays_apart = (is_replaced && self.is_shared(name)) || tooling::is_tooling(&strangers, name);
             if stays_apart {
                 self.strangers.insert(name.clone(), file.clone());
             } else if !is_replaced {
@@ -171,6 +171,7 @@ impl<'a> Target<'a> {
                     let earlier = earlier.and_then(|record| record.texts.get(name)).map_or("{}", String::as_str);
                     merge(name, &File::new(earlier), ours, stranger)?
                 }
+                Some(_) if self.destination.is_bundlers => continue,
                 Some(_) => return Err(files::not_ours(&workspace.dir.join(name)).into()),
                 None => stranger.clone(),
             };

@@ -1,4 +1,4 @@
-// Runs `vpt place --watch`. Nothing here waits for a fixed time, so a loaded machine is only slower.
+// Runs `vpt place --watch`, or a bundler's watch mode. Nothing here waits for a fixed time, so a loaded machine is only slower.
 import assert from 'node:assert/strict'
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
@@ -8,8 +8,10 @@ import { BINARY } from './binary.mjs'
 const PATIENCE_MS = 60_000
 
 /** Starts watching. The caller must await `stop()`. */
-export function watch(args, binary = BINARY) {
-  const child = spawn(binary, ['place', ...args], { stdio: ['ignore', 'pipe', 'pipe'] })
+export const watch = (args, binary = BINARY) => keepRunning(binary, ['place', ...args])
+
+export function keepRunning(program, args, options) {
+  const child = spawn(program, args, { stdio: ['pipe', 'pipe', 'pipe'], ...options })
   const closed = once(child, 'close'), printed = { stdout: '', stderr: '' }
   for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', text => (printed[name] += text))
   const kill = () => child.kill('SIGKILL')

@@ -1,4 +1,5 @@
-//! The code that nothing can load. Assets and data are never among it, since a computed path may name them.
+//! The code that nothing can load. Assets and data are not among it, since a computed path may name them, unless a
+//! bundler has taken them into a chunk.
 
 use super::markup::is_markup;
 use super::model::Graph;
@@ -9,7 +10,7 @@ pub fn find<'a>(graph: &Graph<'a>) -> Vec<&'a str> {
     let is_left_out = |name: &str, age| {
         let is_code = project.is_script(name) || is_markup(project, name) || project.is_unit_config(name);
         let is_old_sheet = name.ends_with(".css") && age == Age::Stale;
-        (is_code || is_old_sheet)
+        (is_code || is_old_sheet || project.manifest.bundled_files.contains(name))
             && graph.module(name).or(graph.file(name)).is_none()
             && !project.tools.ignores(name)
             && !project.is_tooling(name)

@@ -1,0 +1,40 @@
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { run, sample, stylesOf } from './support/frameworks.mjs'
+import { exists, homeOf, mentions, read } from './support/index.mjs'
+import { HOME, assertStockMoves, stockBuild, testPlugin } from './support/plugin-suite.mjs'
+
+const taro = type => ['../node_modules/@tarojs/cli/bin/taro', 'build', '--type', type, '--no-check']
+
+for (const compiler of ['webpack5', 'vite']) {
+  const settings = { name: 'taro', env: { COMPILER: compiler }, build: taro('weapp'), watch: [...taro('weapp'), '--watch'], out: 'dist' }
+
+  testPlugin(`vpt/taro with ${compiler}`, {
+    ...settings,
+    hasIndependent: true,
+    more(placed) {
+      test('React.lazy renders a component from a subpackage, and its tag has a template', async t => {
+        const app = run(t, placed())
+        await app.open(HOME)
+        mentions(await app.tap(), 'PANEL_MARK')
+        assert.match(homeOf(placed(), 'PANEL_MARK'), /^sub\//)
+        mentions(read(placed(), 'base.wxml'), '<slider')
+      })
+
+      test('the styles of a shared module reach its pages, once', () => {
+        for (const route of ['shop/one/index', 'shop/two/index']) assert.equal(stylesOf(placed(), route).split('.shop-stock').length, 2)
+      })
+    },
+  })
+
+  test(`a stock build with ${compiler} is placed, and told of the plugin`, t => {
+    const config = `export default { pages: ['${HOME}', 'pages/about/index'] }`
+    return assertStockMoves(t, stockBuild(settings, { 'src/app.config.js': config }), 'vpt/taro')
+  })
+}
+
+test('it does nothing for another target', () => {
+  const project = sample('taro'), { status, output } = project.run(taro('alipay'), {}, { COMPILER: 'webpack5' })
+  assert.equal(status, 0, output)
+  assert.deepEqual(['app.js', 'vpt.lock'].map(file => exists(project.dir, `dist/${file}`)), [true, false])
+})

@@ -1,0 +1,167 @@
+// vpt/vite, with each bundler that it serves.
+import assert from 'node:assert/strict'
+import { spawnSync } from 'node:child_process'
+import fs from 'node:fs'
+import path from 'node:path'
+import { describe, test } from 'node:test'
+import { assertEdition } from './support/editions.mjs'
+import { stylesOf } from './support/frameworks.mjs'
+import { PAGE, ROOT, appJson, component, exists, files, homeOf, homesOf, launch, mentions, plain, projectFile, read, scratch, shipped, succeeds, tree, unit, write } from './support/index.mjs'
+import { installVpt } from './support/install.mjs'
+import { keepRunning } from './support/watch.mjs'
+
+const plugin = `import vpt from 'vpt/vite'\nconst plugins = [vpt(JSON.parse(process.env.OPTIONS ?? '{}'))]\n`
+const BUNDLERS = {
+  Vite: { args: ['node_modules/vite/bin/vite.js', 'build'], config: { 'vite.config.mjs': `${plugin}export default { plugins }` } },
+  Rolldown: { args: ['node_modules/rolldown/bin/cli.mjs', '-c'], config: { 'rolldown.config.mjs': `${plugin}export default { plugins }` } },
+  Rollup: {
+    args: ['node_modules/rollup/dist/bin/rollup', '-c'],
+    config: { 'rollup.config.cjs': `module.exports = { plugins: [require('vpt/vite')(JSON.parse(process.env.OPTIONS ?? '{}'))], output: { dir: 'dist' } }` },
+  },
+}
+
+const under = (dir, sources) => Object.fromEntries(Object.entries(sources).map(([name, text]) => [path.posix.join(dir, name), text]))
+
+function setUp({ args, config }, sources, sourceDir = 'src') {
+  const dir = scratch('我的 app')
+  write(dir, { 'package.json': '{}', ...config, ...under(sourceDir, { ...appJson(), 'app.js': 'App({})', ...unit(PAGE, 'Page({})'), ...sources }) })
+  installVpt(dir)
+  for (const name of ['vite', 'rolldown', 'rollup', 'sass', 'less']) fs.symlinkSync(path.join(ROOT, 'node_modules', name), path.join(dir, 'node_modules', name), 'junction')
+  const run = (options = {}) => {
+    const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd: dir, encoding: 'utf8', env: { ...process.env, OPTIONS: JSON.stringify(options) } })
+    return { status, output: stdout + stderr }
+  }
+  const dist = path.join(dir, 'dist')
+  return {
+    dir,
+    dist,
+    run,
+    build(options) {
+      const { status, output } = run(options)
+      assert.equal(status, 0, output)
+      assert.doesNotMatch(output, /warning/i)
+      return dist
+    },
+    watch: () => keepRunning(process.execPath, [...args, '--watch'], { cwd: dir }),
+  }
+}
+
+const WECHATS_WAYS = {
+  ...appJson({ resolveAlias: { '~/*': '/*', '@lib/*': 'lib/*' }, subPackages: [{ root: 'shop', pages: ['cart'] }] }),
+  'app.js': `import { state } from '~/state'; import { twice } from '@lib/math'; import kit from 'kit/base'; import { ask } from './lib/ask.js'
+    App({ state, four: twice(2), kit, ask, load: () => import('./lazy.js') })`,
+  'state.js': 'export const state = { items: 3 }',
+  'lazy.js': `export const mark = 'LAZY_MARK'`,
+  'lib/math.js': 'export const twice = n => n * 2',
+  'lib/ask.js': `// 微信
+    export const ask = () => Promise.all([
+      require
+        .async('../shop/prices.js'),
+      require.async('~/shop/tax'),
+      new Promise((resolve, reject) => require('../shop/prices', resolve, reject)),
+    ])`,
+  'shop/prices.js': `import { state } from '../state.js'; export const mark = 'PRICES_MARK', shared = state`,
+  'shop/tax.js': `module.exports = { rate: require('rate.js').value }`,
+  'shop/rate.js': `exports.value = 13`,
+  ...unit(PAGE, `const { name } = require('./name'); const { state } = require('../../state.js'); Page({ name, state })`),
+  'pages/i/name.js': `exports.name = 'tea'`,
+  ...unit('shop/cart', `import { ask } from '../lib/ask.js'; import name from '../pages/i/name.js'; export default { ask, name }`, { usingComponents: { kit: 'kit/button' } }),
+  ...component('miniprogram_npm/kit/button', `Component({ base: require('./base') })`),
+  'miniprogram_npm/kit/base.js': 'module.exports = { size: 7 }',
+  'logo.png': 'image',
+}
+
+for (const [name, bundler] of Object.entries(BUNDLERS)) {
+  describe(name, () => {
+    test('aliases, sibling requires, require.async and miniprogram_npm mean what they do in WeChat', async t => {
+      const project = setUp(bundler, WECHATS_WAYS), dist = project.build(), first = shipped(dist), host = launch(t, dist)
+      assertEdition(dist, 2018)
+      const home = await host.openPage(PAGE)
+      assert.deepEqual([host.app.four, home.name, host.stats.downloads], [4, 'tea', []])
+      assert.equal(home.state, host.app.state)
+      const [prices, tax, again] = await host.app.ask()
+      assert.deepEqual([prices.shared === host.app.state, again === prices, plain(tax)], [true, true, { rate: 13 }])
+      assert.equal((await host.openPage('shop/cart')).name.name, 'tea')
+      assert.equal([...host.definitions.values()].find(each => each.options.base).options.base, host.app.kit)
+      assert.deepEqual([homeOf(dist, 'PRICES_MARK'), homeOf(dist, 'LAZY_MARK').slice(0, 4), read(dist, 'logo.png')], ['shop', 'sub/', 'image'])
+      assert.deepEqual(shipped(project.build()), first)
+    })
+
+    test('the Sass and Less of a page are compiled, unless the tools will do it', () => {
+      const styles = {
+        'app.less': '@wide: 4rpx; .app { .inner { margin: @wide } }',
+        [`${PAGE}.scss`]: `@use '../../theme'; .page { .inner { color: theme.$main } }`,
+        '_theme.scss': '$main: teal;',
+      }
+      const dist = setUp(bundler, styles).build()
+      mentions(stylesOf(dist, PAGE), /\.app \.inner \{\s*margin: 4rpx/, /\.page \.inner \{\s*color: teal/)
+      assert.deepEqual(files(dist).filter(file => /\.(scss|less)$/.test(file)), [])
+
+      const byTools = setUp(bundler, styles)
+      write(byTools.dir, projectFile({ useCompilerPlugins: ['sass', 'less'] }, { miniprogramRoot: 'dist/' }))
+      assert.deepEqual(files(byTools.build()).filter(file => /ss$/.test(file)), ['_theme.scss', 'app.less', `${PAGE}.scss`])
+    })
+
+    test("the source may be the project's root, and what others put in the output stays", t => {
+      const project = setUp(bundler, { 'app.js': `App({ load: () => import('./lazy.js') })`, 'lazy.js': 'export const a = 1', 'a.png': 'image' }, '.')
+      const first = tree(project.build())
+      assert.deepEqual(Object.keys(first).filter(file => /config|package|^dist/.test(file)), [])
+      assert.deepEqual(tree(project.build()), first)
+      launch(t, project.dist)
+      if (name === 'Vite') return // which empties its output
+      write(project.dist, { 'notes.txt': 'mine', 'package.json': '{}', 'app.js': `${first['app.js']}// an edit` })
+      assert.deepEqual(tree(project.build(), ['notes.txt', 'package.json', 'app.js']), { 'notes.txt': 'mine', 'package.json': '{}', 'app.js': first['app.js'] })
+    })
+
+    test('errors fail the build', () => {
+      const missing = setUp(bundler, appJson({ pages: ['pages/gone'] })).run()
+      const awaiting = setUp(bundler, { 'app.js': 'await 1; App({})' }).run()
+      const misspelt = setUp(bundler, {}).run({ budgte: 1 })
+      assert.deepEqual([missing, awaiting, misspelt].map(run => run.status), [1, 1, 1])
+      mentions(missing.output, 'pages/gone has no script', 'app.json:1')
+      mentions(awaiting.output, 'top-level await in app.js')
+      mentions(misspelt.output, /unknown key .?budgte.? in the plugin's options/, /did you mean .?budget/)
+    })
+
+    test('watch mode follows markup, Sass, scripts and new pages', async t => {
+      const project = setUp(bundler, { ...WECHATS_WAYS, [`${PAGE}.scss`]: `@use 'theme'; .a { color: theme.$main }`, 'pages/i/_theme.scss': '$main: teal;' })
+      const { dist } = project, watcher = project.watch()
+      t.after(watcher.stop)
+      const follows = (sources, mark) => {
+        write(project.dir, under('src', sources))
+        return watcher.until(() => assert.equal(homesOf(dist, mark).length, 1))
+      }
+      await follows({}, 'LAZY_MARK')
+      await follows({ [`${PAGE}.wxml`]: 'MARKUP_MARK' }, 'MARKUP_MARK')
+      await follows({ 'pages/i/_theme.scss': '$main: olive;' }, 'olive')
+      await follows({ 'lazy.js': `export const mark = 'EDITED_MARK'` }, 'EDITED_MARK')
+      await follows({ 'shop/rate.js': `exports.value = 'RATE_MARK'` }, 'RATE_MARK')
+      await follows({ ...unit('pages/new', `Page({ mark: 'NEW_MARK' })`), 'app.json': WECHATS_WAYS['app.json'].replace('["', '["pages/new","') }, 'NEW_MARK')
+      assert.deepEqual(homesOf(dist, 'LAZY_MARK'), [])
+      assert.doesNotMatch(watcher.printed.stderr, /warning/)
+    })
+  })
+}
+
+test('Vite: TypeScript, the CSS and JSON of lazy code, and public files', async t => {
+  const project = setUp(BUNDLERS.Vite, {
+    'app.ts': `const ask = (): Promise<unknown> => require.async<unknown>('./later'); App({ ask, load: () => import('./lazy.ts') })`,
+    'later.ts': `export const later: number = 5`,
+    'lazy.ts': `import './lazy.css'; import cities from './cities.json'; export const first: string = cities[0]`,
+    'lazy.css': '.lazy { color: red }',
+    'cities.json': '["CITY_MARK"]',
+  })
+  write(project.dir, { 'public/icon.png': 'image' })
+  const dist = project.build(), { app } = launch(t, dist)
+  assert.deepEqual([(await app.ask()).later, (await app.load()).first, exists(dist, 'icon.png')], [5, 'CITY_MARK', true])
+  mentions(stylesOf(dist, PAGE), '.lazy')
+  assert.deepEqual(homesOf(dist, 'CITY_MARK').map(root => root.slice(0, 4)), ['sub/'])
+})
+
+test('Rolldown: an output that was placed in place before is taken over', t => {
+  const project = setUp(BUNDLERS.Rolldown, {})
+  write(project.dist, { ...appJson(), 'app.js': `App({ load: () => import('./old.js') })`, 'old.js': `export const mark = 'OLD_MARK'`, ...unit(PAGE, 'Page({})') })
+  succeeds(['place', project.dist])
+  assert.deepEqual(homesOf(project.build(), 'OLD_MARK'), [])
+  launch(t, project.dist)
+})

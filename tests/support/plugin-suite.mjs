@@ -1,0 +1,139 @@
+// What every framework's plugin must do. Each has a test file of its own, so that their builds run side by side.
+import assert from 'node:assert/strict'
+import fs from 'node:fs'
+import { SourceMap } from 'node:module'
+import path from 'node:path'
+import { before, describe, test } from 'node:test'
+import { assertEdition } from './editions.mjs'
+import { run, sample, stylesOf } from './frameworks.mjs'
+import { exists, files, holders, homeOf, homesOf, mentions, read, scratch, subpackages, succeeds, tree, write } from './index.mjs'
+
+export const HOME = 'pages/home/index'
+export const ABOUT = 'pages/about/index'
+const BILL = '合计 42#1+4#2'
+
+/**
+ *   build, watch   Node's arguments for each mode; `env` goes with both
+ *   out, watchOut  the framework's usual directories
+ *   more           adds tests, given a function that returns the placed build
+ */
+export function testPlugin(title, { name, env, build, out, watch, watchOut = out, hasIndependent, importsStyles = true, more }) {
+  describe(`${title}: a build`, () => {
+    let placed, printed, project
+    before(() => {
+      project = sample(name)
+      write(project.dir, { 'vpt.config.json': '{ "mainBudget": 2000000, "report": "size.html" }' })
+      const { status, output } = project.run(build, { mainBudget: 0 }, env)
+      assert.equal(status, 0, output)
+      printed = output
+      placed = path.join(project.dir, out)
+    })
+
+    test('import() downloads a subpackage, fails offline, and shares its modules with the pages', async t => {
+      let isOffline = true
+      const app = run(t, placed, { failDownload: () => isOffline })
+      mentions(await app.open(HOME), 'idle')
+      assert.deepEqual(app.stats.failedDownloads, [])
+      mentions(await app.tap(), 'offline')
+      isOffline = false
+      mentions(await app.tap(), BILL)
+      mentions(await app.open(ABOUT), 'count 11')
+      for (const mark of ['BILL_MARK', 'MONEY_MARK']) assert.match(homeOf(placed, mark), /^sub\//)
+      assertEdition(placed, 2018)
+    })
+
+    test('what the pages of one subpackage share lies there, and runs once', async t => {
+      const app = run(t, placed)
+      mentions(await app.open('shop/one/index'), 'STOCK_MARK 1')
+      mentions(await app.open('shop/two/index'), 'STOCK_MARK 2')
+      assert.equal(homeOf(placed, 'STOCK_MARK'), 'shop')
+    })
+
+    if (importsStyles) test('the styles of lazy code arrive', () => mentions(stylesOf(placed, HOME), '.lazy-bill', '.app-wide'))
+
+    test("the plugin's options win over vpt.config.json, and pages move", () => {
+      assert.match(homeOf(placed, 'ABOUT_MARK'), /^pages/)
+      mentions(read(project.dir, 'size.html'), 'src/lazy/bill.js')
+    })
+
+    test('a source map leads from lazy code to its source', () => {
+      const [script] = holders(placed, 'BILL_MARK'), lines = read(placed, script).split('\n')
+      const line = lines.findIndex(text => text.includes('BILL_MARK'))
+      const found = new SourceMap(JSON.parse(read(placed, `${script}.map`))).findEntry(line, lines[line].indexOf('BILL_MARK') - 1)
+      assert.match(`${found.originalSource}:${found.originalLine + 1}`, /lazy.bill\.js:7$/)
+    })
+
+    test('it prints the summary and no warning, leaves no staging directory, and can be asked why', () => {
+      mentions(printed, 'Costliest import()')
+      assert.doesNotMatch(printed, /warning: |info: /)
+      assert.deepEqual(fs.readdirSync(path.dirname(placed)).filter(entry => entry.includes('.vpt')), [])
+      mentions(succeeds(['why', 'src/lazy/bill.js', placed]).stdout, homeOf(placed, 'BILL_MARK'))
+    })
+
+    if (hasIndependent) {
+      test('an independent subpackage starts, and imports, without the main package', async t => {
+        const app = run(t, placed, { startsAlone: true })
+        mentions(await app.open('solo/page/index'), 'idle')
+        mentions(await app.tap(), 'SOLO_MARK')
+        assert.deepEqual(app.stats.downloads.map(download => download.package), ['solo'])
+        assert.deepEqual(homesOf(placed, 'SOLO_MARK'), ['solo'])
+      })
+    }
+    more?.(() => placed)
+  })
+
+  test(`${title}: an error of vpt's fails the build, and leaves no app`, () => {
+    const project = sample(name), { status, output } = project.run(build, { keepInMain: 'nothing/here' }, env)
+    assert.notEqual(status, 0)
+    mentions(output, '`nothing/here` in `keepInMain` matches nothing')
+    assert.equal(exists(project.dir, `${out}/app.js`), false)
+  })
+
+  test(`${title}: in watch mode a rebuild changes only what it must, and an error keeps the last app`, async t => {
+    const project = sample(name), placed = path.join(project.dir, watchOut), watcher = project.watch(watch, env)
+    t.after(watcher.stop)
+    const edit = (file, from, to) => write(project.dir, { [file]: read(project.dir, file).replace(from, to) })
+    const written = () => Object.fromEntries(files(placed).map(file => [file, fs.statSync(path.join(placed, file)).mtimeMs]))
+    const shows = text => watcher.until(async () => {
+      const app = run(t, placed)
+      await app.open(HOME)
+      mentions(await app.tap(), text)
+    })
+    await shows(BILL)
+
+    // Taro's first rebuild differs from its first build.
+    edit('src/lazy/words/zh.js', '合计', '共计')
+    await shows('共计 42')
+    const earlier = written()
+    edit('src/lazy/words/zh.js', '共计', '总共')
+    await shows('总共 42')
+    const changed = Object.entries(written()).filter(([file, time]) => earlier[file] !== time && file.endsWith('.js'))
+    assert.deepEqual(changed.map(([file]) => file), holders(placed, '总共'))
+
+    const good = tree(placed)
+    write(project.dir, { 'vpt.config.json': '{ "budgte": 1 }' })
+    edit('src/lazy/words/zh.js', '总共', '一共')
+    await watcher.until(() => mentions(watcher.printed.stdout + watcher.printed.stderr, 'did you mean `budget`'))
+    assert.deepEqual(tree(placed), good)
+    write(project.dir, { 'vpt.config.json': '{}' })
+    await shows('一共 42')
+  })
+}
+
+/** Builds without the plugin, and returns a copy of the output. */
+export function stockBuild({ name, env, build, out }, files = {}) {
+  const project = sample(name), copy = scratch()
+  write(project.dir, files)
+  const { status, output } = project.run(build, {}, { ...env, STOCK: '1' })
+  assert.equal(status, 0, output)
+  fs.cpSync(path.join(project.dir, out), copy, { recursive: true })
+  return copy
+}
+
+/** `vpt place` must name the plugin, and still move the page that can move. */
+export async function assertStockMoves(t, stock, plugin) {
+  const placed = scratch(), { stderr } = succeeds(['place', stock, '--out', placed, '--main-budget', '0'])
+  mentions(stderr, 'info: ', plugin)
+  assert.ok(subpackages(placed).some(({ root, pages }) => pages.some(page => `${root}/${page}` === ABOUT)))
+  mentions(await run(t, placed).open(ABOUT), 'ABOUT_MARK', 'count 1')
+}
