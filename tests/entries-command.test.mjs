@@ -26,6 +26,16 @@ test('every kind of entry, and nothing else', () => {
   assert.deepEqual(tree(dir), before)
 })
 
+test('the targets of require.async, from any script and in each spelling', () => {
+  const dir = project({
+    ...appJson({ resolveAlias: { '~/*': '/*' } }),
+    'app.js': `import './lib/ask.tsx'; require('./bundled.js'); require.async('shop/a'); require.async('./missing.js')`,
+    'lib/ask.tsx': `export const ask = <b id={require.async('~/shop/b.js') as never} />; require('../shop/c', () => {})`,
+    'bundled.js': '', 'shop/a.js': '', 'shop/b.ts': '', 'shop/c.js': '',
+  })
+  assert.deepEqual(Object.entries(entries(dir)).slice(2), [['shop/a', 'dist/shop/a.js'], ['shop/b', 'dist/shop/b.ts'], ['shop/c', 'dist/shop/c.js']])
+})
+
 test('TypeScript sources, but not declarations', () => {
   const dir = project({ ...appJson({ workers: 'workers' }), 'app.ts': 'App<{}>({})', [`${PAGE}.ts`]: '', 'workers/w.ts': '', 'workers/types.d.ts': '' })
   assert.deepEqual(entries(dir), { app: 'dist/app.ts', [PAGE]: `dist/${PAGE}.ts`, 'workers/w': 'dist/workers/w.ts' })

@@ -1,13 +1,12 @@
 // vpt/vite, with each bundler that it serves.
 import assert from 'node:assert/strict'
 import { spawnSync } from 'node:child_process'
-import fs from 'node:fs'
 import path from 'node:path'
 import { describe, test } from 'node:test'
 import { assertEdition } from './support/editions.mjs'
 import { stylesOf } from './support/frameworks.mjs'
-import { PAGE, ROOT, appJson, component, exists, files, homeOf, homesOf, launch, mentions, plain, projectFile, read, scratch, shipped, succeeds, tree, unit, write } from './support/index.mjs'
-import { installVpt } from './support/install.mjs'
+import { PAGE, appJson, component, exists, files, homeOf, homesOf, launch, mentions, plain, projectFile, read, scratch, shipped, succeeds, tree, unit, write } from './support/index.mjs'
+import { installVpt, linkPackages } from './support/install.mjs'
 import { keepRunning } from './support/watch.mjs'
 
 const plugin = `import vpt from 'vpt/vite'\nconst plugins = [vpt(JSON.parse(process.env.OPTIONS ?? '{}'))]\n`
@@ -26,7 +25,7 @@ function setUp({ args, config }, sources, sourceDir = 'src') {
   const dir = scratch('我的 app')
   write(dir, { 'package.json': '{}', ...config, ...under(sourceDir, { ...appJson(), 'app.js': 'App({})', ...unit(PAGE, 'Page({})'), ...sources }) })
   installVpt(dir)
-  for (const name of ['vite', 'rolldown', 'rollup', 'sass', 'less']) fs.symlinkSync(path.join(ROOT, 'node_modules', name), path.join(dir, 'node_modules', name), 'junction')
+  linkPackages(dir, ['vite', 'rolldown', 'rollup', 'sass', 'less'])
   const run = (options = {}) => {
     const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd: dir, encoding: 'utf8', env: { ...process.env, OPTIONS: JSON.stringify(options) } })
     return { status, output: stdout + stderr }
@@ -137,7 +136,7 @@ for (const [name, bundler] of Object.entries(BUNDLERS)) {
       await follows({ 'lazy.js': `export const mark = 'EDITED_MARK'` }, 'EDITED_MARK')
       await follows({ 'shop/rate.js': `exports.value = 'RATE_MARK'` }, 'RATE_MARK')
       await follows({ ...unit('pages/new', `Page({ mark: 'NEW_MARK' })`), 'app.json': WECHATS_WAYS['app.json'].replace('["', '["pages/new","') }, 'NEW_MARK')
-      assert.deepEqual(homesOf(dist, 'LAZY_MARK'), [])
+      await watcher.until(() => assert.deepEqual(homesOf(dist, 'LAZY_MARK'), []))
       assert.doesNotMatch(watcher.printed.stderr, /warning/)
     })
   })

@@ -1,11 +1,11 @@
 // The files and commands of docs/recipes.md, taken from that page.
 import assert from 'node:assert/strict'
 import { spawnSync } from 'node:child_process'
-import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
 import { assertEdition } from './support/editions.mjs'
 import { BINARY, ROOT, files, homeOf, launch, read, scratch, shipped, unit, write } from './support/index.mjs'
+import { installVpt, linkPackages } from './support/install.mjs'
 
 const HOME = 'pages/home/index'
 const SECTIONS = Object.fromEntries(read(ROOT, 'docs/recipes.md').replaceAll('\r\n', '\n').split(/^## /m).map(text => [text.split('\n')[0], text]))
@@ -17,7 +17,8 @@ const filesIn = section => Object.fromEntries([...SECTIONS[section].matchAll(/^`
 function follow(recipe, more = {}) {
   const dir = scratch('my app')
   write(dir, { ...filesIn('The app'), ...filesIn(recipe), ...more })
-  fs.symlinkSync(path.join(ROOT, 'node_modules'), path.join(dir, 'node_modules'), 'junction')
+  installVpt(dir)
+  linkPackages(dir, ['.bin', recipe.toLowerCase()])
   return dir
 }
 
@@ -34,7 +35,8 @@ function build(recipe, dir) {
 
 const GROWN = {
   'src/app.json': JSON.stringify({ pages: [HOME], subpackages: [{ root: 'shop', pages: ['cart'] }] }),
-  'src/app.js': `import { state } from './state.js'; export default { state }`,
+  'src/app.js': `import { state } from './state.js'; export default { state, ask: () => require.async('/shop/prices.js') }`,
+  'src/shop/prices.js': 'export const tea = 12',
   'src/state.js': 'export const state = { items: 3 }',
   'src/logo.png': 'image',
   'src/shop/cart.wxss': '.cart {}',
@@ -61,10 +63,10 @@ for (const recipe of ['Vite', 'Rolldown', 'Rollup', 'esbuild']) {
     assert.deepEqual(shipped(build(recipe, dir)), first)
   })
 
-  test(`${recipe}: subpackages, components, npm components and assets need no change to the build`, async t => {
+  test(`${recipe}: subpackages, components, npm components, require.async and assets need no change to the build`, async t => {
     const dist = build(recipe, follow(recipe, GROWN)), host = launch(t, dist)
     const cart = await host.openPage('shop/cart'), options = [...host.definitions.values()].map(each => each.options)
-    assert.equal(cart.state.items, 3)
+    assert.deepEqual([cart.state.items, (await host.app.ask()).tea], [3, 12])
     assert.ok(cart.state === host.app.state && options.find(each => each.mark).state === host.app.state)
     assert.equal(options.find(each => each.v).v, 7)
     assert.match(homeOf(dist, 'CHART_MARK'), /^sub\//)

@@ -107,11 +107,18 @@ impl Cli {
             Command::Restore { dir, force } => commands::restore::run(dir, *force),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
-                clap_complete::generate(*shell, &mut Self::command(), "vpt", &mut script);
+                clap_complete::generate(*shell, &mut Self::shown_commands(), "vpt", &mut script);
                 report::print(&String::from_utf8(script)?)
             }
             Command::Entries { source } => commands::entries::run(source),
             Command::Plugin(args) => commands::plugin::run(args),
         }
+    }
+
+    /// clap_complete would offer the hidden commands too.
+    fn shown_commands() -> clap::Command {
+        let all = Self::command();
+        let shown = all.get_subcommands().filter(|command| !command.is_hide_set()).cloned();
+        clap::Command::new("vpt").version(env!("CARGO_PKG_VERSION")).subcommands(shown)
     }
 }

@@ -24,3 +24,8 @@ export function installVpt(dir) {
   fs.mkdirSync(bin, { recursive: true })
   fs.copyFileSync(BINARY, path.join(bin, path.basename(BINARY)), fs.constants.COPYFILE_FICLONE)
 }
+
+/** Lends the project at `dir` some of this repository's packages. */
+export function linkPackages(dir, names) {
+  for (const name of names) fs.symlinkSync(path.join(ROOT, 'node_modules', name), path.join(dir, 'node_modules', name), 'junction')
+}

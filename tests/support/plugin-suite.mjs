@@ -98,6 +98,7 @@ export function testPlugin(title, { name, env, build, out, watch, watchOut = out
       const app = run(t, placed)
       await app.open(HOME)
       mentions(await app.tap(), text)
+      assert.ok(!exists(placed, 'vpt-staging'), 'vpt is still writing')
     })
     await shows(BILL)
 

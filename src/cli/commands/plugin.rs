@@ -16,12 +16,16 @@ use crate::cli::args::{PlaceOptions, PluginArgs};
 use crate::cli::config::Config;
 use crate::cli::watch::Watcher;
 use crate::host::PROJECT_FILE;
+use crate::input::manifest::Manifest;
 use crate::input::tools::{Location, ProjectFile, Tools};
 use crate::input::{CONFIG_NAME, Project};
 use crate::place::sources::Sources;
 use crate::report;
 use crate::store::{self, Destination, Target, Workspace};
 use crate::syntax::json::Json;
+
+/// The plugin writes it into the build.
+const MANIFEST_NAME: &str = "vpt-manifest.json";
 
 #[derive(Deserialize)]
 #[serde(tag = "command", rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -166,6 +170,8 @@ impl<'a> Server<'a> {
         let mut input = self.read_unbundled(dirs)?;
         let workspace = Workspace::open(&dirs.build, &self.files)?;
         input.append(&mut workspace.unplaced()?.0);
+        let manifest = input.get(MANIFEST_NAME).and_then(|file| Manifest::parse(file, &input));
+        manifest.context("the plugin has not described the build")?;
         let config = self.read_config(dirs, &input)?;
         let mut target = Target::open(workspace, &config.destination, &self.files)?;
         target.adopt_strangers(&mut input);

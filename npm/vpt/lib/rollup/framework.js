@@ -47,6 +47,10 @@ function frameworkPlugin(framework) {
       output ??= new Output({ root, options, isWatching: this.meta.watchMode })
       await output.placer.begin()
     },
+    // Rollup would take a component for lazy code, and so leave what it shares with its parent in the parent's file.
+    moduleParsed({ id }) {
+      if (isUnit(id)) this.emitFile({ type: 'chunk', id })
+    },
     outputOptions(given) {
       const redirected = output.redirect(given)
       if (output.dirs) framework.onStaging?.(output.dirs)
@@ -96,7 +100,7 @@ function chunking({ manualChunks, chunkFileNames }, { support, isUnit, moreChunk
       if (!chunks) {
         /** @type {ChunkOf} */
         const chunkOf = module => original(module, graph)
-        const entries = [...graph.getModuleIds()].filter(module => graph.getModuleInfo(module)?.isEntry)
+        const entries = [...graph.getModuleIds()].filter(module => graph.getModuleInfo(module)?.isEntry && !isUnit?.(module))
         chunks = new Map(moreChunks?.(graph, chunkOf))
         for (const module of staticClosure(entries, graph.getModuleInfo)) chunks.set(module, chunks.get(module) ?? chunkOf(module))
         names = new Set(chunks.values())

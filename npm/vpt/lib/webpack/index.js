@@ -65,7 +65,7 @@ function describe(compilation, written, root) {
   for (const chunk of compilation.chunks) {
     const modules = compilation.chunkGraph.getChunkModules(chunk).flatMap(parts)
     /** @type {[string, number][]} */
-    const inputs = modules.map(module => [nameIn(root, module.nameForCondition() ?? root), module.size('javascript')])
+    const inputs = modules.map(module => [nameIn(root, module.nameForCondition() ?? root), Math.round(module.size('javascript'))])
     for (const file of [...chunk.files].filter(name => name.endsWith('.js'))) {
       chunks[file] = { isScript: true, inputs: inputs.filter(([name]) => name) }
     }
