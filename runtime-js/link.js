@@ -7,6 +7,7 @@ import { importModule } from './dynamic.js'
 import { LINKED } from './evaluate.js'
 import { createModuleNamespace } from './namespace.js'
 import { register } from './registration.js'
+import { retry } from './retry.js'
 import { requireById } from './sync.js'
 import { capsuleOf } from './transport.js'
 import { unload } from './unload.js'
@@ -56,6 +57,7 @@ function instantiate([id, [dependencyIds, declare, traits = {}]]) {
   }
   if (FEATURES.lazy) record.wake = () => wake(record)
   if (FEATURES.unload) record.unload = unload
+  if (FEATURES.retry) record.retry = retry
   if (FEATURES.register) record.register = register
   if (FEATURES.commonjs) record.expose = exports => expose(record, exports)
   if (FEATURES.require) record.require = requireById
@@ -64,10 +66,8 @@ function instantiate([id, [dependencyIds, declare, traits = {}]]) {
   const { setters = [], execute } = declare((valuesOrSlot, value) => publish(record, valuesOrSlot, value), record)
   record.execute = execute
   if (FEATURES.hoist && traits.hoists) {
-    const body = execute()
-    const paused = body.next()
-    if (FEATURES.await && traits.awaits) hoisting = paused
-    record.execute = () => body.next()
+    record.start = execute
+    prepare(record)
   }
   records.set(id, record)
 
@@ -84,6 +84,18 @@ function instantiate([id, [dependencyIds, declare, traits = {}]]) {
         setter(source.slots, source)
       })
   }
+}
+
+/**
+ * Runs a module that can be read early up to its `yield`, where its functions exist.
+ * @param {ModuleRecord} record
+ */
+export function prepare(record) {
+  const start = record.start
+  const body = start()
+  const paused = body.next()
+  if (FEATURES.await && record.traits.awaits) hoisting = paused
+  record.execute = () => body.next()
 }
 
 /**

@@ -12,6 +12,7 @@ declare const FEATURES: Record<
   | 'namespace'
   | 'order' // defer or lazy
   | 'require' // lazy code that is CommonJS, or requires other lazy code
+  | 'retry' // hotcode split
   | 'unload'
   | 'register', // registration that the shell completes
   boolean
@@ -91,6 +92,8 @@ interface ModuleRecord {
   slots: unknown[]
   subscribers: Map<ModuleRecord, NonNullable<Setter>>
   execute: () => any
+  /** The generator function of a module that hoists. */
+  start: () => Generator
   /** One for each slot, in a module that can be read before it has finished. They throw in a dead zone. */
   readers?: (() => unknown)[]
   namespace?: any
@@ -123,6 +126,7 @@ interface ModuleRecord {
   deferred: () => unknown
   wake: () => void
   unload: (namespace: unknown) => void
+  retry: (isCured: (error: unknown) => boolean) => void
   register: (registrar: Function) => Function
   expose: (exports: any) => void
   require: (id: string) => any

@@ -2,11 +2,14 @@
 
 mod base;
 pub mod cli;
+mod graph;
 mod host;
 mod hotcode;
 mod input;
+mod mover;
 mod place;
 mod report;
+mod scan;
 mod store;
 mod syntax;
 

@@ -33,7 +33,7 @@ for (const command of Object.keys(COMMANDS)) {
   })
 
   test(`${command}: a refused build makes no directory`, () => {
-    const dir = project({ ...FILES, 'broken.js': 'export const = 1' }), out = scratch()
+    const dir = project({ ...FILES, 'app.js': `import './broken.js';${FILES['app.js']}`, 'broken.js': 'export const = 1' }), out = scratch()
     refuses(dir, args(command, dir, '--out', out), 'broken.js')
     assert.ok(!exists(out))
   })

@@ -99,6 +99,6 @@ test('instrument is an alias, and the output does not depend on the directory', 
 })
 
 test('a syntax error is refused with its file', () => {
-  const dir = project({ ...APP, 'broken.js': 'export const = 1' })
+  const dir = project({ 'app.js': `import './broken.js'; App({})`, 'broken.js': 'export const = 1' })
   refuses(dir, ['hotcode', 'slot', dir], 'broken.js')
 })

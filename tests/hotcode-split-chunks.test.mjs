@@ -5,7 +5,7 @@ import path from 'node:path'
 import { test } from 'node:test'
 import { parse } from 'acorn'
 import { BUNDLERS, bundle } from './support/bundlers.mjs'
-import { bulk, bulkText, collect, hotcode, misses, thrownBy, train, trained } from './support/hotcode.mjs'
+import { bulk, bulkText, hotcode, misses, thrownBy, train, trained } from './support/hotcode.mjs'
 import { BUDGET, PAGE, appJson, holders, homeOf, launch, packages, place, project, read, scratch, scripts, tree, unit, write } from './support/index.mjs'
 
 const cold = name => `export function ${name}() { return ${bulk(name.toUpperCase() + '_MARK')} }`
@@ -89,11 +89,7 @@ test('with nothing to move, nothing downloads', async t => {
 test('more cold code than one package holds', async t => {
   const big = i => `f${i}() { return '${'x'.repeat(BUDGET / 8)}'.length + ${i} }`, count = 12
   const files = { 'app.js': `import { ready } from 'vpt:runtime'; App({ ready, ${Array.from({ length: count }, (_, i) => big(i))} })` }
-  // Too large to place, so the profile is of Node.
-  const large = project(files), slotted = hotcode('slot', large)
-  write(slotted, { 'app.cjs': `const App = () => {}, ready = 0;${read(slotted, 'app.js').replace(/import .*?'vpt:runtime'/, '')}` })
-  const log = spawnSync(process.execPath, [path.join(slotted, 'app.cjs')], { encoding: 'utf8', timeout: 60_000 }).stdout
-  const out = place(hotcode('split', large, '--profile', collect(log))), { app } = launch(t, out)
+  const out = place(await trained('split', project(files), () => {})), { app } = launch(t, out)
   assert.ok(packages(out).bytes.get('') < 50_000)
   await app.ready()
   assert.deepEqual([app.f0(), app.f11()], [BUDGET / 8, BUDGET / 8 + 11])

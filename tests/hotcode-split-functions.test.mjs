@@ -95,6 +95,7 @@ test('a loaded function costs one extra call', async t => {
   for (const built of [dir, await trained('split', dir, () => {})]) {
     const { app } = launch(t, place(built), { prelude: 'Error.stackTraceLimit = 100' })
     await app.ready()
+    app.depth() // The first call fills the table.
     depths.push(app.depth())
   }
   assert.equal(depths[1], depths[0] + 1)

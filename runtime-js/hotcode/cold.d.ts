@@ -1,3 +1,2 @@
-// vpt generates this module: an installer for each chunk that was split.
-declare const installers: Installer[]
-export default installers
+// vpt generates this module. It imports the cold part of each chunk, and calls `arrive` with them.
+export {}

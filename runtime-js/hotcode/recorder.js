@@ -1,7 +1,11 @@
 // Records which blocks of a chunk run, and prints them. src/hotcode/lines.rs reads the format.
-// Each instrumented chunk has its own copy, so that it works wherever it is loaded.
+
+import { reportMiss } from './error.js'
 
 const DIGITS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_'
+
+/** A holder has a probe for each letter. */
+const PROBES_IN_HOLDER = 52
 
 /** Consoles cut long lines short. */
 const PART_LENGTH = 800
@@ -15,38 +19,74 @@ function checksum(text) {
   return 1000000 + sum
 }
 
-/**
- * @param {string} header the start of each line, which names the chunk
- * @param {number} count
- * @param {string} preset the blocks that count as run from the start
- * @param {string} fingerprints of its functions, sent with the first report only
- * @param {string} url
- * @param {() => unknown[]} readProbes the variable of each other block, in order
- */
-export function record(header, count, preset, fingerprints, url, readProbes) {
-  // Math.random would disturb an app that seeds it.
-  const run = Date.now().toString(36)
-  let reported = ''
-
-  reporter(url).chunks.push(() => {
-    const probes = readProbes()
-    let bits = ''
-    let next = 0
-    for (let block = 0; block < count; block += 6) {
-      let digit = DIGITS.indexOf(preset[block / 6] || 'A')
-      for (let bit = 0; bit < 6; bit++) if (!((digit >> bit) & 1) && probes[next++]) digit |= 1 << bit
-      bits += DIGITS[digit]
+/** @param {string} url where to post the lines, if anywhere */
+export function recorder(url) {
+  /**
+   * Starts to record a chunk, and returns the holders of its probes.
+   * @param {string} chunk its ID and hash
+   * @param {number} count of its blocks
+   * @param {string} preset the blocks that have no probe, and count as run
+   * @param {string} fingerprints of its functions, sent with the first report only
+   * @param {number} [first] the number of its block 0, if a block that runs is to log an error
+   */
+  return (chunk, count, preset, fingerprints, first) => {
+    /** Six blocks to a number. */
+    const ran = Array.from({ length: (count + 5) / 6 }, (_, index) => DIGITS.indexOf(preset[index] || 'A'))
+    const holders = [{}]
+    let probes = 0
+    for (let block = 0; block < count; block++) {
+      const index = (block / 6) | 0
+      const bit = 1 << (block % 6)
+      if (ran[index] & bit) continue
+      if (probes === PROBES_IN_HOLDER) {
+        holders.push({})
+        probes = 0
+      }
+      onFirstRead(holders[holders.length - 1], DIGITS[probes++], () => {
+        ran[index] |= bit
+        if (first !== undefined) reportMiss(first + block, `of ${chunk.split(':')[0]} ran, but is cold in the profile`)
+      })
     }
-    if (bits === reported) return []
-    const report = `${count}.${bits}.${reported ? '' : fingerprints}`
-    reported = bits
-    const start = `${header}:${run}:${checksum(report)}`
-    const parts = Math.ceil(report.length / PART_LENGTH)
-    const lines = []
-    for (let part = 0; part < parts; part++)
-      lines.push(`${start}:${part + 1}/${parts}:${report.substr(part * PART_LENGTH, PART_LENGTH)};`)
-    return lines
+
+    // Math.random would disturb an app that seeds it.
+    const start = `vpt-hotcode:1:${chunk}:${Date.now().toString(36)}`
+    let reported = ''
+    reporter(url).chunks.push(() => {
+      const bits = ran.map(digit => DIGITS[digit]).join('')
+      const lines = bits === reported ? [] : toLines(start, `${count}.${bits}.${reported ? '' : fingerprints}`)
+      reported = bits
+      return lines
+    })
+    return holders
+  }
+}
+
+/**
+ * @param {object} holder
+ * @param {string} key
+ * @param {() => void} notice
+ */
+function onFirstRead(holder, key, notice) {
+  Reflect.defineProperty(holder, key, {
+    configurable: true,
+    get() {
+      Reflect.defineProperty(holder, key, { value: 1 })
+      notice()
+    },
   })
+}
+
+/**
+ * @param {string} start
+ * @param {string} report
+ */
+function toLines(start, report) {
+  const sum = checksum(report)
+  const length = Math.ceil(report.length / PART_LENGTH)
+  return Array.from(
+    { length },
+    (_, part) => `${start}:${sum}:${part + 1}/${length}:${report.substr(part * PART_LENGTH, PART_LENGTH)};`,
+  )
 }
 
 /**

@@ -1,4 +1,4 @@
-// The main package's side of a split build: it fetches the cold code, and reports each call that comes before it.
+// The main package's side of a split build: it fetches the cold code, and deals with each call that comes before it.
 
 import { reportMiss } from './error.js'
 
@@ -12,10 +12,10 @@ let isTelling = false
 /** @type {Set<(error: HotcodeError) => void>} */
 const listeners = new Set()
 
-/** What to do when the cold code arrives: mostly, hand it the variables of a chunk. @type {(() => void)[]} */
-const installers = []
+/** @type {(() => void)[]} */
+const onArrival = []
 
-/** @type {Installer[] | undefined} */
+/** For each chunk, what fills its table. @type {((table: Table, values: unknown[]) => void)[] | undefined} */
 let cold
 
 /** @type {Promise<void> | undefined} */
@@ -29,10 +29,7 @@ function load(attempt) {
   clearTimeout(timer)
   if (loading) return loading
   loading = import('./cold.js').then(
-    arrived => {
-      cold = arrived.default
-      for (const install of installers) install()
-    },
+    () => {},
     error => {
       loading = undefined
       if (attempt < RETRIES)
@@ -46,6 +43,24 @@ function load(attempt) {
 /** @param {number} attempt */
 function loadInBackground(attempt) {
   load(attempt).catch(() => {})
+}
+
+/**
+ * Called by cold.js, which an `import()` of untrained code may also bring in.
+ * @param {Part[]} parts
+ * @param {object} helpers
+ */
+export function arrive(parts, helpers) {
+  cold = parts.map(part => (table, values) => part(table, helpers, values))
+  // Once placed, this module has a way into the registry. A module that a miss has stopped may now run again.
+  const { retry } = /** @type {any} */ (import.meta)
+  if (retry) retry(isMiss)
+  for (const action of onArrival) action()
+}
+
+/** @param {any} error */
+function isMiss(error) {
+  return !!error && error.name === 'HotcodeError'
 }
 
 export function ready() {
@@ -69,37 +84,70 @@ async function tell(listener, error) {
   isTelling = true
   try {
     listener(error)
-  } catch (/** @type {any} */ failure) {
-    if (cold || !failure || failure.name !== 'HotcodeError') console.error(failure)
-    else installers.push(() => tell(listener, error))
+  } catch (failure) {
+    if (cold || !isMiss(failure)) console.error(failure)
+    else onArrival.push(() => tell(listener, error))
   } finally {
     isTelling = false
   }
 }
 
 /**
+ * A table starts empty, and inherits an entry for each block. That fills it at the first call, or reports a miss.
  * @param {number} index of the chunk in cold.js
  * @param {number} first the number of its block 0
  * @param {number} length
- * @param {string} header the start of a record about it
+ * @param {string} chunk its ID and hash
+ * @returns {Table}
  */
-export function createTable(index, first, length, header) {
-  /** @param {unknown} _ @param {number} block */
-  const missing =
-    (_, block, misses = 0) =>
-    () => {
-      const error = reportMiss(first + block, 'was called before its download')
-      error.record = `${header}:miss:${block};`
-      loadInBackground(0)
-      // A listener may miss in turn, so each function tells of only so many.
-      if (++misses <= MISSES_TOLD && !isTelling) listeners.forEach(listener => tell(listener, error))
-      throw error
-    }
-  const table = /** @type {Table} */ (/** @type {unknown} */ (Array.from({ length }, missing)))
-  table.bind = values => {
-    const install = () => cold && cold[index](table, values())
-    installers.push(install)
-    install()
+export function createTable(index, first, length, chunk) {
+  /** @type {number[]} */
+  const misses = []
+
+  /**
+   * @param {number} block
+   * @param {string} what
+   */
+  const miss = (block, what) => {
+    const error = reportMiss(first + block, what)
+    error.record = `vpt-hotcode:1:${chunk}:miss:${block};`
+    // A listener may miss in turn, so each function tells of only so many.
+    misses[block] = (misses[block] || 0) + 1
+    if (misses[block] <= MISSES_TOLD && !isTelling) listeners.forEach(listener => tell(listener, error))
+    return error
   }
-  return table
+
+  /** @param {number} block */
+  const wait = block => load(0).catch(() => Promise.reject(miss(block, 'was called, and its download failed')))
+
+  /** @type {Table} */
+  const inherited = {
+    wait,
+    bind(values) {
+      this.fill = () => cold && cold[index](this, values())
+      // The chunk may be running for the second time, with new variables.
+      this.fill()
+    },
+    nest(block, values) {
+      const inner = Object.create(inherited)
+      inner.fill = () => this[block](inner, values())
+      return inner
+    },
+    defer(block, args) {
+      const call = () => this[block](...args)
+      return cold ? call() : void wait(block).then(call, () => {})
+    },
+  }
+  for (let block = 0; block < length; block++) {
+    inherited[block] = function (...args) {
+      if (!cold || !this.fill) {
+        loadInBackground(0)
+        throw miss(block, 'was called before its download')
+      }
+      this.fill()
+      return this[block](...args)
+    }
+  }
+  onArrival.push(() => (inherited.wait = undefined))
+  return Object.create(inherited)
 }

@@ -17,10 +17,20 @@ interface HotcodeError extends Error {
   record?: string
 }
 
-/** The moved functions of one chunk, by block. Until they arrive, each reports a miss. */
-type Table = Function[] & { bind: (values: () => unknown[]) => void }
+/** The moved functions of one home, by block: of a chunk, or of one run of a function that holds many. */
+interface Table {
+  [block: number]: (...args: any[]) => unknown
+  /** Puts them in. It is absent until the home can hand its variables over. */
+  fill?: () => void
+  /** Hands over the variables of the chunk. */
+  bind(values: () => unknown[]): void
+  /** Makes the table for a run of the function `block`. */
+  nest(block: number, values: () => unknown[]): Table
+  /** What a cold async function awaits first. It is absent once the cold code has arrived. */
+  wait?: (block: number) => Promise<void>
+  /** Calls a cold event handler, now or after the download. */
+  defer(block: number, args: unknown[]): unknown
+}
 
-/** A cold chunk: it puts its functions in the table, given the variables that they share with the hot chunk. */
-type Factory = (table: Table, helpers: object, values: unknown[]) => void
-
-type Installer = (table: Table, values: unknown[]) => void
+/** The cold part of a chunk. It puts its functions in the table, given the variables that they share with the rest. */
+type Part = (table: Table, helpers: object, values: unknown[]) => void

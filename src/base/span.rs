@@ -40,6 +40,13 @@ impl Span {
         self.start <= other.start && other.end <= self.end
     }
 
+    /// How many of its bytes lie in `others`, which are in order and apart.
+    pub fn overlap_with(self, others: &[Self]) -> u32 {
+        let later = others[others.partition_point(|other| other.end <= self.start)..].iter();
+        let overlapping = later.take_while(|other| other.start < self.end);
+        overlapping.map(|other| other.end.min(self.end) - other.start.max(self.start)).sum()
+    }
+
     pub fn text(self, text: &str) -> &str {
         &text[self.start as usize..self.end as usize]
     }

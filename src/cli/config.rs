@@ -9,6 +9,7 @@ use crate::base::diagnostic::{Diagnostic, closest, project};
 use crate::base::file::File;
 use crate::base::tree::Tree;
 use crate::cli::args::PlaceOptions;
+use crate::cli::hotcode_step::{Command, Step};
 use crate::host;
 use crate::place::Settings;
 use crate::store::Destination;
@@ -18,7 +19,7 @@ use crate::syntax::json::{Field, Json};
 use crate::input::CONFIG_NAME as NAME;
 
 /// npm/vpt/vpt.schema.json describes the same keys, and a test holds the two together.
-const KEYS: [&str; 17] = [
+const KEYS: [&str; 18] = [
     "$schema",
     "out",
     "inPlace",
@@ -36,7 +37,10 @@ const KEYS: [&str; 17] = [
     "report",
     "components",
     "preload",
+    "hotcode",
 ];
+
+const HOTCODE_KEYS: [&str; 6] = ["command", "profile", "include", "exclude", "send", "keepSwitch"];
 
 /// Those that say where and when to write, which for a plugin is the bundler's to say.
 const COMMAND_KEYS: [&str; 7] = ["$schema", "out", "inPlace", "manifest", "dryRun", "watch", "json"];
@@ -50,6 +54,8 @@ pub struct Config {
     pub quiet: bool,
     pub json: bool,
     pub report: Option<PathBuf>,
+    /// What to do to the scripts before they are placed.
+    pub hotcode: Option<Step>,
     pub settings: Settings,
 }
 
@@ -60,15 +66,13 @@ impl Config {
         let name = path.display().to_string();
         let json = Json::parse_lenient(&name, &file.decoded(&name)?)?;
         let overrides = Json::parse_lenient("the plugin's options", flags.plugin_options.as_deref().unwrap_or("{}"))?;
-        check_keys(&json, &KEYS)?;
-        check_keys(&overrides, &KEYS.into_iter().filter(|key| !COMMAND_KEYS.contains(key)).collect::<Vec<_>>())?;
+        check_keys(&json.root(), &KEYS)?;
+        check_keys(&overrides.root(), &KEYS.into_iter().filter(|key| !COMMAND_KEYS.contains(key)).collect::<Vec<_>>())?;
 
         let is_overridden = |key: &str| overrides.root().get(key).value().is_some();
         let get = |key: &str| if is_overridden(key) { overrides.root().get(key) } else { json.root().get(key) };
-        let path_at = |key| {
-            let base = path.parent().filter(|_| !is_overridden(key)).unwrap_or(Path::new(""));
-            optional(&get(key), |field| Ok(base.join(field.string()?.replace('\\', "/"))))
-        };
+        let base_of = |key| path.parent().filter(|_| !is_overridden(key)).unwrap_or(Path::new(""));
+        let path_at = |key| optional(&get(key), |field| file_path(field, base_of(key)));
         let flag_at = |key| get(key).flag();
         let bytes_at = |key, least, most| optional(&get(key), |field| bytes(field, least, most));
         let is_live = flags.watch | flag_at("watch")?;
@@ -85,6 +89,7 @@ impl Config {
             quiet: flags.quiet | flag_at("quiet")?,
             json: flags.json | flag_at("json")?,
             report: flags.report.clone().or(path_at("report")?),
+            hotcode: optional(&get("hotcode"), |field| hotcode(field, base_of("hotcode")))?,
             settings: Settings {
                 preload: get("preload")
                     .members()?
@@ -111,8 +116,8 @@ impl Config {
     }
 }
 
-fn check_keys(settings: &Json, known: &[&str]) -> Result<(), Diagnostic> {
-    let Some((key, field)) = settings.root().members()?.into_iter().find(|(key, _)| !known.contains(key)) else {
+fn check_keys(settings: &Field<'_>, known: &[&str]) -> Result<(), Diagnostic> {
+    let Some((key, field)) = settings.members()?.into_iter().find(|(key, _)| !known.contains(key)) else {
         return Ok(());
     };
     let shown: Vec<_> = known.iter().copied().filter(|key| *key != "$schema").collect();
@@ -136,6 +141,24 @@ fn optional<'a, T>(
     read: impl Fn(&Field<'a>) -> Result<T, Diagnostic>,
 ) -> Result<Option<T>, Diagnostic> {
     field.value().map(|_| read(field)).transpose()
+}
+
+fn file_path(field: &Field<'_>, base: &Path) -> Result<PathBuf, Diagnostic> {
+    Ok(base.join(field.string()?.replace('\\', "/")))
+}
+
+fn hotcode(field: &Field<'_>, base: &Path) -> Result<Step, Diagnostic> {
+    check_keys(field, &HOTCODE_KEYS)?;
+    let profile = || file_path(&field.get("profile"), base);
+    let send = optional(&field.get("send"), Field::string)?.map(str::to_owned);
+    let command = match field.get("command").string() {
+        Ok("slot") => Command::Slot { send, profile: None },
+        Ok("debug") => Command::Slot { send, profile: Some(profile()?) },
+        Ok("split") => Command::Split { profile: profile()? },
+        Ok("remove") => Command::Remove { profile: profile()?, keep_switch: field.get("keepSwitch").flag()? },
+        _ => return Err(field.get("command").expected("\"slot\", \"debug\", \"split\" or \"remove\"")),
+    };
+    Ok(Step { command, include: strings(&field.get("include"))?, exclude: strings(&field.get("exclude"))? })
 }
 
 fn bytes(field: &Field<'_>, least: u64, most: u64) -> Result<u64, Diagnostic> {

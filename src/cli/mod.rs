@@ -4,6 +4,7 @@ mod args;
 mod commands;
 mod config;
 mod hotcode_args;
+mod hotcode_step;
 mod watch;
 
 use std::path::PathBuf;

@@ -21,8 +21,8 @@ const MIN_MOVABLE_BYTES: u32 = 28;
 pub struct Block {
     pub span: Span,
     pub shape: Shape,
-    /// The function that it is the body of.
-    pub function: Option<FunctionInfo>,
+    /// If it is the body of a function.
+    pub function: Option<FunctionKind>,
     pub is_case: bool,
     /// If it is the body of a `catch`, the name of the error.
     pub caught: Option<Span>,
@@ -37,24 +37,22 @@ pub enum Shape {
     /// A statement, in braces or not, where exactly one must stand.
     Statement {
         is_block: bool,
-    },
-    /// An `if` that is the `else` of another.
-    ElseIf {
-        test: Span,
+        /// Where an expression and a comma can be added, to run before all of it.
+        sequence_start: Option<u32>,
     },
     /// The rest of a list, as the runs of statements between its function declarations, which are hoisted out of it.
     Statements {
         runs: Vec<Span>,
     },
-    Expression,
+    Expression {
+        is_parenthesized: bool,
+    },
 }
 
-#[derive(Clone, Copy, Default)]
-pub struct FunctionInfo {
-    pub span: Span,
-    pub is_arrow: bool,
-    pub is_async: bool,
-    pub is_generator: bool,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FunctionKind {
+    Arrow,
+    Other,
 }
 
 impl Block {
@@ -72,11 +70,11 @@ impl Block {
 }
 
 pub fn find(Parsed { module, .. }: &Parsed, text: &str) -> Vec<Block> {
-    let mut finder = Finder::default();
-    module.visit_with(&mut finder);
+    let mut walk = BlockWalk::default();
+    module.visit_with(&mut walk);
     let file = Block { span: Span::whole(text), shape: Shape::File, function: None, is_case: false, caught: None };
-    finder.blocks.sort_by_key(|block| (!block.is_movable(), block.span.start, std::cmp::Reverse(block.span.end)));
-    std::iter::once(file).chain(finder.blocks).collect()
+    walk.blocks.sort_by_key(|block| (!block.is_movable(), block.span.start, std::cmp::Reverse(block.span.end)));
+    std::iter::once(file).chain(walk.blocks).collect()
 }
 
 /// The numbers of `blocks` in the order of the text, outer before inner, without the file's own.
@@ -104,14 +102,14 @@ impl Exits {
 }
 
 #[derive(Default)]
-struct Finder {
+struct BlockWalk {
     blocks: Vec<Block>,
     exits: Exits,
     functions: usize,
     top_level_awaits: usize,
 }
 
-impl Finder {
+impl BlockWalk {
     fn block(&mut self, span: Span, shape: Shape, walk: impl FnOnce(&mut Self)) -> Option<&mut Block> {
         let awaits = self.top_level_awaits;
         walk(self);
@@ -124,15 +122,14 @@ impl Finder {
     }
 
     fn arm(&mut self, statement: &Stmt) {
-        let shape = match statement {
-            Stmt::If(inner) => Shape::ElseIf { test: Span::of(&inner.test) },
-            _ => Shape::Statement { is_block: statement.is_block() },
-        };
-        self.block(Span::of(statement), shape, |finder| statement.visit_with(finder));
+        let shape = Shape::Statement { is_block: statement.is_block(), sequence_start: sequence_start(statement) };
+        self.block(Span::of(statement), shape, |walk| statement.visit_with(walk));
     }
 
     fn operand(&mut self, expr: &Expr) {
-        self.block(Span::of(expr), Shape::Expression, |finder| expr.visit_with(finder));
+        self.block(Span::of(expr), Shape::Expression { is_parenthesized: expr.is_paren() }, |walk| {
+            expr.visit_with(walk)
+        });
     }
 
     fn loop_body(&mut self, body: &Stmt) {
@@ -143,7 +140,7 @@ impl Finder {
 
     fn function(
         &mut self,
-        info: FunctionInfo,
+        kind: FunctionKind,
         parameters: &impl VisitWith<Self>,
         body: &(impl VisitWith<Self> + Spanned),
         statements: Option<&[Stmt]>,
@@ -151,11 +148,11 @@ impl Finder {
         let (exits, span) = (self.exits, Span::of(body));
         self.functions += 1;
         parameters.visit_with(self);
-        let shape = statements.map_or(Shape::Expression, |statements| Shape::Braced {
+        let shape = statements.map_or(Shape::Expression { is_parenthesized: false }, |statements| Shape::Braced {
             start: js::directives(statements).last().map_or(span.start + 1, |last| Span::of(last).end),
         });
-        if let Some(block) = self.block(span, shape, |finder| body.visit_with(finder)) {
-            block.function = Some(info);
+        if let Some(block) = self.block(span, shape, |walk| body.visit_with(walk)) {
+            block.function = Some(kind);
         }
         self.functions -= 1;
         self.exits = exits;
@@ -192,7 +189,7 @@ impl Finder {
     }
 }
 
-impl Visit for Finder {
+impl Visit for BlockWalk {
     fn visit_stmts(&mut self, statements: &[Stmt]) {
         self.statements(statements, false);
     }
@@ -243,7 +240,7 @@ impl Visit for Finder {
         clause.param.visit_with(self);
         let span = Span::of(&clause.body);
         if let Some(block) =
-            self.block(span, Shape::Braced { start: span.start + 1 }, |finder| clause.body.visit_with(finder))
+            self.block(span, Shape::Braced { start: span.start + 1 }, |walk| clause.body.visit_with(walk))
         {
             block.caught = clause.param.as_ref().and_then(Pat::as_ident).map(Span::of);
         }
@@ -274,24 +271,26 @@ impl Visit for Finder {
         }
     }
 
-    fn visit_function(&mut self, function: &Function) {
-        let info = FunctionInfo {
-            span: Span::of(function),
-            is_arrow: false,
-            is_async: function.is_async,
-            is_generator: function.is_generator,
-        };
-        function.body.iter().for_each(|body| self.function(info, &function.params, body, Some(&body.stmts)));
+    fn visit_function(&mut self, Function { params, body, .. }: &Function) {
+        body.iter().for_each(|body| self.function(FunctionKind::Other, params, body, Some(&body.stmts)));
     }
 
-    fn visit_constructor(&mut self, constructor: &Constructor) {
-        let info = FunctionInfo { span: Span::of(constructor), ..FunctionInfo::default() };
-        constructor.body.iter().for_each(|body| self.function(info, &constructor.params, body, Some(&body.stmts)));
+    fn visit_constructor(&mut self, Constructor { params, body, .. }: &Constructor) {
+        body.iter().for_each(|body| self.function(FunctionKind::Other, params, body, Some(&body.stmts)));
     }
 
-    fn visit_arrow_expr(&mut self, arrow: &ArrowExpr) {
-        let info =
-            FunctionInfo { span: Span::of(arrow), is_arrow: true, is_async: arrow.is_async, is_generator: false };
-        self.function(info, &arrow.params, &*arrow.body, arrow.body.as_function_body().map(|body| &body.stmts[..]));
+    fn visit_arrow_expr(&mut self, ArrowExpr { params, body, .. }: &ArrowExpr) {
+        self.function(FunctionKind::Arrow, params, &**body, body.as_function_body().map(|body| &body.stmts[..]));
+    }
+}
+
+/// Where the expression that `statement` evaluates first begins, if a comma can put another before it.
+fn sequence_start(statement: &Stmt) -> Option<u32> {
+    match statement {
+        Stmt::Expr(ExprStmt { expr, .. })
+        | Stmt::Return(ReturnStmt { arg: Some(expr), .. })
+        | Stmt::Throw(ThrowStmt { arg: expr, .. })
+        | Stmt::If(IfStmt { test: expr, .. }) => Some(Span::of(expr).start),
+        _ => None,
     }
 }

@@ -1,4 +1,6 @@
-//! A bundler's output as hotcode sees it: scripts made of numbered blocks.
+//! An app or a bundle as hotcode sees it: scripts made of numbered blocks.
+
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -6,64 +8,113 @@ use rayon::prelude::*;
 use super::blocks::{self, Block};
 use super::filter::{Filter, Protected};
 use super::profile::{ChunkKey, Profile};
-use crate::base::diagnostic::{Diagnostic, hotcode};
-use crate::base::file::File;
+use crate::base::diagnostic::{Diagnostic, Diagnostics, hotcode};
+use crate::base::ids::FileId;
 use crate::base::path;
 use crate::base::span::Span;
 use crate::base::tree::Tree;
-use crate::input::marks::{HOTCODE_MARKER, is_leftover};
+use crate::graph::{self, Cycles, Graph};
+use crate::input::Project;
+use crate::input::marks::is_leftover;
+use crate::input::rewrite::Source;
 use crate::input::tools::Tools;
-use crate::syntax::js::edit::Edits;
+use crate::mover::{Subject, Traits};
+use crate::syntax::js::functions::Functions;
 use crate::syntax::js::parse::{ALL_NAMES, Parsed, parse};
-use crate::syntax::js::source_map::Attached;
 
-pub struct Build {
-    /// The whole directory as the bundler left it.
-    pub input: Tree,
-    pub root: String,
+pub struct Build<'a> {
     /// The files under the app's root.
     pub tree: Tree,
-    pub scripts: Vec<String>,
+    /// `None` for scripts that are no app, such as a library's bundle.
+    app: Option<(Graph<'a>, Cycles)>,
+    /// In the order of their IDs.
+    pub scripts: Vec<Script>,
+}
+
+pub struct Script {
+    pub id: String,
+    pub node: Option<FileId>,
 }
 
 /// A parsed script. It lives only as long as one worker's visit.
 pub struct Chunk<'a> {
     pub key: ChunkKey,
+    pub node: Option<FileId>,
     pub text: &'a str,
     pub parsed: Parsed,
+    pub functions: Functions,
+    pub traits: Traits,
     pub blocks: Vec<Block>,
-    pub protected: Protected,
+    /// By `--include` and `--exclude`.
+    pub excluded: Protected,
+    pub worklets: Protected,
 }
 
 /// What a visit made of a script.
 pub struct Visited<'a, T> {
-    pub id: &'a str,
+    pub source: Source<'a>,
+    pub node: Option<FileId>,
     /// The number of its block 0. Blocks are numbered through the whole build, and by nothing but the build.
     pub first: usize,
     pub blocks: usize,
     pub made: T,
 }
 
-/// A text made from a script, and where it goes.
-pub struct Rewrite<'a> {
-    pub id: &'a str,
-    pub name: String,
-    pub edits: Edits,
-}
-
-impl Build {
-    /// `stale` are the files under the app's root that only an earlier build used. They stay out of the output.
-    pub fn new(input: Tree, stale: &[String]) -> Result<Self> {
-        let tools = Tools::read(&input, None)?;
-        let mut tree = input.subtree(&tools.app_root);
-        stale.iter().for_each(|name| _ = tree.remove(name));
-        let scripts =
-            tree.iter().filter(|(name, file)| path::is_script(name) && !is_leftover(file) && !tools.ignores(name));
-        Ok(Self { scripts: scripts.map(|(name, _)| name.clone()).collect(), root: tools.app_root, tree, input })
+impl<'a> Build<'a> {
+    /// The scripts that `project` can load. `tree` has the files that its output is to keep.
+    pub fn of_app(project: &'a Project, mut tree: Tree) -> Self {
+        // A fault of the app is for `place` to report.
+        let graph = graph::build(project, &Default::default(), &Default::default(), &mut Diagnostics::default());
+        graph.stale_files().for_each(|name| _ = tree.remove(name));
+        let is_users =
+            |name: &str| project.is_script(name) && tree.contains_key(name) && Some(name) != project.api.as_deref();
+        let scripts = graph.scripts().filter(|script| is_users(graph[*script].name()));
+        let mut scripts: Vec<_> =
+            scripts.map(|script| Script { id: graph[script].script().id.clone(), node: Some(script) }).collect();
+        scripts.sort_by(|one, other| one.id.cmp(&other.id));
+        let cycles = Cycles::of(&graph);
+        Self { tree, app: Some((graph, cycles)), scripts }
     }
 
-    pub fn text(&self, id: &str) -> Result<&str, Diagnostic> {
-        self.tree[id].text(id)
+    pub fn of_scripts(tree: Tree, tools: &Tools) -> Self {
+        let scripts =
+            tree.iter().filter(|(name, file)| path::is_script(name) && !is_leftover(file) && !tools.ignores(name));
+        let scripts = scripts.map(|(name, _)| Script { id: name.clone(), node: None }).collect();
+        Self { tree, app: None, scripts }
+    }
+
+    pub fn graph(&self) -> Option<&Graph<'a>> {
+        self.app.as_ref().map(|(graph, _)| graph)
+    }
+
+    pub fn source<'s>(&'s self, Script { id, node }: &'s Script) -> Result<Source<'s>, Diagnostic> {
+        let Some((graph, node)) = self.graph().zip(*node) else {
+            return Ok(Source { id, file: id, text: self.tree[id].text(id)?, is_transpiled: false });
+        };
+        graph[node].file.text(graph[node].name())?;
+        Ok(graph[node].source())
+    }
+
+    pub fn chunk<'s>(&'s self, script: &'s Script, filter: &Filter) -> Result<Chunk<'s>, Diagnostic> {
+        let source = self.source(script)?;
+        let Source { id, text, .. } = source;
+        let parsed = parse(source.file, text, ALL_NAMES)?;
+        let functions = Functions::find(&parsed.module);
+        let traits = match self.app.as_ref().zip(script.node) {
+            Some(((graph, cycles), node)) => Traits::of(graph, cycles, node, &parsed),
+            None => Traits { is_entered_early: parsed.has_module_syntax(), ..Traits::default() },
+        };
+        Ok(Chunk {
+            key: key_of(id, text),
+            node: script.node,
+            text,
+            blocks: blocks::find(&parsed, text),
+            excluded: filter.protected(id, text, source.map(&self.tree).as_ref())?,
+            worklets: Protected::worklets(&functions),
+            parsed,
+            functions,
+            traits,
+        })
     }
 
     /// Parses each script in parallel, and hands it to `visit`.
@@ -72,18 +123,16 @@ impl Build {
         filter: &Filter,
         visit: impl Fn(&Chunk<'_>) -> Result<T> + Sync,
     ) -> Result<Vec<Visited<'_, T>>> {
-        let one = |id: &String| {
-            let text = self.text(id)?;
-            let parsed = parse(id, text, ALL_NAMES)?;
-            let protected = filter.protected(id, text, Attached::find(&self.tree, id, text).as_ref())?;
-            let chunk = Chunk { key: key_of(id, text), text, blocks: blocks::find(&parsed, text), parsed, protected };
+        let one = |script| {
+            let chunk = self.chunk(script, filter)?;
             Ok((chunk.blocks.len(), visit(&chunk)?))
         };
         let results: Vec<Result<_>> = self.scripts.par_iter().with_max_len(1).map(one).collect();
-        let (mut visited, mut first) = (Vec::new(), 0);
-        for (id, result) in self.scripts.iter().zip(results) {
+        let mut visited = Vec::new();
+        let mut first = 0;
+        for (script, result) in self.scripts.iter().zip(results) {
             let (blocks, made) = result?;
-            visited.push(Visited { id, first, blocks, made });
+            visited.push(Visited { source: self.source(script)?, node: script.node, first, blocks, made });
             first += blocks;
         }
         filter.check_all_matched()?;
@@ -92,46 +141,21 @@ impl Build {
 
     /// Refuses a profile that does not describe this very code.
     pub fn check_profile(&self, profile: &Profile) -> Result<(), Diagnostic> {
-        let mut is_used = false;
-        for id in self.scripts.iter().filter(|id| profile.has_id(id)) {
-            is_used = true;
-            if !profile.chunks.contains_key(&key_of(id, self.text(id)?)) {
-                return Err(hotcode::other_code(id));
+        for script in self.scripts.iter().filter(|script| profile.has_id(&script.id)) {
+            if !profile.chunks.contains_key(&key_of(&script.id, self.source(script)?.text)) {
+                return Err(hotcode::other_code(&script.id));
             }
         }
-        if is_used {
-            Ok(())
-        } else {
-            Err(hotcode::unused_profile(&self.scripts, profile.chunks.keys().next().map(|key| &*key.id)))
-        }
+        self.check_is_trained(profile)
     }
 
-    /// The app's files with `rewrites` made, and their source maps with them.
-    pub fn rewrite(&self, rewrites: Vec<Rewrite<'_>>) -> Result<Tree> {
-        let apply = |Rewrite { id, name, mut edits }: Rewrite<'_>| -> Result<_> {
-            let text = self.text(id)?;
-            let attached = Attached::find(&self.tree, id, text);
-            attached.iter().for_each(|map| map.remove_comment(&mut edits));
-            let mut spliced = edits.apply(text);
-            let map =
-                attached.as_ref().map(|map| map.shifted(text, &[spliced.offsets], &spliced.text, &name)).transpose()?;
-            spliced.text.push_str(HOTCODE_MARKER);
-            spliced.text.extend(attached.as_ref().map(|map| map.comment_for(&name)));
-            Ok((id.to_owned(), name, File::new(spliced.text), map, attached.and_then(|map| map.name)))
-        };
-        let applied: Vec<Result<_>> = rewrites.into_par_iter().with_max_len(1).map(apply).collect();
-        let mut output = self.tree.clone();
-        for result in applied {
-            let (id, name, code, map, old_map) = result?;
-            output.insert(name.clone(), code);
-            if let Some(map) = map {
-                if let Some(old_map) = old_map.filter(|old_map| *old_map != format!("{id}.map")) {
-                    output.remove(&old_map);
-                }
-                output.insert(format!("{name}.map"), map);
-            }
+    /// Refuses a profile that has none of the scripts, in any version.
+    pub fn check_is_trained(&self, profile: &Profile) -> Result<(), Diagnostic> {
+        let ids: Vec<_> = self.scripts.iter().map(|script| script.id.as_str()).collect();
+        if ids.iter().any(|id| profile.has_id(id)) {
+            return Ok(());
         }
-        Ok(output)
+        Err(hotcode::unused_profile(&ids, profile.chunks.keys().next().map(|key| &*key.id)))
     }
 }
 
@@ -151,17 +175,27 @@ impl Chunk<'_> {
         }
     }
 
+    pub fn subject(&self) -> Subject<'_> {
+        Subject { text: self.text, parsed: &self.parsed, functions: &self.functions, traits: &self.traits }
+    }
+
+    /// Whether hotcode may change `span`.
+    pub fn allows(&self, span: Span) -> bool {
+        self.excluded.allows(span) && self.worklets.allows(span)
+    }
+
     /// The outermost of the blocks that pass `test`, in the order of the text.
     pub fn outermost(&self, mut test: impl FnMut(usize, &Block) -> bool) -> Vec<usize> {
-        let mut taken: std::collections::BTreeMap<u32, Span> = Default::default();
-        let mut is_chosen = |number: &usize| {
-            let block = &self.blocks[*number];
-            let is_inside =
-                taken.range(..=block.span.start).next_back().is_some_and(|(_, span)| block.span.start < span.end);
-            let is_chosen = !is_inside && self.protected.allows(block.span) && test(*number, block);
-            taken.extend(block.stretches().iter().filter(|_| is_chosen).map(|span| (span.start, *span)));
-            is_chosen
-        };
-        blocks::in_text_order(&self.blocks).into_iter().filter(|number| is_chosen(number)).collect()
+        let mut taken: BTreeMap<u32, Span> = BTreeMap::new();
+        let mut chosen = Vec::new();
+        for number in blocks::in_text_order(&self.blocks) {
+            let block = &self.blocks[number];
+            let before = taken.range(..=block.span.start).next_back();
+            if before.is_none_or(|(_, span)| span.end <= block.span.start) && test(number, block) {
+                taken.extend(block.stretches().iter().map(|span| (span.start, *span)));
+                chosen.push(number);
+            }
+        }
+        chosen
     }
 }

@@ -13,9 +13,9 @@ use crate::base::diagnostic::{Diagnostic, Excerpt, grouped, hotcode};
 use crate::base::path;
 use crate::base::span::Span;
 use crate::base::terminal::{HEADING, printable};
-use crate::syntax::js::source_map::Attached;
+use crate::input::rewrite::Source;
 
-pub fn locate(build: &Build, number: usize) -> Result<Diagnostic> {
+pub fn locate(build: &Build<'_>, number: usize) -> Result<Diagnostic> {
     let visited =
         build.visit(&Filter::default(), |chunk| Ok(chunk.blocks.iter().map(|block| block.span).collect::<Vec<_>>()))?;
     let total = visited.last().map_or(0, |last| last.first + last.blocks);
@@ -23,10 +23,13 @@ pub fn locate(build: &Build, number: usize) -> Result<Diagnostic> {
         .iter()
         .find(|chunk| number < chunk.first + chunk.blocks)
         .ok_or_else(|| hotcode::unknown_block(number, total))?;
-    let (span, text) = (chunk.made[number - chunk.first], build.text(chunk.id)?);
-    let original =
-        Attached::find(&build.tree, chunk.id, text).map(|map| map.original(text, span)).transpose()?.flatten();
-    Ok(hotcode::block(number, Excerpt::new(chunk.id, text, span), original))
+    let (span, source) = (chunk.made[number - chunk.first], chunk.source);
+    let original = source.map(&build.tree).map(|map| map.original(source.text, span)).transpose()?.flatten();
+    let built = match build.graph().zip(chunk.node) {
+        Some((graph, node)) => graph.excerpt(node, span),
+        None => Excerpt::new(source.id, source.text, span),
+    };
+    Ok(hotcode::block(number, built, original))
 }
 
 #[derive(Default, Clone, Copy)]
@@ -35,7 +38,7 @@ struct Bytes {
     cold: u64,
 }
 
-pub fn coverage(build: &Build, profile: &Profile) -> Result<String> {
+pub fn coverage(build: &Build<'_>, profile: &Profile) -> Result<String> {
     build.check_profile(profile)?;
     let visited = build.visit(&Filter::default(), |chunk| {
         let Some(ran) = chunk.coverage(profile)? else { return Ok(None) };
@@ -50,14 +53,14 @@ pub fn coverage(build: &Build, profile: &Profile) -> Result<String> {
     })?;
     let (mut chunks, mut packages, mut unloaded) = (BTreeMap::new(), BTreeMap::<String, Bytes>::new(), Vec::new());
     for chunk in &visited {
-        let text = build.text(chunk.id)?;
+        let Source { id, text, .. } = chunk.source;
         let Some(cold) = &chunk.made else {
-            unloaded.push(chunk.id);
+            unloaded.push(id);
             continue;
         };
-        chunks.insert(chunk.id.to_owned(), measure(Span::whole(text), cold));
-        let origins = Attached::find(&build.tree, chunk.id, text).map(|map| map.origins(text)).transpose()?;
-        let whole = origins.is_none().then_some((Span::whole(text), chunk.id));
+        chunks.insert(id.to_owned(), measure(Span::whole(text), cold));
+        let origins = chunk.source.map(&build.tree).map(|map| map.origins(text)).transpose()?;
+        let whole = origins.is_none().then_some((Span::whole(text), id));
         for (span, source) in origins.iter().flat_map(|origins| origins.stretches()).chain(whole) {
             let Some(package) = path::npm_package(source) else { continue };
             let (sum, bytes) = (packages.entry(package.to_owned()).or_default(), measure(span, cold));
@@ -77,12 +80,7 @@ pub fn coverage(build: &Build, profile: &Profile) -> Result<String> {
 
 /// `cold` is in order.
 fn measure(span: Span, cold: &[Span]) -> Bytes {
-    let overlapping =
-        cold[cold.partition_point(|other| other.end <= span.start)..].iter().take_while(|other| other.start < span.end);
-    Bytes {
-        all: span.size().into(),
-        cold: overlapping.map(|other| u64::from(other.end.min(span.end) - other.start.max(span.start))).sum(),
-    }
+    Bytes { all: span.size().into(), cold: span.overlap_with(cold).into() }
 }
 
 fn table(heading: &str, rows: BTreeMap<String, Bytes>) -> String {

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use crate::base::diagnostic::{Diagnostic, project};
 use crate::base::glob::Glob;
 use crate::base::span::Span;
+use crate::syntax::js::functions::Functions;
 use crate::syntax::js::source_map::Attached;
 
 #[derive(Default)]
@@ -22,6 +23,14 @@ struct Rule {
 pub struct Protected(Vec<Span>);
 
 impl Protected {
+    /// The developer tools send a worklet's text to another thread, where nothing of vpt's exists.
+    pub fn worklets(functions: &Functions) -> Self {
+        let mut spans: Vec<_> = functions.iter().filter(|it| it.is_worklet).map(|worklet| worklet.span).collect();
+        spans.sort_unstable();
+        spans.dedup_by(|inner, outer| outer.contains(*inner));
+        Self(spans)
+    }
+
     /// Code that is partly protected, such as a wrapper around many sources, is protected.
     pub fn allows(&self, span: Span) -> bool {
         self.0

@@ -27,10 +27,10 @@ static LINE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("the pattern is a constant")
 });
 
-/// The start of each line about a chunk. `~` stands for `%`, which a console would take for a format.
-pub fn header(ChunkKey { id, hash }: &ChunkKey) -> String {
+/// What names a chunk in a line. `~` stands for `%`, which a console would take for a format.
+pub fn subject(ChunkKey { id, hash }: &ChunkKey) -> String {
     const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'/').remove(b'-').remove(b'_');
-    format!("{PREFIX}:1:{}:{hash}", utf8_percent_encode(id, ESCAPED).to_string().replace('%', "~"))
+    format!("{}:{hash}", utf8_percent_encode(id, ESCAPED).to_string().replace('%', "~"))
 }
 
 #[derive(Default)]
@@ -125,7 +125,7 @@ mod tests {
         let key = ChunkKey { id: id.to_owned(), hash: "0123456789abcdef".to_owned() };
         let report = format!("{}.{}.", ran.len(), crate::hotcode::digits::encode_bits(ran));
         let (first, second) = report.split_at(report.len() / 2);
-        let start = format!("{}:run:{}", header(&key), checksum(&report));
+        let start = format!("{PREFIX}:1:{}:run:{}", subject(&key), checksum(&report));
         (key, format!("12:00:01 {start}:1/2:{first}; app.js:1\r\n\"{start}:2/2:{second};\"\n"))
     }
 

@@ -97,6 +97,13 @@ impl Profile {
             .is_some_and(|(key, _)| key.id == id)
     }
 
+    /// Whether it has a script that is the entry at `route` with a bundler's hash in its name.
+    pub fn has_hashed_entry(&self, route: &str) -> bool {
+        let later = self.chunks.range(ChunkKey { id: route.to_owned(), hash: String::new() }..);
+        let mut endings = later.map_while(|(key, _)| key.id.strip_prefix(route));
+        endings.any(|ending| ending.starts_with(['-', '.']) && !ending.contains('/'))
+    }
+
     /// How many blocks have run, and how many there are.
     pub fn totals(&self) -> (usize, usize) {
         let all = || self.chunks.values().flat_map(|coverage| &coverage.ran);

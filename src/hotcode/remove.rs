@@ -2,27 +2,28 @@
 
 use anyhow::Result;
 
-use super::blocks::{Block, Shape};
-use super::build::{Build, Chunk, Rewrite};
+use super::ERROR;
+use super::blocks::{Block, FunctionKind, Shape};
+use super::build::{Build, Chunk};
 use super::filter::Filter;
-use super::inline::{self, Inline};
 use super::profile::Profile;
-use super::{inert, liveness};
 use crate::base::span::Span;
 use crate::base::tree::Tree;
+use crate::input::rewrite::{self, Rewrite};
 use crate::syntax::js::edit::Edits;
+use crate::syntax::js::inline::Inline;
 use crate::syntax::js::scope::{BindingKind, Scopes};
-use crate::syntax::js::{self, quote};
+use crate::syntax::js::{self, inert, liveness, quote};
 
-pub fn remove(build: &Build, filter: &Filter, profile: &Profile, keep_switch: bool) -> Result<Tree> {
+pub fn remove(build: &Build<'_>, filter: &Filter, profile: &Profile, keep_switch: bool) -> Result<Tree> {
     build.check_profile(profile)?;
-    let error = Inline::new(inline::ERROR, "reportMiss")?;
+    let error = Inline::new(&[ERROR], "reportMiss")?;
     let visited =
         build.visit(filter, |chunk| Ok(chunk.coverage(profile)?.map(|ran| trim(chunk, ran, keep_switch, &error))))?;
     let rewrites = visited.into_iter().filter_map(|visited| {
         let Trimmed { mut edits, end, trap, report } = visited.made?;
         if let Some(report) = report {
-            let (first, what) = (visited.first, quote(&format!("of {} was removed", visited.id)));
+            let (first, what) = (visited.first, quote(&format!("of {} was removed", visited.source.id)));
             // A function declaration, so that it exists before any of the file has run.
             // A cold `catch` passes on the miss that it caught, since that is the one to explain.
             edits.insert(
@@ -33,9 +34,9 @@ pub fn remove(build: &Build, filter: &Filter, profile: &Profile, keep_switch: bo
                 ),
             );
         }
-        (!edits.is_empty()).then(|| Rewrite { id: visited.id, name: visited.id.to_owned(), edits })
+        (!edits.is_empty()).then(|| Rewrite::in_place(visited.source, edits))
     });
-    build.rewrite(rewrites.collect())
+    rewrite::apply(&build.tree, &rewrites.collect::<Vec<_>>())
 }
 
 struct Trimmed {
@@ -47,7 +48,7 @@ struct Trimmed {
 }
 
 fn trim(chunk: &Chunk<'_>, ran: &[bool], keep_switch: bool, error: &Inline) -> Trimmed {
-    let Chunk { text, parsed, blocks, protected, .. } = chunk;
+    let Chunk { text, parsed, blocks, .. } = chunk;
     let trap = parsed.scopes.unused_names().next().unwrap_or_default();
     let call = |number: usize| match blocks[number].caught {
         Some(error) => format!("{trap}({number},{})", error.text(text)),
@@ -55,7 +56,7 @@ fn trim(chunk: &Chunk<'_>, ran: &[bool], keep_switch: bool, error: &Inline) -> T
     };
     let cold = chunk.outermost(|number, block| {
         let bytes: u32 = block.stretches().iter().map(|span| span.size()).sum();
-        let is_kept = ran[number] || (keep_switch && block.is_case);
+        let is_kept = ran[number] || (keep_switch && block.is_case) || !chunk.allows(block.span);
         !is_kept && bytes as usize > call(number).len() + 2
     });
 
@@ -64,7 +65,7 @@ fn trim(chunk: &Chunk<'_>, ran: &[bool], keep_switch: bool, error: &Inline) -> T
     let liveness = liveness::analyse(
         &parsed.scopes,
         &stretches,
-        declarations.inert.iter().filter(|inert| protected.allows(inert.span)),
+        declarations.inert.iter().filter(|inert| chunk.allows(inert.span)),
     );
     let mut edits = Edits::default();
     liveness.drop_unused(&declarations, text, &mut edits);
@@ -90,18 +91,18 @@ fn trim(chunk: &Chunk<'_>, ran: &[bool], keep_switch: bool, error: &Inline) -> T
 fn set_trap(edits: &mut Edits, block: &Block, call: &str, declarations: &str, text: &str) {
     let next = |span: Span| text[span.end as usize..].chars().next().unwrap_or(';');
     let end = |span: Span| if next(span) == '}' { "" } else { ";" };
-    let is_arrow = block.function.is_some_and(|function| function.is_arrow);
+    let is_arrow = block.function == Some(FunctionKind::Arrow);
     let replacement = match &block.shape {
         Shape::Statements { runs } => {
             runs[1..].iter().for_each(|run| edits.replace(*run, ""));
             return edits.replace(runs[0], format!("{call}{declarations}{}", end(runs[0])));
         }
-        Shape::File | Shape::Expression => call.to_owned(),
+        Shape::File | Shape::Expression { .. } => call.to_owned(),
         Shape::Braced { .. } if is_arrow && ",;)]}".contains(next(block.span)) => call.to_owned(),
-        Shape::Statement { .. } | Shape::ElseIf { .. } if declarations.is_empty() => {
+        Shape::Statement { .. } if declarations.is_empty() => {
             format!("{call}{}", end(block.span))
         }
-        Shape::Braced { .. } | Shape::Statement { .. } | Shape::ElseIf { .. } => format!("{{{call}{declarations}}}"),
+        Shape::Braced { .. } | Shape::Statement { .. } => format!("{{{call}{declarations}}}"),
     };
     edits.replace(block.span, replacement);
 }

@@ -1,18 +1,33 @@
 //! `slot` and `debug`: a probe at the start of each block, and a recorder that prints what they have seen.
+//!
+//! A probe reads a property, as in `é.a;`. The recorder makes these *holders*, with a getter for each block that notes
+//! the first read and then turns into a plain value. Nothing shorter can be noticed.
 
 use anyhow::Result;
 
 use super::blocks::{Block, Shape, in_text_order};
-use super::build::{Build, Chunk, Rewrite};
-use super::digits::encode_bits;
+use super::build::{Build, Chunk, Visited};
+use super::digits::{DIGITS, encode_bits};
 use super::filter::Filter;
-use super::inline::{self, Inline};
 use super::profile::Profile;
-use super::{fingerprint, lines};
+use super::{ERROR, OWN_DIR, fingerprint, lines};
+use crate::base::file::File;
+use crate::base::path;
 use crate::base::span::Span;
 use crate::base::tree::Tree;
+use crate::input::entries::EntryKind;
+use crate::input::marks;
+use crate::input::rewrite::{self, Rewrite};
 use crate::syntax::js::edit::Edits;
-use crate::syntax::js::{self, quote};
+use crate::syntax::js::functions::Func;
+use crate::syntax::js::inline::Inline;
+use crate::syntax::js::scope::Scopes;
+use crate::syntax::js::{self, embed, quote};
+
+const RECORDER: &str = include_str!("../../runtime-js/hotcode/recorder.js");
+
+/// The properties of a holder are the letters among the digits.
+const PROBES_IN_HOLDER: usize = 52;
 
 pub struct Options<'a> {
     pub send: Option<&'a str>,
@@ -20,85 +35,149 @@ pub struct Options<'a> {
     pub debug: Option<&'a Profile>,
 }
 
+/// The recorder of an app is a script of its own. One that cannot load another gets a copy.
+struct Recorder {
+    name: String,
+    inline: Inline,
+    /// The argument of `recorder`.
+    url: String,
+}
+
 /// Returns the output and the number of probes.
-pub fn instrument(build: &Build, filter: &Filter, options: &Options<'_>) -> Result<(Tree, usize)> {
+pub fn instrument(build: &Build<'_>, filter: &Filter, options: &Options<'_>) -> Result<(Tree, usize)> {
     options.debug.map(|profile| build.check_profile(profile)).transpose()?;
-    let (recorder, error) = (Inline::new(inline::RECORDER, "record")?, Inline::new(inline::ERROR, "reportMiss")?);
-    let visited = build.visit(filter, |chunk| probe(chunk, options, &recorder, &error))?;
-    let probes = visited.iter().filter_map(|visited| visited.made.as_ref()).map(|probed| probed.count).sum();
-    let rewrites = visited.into_iter().filter_map(|visited| {
-        let Probed { mut edits, end, appendix, .. } = visited.made?;
-        edits.insert(end, appendix(visited.first));
-        Some(Rewrite { id: visited.id, name: visited.id.to_owned(), edits })
-    });
-    Ok((build.rewrite(rewrites.collect())?, probes))
+    let recorder = Recorder {
+        name: path::under(&build.tree.unused_dir(OWN_DIR), "recorder.js"),
+        inline: Inline::new(&[ERROR, RECORDER], "recorder")?,
+        url: quote(options.send.unwrap_or_default()),
+    };
+    let visited = build.visit(filter, |chunk| {
+        let trained = options.debug.map(|profile| chunk.coverage(profile)).transpose()?.flatten();
+        let probed = probed_blocks(chunk, trained);
+        // `split` must know which pages training has opened.
+        let is_page =
+            build.graph().zip(chunk.node).and_then(|(graph, node)| graph.entry_kind(node)) == Some(EntryKind::Page);
+        let is_recorded = is_page || probed.contains(&true) || chunk.excluded.allows(chunk.blocks[0].span);
+        Ok(is_recorded.then(|| Probed::new(chunk, &probed, trained.is_some(), &recorder)))
+    })?;
+
+    let probes = visited.iter().flat_map(|visited| &visited.made).map(|probed| probed.count).sum();
+    let rewrites = visited
+        .into_iter()
+        .filter_map(|Visited { source, first, made, .. }| Some(Rewrite::in_place(source, made?.into_edits(first))));
+    let mut output = rewrite::apply(&build.tree, &rewrites.collect::<Vec<_>>())?;
+    if build.graph().is_some() {
+        let code = embed::compact(&[ERROR, RECORDER], &["recorder"])?;
+        let script = format!("{code};module.exports=recorder({}){}", recorder.url, marks::ending(false));
+        output.insert(recorder.name, File::new(script));
+    }
+    Ok((output, probes))
+}
+
+/// Whether each block gets a probe. One that does not counts as run, so that it never looks cold.
+fn probed_blocks(chunk: &Chunk<'_>, trained: Option<&[bool]>) -> Vec<bool> {
+    // The default values of a function that is called early run before the holders exist.
+    let early_heads: Vec<_> = early_functions(chunk).map(Func::head).collect();
+    let is_early = |span: Span| {
+        let before = early_heads.partition_point(|head| head.start <= span.start);
+        early_heads[..before].last().is_some_and(|head| head.contains(span))
+    };
+    let is_probed = |(number, block): (usize, &Block)| {
+        number != 0 && chunk.allows(block.span) && !is_early(block.span) && trained.is_none_or(|ran| !ran[number])
+    };
+    chunk.blocks.iter().enumerate().map(is_probed).collect()
+}
+
+/// The functions that another module of a cycle can call before this one has begun to run.
+fn early_functions<'a>(chunk: &'a Chunk<'_>) -> impl Iterator<Item = &'a Func> {
+    let is_early = |function: &&Func| chunk.traits.is_entered_early && function.is_declaration && function.depth == 0;
+    chunk.functions.iter().filter(is_early)
 }
 
 struct Probed {
     edits: Edits,
     count: usize,
-    end: u32,
-    /// The code for the end of the file, given the number of the chunk's first block.
-    appendix: Box<dyn FnOnce(usize) -> String + Send>,
+    start: u32,
+    /// The code for `start`, before and after the place for the number of the chunk's first block.
+    opening: String,
+    closing: String,
+    logs_misses: bool,
 }
 
-fn probe(chunk: &Chunk<'_>, options: &Options<'_>, recorder: &Inline, error: &Inline) -> Result<Option<Probed>> {
-    let Chunk { key, text, parsed, blocks, protected } = chunk;
-    let trained = options.debug.map(|profile| chunk.coverage(profile)).transpose()?.flatten();
-    // What is not probed must never look cold.
-    let is_preset = |(number, block): (usize, &Block)| {
-        number == 0 || !protected.allows(block.span) || trained.is_some_and(|ran| ran[number])
-    };
-    let preset: Vec<_> = blocks.iter().enumerate().map(is_preset).collect();
-    if !protected.allows(blocks[0].span) && !preset.contains(&false) {
-        return Ok(None);
-    }
-    // A variable for each block is the cheapest store there is without a JIT, and a `var` exists before the file runs.
-    let mut names = parsed.scopes.unused_names();
-    let (start, missed) = (names.next().unwrap_or_default(), names.next().unwrap_or_default());
-    let variables: Vec<_> = preset.iter().map(|is_preset| if *is_preset { None } else { names.next() }).collect();
-    let mut edits = Edits::default();
-    edits.insert(js::code_start(&parsed.module, text), format!(";{start}();"));
-    for number in in_text_order(blocks) {
-        let Some(variable) = &variables[number] else { continue };
-        let value = if trained.is_some() { format!("{variable}||{missed}({number})") } else { "1".to_owned() };
-        add_probe(&mut edits, &blocks[number], &format!("{variable}={value}"));
+impl Probed {
+    fn new(chunk: &Chunk<'_>, probed: &[bool], logs_misses: bool, recorder: &Recorder) -> Self {
+        let Chunk { key, text, parsed, blocks, traits, .. } = chunk;
+        let count = probed.iter().filter(|is_probed| **is_probed).count();
+        let holders = holder_names(&parsed.scopes, count.div_ceil(PROBES_IN_HOLDER).max(1));
+        let mut names = parsed.scopes.unused_names();
+        let [imported, starter] = std::array::from_fn(|_| names.next().expect("there is no last name"));
+
+        let mut edits = Edits::default();
+        for function in early_functions(chunk).filter(|function| !function.is_worklet) {
+            function.code_start.iter().for_each(|start| edits.insert(*start, format!(";{starter}();")));
+        }
+        let numbers: Vec<_> = (0..blocks.len()).filter(|number| probed[*number]).collect();
+        for number in in_text_order(blocks) {
+            let Ok(index) = numbers.binary_search(&number) else { continue };
+            let letter = char::from(DIGITS[index % PROBES_IN_HOLDER]);
+            add_probe(&mut edits, &blocks[number], &format!("{}.{letter}", holders[index / PROBES_IN_HOLDER]));
+        }
+
+        let (import, record) = match traits.linkage {
+            Some(linkage) => linkage.load(&key.id, &recorder.name, &imported),
+            None => (String::new(), format!("{}({})", recorder.inline.expression(&parsed.scopes), recorder.url)),
+        };
+        let preset = encode_bits(&probed.iter().map(|is_probed| !is_probed).collect::<Vec<_>>());
+        let functions = fingerprint::of_functions(parsed, blocks, text).into_flattened();
+        let call = format!(
+            "{record}({},{},\"{}\",\"{}\"",
+            quote(&lines::subject(key)),
+            blocks.len(),
+            preset.trim_end_matches('A'),
+            String::from_utf8_lossy(&functions),
+        );
+        let list = holders.join(",");
+        let (opening, closing) = if early_functions(chunk).next().is_some() {
+            let first = &holders[0];
+            (
+                format!(";{import}var {list};function {starter}(){{if(!{first})[{list}]={call}"),
+                format!(")}}{starter}();"),
+            )
+        } else {
+            (format!(";{import}var[{list}]={call}"), ");".to_owned())
+        };
+        Self { edits, count, start: js::code_start(&parsed.module, text), opening, closing, logs_misses }
     }
 
-    let variables: Vec<_> = variables.into_iter().flatten().collect();
-    let (count, list) = (variables.len(), variables.join(","));
-    let bits = encode_bits(&preset);
-    let bits = bits.trim_end_matches('A');
-    let functions = String::from_utf8(fingerprint::of_functions(parsed, blocks, text).into_flattened())?;
-    let (header, url) = (quote(&lines::header(key)), quote(options.send.unwrap_or_default()));
-    let record = format!(
-        "{}({header},{},\"{bits}\",\"{functions}\",{url},()=>[{list}])",
-        recorder.expression(&parsed.scopes),
-        blocks.len()
-    );
-    let report = trained
-        .map(|_| (error.expression(&parsed.scopes), quote(&format!("of {} ran, but is cold in the profile", key.id))));
-    // Function declarations, so that they exist before any of the file has run.
-    let appendix = move |first: usize| {
-        let missed = report
-            .map(|(report, what)| format!("function {missed}({missed}){{{report}({first}+{missed},{what});return 1}}"));
-        let declared = if list.is_empty() { String::new() } else { format!("var {list};") };
-        format!("\n;{declared}function {start}(){{{record}}}{}", missed.unwrap_or_default())
-    };
-    Ok(Some(Probed { edits, count, end: text.len() as u32, appendix: Box::new(appendix) }))
+    fn into_edits(self, first: usize) -> Edits {
+        let first = if self.logs_misses { format!(",{first}") } else { String::new() };
+        let mut edits = Edits::default();
+        edits.insert(self.start, format!("{}{first}{}", self.opening, self.closing));
+        edits.extend(&self.edits);
+        edits
+    }
+}
+
+/// Single letters that the script does not use. A minifier has taken the ASCII ones, and these have two bytes or three.
+fn holder_names(scopes: &Scopes, count: usize) -> Vec<String> {
+    let used = scopes.used_names();
+    let letters = ('À'..='ȟ').chain('А'..='я').chain('一'..='龥').filter(|letter| letter.is_alphabetic());
+    let names = letters.map(String::from).filter(|name| !used.contains(name.as_str()));
+    names.chain(scopes.unused_names().skip(2)).take(count).collect()
 }
 
 fn add_probe(edits: &mut Edits, block: &Block, probe: &str) {
+    let span = block.span;
     match block.shape {
         Shape::File => {}
+        Shape::Braced { start } if start == span.start + 1 => edits.insert(start, format!("{probe};")),
         // A directive may lack its semicolon.
-        Shape::Braced { start } => {
-            edits.insert(start, format!("{}{probe};", if start == block.span.start + 1 { "" } else { ";" }))
-        }
-        Shape::Statement { is_block: true } => edits.insert(block.span.start + 1, format!("{probe};")),
-        Shape::Statement { is_block: false } => edits.wrap(block.span, format!("{{{probe};"), "}"),
-        Shape::ElseIf { test } => edits.insert(test.start, format!("{probe},")),
-        Shape::Statements { .. } => edits.wrap(Span::at(block.span.start), format!("{probe};"), ""),
-        Shape::Expression => edits.wrap(block.span, format!("({probe},"), ")"),
+        Shape::Braced { start } => edits.insert(start, format!(";{probe};")),
+        Shape::Statement { is_block: true, .. } => edits.insert(span.start + 1, format!("{probe};")),
+        Shape::Statement { sequence_start: Some(start), .. } => edits.insert(start, format!("{probe},")),
+        Shape::Statement { .. } => edits.wrap(span, format!("{{{probe};"), "}"),
+        Shape::Statements { .. } => edits.insert(span.start, format!("{probe};")),
+        Shape::Expression { is_parenthesized: true } => edits.insert(span.start + 1, format!("{probe},")),
+        Shape::Expression { .. } => edits.wrap(span, format!("({probe},"), ")"),
     }
 }

@@ -7,6 +7,7 @@ use crate::base::path;
 use crate::host;
 use crate::syntax::json::{Field, Json};
 
+#[derive(Clone)]
 pub struct App {
     pub json: Json,
     /// ext.json, if it is enabled. Each key in it replaces app.json's, so the app must work with either.
@@ -23,6 +24,7 @@ pub struct App {
     extended: Vec<(String, &'static str)>,
 }
 
+#[derive(Clone)]
 pub struct Subpackage {
     pub root: String,
     pub name: Option<String>,
@@ -33,6 +35,7 @@ pub struct Subpackage {
 }
 
 /// A directory whose scripts run apart from the app, and can require nothing outside it.
+#[derive(Clone)]
 pub struct Enclave {
     pub root: String,
     pub kind: EnclaveKind,

@@ -30,6 +30,7 @@ impl EntryKind {
     }
 }
 
+#[derive(Clone)]
 pub struct Entry {
     pub kind: EntryKind,
     /// The file that holds its code, which is not at its route if the bundler hashed the name.
@@ -41,6 +42,7 @@ pub struct Entry {
 }
 
 /// One JSON value that names a component.
+#[derive(Clone)]
 pub struct ComponentUse {
     /// The route of the page or component, or `app`.
     pub user: String,
@@ -54,7 +56,7 @@ pub struct ComponentUse {
     pub is_placeholder: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Entries {
     /// By route: the path without its extension.
     pub by_route: IndexMap<String, Entry>,

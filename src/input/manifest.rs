@@ -10,7 +10,7 @@ use crate::base::path;
 use crate::base::tree::Tree;
 use crate::syntax::js::source_map::source_name;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Manifest {
     /// By the path of the chunk.
     pub chunks: BTreeMap<String, Chunk>,
@@ -22,7 +22,7 @@ pub struct Manifest {
     pub bundled_files: BTreeSet<String>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Chunk {
     /// The name that an entry was given in the bundler's `input`.
     entry_name: Option<String>,

@@ -11,12 +11,21 @@ use crate::base::path;
 /// Begins every script that `place` writes.
 pub const MARKER: &str = "/*vpt*/";
 
-/// Ends every script that `hotcode` writes.
-pub const HOTCODE_MARKER: &str = "\n/*vpt-hotcode*/";
+/// One of these ends each script that is rewritten before it is placed. Its new name or size would no longer tell
+/// whether it was written for the tools' transpiler.
+const EXACT: &str = "\n/*vpt-exact*/";
+const TRANSPILED: &str = "\n/*vpt-transpiled*/";
+
+/// Only the comment that names its source map may follow.
+const MOST_AFTER_ENDING: usize = 1024;
+
+/// In the recorder of an instrumented build, and in the runtime of a split one.
+pub const RECORDER_SIGN: &str = "vpt-hotcode-recorder";
+pub const SPLIT_SIGN: &str = "/*vpt-split*/";
 
 /// The markers, and then words of the recorder, a trap and a split chunk, which a formatter leaves as they are.
 static IN_SCRIPTS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"/\*vpt(-hotcode)?\*/|vpt-hotcode-recorder|hotcode block \$|vpt-hotcode[0-9]*/runtime\.js")
+    pattern(r"/\*vpt(-[a-z]+)?\*/|vpt-hotcode-recorder|hotcode block \$|vpt-hotcode[0-9]*/runtime\.js")
 });
 
 /// The paths that only vpt makes: of a bundler's sheet, a moved file, a generated package and one of moved pages.
@@ -30,6 +39,17 @@ fn pattern(source: &str) -> Regex {
 /// Whether `file` is a script that `place` wrote.
 pub fn is_leftover(file: &File) -> bool {
     file.bytes().starts_with(MARKER.as_bytes())
+}
+
+/// The text that ends a rewritten script.
+pub fn ending(is_transpiled: bool) -> &'static str {
+    if is_transpiled { TRANSPILED } else { EXACT }
+}
+
+/// What the ending of `file` says, if it has one.
+pub fn was_transpiled(file: &File) -> Option<bool> {
+    let tail = &file.bytes()[file.bytes().len().saturating_sub(MOST_AFTER_ENDING)..];
+    [true, false].into_iter().find(|answer| memchr::memmem::find(tail, ending(*answer).as_bytes()).is_some())
 }
 
 /// The signs of vpt's work in `file`. A source map has none, since nobody's work is in it.

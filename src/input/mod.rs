@@ -8,6 +8,7 @@ pub mod marks;
 mod pack_rules;
 mod project;
 pub mod resolve;
+pub mod rewrite;
 pub mod tooling;
 pub mod tools;
 

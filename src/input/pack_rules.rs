@@ -4,10 +4,11 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::path;
 use crate::syntax::json::Field;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct PackRules(Vec<Rule>);
 
 /// Its text is in lower case, and so are the paths that it is held against.
+#[derive(Clone)]
 enum Rule {
     File(String),
     Folder(String),
@@ -17,6 +18,7 @@ enum Rule {
     Pattern(regress::Regex),
 }
 
+#[derive(Clone)]
 struct Glob {
     pattern: regress::Regex,
     is_negated: bool,

@@ -8,13 +8,14 @@ use super::app::App;
 use super::entries::{Entries, Search};
 use super::framework::Framework;
 use super::manifest::Manifest;
-use super::marks::is_leftover;
+use super::marks::{self, is_leftover};
 use super::tooling;
 use super::tools::Tools;
 use crate::base::diagnostic::project;
 use crate::base::file::{Age, File};
 use crate::base::path;
 use crate::base::tree::Tree;
+use crate::host;
 use crate::syntax::json::Json;
 
 /// The module through which an app talks to vpt's runtime. Bundlers leave it external.
@@ -25,6 +26,7 @@ pub const CONFIG_NAME: &str = "vpt.config.json";
 /// Of the scripts that a bundler takes. Where two exist, the JavaScript was most likely compiled from the TypeScript.
 pub const SOURCE_EXTENSIONS: [&str; 7] = ["ts", "mts", "tsx", "js", "mjs", "jsx", "cjs"];
 
+#[derive(Clone)]
 pub struct Project {
     /// The files under the app's root, less manifests and vpt's leftovers.
     pub tree: Tree,
@@ -107,6 +109,28 @@ impl Project {
             is_in_place: false,
             bystanders: Tree::default(),
             has_typescript: true,
+        })
+    }
+
+    /// The same app, with some of its scripts rewritten. Those that were TypeScript are JavaScript now.
+    pub fn with_tree(&self, tree: Tree) -> Self {
+        let mut project = Self { tree, ..self.clone() };
+        for entry in project.entries.by_route.values_mut().filter(|entry| !project.tree.contains_key(&entry.script)) {
+            entry.script = path::with_extension(&entry.script, "js");
+        }
+        project
+    }
+
+    /// Whether `file` was written for the tools' transpiler. A bundler's chunk has been checked and compiled already,
+    /// so the language's own rules hold for it.
+    pub fn is_transpiled(&self, name: &str, file: &File) -> bool {
+        let is_for_tools =
+            name.ends_with(".ts") || (name.ends_with(".js") && self.tools.transpiles() && !self.tools.exempts(name));
+        marks::was_transpiled(file).unwrap_or_else(|| {
+            is_for_tools
+                && file.bytes().len() < host::UNTOUCHED_SCRIPT_LENGTH
+                && !self.manifest.chunks.contains_key(name)
+                && self.api.as_deref() != Some(name)
         })
     }
 

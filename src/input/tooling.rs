@@ -23,7 +23,7 @@ pub fn is_tooling(tree: &Tree, file: &str) -> bool {
     let name = path::name_of(file);
     let is_code = is_code(file);
     let is_test = is_code && matches!(path::extension(path::without_extension(name)), "test" | "spec");
-    if name.starts_with('.') || name.ends_with(".d.ts") || name.ends_with(".key") || is_test {
+    if name.starts_with('.') || name.ends_with(".d.ts") || name.ends_with(".key") || is_test || is_profile(tree, file) {
         return true;
     }
     match file.split_once('/') {
@@ -39,6 +39,15 @@ pub fn marks_a_project(file: &str) -> bool {
     let is_settings = [".eslintrc", ".prettierrc", ".babelrc"].iter().any(|start| file.starts_with(start))
         || (file.starts_with("tsconfig") && file.ends_with(".json"));
     !file.contains('/') && (is_config || is_settings || ROOT_FILES.contains(&file))
+}
+
+/// Whether `vpt hotcode collect` wrote `file`. In a native project it lies among the app's own.
+fn is_profile(tree: &Tree, file: &str) -> bool {
+    const START: &[u8] = br#"{"version":1,"chunks":[{"id":"#;
+    let text = tree.get(file).filter(|_| file.ends_with(".json")).and_then(|json| json.text(file).ok());
+    text.is_some_and(|text| {
+        text.bytes().filter(|byte| !byte.is_ascii_whitespace()).take(START.len()).eq(START.iter().copied())
+    })
 }
 
 fn is_code(file: &str) -> bool {

@@ -23,7 +23,7 @@ const SIDE_ROOTS: [&str; 7] = [
     "testRoot",
 ];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Tools {
     pub file: Option<ProjectFile>,
     /// The directory of app.json.
@@ -36,6 +36,7 @@ pub struct Tools {
     included: PackRules,
 }
 
+#[derive(Clone)]
 pub struct ProjectFile {
     pub json: Json,
     pub location: Location,

@@ -1,7 +1,7 @@
 //! Why a module is startup code, and which import to make dynamic so that it no longer is.
 
 use crate::base::ids::FileId;
-use crate::place::graph::{Graph, Node};
+use crate::graph::{Graph, Node};
 
 pub struct Reason {
     /// The shortest chain of synchronous imports from a root.

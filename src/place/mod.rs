@@ -1,20 +1,20 @@
 //! `vpt place`: from a project or a bundler's output to a Mini Program whose packages fit. No file is touched here.
 //!
-//! The stages are the folders, in this order: scan, graph, link, compile, assign, emit and check.
+//! It starts from the graph. The stages are the folders, in this order: link, compile, assign, emit and check.
 
 pub mod assign;
 pub mod chains;
 mod check;
 mod compile;
 pub mod emit;
-pub mod graph;
 mod link;
+mod oversized;
 pub mod packages;
 mod placement;
-mod scan;
 mod settings;
 pub mod sources;
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
@@ -22,22 +22,36 @@ use anyhow::Result;
 use self::assign::{Assignment, Earlier, Overheads, Preloads, Problem, Weighing};
 use self::compile::{CompileCache, Compiler, sizes};
 use self::emit::{Contents, Emitted, Layout, RuntimeCache};
-use self::graph::ScanCache;
 use self::link::Analysis;
 use self::packages::Packages;
 pub use self::placement::Placement;
 pub use self::settings::Settings;
-use crate::base::file::Age;
 use crate::base::ids::PackageId;
 use crate::base::memo::Memo;
-use crate::base::path;
+use crate::graph::{self, ScanCache};
 use crate::host;
 use crate::input::Project;
 
 /// Fails with all the faults of the input. Output that is over a limit is returned, with that among its diagnostics.
-pub fn place<'a>(project: &'a Project, settings: &Settings, cache: &Cache) -> Result<Placement<'a>> {
+///
+/// If a lazy script is too large for any package, what is placed is `divided`: the project with that script in parts.
+pub fn place<'a>(
+    project: &'a Project,
+    divided: &'a OnceCell<Project>,
+    settings: &Settings,
+    cache: &Cache,
+) -> Result<Placement<'a>> {
+    let placement = place_whole(project, settings, cache)?;
+    let Some(tree) = oversized::divide(&placement, settings)? else { return Ok(placement) };
+    drop(placement);
+    place_whole(divided.get_or_init(|| project.with_tree(tree)), settings, cache)
+}
+
+fn place_whole<'a>(project: &'a Project, settings: &Settings, cache: &Cache) -> Result<Placement<'a>> {
     let mut diagnostics = project.entries.faults.clone();
-    let graph = graph::build(project, settings, &cache.scans, &mut diagnostics);
+    let Settings { target, components, keep_in_main, .. } = settings;
+    let options = graph::Options { target: *target, components, keep_in_main };
+    let graph = graph::build(project, &options, &cache.scans, &mut diagnostics);
     let analysis = Analysis::of(graph, &settings.lazy, &mut diagnostics);
     let graph = &analysis.graph;
     check::startup(graph, &mut diagnostics);
@@ -95,17 +109,6 @@ fn weighings<'a>(
         Weighing { root: &layout.packages[*package].root, planned: *planned, actual, marks }
     };
     planned.iter().map(weighing).collect()
-}
-
-/// The chunks and sheets of earlier builds that nothing in `project` loads.
-pub fn stale_files(project: &Project) -> Vec<String> {
-    let is_stale = |name: &str| project.tree[name].age == Age::Stale;
-    if !project.tree.keys().any(|name| is_stale(name)) {
-        return Vec::new();
-    }
-    let graph = graph::build(project, &Settings::default(), &Memo::default(), &mut Default::default());
-    let is_bundled = |name: &str| (path::is_script(name) || name.ends_with(".css")) && !path::is_built_npm(name);
-    graph.left_out.into_iter().filter(|name| is_stale(name) && is_bundled(name)).map(str::to_owned).collect()
 }
 
 /// What one rebuild of `--watch` leaves for the next. The default is for a single run, and keeps nothing.

@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 use super::assign::{Earlier, LoadSet, Obstacle, Part, Rules};
 use super::chains::Reason;
 use super::emit::{Contents, Layout, Shipped, project_file};
-use super::graph::{Graph, Pin};
 use super::link::Analysis;
 use super::packages::PackageKind;
 use super::settings::Settings;
@@ -15,6 +14,7 @@ use crate::base::ids::{FileId, PackageId, RealmId};
 use crate::base::output::Output;
 use crate::base::path;
 use crate::base::tree::Tree;
+use crate::graph::{Graph, Pin};
 use crate::host::{PRIVATE_PROJECT_FILE, PROJECT_FILE};
 use crate::syntax::json::Json;
 

@@ -7,11 +7,11 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::scan::{Dialect, Facts, Form, Request, RequestKind, scan_script};
 use crate::base::path;
 use crate::base::tree::Tree;
 use crate::input::resolve::{Loader, Resolution, resolve};
 use crate::input::{Project, SOURCE_EXTENSIONS};
+use crate::scan::{Dialect, Facts, Form, Request, RequestKind, scan_script};
 use crate::syntax::js::lower::Target;
 use crate::syntax::js::quote;
 

@@ -1,5 +1,6 @@
 //! What vpt tells of a placing.
 
+pub mod hotcode;
 pub mod html;
 mod moves;
 pub mod plan;

@@ -3,9 +3,9 @@
 use crate::base::diagnostic::Excerpt;
 use crate::base::ids::{FileId, PackageId};
 use crate::base::terminal::printable;
+use crate::graph::{Pin, Unit};
 use crate::place::Placement;
 use crate::place::assign::Obstacle;
-use crate::place::graph::{Pin, Unit};
 use crate::place::packages::PackageKind;
 
 pub fn page(placement: &Placement<'_>, package: PackageId, page: &Unit<'_>) -> String {

@@ -10,10 +10,10 @@ use crate::base::diagnostic::{Diagnostic, closest, grouped, place};
 use crate::base::ids::{FileId, PackageId};
 use crate::base::path;
 use crate::base::terminal::{DIM, HEADING, printable};
+use crate::graph::Node;
 use crate::input::entries::EntryKind;
 use crate::place::Placement;
 use crate::place::emit::Shipped;
-use crate::place::graph::Node;
 
 /// How many files are explained when a name is spread over many.
 const EXPLAINED: usize = 10;

@@ -25,6 +25,7 @@ const STRICT: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
+#[derive(Clone)]
 pub struct Json {
     pub name: String,
     text: String,

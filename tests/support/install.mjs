@@ -22,7 +22,7 @@ export function installVpt(dir) {
   fs.cpSync(path.join(ROOT, 'npm/vpt'), path.join(dir, 'node_modules/vpt'), { recursive: true })
   const bin = path.join(dir, `node_modules/@vpt/${process.platform}-${process.arch}/bin`)
   fs.mkdirSync(bin, { recursive: true })
-  fs.copyFileSync(BINARY, path.join(bin, path.basename(BINARY)), fs.constants.COPYFILE_FICLONE)
+  fs.copyFileSync(BINARY, path.join(bin, `vpt${path.extname(BINARY)}`), fs.constants.COPYFILE_FICLONE)
 }
 
 /** Lends the project at `dir` some of this repository's packages. */

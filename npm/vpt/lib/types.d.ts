@@ -20,6 +20,22 @@ export interface Options {
   components?: string[] | Record<string, string>
   /** For each route, globs for the sources that it will soon import. */
   preload?: Record<string, string | string[]>
+  /** A command of `vpt hotcode` to apply before placing. It does not apply in dev mode. */
+  hotcode?: Hotcode
+}
+
+export interface Hotcode {
+  command: 'slot' | 'debug' | 'split' | 'remove'
+  /** The file that `vpt hotcode collect` wrote. All but `slot` need it. */
+  profile?: string
+  /** Globs for the only chunks or sources to touch. */
+  include?: string | string[]
+  /** Globs for the chunks or sources to leave whole. */
+  exclude?: string | string[]
+  /** For `slot` and `debug`: also post the record to this URL. */
+  send?: string
+  /** For `remove`: leave the cases of a switch alone. */
+  keepSwitch?: boolean
 }
 
 /** What a plugin tells the binary of a build. `src/input/manifest.rs` reads it. */

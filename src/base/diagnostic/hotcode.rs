@@ -49,7 +49,7 @@ pub fn miss_of_other_build(chunk: &str) -> Diagnostic {
         .help("give the build that reported it with --build DIR")
 }
 
-pub fn unused_profile(chunks: &[String], other: Option<&str>) -> Diagnostic {
+pub fn unused_profile(chunks: &[&str], other: Option<&str>) -> Diagnostic {
     let reason = other.map_or("it is empty".to_owned(), |other| format!("it is of other code, such as {other}"));
     Diagnostic::error(format!("the profile covers no chunk of this build:\n{}", listed(chunks)))
         .note(reason)
@@ -98,4 +98,16 @@ pub fn undone(files: &[&String]) -> Diagnostic {
     Diagnostic::warning("the build has changed since `vpt hotcode` ran, so what that did has been undone")
         .note(format!("it had rewritten:\n{}", listed(files)))
         .help("to probe or trim this build, run hotcode again before `vpt place`")
+}
+
+pub fn unopened_pages(routes: &[&str], bytes: u64) -> Diagnostic {
+    let bytes = grouped(bytes);
+    Diagnostic::warning(format!("{bytes} cold bytes stay, for pages that training never opened:\n{}", listed(routes)))
+        .note("such a page could call any function of what it imports, and must open before the download")
+        .help("open these pages in the instrumented build, and collect again")
+}
+
+pub fn split_needs_app() -> Diagnostic {
+    Diagnostic::error("`vpt hotcode split` needs a whole app, and there is no app.json")
+        .help("give the directory that holds app.json or project.config.json")
 }

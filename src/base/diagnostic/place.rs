@@ -152,7 +152,7 @@ pub fn package_too_large(
 
 pub fn chunk_too_large(chunk: &str, excess: Excess) -> Diagnostic {
     Diagnostic::error(format!("the chunk {chunk} is {excess}"))
-        .help("a chunk cannot span packages: minify it, or have the bundler split it with import() or manual chunks")
+        .help("vpt can divide a chunk only at its functions: minify it, or split its data among several files")
 }
 
 pub fn app_too_large(excess: Excess, files: &[(&str, u64)]) -> Diagnostic {
@@ -221,8 +221,8 @@ pub fn import_made_string(specifier: &str, advice: &str, at: Excerpt) -> Diagnos
         .help(advice)
 }
 
-pub fn instrumented(chunk: &str) -> Diagnostic {
-    Diagnostic::warning(format!("this build is instrumented: {chunk} records which code runs"))
+pub fn instrumented() -> Diagnostic {
+    Diagnostic::warning("this build is instrumented: it records which code runs")
         .help("it is for training and testing; do not release it")
 }
 

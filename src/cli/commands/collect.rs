@@ -4,9 +4,10 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::inputs::{open_build, read_profile};
+use super::inputs::Original;
 use crate::base::diagnostic::{Diagnostic, files, grouped, hotcode};
 use crate::cli::hotcode_args::CollectArgs;
+use crate::cli::hotcode_step::read_profile;
 use crate::hotcode::build::Build;
 use crate::hotcode::lines::{self, Log};
 use crate::hotcode::listen::Listener;
@@ -19,7 +20,8 @@ pub fn run(args: &CollectArgs) -> Result<()> {
     let standard_input = (args.logs.is_empty() && args.listen.is_none()).then_some(Path::new("-"));
     let logs: Vec<_> =
         args.logs.iter().map(|log| log.as_path()).chain(standard_input).map(read_log).collect::<Result<_>>()?;
-    let build = args.build.as_deref().map(open_build).transpose()?;
+    let original = args.build.as_deref().map(Original::open).transpose()?;
+    let build = original.as_ref().map(Original::build);
     if !logs.is_empty() {
         merge(args, build.as_ref(), logs)?;
     }
@@ -59,7 +61,7 @@ fn existing(profile: &Path) -> Result<Profile> {
     }
 }
 
-fn merge(args: &CollectArgs, build: Option<&Build>, logs: Vec<Log>) -> Result<()> {
+fn merge(args: &CollectArgs, build: Option<&Build<'_>>, logs: Vec<Log>) -> Result<()> {
     let _lock = store::lock_for_update(&args.profile)?;
     let mut profile = existing(&args.profile)?;
     let (before, _) = profile.totals();

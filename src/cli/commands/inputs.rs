@@ -9,11 +9,9 @@ use crate::base::path;
 use crate::base::tree::Tree;
 use crate::host::PROJECT_FILE;
 use crate::hotcode::build::Build;
-use crate::hotcode::profile::Profile;
 use crate::input::manifest::Manifest;
 use crate::input::tools::{Location, ProjectFile, Tools, declared_root};
 use crate::input::{Origin, Project};
-use crate::place;
 use crate::store::{self, Cache, Destination, OnEdit, Target, Workspace};
 use crate::syntax::json::Json;
 
@@ -25,16 +23,34 @@ pub fn default_dir() -> &'static Path {
     Path::new(if Path::new("dist").is_dir() { "dist" } else { "." })
 }
 
-/// Undoes both halves of vpt, so that any command can follow any other in one directory.
-pub fn read_build(workspace: &Workspace) -> Result<Build> {
-    let mut input = workspace.original(OnEdit::Refuse)?;
-    // Hotcode also takes scripts that are no app. Nothing among those is known to be stale.
-    let project = workspace.has_record().then(|| read_project(&workspace.dir, &mut input, None, None).ok()).flatten();
-    Build::new(input, &project.as_ref().map_or_else(Vec::new, place::stale_files))
+/// A directory with both halves of vpt undone, so that any command can follow any other there.
+pub struct Original {
+    pub input: Tree,
+    pub tools: Tools,
+    /// `None` if it holds no app. Hotcode also takes plain scripts.
+    project: Option<Project>,
 }
 
-pub fn open_build(dir: &Path) -> Result<Build> {
-    read_build(&Workspace::open(dir, &Cache::default())?)
+impl Original {
+    pub fn open(dir: &Path) -> Result<Self> {
+        Self::read(&Workspace::open(dir, &Cache::default())?)
+    }
+
+    pub fn read(workspace: &Workspace) -> Result<Self> {
+        let mut input = workspace.original(OnEdit::Refuse)?;
+        let tools = Tools::read(&input, None)?;
+        let is_app = input.contains_key(&path::under(&tools.app_root, "app.json"));
+        let project = is_app.then(|| read_project(&workspace.dir, &mut input, None, None)).transpose()?;
+        Ok(Self { input, tools, project })
+    }
+
+    pub fn build(&self) -> Build<'_> {
+        let tree = self.input.subtree(&self.tools.app_root);
+        match &self.project {
+            Some(project) => Build::of_app(project, tree),
+            None => Build::of_scripts(tree, &self.tools),
+        }
+    }
 }
 
 /// Where to write what is made of `input`, which was read from `workspace`. That is never source, unless the user says so.
@@ -58,10 +74,6 @@ pub fn open_target<'a>(
 fn for_shell(word: &str) -> String {
     let is_plain = word.chars().all(|character| character.is_alphanumeric() || r"-_./\:=".contains(character));
     if is_plain { word.to_owned() } else { format!("\"{word}\"") }
-}
-
-pub fn read_profile(path: &Path) -> Result<Profile> {
-    Profile::parse(&path.display().to_string(), &store::read_file(path)?)
 }
 
 /// `input` holds the files of `dir`.

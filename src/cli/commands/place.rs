@@ -1,5 +1,6 @@
 //! `vpt place`.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Instant;
@@ -11,7 +12,10 @@ use crate::base::diagnostic::{self, Diagnostic, files};
 use crate::base::tree::Tree;
 use crate::cli::args::PlaceArgs;
 use crate::cli::config::Config;
+use crate::cli::hotcode_step::Made;
 use crate::cli::watch::Watcher;
+use crate::hotcode::build::Build;
+use crate::input::{Project, marks};
 use crate::place::{self, Placement};
 use crate::report;
 use crate::report::plan::Plan;
@@ -106,7 +110,14 @@ impl Job<'_> {
         keep_report_apart(dir, config, &mut input)?;
         let mut project = read_project(dir, &mut input, config.destination.out.as_deref(), config.manifest.as_deref())?;
         project.bystanders = target.bystanders()?.subtree(&project.tools.app_root);
-        let placement = place::place(&project, &config.settings, &history.cache)?;
+        let mut summary = String::new();
+        if let Some(made) = apply_hotcode(&project, config)? {
+            project = project.with_tree(made.tree);
+            warnings.extend(made.warning);
+            summary = made.summary + "\n";
+        }
+        let divided = OnceCell::new();
+        let placement = place::place(&project, &divided, &config.settings, &history.cache)?;
         // The reports come before the limits, since they show what to do about a refusal.
         write_reports(&placement, config)?;
         placement.diagnostics.check()?;
@@ -119,8 +130,18 @@ impl Job<'_> {
         let has_summary = history.warnings.is_none() && !config.quiet && !config.json;
         warnings.extend(placement.diagnostics.warnings());
         history.tell(&warnings);
-        Ok(Placed { changed, summary: if has_summary { report::summary::summary(&placement) } else { String::new() } })
+        let summary = if has_summary { summary + &report::summary::summary(&placement) } else { String::new() };
+        Ok(Placed { changed, summary })
     }
+}
+
+/// The `hotcode` setting is for release builds, and gives way to what `vpt hotcode` has done to the directory.
+fn apply_hotcode(project: &Project, config: &Config) -> Result<Option<Made>> {
+    let Some(step) = config.hotcode.as_ref().filter(|_| !config.settings.is_development) else { return Ok(None) };
+    if project.tree.values().any(|file| marks::was_transpiled(file).is_some()) {
+        return Ok(None);
+    }
+    step.apply(&Build::of_app(project, project.tree.clone())).map(Some)
 }
 
 /// The report names source files, so it must not lie where it could ship, or be read as input next time.

@@ -1,5 +1,6 @@
 //! `vpt why`.
 
+use std::cell::OnceCell;
 use std::path::Path;
 
 use anyhow::Result;
@@ -22,5 +23,7 @@ pub fn run(name: &str, dir: Option<&Path>, manifest: Option<&Path>) -> Result<()
     }
     let project = read_project(dir, &mut input, config.destination.out.as_deref(), config.manifest.as_deref())?;
     // Limits go unchecked: a main package that is too large is the usual reason to ask.
-    report::print(&report::why::why(&place::place(&project, &config.settings, &Default::default())?, name)?)
+    let divided = OnceCell::new();
+    let placement = place::place(&project, &divided, &config.settings, &Default::default())?;
+    report::print(&report::why::why(&placement, name)?)
 }

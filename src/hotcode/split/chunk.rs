@@ -1,188 +1,160 @@
-//! Splits one chunk into its hot part and its cold parts.
+//! Splits one chunk into its hot part and its cold part.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use swc_ecma_ast::ModuleItem;
+use rustc_hash::FxHashMap;
 
-use super::captures::{self, Captures, Variables};
-use super::context::Context;
-use super::function::{Moved, Mover};
-use super::matching::Verdicts;
-use super::startup::Timing;
+use super::handlers::Handlers;
+use super::passed::{Passed, Reason};
 use crate::base::span::Span;
+use crate::hotcode::blocks::Block;
 use crate::hotcode::build::Chunk;
-use crate::hotcode::inert::{self, Declarations, Inert};
-use crate::hotcode::{lines, liveness};
+use crate::hotcode::lines;
+use crate::mover::{Call, Division, Homes, Linkage, Moved, Mover, Obstacle, Timing};
 use crate::syntax::js;
 use crate::syntax::js::edit::Edits;
-use crate::syntax::js::scope::{BindingKind, Reference, Role, ScopeKind, TOP_LEVEL};
+use crate::syntax::js::functions::Func;
 
-/// A cold chunk must fit one package, with room for lowering.
-const MAX_PART_BYTES: u32 = 1_200_000;
+/// About what a table, its `require` and the route to its cold part cost the main package.
+const TABLE_BYTES: usize = 200;
 
 pub struct Split {
-    /// The variable that the hot part expects its table in, and where it can be imported.
+    /// What names the chunk in the record of a miss.
+    pub subject: String,
+    pub linkage: Linkage,
+    /// The variable that the hot part expects its table in, and where that can be declared.
     pub table: String,
     pub start: u32,
     pub table_length: usize,
-    pub header: String,
-    pub moved: usize,
+    pub stubs: usize,
     pub hot: Edits,
-    pub cold: Vec<Edits>,
+    pub cold: Edits,
 }
 
-/// Adding an import makes a file a module, which must not change what it means.
-pub fn can_split(Chunk { key, parsed, .. }: &Chunk<'_>) -> bool {
-    let is_commonjs = |reference: &Reference| {
-        matches!(reference.name.as_str(), "module" | "exports" | "require") && reference.role != Role::Typeof
-    };
-    let mut globals = parsed.scopes.references.iter().filter(|reference| reference.binding.is_none());
-    let leans_on_script = globals.any(|reference| is_commonjs(reference) || reference.is_write())
-        || parsed.scopes.this_uses.iter().any(|(_, supplier)| *supplier == TOP_LEVEL)
-        || key.id.contains("miniprogram_npm/")
-        || key.id.ends_with(".cjs");
-    parsed.module_error.is_none() && (parsed.module.body.iter().any(ModuleItem::is_module_decl) || !leans_on_script)
+pub struct Splitter<'a> {
+    pub chunk: &'a Chunk<'a>,
+    /// For each block.
+    pub cold: &'a [bool],
+    pub handlers: &'a Handlers<'a>,
 }
 
-/// A stretch of the text that goes to a cold part.
-struct Piece<'a> {
-    span: Span,
-    edits: Edits,
-    module_references: Vec<&'a Reference>,
-}
-
-/// `None` if nothing moves.
-pub fn split(chunk: &Chunk<'_>, verdicts: &Verdicts, timing: Timing) -> Option<Split> {
-    let (text, scopes) = (chunk.text, &chunk.parsed.scopes);
-    let (variables, context) = (Variables::new(scopes, timing), Context::find(&chunk.parsed.module));
-    let mut functions = cold_functions(chunk, verdicts, &Mover { variables: &variables, context: &context, text });
-    let bodies: Vec<_> = functions.iter().map(|(_, moved)| moved.body).collect();
-
-    // Declarations that only moved code uses go with it whole, with no stub. All its parts would have to share them.
-    let declarations = inert::find(&chunk.parsed);
-    let candidates =
-        || declarations.inert.iter().filter(|inert| can_follow(chunk, inert, &variables, &context, timing));
-    let mut liveness = liveness::analyse(scopes, &bodies, candidates());
-    if bodies.iter().chain(liveness.unused.iter().map(|inert| &inert.span)).map(|span| span.size()).sum::<u32>()
-        > MAX_PART_BYTES * 4 / 3
-    {
-        liveness.unused.clear();
+impl Splitter<'_> {
+    /// All the cold bytes of a chunk that stays whole.
+    pub fn pass_over(&self, reason: Reason) -> Passed {
+        self.passed(&[], |_, _| reason)
     }
-    let is_in_declaration = |body: Span| {
-        liveness
-            .unused
-            .get(liveness.unused.partition_point(|inert| inert.span.end < body.end))
-            .is_some_and(|inert| inert.span.contains(body))
-    };
-    functions.retain(|(_, moved)| !is_in_declaration(moved.body));
-    let table_length = functions.iter().map(|(number, _)| number + 1).max()?;
 
-    let (mut hot, moved) = (Edits::default(), functions.len());
-    liveness.drop_unused(&declarations, text, &mut hot);
-    let mut pieces: Vec<_> =
-        liveness.unused.iter().map(|inert| declaration_piece(inert, &declarations, &variables)).collect();
-    for (_, Moved { body, stub, edits, module_references }) in functions {
-        hot.replace(body, stub);
-        pieces.push(Piece { span: body, edits, module_references });
+    /// The split is `None` if nothing moves.
+    pub fn split(&self, timing: Timing) -> (Option<Split>, Passed) {
+        let chunk = self.chunk;
+        let Some(linkage) = chunk.traits.linkage.filter(|_| !chunk.traits.has_telling_strings) else {
+            return (None, self.pass_over(Reason::OwnRequire));
+        };
+        // Only a module is sure to reach its end: a script may `return`.
+        let timing = if linkage == Linkage::Import { timing } else { Timing::AtStart };
+        let mover = Mover::new(chunk.subject(), self.homes(), timing);
+        let mut obstacles = FxHashMap::default();
+        let mut moved = Vec::new();
+        chunk.outermost(|number, block| match self.try_move(&mover, number, block) {
+            Some(Ok(function)) => {
+                moved.push(function);
+                true
+            }
+            Some(Err(obstacle)) => {
+                obstacles.insert(number, obstacle);
+                false
+            }
+            None => false,
+        });
+
+        let division = mover.divide(moved, Some(&|span| chunk.allows(span)));
+        let gone: usize = division.gone.iter().map(|span| span.size() as usize).sum();
+        let is_worthwhile =
+            division.stubs > 0 && (linkage == Linkage::Import || gone > division.stub_bytes + TABLE_BYTES);
+        let reason = |number, block: &Block| self.reason(block, obstacles.get(&number).copied());
+        let passed = self.passed(if is_worthwhile { &division.gone } else { &[] }, reason);
+        (is_worthwhile.then(|| self.finish(&mover, division, linkage, timing)), passed)
     }
-    pieces.sort_by_key(|piece| piece.span);
 
-    let followers: FxHashSet<_> = liveness.unused.iter().map(|inert| inert.binding).collect();
-    let usage = captures::usage(pieces.iter().flat_map(|piece| piece.module_references.iter().copied()));
-    let shared: Captures = usage
-        .into_iter()
-        .filter(|(id, _)| !followers.contains(id))
-        .map(|(id, is_written)| (id, variables.of_module(id, is_written)))
-        .collect();
-    let (table, start) = (variables.names.table.clone(), js::code_start(&chunk.parsed.module, text));
-    let bind = format!("{table}.bind(()=>[{}]);", variables.arguments(&shared).join(","));
-    match timing {
-        // Values are final only at the end. Getters can be handed over at once, for top-level code to use.
-        Timing::AtLaunch => hot.insert(text.len() as u32, format!("\n;{bind}")),
-        Timing::WithPage => {
-            let rest = std::mem::take(&mut hot);
-            hot.insert(start, bind);
-            hot.extend(&rest);
+    fn is_candidate(&self, number: usize, block: &Block) -> bool {
+        self.cold[number] && block.is_movable() && self.chunk.allows(block.span)
+    }
+
+    fn function_of(&self, block: &Block) -> &Func {
+        self.chunk.functions.with_body(block.span).expect("a movable block is the body of a function")
+    }
+
+    fn homes(&self) -> Homes {
+        let Chunk { blocks, .. } = self.chunk;
+        let candidates = self.chunk.outermost(|number, block| self.is_candidate(number, block));
+        let moving: Vec<_> = candidates.into_iter().map(|number| self.function_of(&blocks[number])).collect();
+        let hot = blocks.iter().enumerate().filter(|(number, block)| block.is_movable() && !self.cold[*number]);
+        let numbers: FxHashMap<_, _> = hot.map(|(number, block)| (block.span, number)).collect();
+        Homes::choose(self.chunk.subject(), &moving, |function| numbers.get(&function.body).copied())
+    }
+
+    /// `None` if the block is not meant to move.
+    fn try_move<'m>(&self, mover: &Mover<'m>, number: usize, block: &Block) -> Option<Result<Moved<'m>, Obstacle>> {
+        let function = self.is_candidate(number, block).then(|| self.function_of(block))?;
+        let may_return = || function.code_start.is_none() || mover.returns_value(function);
+        let is_handler = function.key.as_ref().zip(self.chunk.node);
+        let call = if function.is_async {
+            Call::Waiting
+        } else if !function.is_generator
+            && is_handler.is_some_and(|(name, script)| self.handlers.can_wait(script, name, may_return))
+        {
+            Call::Deferred
+        } else {
+            Call::Direct
+        };
+        Some(mover.try_move(number, function, call))
+    }
+
+    fn finish(&self, mover: &Mover<'_>, division: Division, linkage: Linkage, timing: Timing) -> Split {
+        let Chunk { key, text, parsed, blocks, .. } = self.chunk;
+        let table = mover.table().to_owned();
+        let start = js::code_start(&parsed.module, text);
+        // A declaration, since `place` takes a bare call for an effect that keeps a page from moving.
+        let bind = format!("var {}={table}.bind(()=>{});", mover.spare(), division.values);
+        let mut hot = Edits::default();
+        match timing {
+            Timing::AtEnd => hot.insert(text.len() as u32, format!("\n;{bind}")),
+            Timing::AtStart => hot.insert(start, bind),
+        }
+        hot.extend(&division.staying);
+        let table_length = 1 + blocks.iter().filter(|block| block.is_movable()).count();
+        Split {
+            subject: lines::subject(key),
+            linkage,
+            table,
+            start,
+            table_length,
+            stubs: division.stubs,
+            hot,
+            cold: division.part,
         }
     }
-    let most = if followers.is_empty() { MAX_PART_BYTES } else { u32::MAX };
-    let cold = in_parts(&pieces, most).into_iter().map(|part| cold_part(part, &shared, &variables, text)).collect();
-    Some(Split { table, start, table_length, header: lines::header(&chunk.key), moved, hot, cold })
-}
 
-/// The outermost cold functions that can move, with their numbers.
-fn cold_functions<'a>(chunk: &Chunk<'_>, verdicts: &Verdicts, mover: &Mover<'a>) -> Vec<(usize, Moved<'a>)> {
-    let scopes = chunk
-        .parsed
-        .scopes
-        .scopes
-        .iter()
-        .enumerate()
-        .filter(|(_, scope)| matches!(scope.kind, ScopeKind::Function | ScopeKind::Arrow));
-    // A field's scope has the same span as the function in it, which comes later and so wins.
-    let scope_of: FxHashMap<_, _> = scopes.map(|(id, scope)| (scope.span, id)).collect();
-    let mut functions = Vec::new();
-    chunk.outermost(|number, block| {
-        let function = block
-            .function
-            .filter(|_| verdicts.get(number - 1) == Some(&Some(false)) && block.span.size() <= MAX_PART_BYTES);
-        let moved = function.and_then(|function| mover.try_move(number, block, *scope_of.get(&function.span)?));
-        moved.map(|moved| functions.push((number, moved))).is_some()
-    });
-    functions
-}
-
-fn can_follow(chunk: &Chunk<'_>, inert: &Inert, variables: &Variables<'_>, context: &Context, timing: Timing) -> bool {
-    let (scopes, span) = (variables.scopes, inert.span);
-    let binding = &scopes.bindings[inert.binding];
-    // A page's chunk hands over before its variables have their values.
-    binding.scope == TOP_LEVEL
-        && (timing == Timing::AtLaunch || binding.kind == BindingKind::Function)
-        && !binding.is_unsteady
-        && chunk.protected.allows(span)
-        && variables.crossing(span).is_some()
-        && context.crossing(span).next().is_none()
-        && scopes.this_uses_in(span).iter().all(|(_, supplier)| *supplier != TOP_LEVEL)
-        && !scopes
-            .references_in(span)
-            .iter()
-            .any(|reference| reference.name == "arguments" && scopes.scopes[reference.scope].receiver == TOP_LEVEL)
-}
-
-fn declaration_piece<'a>(inert: &Inert, declarations: &Declarations, variables: &Variables<'a>) -> Piece<'a> {
-    let mut edits = Edits::default();
-    inert.list.iter().for_each(|list| edits.wrap(inert.span, format!("{} ", declarations.lists[*list].keyword), ";"));
-    Piece { span: inert.span, edits, module_references: variables.crossing(inert.span).unwrap_or_default() }
-}
-
-fn in_parts<'a, 'b>(pieces: &'a [Piece<'b>], most: u32) -> Vec<&'a [Piece<'b>]> {
-    let mut filled = pieces.first().map_or(0, |first| first.span.size());
-    let fits = |_: &Piece<'_>, next: &Piece<'_>| {
-        let fits = filled + next.span.size() <= most;
-        filled = next.span.size() + if fits { filled } else { 0 };
-        fits
-    };
-    pieces.chunk_by(fits).collect()
-}
-
-/// The edits that leave only `pieces`, inside a function that receives the module's variables.
-fn cold_part(pieces: &[Piece<'_>], shared: &Captures, variables: &Variables<'_>, text: &str) -> Edits {
-    let (names, (parameters, prologue)) = (&variables.names, variables.parameters(shared));
-    let mut edits = Edits::default();
-    let head = format!("export default({},{},[{}])=>{{{prologue}", names.table, names.helpers, parameters.join(","));
-    edits.wrap(Span::whole(text), head, "\n}");
-    let mut at = 0;
-    for piece in pieces {
-        edits.replace(Span::new(at, piece.span.start), "");
-        edits.extend(&piece.edits);
-        for reference in &piece.module_references {
-            reference
-                .binding
-                .and_then(|id| shared.get(&id))
-                .iter()
-                .for_each(|passing| captures::redirect(reference, **passing, &mut edits));
+    fn reason(&self, block: &Block, obstacle: Option<Obstacle>) -> Reason {
+        if !self.chunk.excluded.allows(block.span) {
+            Reason::Excluded
+        } else if !self.chunk.worklets.allows(block.span) {
+            Reason::Worklet
+        } else if block.function.is_none() {
+            Reason::InHotFunction
+        } else {
+            Reason::Mover(obstacle.unwrap_or(Obstacle::TooSmall))
         }
-        at = piece.span.end;
     }
-    edits.replace(Span::new(at, text.len() as u32), "");
-    edits
+
+    /// The bytes of the cold blocks that are not among `gone`, which is in order.
+    fn passed(&self, gone: &[Span], reason: impl Fn(usize, &Block) -> Reason) -> Passed {
+        let mut passed = Passed::new();
+        for number in self.chunk.outermost(|number, _| self.cold[number]) {
+            let block = &self.chunk.blocks[number];
+            let bytes: u32 = block.stretches().iter().map(|span| span.size() - span.overlap_with(gone)).sum();
+            if bytes > 0 {
+                *passed.entry(reason(number, block)).or_default() += u64::from(bytes);
+            }
+        }
+        passed
+    }
 }

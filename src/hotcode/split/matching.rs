@@ -40,10 +40,22 @@ impl<'a> Matcher<'a> {
         let functions = fingerprint::of_functions(&chunk.parsed, &chunk.blocks, chunk.text);
         Ok(functions.iter().map(|function| self.has_run.get(function).copied()).collect())
     }
+
+    /// Whether each block is known not to have run. In code that has changed, that is known only of functions.
+    pub fn cold_blocks(&self, chunk: &Chunk<'_>) -> Result<Vec<bool>, Diagnostic> {
+        if let Some(ran) = chunk.coverage(self.profile)? {
+            return Ok(ran.iter().map(|ran| !ran).collect());
+        }
+        let mut cold = vec![false; chunk.blocks.len()];
+        for (verdict, is_cold) in self.verdicts(chunk)?.into_iter().zip(&mut cold[1..]) {
+            *is_cold = verdict == Some(false);
+        }
+        Ok(cold)
+    }
 }
 
 /// Marks each missed function as hot. If the profile is of an earlier build, that takes the `build` that missed.
-pub fn record_misses(profile: &mut Profile, misses: &[(ChunkKey, usize)], build: Option<&Build>) -> Result<()> {
+pub fn record_misses(profile: &mut Profile, misses: &[(ChunkKey, usize)], build: Option<&Build<'_>>) -> Result<()> {
     let is_unknown =
         |key: &ChunkKey| !profile.chunks.contains_key(key) && misses.iter().any(|(missed, _)| missed == key);
     if let Some(build) = build.filter(|_| misses.iter().any(|(key, _)| !profile.chunks.contains_key(key))) {

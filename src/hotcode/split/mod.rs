@@ -1,37 +1,28 @@
 //! `split`: the cold functions of startup code move into lazy chunks, and stubs stay in their place.
 //!
-//! A stub calls an entry of its chunk's table: `m(a){return table[7](this,a,captured)}`. Until the cold chunk has
-//! filled the table in, each entry reports a miss.
+//! A stub calls an entry of its chunk's table. Until the cold code has arrived, each entry reports a miss.
 
-mod captures;
 mod chunk;
-mod context;
-mod function;
+mod handlers;
 pub mod matching;
-mod startup;
-
-use std::collections::BTreeSet;
-use std::fmt::Write;
+mod output;
+pub mod passed;
+mod standing;
 
 use anyhow::Result;
 
+use self::chunk::{Split, Splitter};
+use self::handlers::Handlers;
 use self::matching::Matcher;
-use self::startup::Startup;
-use super::build::{Build, Rewrite};
+use self::output::{Wait, Writer};
+use self::passed::{Passed, Reason};
+use self::standing::{Standing, Standings};
+use super::build::{Build, Chunk, Visited};
 use super::filter::Filter;
-use super::inline::ERROR;
 use super::profile::Profile;
-use crate::base::diagnostic::hotcode;
-use crate::base::file::File;
-use crate::base::path;
+use crate::base::diagnostic::{Diagnostic, hotcode};
 use crate::base::tree::Tree;
-use crate::input::marks::HOTCODE_MARKER;
-use crate::input::{API_SPECIFIER, Project};
-use crate::syntax::js::edit::Edits;
-use crate::syntax::js::{embed, quote};
-
-const SPLIT: &str = include_str!("../../../runtime-js/hotcode/split.js");
-const MOVED: &str = include_str!("../../../runtime-js/hotcode/moved.js");
+use crate::graph::Graph;
 
 #[derive(Default)]
 pub struct Outcome {
@@ -39,98 +30,82 @@ pub struct Outcome {
     pub functions: usize,
     pub matched: usize,
     pub moved: usize,
+    pub passed: Passed,
+    pub warning: Option<Diagnostic>,
 }
 
-pub fn split(build: &Build, project: &Project, filter: &Filter, profile: &Profile) -> Result<(Tree, Outcome)> {
-    let (startup, matcher) = (Startup::find(build, project)?, Matcher::new(profile));
-    let dir = build.tree.unused_dir("vpt-hotcode");
-    let runtime = path::under(&dir, "runtime.js");
+/// What becomes of one script.
+#[derive(Default)]
+struct Fate {
+    split: Option<Split>,
+    wait: Option<Wait>,
+    functions: usize,
+    matched: usize,
+    passed: Passed,
+}
+
+pub fn split(build: &Build<'_>, graph: &Graph<'_>, filter: &Filter, profile: &Profile) -> Result<(Tree, Outcome)> {
+    let matcher = Matcher::new(profile);
+    let standings = Standings::find(build, graph, profile, &matcher)?;
+    let handlers = Handlers::find(graph);
     let visited = build.visit(filter, |chunk| {
-        let Some(timing) = startup.timing(&chunk.key.id).filter(|_| chunk::can_split(chunk)) else { return Ok(None) };
-        let verdicts = matcher.verdicts(chunk)?;
-        Ok(Some((chunk::split(chunk, &verdicts, timing), verdicts)))
+        let standing = standings.of(chunk.node.expect("each script of an app is in its graph"));
+        Ok(decide(chunk, standing, profile, &matcher, &handlers)?)
     })?;
 
-    let (mut outcome, mut rewrites, mut names) = (Outcome::default(), Vec::new(), BTreeSet::new());
-    let (mut tables, mut imports, mut installers) = (String::new(), String::new(), Vec::new());
-    let mut hot: Vec<(&str, Edits)> = Vec::new();
-    for visited in visited {
-        let (id, mut edits) = (visited.id, Edits::default());
-        let (split, verdicts) = visited.made.unwrap_or_default();
-        outcome.functions += verdicts.len();
-        outcome.matched += verdicts.iter().flatten().count();
-        if let Some(split) = split {
-            let index = installers.len();
-            outcome.moved += split.moved;
-            // First among the imports, so that the table is there even if a cycle calls in early.
-            edits.insert(
-                split.start,
-                format!(";import{{table{index} as {}}}from{};", split.table, quote(&path::specifier(id, &runtime))),
-            );
-            edits.extend(&split.hot);
-            let _ = write!(
-                tables,
-                "export const table{index}=createTable({index},{},{},{});",
-                visited.first,
-                split.table_length,
-                quote(&split.header)
-            );
-            let mut parts = Vec::new();
-            for edits in split.cold {
-                let (name, variable) = (cold_name(build, id, &mut names), format!("part{}", names.len()));
-                let _ = write!(imports, "import {variable} from{};", quote(&path::specifier(&runtime, &name)));
-                parts.push(variable);
-                rewrites.push(Rewrite { id, name, edits });
-            }
-            installers.push(format!("installer([{}])", parts.join(",")));
-        }
-        hot.push((id, edits));
+    let outcome = sum_up(&visited, graph, &standings);
+    if outcome.matched == 0 {
+        build.check_is_trained(profile)?;
     }
-    if outcome.matched == 0 && !build.scripts.iter().any(|id| profile.has_id(id)) {
-        return Err(hotcode::unused_profile(&build.scripts, profile.chunks.keys().next().map(|key| &*key.id)).into());
-    } else if installers.is_empty() {
+    if outcome.moved == 0 {
         return Ok((build.tree.clone(), outcome));
     }
-
-    for (id, edits) in &mut hot {
-        startup
-            .api_uses(id)
-            .iter()
-            .for_each(|specifier| edits.replace(*specifier, quote(&path::specifier(id, &runtime))));
+    let mut writer = Writer::new(&build.tree);
+    for Visited { source, node, first, made, .. } in visited {
+        let api_user = node.filter(|node| standings.is_of_app(*node)).map(|node| &graph[node]);
+        writer.add(source, first, made.split, made.wait, api_user);
     }
-    let hot = hot.into_iter().filter(|(_, edits)| !edits.is_empty()).map(|(id, edits)| Rewrite {
-        id,
-        name: id.to_owned(),
-        edits,
-    });
-    let mut output = build.rewrite(hot.chain(rewrites).collect())?;
-
-    // `export *` passes on the rest of the API, and gives way to the names that are declared here.
-    let (api, kept) = match startup.uses_api() {
-        true => (
-            format!("export{{ready,onMiss}};export*from{};", quote(API_SPECIFIER)),
-            &["createTable", "ready", "onMiss"][..],
-        ),
-        false => (String::new(), &["createTable"][..]),
-    };
-    output.insert(
-        runtime,
-        File::new(format!("{};{tables}{api}{HOTCODE_MARKER}", embed::compact(&[ERROR, SPLIT], kept)?)),
-    );
-    // One module imports them all, so that they are one load set and arrive together.
-    let cold = format!(
-        "{imports}{};export default[{}]{HOTCODE_MARKER}",
-        embed::compact(&[MOVED], &["installer"])?,
-        installers.join(",")
-    );
-    output.insert(path::under(&dir, "cold.js"), File::new(cold));
-    Ok((output, outcome))
+    Ok((writer.finish()?, outcome))
 }
 
-/// Beside the hot chunk, so that an `import()` in a moved function means the same.
-fn cold_name(build: &Build, id: &str, taken: &mut BTreeSet<String>) -> String {
-    let stem = path::without_extension(id);
-    let mut names =
-        std::iter::once(format!("{stem}.cold.js")).chain((2..).map(|number| format!("{stem}.cold{number}.js")));
-    names.find(|name| !build.tree.contains_key(name) && taken.insert(name.clone())).unwrap_or_default()
+fn decide(
+    chunk: &Chunk<'_>,
+    standing: Standing,
+    profile: &Profile,
+    matcher: &Matcher<'_>,
+    handlers: &Handlers<'_>,
+) -> Result<Fate, Diagnostic> {
+    let cold = || matcher.cold_blocks(chunk);
+    let (split, mut passed) = match standing {
+        Standing::Lazy => return Ok(Fate::default()),
+        Standing::Waiting => return Ok(Fate { wait: Wait::of(chunk), ..Fate::default() }),
+        Standing::Startup(timing) => Splitter { chunk, cold: &cold()?, handlers }.split(timing),
+        Standing::Whole(reason) => (None, Splitter { chunk, cold: &cold()?, handlers }.pass_over(reason)),
+    };
+    let verdicts = matcher.verdicts(chunk)?;
+    let matched = verdicts.iter().flatten().count();
+    if matched == 0 && !profile.has_id(&chunk.key.id) {
+        let reason = if chunk.excluded.allows(chunk.blocks[0].span) { Reason::NeverLoaded } else { Reason::Excluded };
+        passed.insert(reason, chunk.text.len() as u64);
+    }
+    Ok(Fate { split, wait: None, functions: verdicts.len(), matched, passed })
+}
+
+fn sum_up(visited: &[Visited<'_, Fate>], graph: &Graph<'_>, standings: &Standings) -> Outcome {
+    let mut outcome = Outcome::default();
+    for Visited { made: fate, .. } in visited {
+        outcome.functions += fate.functions;
+        outcome.matched += fate.matched;
+        outcome.moved += fate.split.as_ref().map_or(0, |split| split.stubs);
+        for (reason, bytes) in &fate.passed {
+            *outcome.passed.entry(*reason).or_default() += bytes;
+        }
+    }
+    if let Some(bytes) = outcome.passed.get(&Reason::UnopenedPage) {
+        let kept = visited.iter().filter(|visited| visited.made.passed.contains_key(&Reason::UnopenedPage));
+        let keepers = standings.keepers(graph, kept.filter_map(|visited| visited.node));
+        let route = |script| graph.unit_of(script).map_or(graph[script].name(), |unit| unit.route);
+        outcome.warning = Some(hotcode::unopened_pages(&keepers.into_iter().map(route).collect::<Vec<_>>(), *bytes));
+    }
+    outcome
 }

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::ids::FileId;
-use crate::place::graph::{EdgeKind, Graph};
+use crate::graph::{EdgeKind, Graph};
 
 /// For each wasm file that is free to be downloaded with it, the one script that names it.
 pub fn find(graph: &Graph<'_>, is_free: impl Fn(FileId) -> bool) -> FxHashMap<FileId, FileId> {

@@ -35,12 +35,12 @@ use self::realm::{Context, Realm, Resident};
 use self::startup::Startup;
 pub use self::wishes::{Preloads, Rules, STUB_BYTES};
 use super::compile::sizes::Size;
-use super::graph::Navigation;
 use super::link::Analysis;
 use super::packages::Packages;
 use super::settings::Settings;
 use crate::base::ids::{FileId, IdVec, PackageId, RealmId};
 use crate::base::path;
+use crate::graph::Navigation;
 use crate::host;
 
 /// The most subpackages that moved pages leave for lazy code, as a share of those that are free.

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use super::glue;
 use crate::base::ids::{FileId, Id, IdVec, PackageId, PieceId};
 use crate::base::search;
+use crate::graph::{EdgeKind, Graph, Node, Pin, Role};
 use crate::place::compile::sizes::Size;
-use crate::place::graph::{EdgeKind, Graph, Node, Pin, Role};
 use crate::place::link::Analysis;
 use crate::place::packages::Packages;
 

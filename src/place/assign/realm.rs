@@ -8,7 +8,7 @@ use super::pieces::Pieces;
 use super::wishes::Preloads;
 use crate::base::ids::{PackageId, PieceId, RealmId};
 use crate::base::search::Found;
-use crate::place::graph::Graph;
+use crate::graph::Graph;
 
 /// This much takes about as long to download as a round trip does.
 pub const ROUND_TRIP_BYTES: u64 = 64 * 1024;

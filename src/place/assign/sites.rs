@@ -9,7 +9,7 @@ use super::realm::Context;
 use super::share::Sites;
 use crate::base::ids::{IdVec, PackageId, PieceId};
 use crate::base::{path, search};
-use crate::place::graph::{EdgeKind, Node};
+use crate::graph::{EdgeKind, Node};
 use crate::place::packages::{PackageKind, Packages};
 
 /// The bit of main. The host allows too few subpackages for a site to have it.

@@ -7,10 +7,10 @@ use indexmap::IndexMap;
 use crate::base::diagnostic::{Diagnostic, closest, place};
 use crate::base::ids::{FileId, PackageId};
 use crate::base::path;
+use crate::graph::Graph;
 use crate::input::Project;
 use crate::input::app::is_generated_name;
 use crate::input::entries::EntryKind;
-use crate::place::graph::Graph;
 use crate::place::packages::Packages;
 
 /// WeChat preloads no subpackage that has no page, so a generated one gets an empty page of about this size.

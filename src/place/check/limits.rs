@@ -6,13 +6,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::base::diagnostic::place::{self, Cut, Excess};
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::ids::PackageId;
+use crate::graph::{Graph, Node};
 use crate::host;
 use crate::place::chains::Reason;
-use crate::place::graph::{Graph, Node};
 use crate::place::packages::Packages;
 use crate::place::placement::Placement;
-use crate::place::scan::RequestKind;
 use crate::place::settings::Settings;
+use crate::scan::RequestKind;
 
 /// The host needs App, Page and Component called before an entry's script returns.
 pub fn startup(graph: &Graph<'_>, faults: &mut Diagnostics) {
@@ -35,7 +35,10 @@ fn cut(graph: &Graph<'_>, reason: &Reason) -> Option<Cut> {
 
 pub fn sizes(placement: &Placement<'_>, settings: &Settings, faults: &mut Diagnostics) {
     let packages = &placement.layout.packages;
-    let consequence = settings.is_development.then_some("the simulator runs this build, but it cannot be uploaded");
+    let graph = placement.graph();
+    let is_for_simulator =
+        settings.is_development || graph.scripts().any(|script| graph[script].facts().is_instrumented);
+    let consequence = is_for_simulator.then_some("this build runs only in the simulator, and cannot be uploaded");
     for package in packages.ids() {
         let bytes = placement.package_bytes(package);
         if let Some(excess) = Excess::of(bytes, host::PACKAGE_LIMIT) {

@@ -2,10 +2,10 @@
 
 use crate::base::diagnostic::{Diagnostics, place};
 use crate::base::ids::PackageId;
+use crate::graph::EdgeKind;
 use crate::place::assign::Part;
-use crate::place::graph::EdgeKind;
 use crate::place::placement::Placement;
-use crate::place::scan::{Certainty, RequestKind};
+use crate::scan::{Certainty, RequestKind};
 
 /// A native script stays in its subpackage, so it may be out of reach of a script that needs it synchronously.
 pub fn scripts(placement: &Placement<'_>, faults: &mut Diagnostics) {

@@ -3,9 +3,9 @@
 use crate::base::diagnostic::{Diagnostics, place};
 use crate::base::file::Age;
 use crate::base::path;
+use crate::graph::{Graph, Pin, Role};
 use crate::host;
 use crate::input::tools::Location;
-use crate::place::graph::{Graph, Pin, Role};
 use crate::place::placement::Placement;
 
 /// Refuses an app that would arrive without code that it needs.
@@ -85,8 +85,8 @@ pub fn build(graph: &Graph<'_>, faults: &mut Diagnostics) {
         faults.push(place::unreached(&strays));
     }
     let scripts = || graph.scripts().map(|script| &graph[script]);
-    if let Some(node) = scripts().find(|node| node.facts().is_instrumented) {
-        faults.push(place::instrumented(node.name()));
+    if scripts().any(|node| node.facts().is_instrumented) {
+        faults.push(place::instrumented());
     }
     if let Some(node) = scripts().find(|node| node.facts().is_webpack_chunk()) {
         faults.push(place::no_static_graph(node.name()));

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::base::ids::FileId;
 use crate::place::link::Analysis;
-use crate::place::scan::{Export, Facts, Form, Import, RequestKind};
+use crate::scan::{Export, Facts, Form, Import, RequestKind};
 use crate::syntax::js::edit::Edits;
 use crate::syntax::js::{member, quote};
 

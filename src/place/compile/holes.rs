@@ -4,10 +4,10 @@ use rustc_hash::FxHashSet;
 
 use crate::base::ids::FileId;
 use crate::base::path;
+use crate::graph::{EdgeKind, Graph, Kind, Node};
 use crate::input::resolve::Spelling;
-use crate::place::graph::{EdgeKind, Graph, Kind, Node};
 use crate::place::link::Analysis;
-use crate::place::scan::{Certainty, RequestKind};
+use crate::scan::{Certainty, RequestKind};
 use crate::syntax::js::edit::Edits;
 use crate::syntax::js::quote;
 

@@ -4,8 +4,8 @@ use super::script::Compiled;
 use crate::base::file::File;
 use crate::base::ids::{FileId, IdVec};
 use crate::base::path;
+use crate::graph::{EdgeKind, Graph, Node, Pin, Role};
 use crate::input::Project;
-use crate::place::graph::{EdgeKind, Graph, Node, Pin, Role};
 use crate::syntax::json::Json;
 use crate::syntax::style::{Style, is_preprocessed};
 

@@ -10,9 +10,9 @@ use super::markup;
 use super::written::Written;
 use crate::base::ids::{PackageId, RealmId};
 use crate::base::path;
+use crate::graph::Graph;
 use crate::input::app::{is_generated, is_generated_name, subpackages_key};
 use crate::place::assign::{Part, Rules};
-use crate::place::graph::Graph;
 use crate::place::packages::PackageKind;
 use crate::syntax::json::{Editor, Json};
 

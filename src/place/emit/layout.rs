@@ -7,9 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::ids::{FileId, IdVec, PackageId, RealmId};
 use crate::base::path::{self, OutputPath};
+use crate::graph::Graph;
 use crate::host;
 use crate::place::assign::{Part, PartCopy};
-use crate::place::graph::Graph;
 use crate::place::link::Analysis;
 use crate::place::packages::Packages;
 

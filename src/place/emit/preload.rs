@@ -11,9 +11,9 @@ use crate::base::diagnostic::{Diagnostics, place};
 use crate::base::ids::{FileId, IdVec, PackageId, RealmId};
 use crate::base::path::OutputPath;
 use crate::base::search::Found;
+use crate::graph::{Graph, Navigation};
 use crate::host;
 use crate::place::assign::{Part, Preloads, Rules, STUB_BYTES};
-use crate::place::graph::{Graph, Navigation};
 use crate::place::packages::{PackageKind, Packages};
 
 /// How many packages of moved pages a page preloads, unless the app starts with it. The rules themselves lie in main.

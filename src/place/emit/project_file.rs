@@ -8,8 +8,8 @@ use serde_json::json;
 use super::written::Contents;
 use crate::base::file::File;
 use crate::base::path;
+use crate::graph::Graph;
 use crate::input::tools::{Location, exemption_covers};
-use crate::place::graph::Graph;
 use crate::syntax::json::Json;
 
 /// The project file `json` with vpt's scripts exempt from transpiling and minifying, and with the directories that are

@@ -10,14 +10,14 @@ use super::written::Written;
 use crate::base::ids::{FileId, PackageId, RealmId};
 use crate::base::memo::Memo;
 use crate::base::path::{self, OutputPath};
+use crate::graph::{Graph, Node, Unit};
 use crate::place::assign::Part;
 use crate::place::compile::capsule::{self, list};
-use crate::place::graph::{Graph, Node, Unit};
 use crate::place::link::{Analysis, Key};
 use crate::syntax::js::lower::{self, Helper};
 use crate::syntax::js::{embed, quote};
 
-const SOURCES: [&str; 13] = [
+const SOURCES: [&str; 14] = [
     include_str!("../../../runtime-js/transport.js"),
     include_str!("../../../runtime-js/link.js"),
     include_str!("../../../runtime-js/evaluate.js"),
@@ -29,6 +29,7 @@ const SOURCES: [&str; 13] = [
     include_str!("../../../runtime-js/registration.js"),
     include_str!("../../../runtime-js/defer.js"),
     include_str!("../../../runtime-js/unload.js"),
+    include_str!("../../../runtime-js/retry.js"),
     include_str!("../../../runtime-js/sync.js"),
     include_str!("../../../runtime-js/bootstrap.js"),
 ];
@@ -37,7 +38,7 @@ const SOURCES: [&str; 13] = [
 const COPIES: &str = include_str!("../../../runtime-js/copies.js");
 
 /// Fields of the runtime that no capsule reads and no built-in has, so that they can ship with short names. At most 26.
-const PRIVATE_FIELDS: [&str; 24] = [
+const PRIVATE_FIELDS: [&str; 25] = [
     "ancestor",
     "asyncOrder",
     "asyncParents",
@@ -57,6 +58,7 @@ const PRIVATE_FIELDS: [&str; 24] = [
     "settle",
     "slots",
     "sources",
+    "start",
     "status",
     "subscribers",
     "traits",
@@ -159,6 +161,7 @@ impl<'a> RealmWriter<'a> {
             ("inline", any(&|id, _| inline.contains(&id))),
             ("namespace", any(&|id, _| linked[id].namespace.is_some() || sees_namespace(id))),
             ("require", any(&|id, node| self.is_lazy_native(id) || self.required_by_id(node).next().is_some())),
+            ("retry", any(&|_, node| node.facts().is_split_runtime)),
             ("register", registrations.is_managed),
         ];
         features.into_iter().filter(|(_, is_used)| *is_used).map(|(feature, _)| feature).collect()

@@ -11,9 +11,9 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::file::File;
 use crate::base::ids::{FileId, IdVec, RealmId};
 use crate::base::path;
+use crate::graph::EdgeKind;
 use crate::place::assign::Part;
 use crate::place::compile::{Compiled, Compiler, Surroundings, capsule};
-use crate::place::graph::EdgeKind;
 use crate::syntax::js::lower::Helper;
 
 struct Finished {

@@ -7,10 +7,10 @@ use crate::base::file::File;
 use crate::base::ids::{FileId, IdVec, PackageId};
 use crate::base::path::OutputPath;
 use crate::base::tree::Tree;
+use crate::graph::{Graph, Node, Pin, Role};
 use crate::host;
 use crate::input::marks::MARKER;
 use crate::place::compile::sizes;
-use crate::place::graph::{Graph, Node, Pin, Role};
 use crate::place::packages::Packages;
 use crate::syntax::js::source_map::Attached;
 

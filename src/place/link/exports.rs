@@ -9,8 +9,8 @@ use swc_atoms::Atom;
 
 use crate::base::diagnostic::{Diagnostics, closest, place};
 use crate::base::ids::{FileId, IdVec};
-use crate::place::graph::{Graph, Kind, Node};
-use crate::place::scan::Export;
+use crate::graph::{Graph, Kind, Node};
+use crate::scan::Export;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Origin {

@@ -3,15 +3,13 @@
 //! Off a cycle, a module's dependencies have all finished before any of its code runs. On one, they may not have.
 //! And a module that is read early can have its hoisted functions called early, which read its own imports early.
 
-use petgraph::graph::{DiGraph, NodeIndex};
-
 use super::exports::{Key, Linked, Origin};
-use crate::base::ids::{FileId, Id, IdVec};
-use crate::place::graph::{Graph, Kind};
-use crate::place::scan::Use;
+use crate::base::ids::{FileId, IdVec};
+use crate::graph::{Cycles, Graph, Kind};
+use crate::scan::Use;
 
 pub struct Exposure {
-    cycle: IdVec<FileId, usize>,
+    cycles: Cycles,
     /// A lazy chunk runs after its importers, so it may call back into one that reads it.
     is_lazy: IdVec<FileId, bool>,
     /// Whether another module can read its variables before it has finished.
@@ -24,7 +22,7 @@ impl Exposure {
     pub fn find(graph: &Graph<'_>, linked: &IdVec<FileId, Linked>, is_lazy: impl Fn(FileId) -> bool) -> Self {
         let none = linked.each(false);
         let mut exposure = Self {
-            cycle: cycles(graph),
+            cycles: Cycles::of(graph),
             is_lazy: graph.scripts().map(is_lazy).collect(),
             is_read_early: none.clone(),
             is_called_early: none.clone(),
@@ -41,7 +39,7 @@ impl Exposure {
         let mut pending = Vec::new();
         for node in graph.scripts() {
             pending.extend(early_imports(&exposure, node));
-            let on_cycle = graph[node].requires().filter(|other| exposure.cycle[*other] == exposure.cycle[node]);
+            let on_cycle = graph[node].requires().filter(|other| exposure.cycles.join(*other, node));
             pending.extend(on_cycle.map(|node| Origin { node, key: Key::Namespace }));
         }
         while let Some(Origin { node, key }) = pending.pop() {
@@ -74,32 +72,14 @@ impl Exposure {
     /// Whether a use of what `node` imports by `request` can come before that module has finished.
     pub fn is_early(&self, graph: &Graph<'_>, node: FileId, request: usize, used: &Use) -> bool {
         let imported = graph[node].imported(request);
-        self.cycle[imported] == self.cycle[node]
-            || self.is_lazy[imported]
-            || (used.is_hoisted && self.is_called_early[node])
+        self.cycles.join(imported, node) || self.is_lazy[imported] || (used.is_hoisted && self.is_called_early[node])
     }
 
     pub fn is_on_cycle(&self, graph: &Graph<'_>, node: FileId) -> bool {
-        graph[node].synchronous_needs().any(|other| self.cycle[other] == self.cycle[node])
+        self.cycles.contains(graph, node)
     }
 
     pub fn is_read_early(&self, node: FileId) -> bool {
         self.is_read_early[node]
     }
-}
-
-/// The strongly connected component of each node.
-pub fn cycles(graph: &Graph<'_>) -> IdVec<FileId, usize> {
-    let mut edges = DiGraph::<(), ()>::new();
-    graph.scripts().for_each(|_| _ = edges.add_node(()));
-    for node in graph.scripts() {
-        edges.extend_with_edges(
-            graph[node].synchronous_needs().map(|other| (NodeIndex::new(node.index()), NodeIndex::new(other.index()))),
-        );
-    }
-    let mut cycle = graph.nodes.each(0);
-    for (index, members) in petgraph::algo::kosaraju_scc(&edges).into_iter().enumerate() {
-        members.into_iter().for_each(|member| cycle[FileId::from_index(member.index())] = index);
-    }
-    cycle
 }

@@ -2,11 +2,28 @@
 //! It is *flat*: each of its modules becomes plain CommonJS, as it would have without vpt.
 
 use crate::base::ids::FileId;
-use crate::place::graph::{EdgeKind, Graph, Kind, Node, Role};
+use crate::graph::{EdgeKind, Graph, Kind, Node, Role};
 
 pub fn is_possible(graph: &Graph<'_>) -> bool {
-    let mut modules = graph.scripts().filter(|script| graph[*script].is_module()).peekable();
-    modules.peek().is_some() && modules.all(|module| can_be_commonjs(graph, module))
+    let modules = graph.scripts().filter(|script| graph[*script].is_module());
+    let (foreign, own): (Vec<_>, Vec<_>) = modules.partition(|module| is_foreign(graph, *module));
+    let imports_only_its_like = |module: &FileId| {
+        let imported = graph[*module].static_imports().chain(graph[*module].dynamic_imports());
+        let mut modules = imported.filter(|other| graph[*other].is_module());
+        modules.all(|other| is_foreign(graph, other) == is_foreign(graph, *module))
+    };
+    !own.is_empty()
+        && own.iter().all(|module| can_be_commonjs(graph, *module))
+        && own.iter().chain(&foreign).all(imports_only_its_like)
+}
+
+/// Whether `module` is one that a flat app can `require` as it is, such as the runtime of `hotcode split`.
+fn is_foreign(graph: &Graph<'_>, module: FileId) -> bool {
+    let script = graph[module].script();
+    !script.is_transpiled
+        && graph[module].unit.is_none()
+        && script.facts.registrations.is_empty()
+        && !script.facts.has_computed_import()
 }
 
 fn can_be_commonjs(graph: &Graph<'_>, module: FileId) -> bool {
@@ -32,9 +49,12 @@ fn is_registered_by_vpt(graph: &Graph<'_>, module: FileId) -> bool {
         && !graph.closure([module], Node::synchronous_needs).iter().any(registers)
 }
 
-/// From here on, every script is native and every import is a `require`.
+/// From here on, the app's own scripts are native and their imports are `require`s.
 pub fn flatten(graph: &mut Graph<'_>) {
     for id in graph.scripts() {
+        if graph[id].is_module() && is_foreign(graph, id) {
+            continue;
+        }
         let node = &mut graph.nodes[id];
         node.edges
             .iter_mut()

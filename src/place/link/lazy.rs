@@ -3,11 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::exports::Linked;
-use super::exposure::cycles;
 use super::registration::Registrations;
 use crate::base::diagnostic::{Diagnostic, place};
 use crate::base::ids::{FileId, IdVec};
-use crate::place::graph::{Graph, Node};
+use crate::graph::{Cycles, Graph, Node};
 
 #[derive(Default)]
 pub struct Laziness {
@@ -28,9 +27,9 @@ impl Laziness {
         if named.is_empty() {
             return Ok(Self::default());
         }
-        let cycle = cycles(graph);
+        let cycles = Cycles::of(graph);
         for &node in &named {
-            let neighbour = graph[node].synchronous_needs().find(|other| cycle[*other] == cycle[node]);
+            let neighbour = graph[node].synchronous_needs().find(|other| cycles.join(*other, node));
             if let Some(entry) = registrations.owners.get(&node).copied().or(graph[node].unit.map(|_| node)) {
                 return Err(place::cannot_be_lazy(
                     graph[node].name(),

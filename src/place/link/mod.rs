@@ -12,10 +12,10 @@ pub use self::exports::{Key, Linked, Origin};
 use self::exposure::Exposure;
 use self::lazy::Laziness;
 use self::registration::Registrations;
-use super::graph::Graph;
-use super::scan::Export;
 use crate::base::diagnostic::Diagnostics;
 use crate::base::ids::{FileId, IdVec};
+use crate::graph::Graph;
+use crate::scan::Export;
 
 pub struct Analysis<'a> {
     pub graph: Graph<'a>,

@@ -5,9 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::base::diagnostic::{Diagnostic, place};
 use crate::base::ids::FileId;
 use crate::base::path;
+use crate::graph::{Graph, Kind, Node};
 use crate::input::entries::EntryKind;
-use crate::place::graph::{Graph, Kind, Node};
-use crate::place::scan::Registration;
+use crate::scan::Registration;
 
 #[derive(Default)]
 pub struct Registrations {

@@ -3,7 +3,11 @@
 mod destinations;
 pub mod edit;
 pub mod embed;
+pub mod functions;
+pub mod inert;
+pub mod inline;
 mod invalid;
+pub mod liveness;
 pub mod lower;
 pub mod minify;
 mod nesting;
@@ -18,6 +22,9 @@ pub mod typescript;
 use swc_ecma_ast::{Expr, Lit, Module, ModuleDecl, ModuleItem, PropName, Stmt};
 
 use crate::base::span::Span;
+
+/// With this at its very start, the developer tools leave a script sloppy.
+pub const SLOPPY_COMMENT: &str = "// use strict disable;";
 
 /// A string literal that every edition of JavaScript reads as `text`.
 pub fn quote(text: &str) -> String {
@@ -104,11 +111,12 @@ pub fn is_strict<'a>(statements: impl IntoIterator<Item = &'a Stmt>) -> bool {
     directives(statements).any(Stmt::is_use_strict)
 }
 
-/// Where a statement can be added to a file: after its hashbang and its directives.
+/// Where a statement can be added to a file: after its directives, and after a line that must be the first.
 pub fn code_start(module: &Module, text: &str) -> u32 {
-    let after_hashbang =
-        || module.shebang.as_ref().map_or(0, |_| text.find('\n').map_or(text.len(), |newline| newline + 1)) as u32;
-    directives(module.body.iter().map_while(ModuleItem::as_stmt))
-        .last()
-        .map_or_else(after_hashbang, |last| Span::of(last).end)
+    let has_first_line = module.shebang.is_some() || text.starts_with(SLOPPY_COMMENT);
+    match directives(module.body.iter().map_while(ModuleItem::as_stmt)).last() {
+        Some(last) => Span::of(last).end,
+        None if has_first_line => text.find('\n').map_or(text.len(), |newline| newline + 1) as u32,
+        None => 0,
+    }
 }

@@ -24,6 +24,8 @@ pub struct Template {
     pub passed_on: BTreeSet<String>,
     /// The names that `wx:for-item` gives.
     pub item_names: BTreeSet<String>,
+    /// Each event with the name of a method that is bound to it.
+    pub handlers: BTreeSet<(String, String)>,
     /// Its size without comments and needless white space.
     pub minified_bytes: u64,
 }
@@ -67,6 +69,8 @@ impl Template {
             && !value.contains(['+', '(']);
         if attribute.starts_with("generic:") {
             self.tags.insert(value.to_owned());
+        } else if let Some(event) = event_of(attribute).filter(|_| !value.contains("{{")) {
+            self.handlers.insert((event.to_owned(), value.to_owned()));
         } else if attribute == "wx:for-item" {
             self.item_names.insert(value.to_owned());
         } else if !(is_shown_whole || attribute.starts_with("wx:") || matches!(attribute, "class" | "hidden")) {
@@ -99,6 +103,12 @@ impl Template {
             mentions.extend(Mention::of(&path, usage));
         }
     }
+}
+
+/// `tap`, for `bindtap` or `capture-catch:tap`.
+fn event_of(attribute: &str) -> Option<&str> {
+    let prefixes = ["bind", "catch", "capture-bind", "capture-catch", "mut-bind"];
+    prefixes.iter().find_map(|prefix| attribute.strip_prefix(prefix)).map(|event| event.trim_start_matches(':'))
 }
 
 fn is_shown(tag: &str, attribute: &str) -> bool {

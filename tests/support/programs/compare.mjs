@@ -2,7 +2,7 @@
 import { collect, hotcode } from '../hotcode.mjs'
 import { place, project } from '../index.mjs'
 import { generate } from './generate.mjs'
-import { MISS, runAll } from './run.mjs'
+import { LATE_MISS, MISS, runAll } from './run.mjs'
 
 /** The first is the one that is trained. */
 const INPUTS = [0, 0b111111, 0b010101, 0b101010, 0b000111, 0b110001]
@@ -31,6 +31,8 @@ export async function compare({ expected }, placed, { onMiss, window } = {}) {
     const { traces } = await runAll(placed, input, { window })
     for (const [seed, whole] of expected[i]) {
       let [got, want] = [traces.get(seed), whole]
+      // The rest of the program ran while the function waited, so only the error can be asked for.
+      if (window && i > 0 && got.includes(LATE_MISS)) continue
       const miss = got.indexOf(MISS)
       if (miss >= 0 && onMiss && i > 0 && seed !== 'startup') {
         loud++

@@ -17,6 +17,8 @@ const LEAVES = [
   scope => scope.hasNewTarget && 'new.target?.name.length',
   scope => scope.hasSuper && scope.random.pick(['super.p', 'super.q', `super['p']`]),
   scope => scope.hasPrivate && scope.random.pick(['this.#s', '+(#s in this)']),
+  scope => scope.isCommonJs && scope.random.pick(['exports.p', '(typeof leaked).length', '(typeof escaped).length']),
+  scope => scope.isSloppy && scope.hasArguments && scope.random.pick(['010', 'arguments.callee.length']),
   scope => scope.namespace && 'lib.' + scope.random.pick(scope.namespace),
 ]
 
@@ -70,6 +72,8 @@ const BRANCHES = [
   scope => scope.hasSuper && scope.random.pick([`super.m?.${args(scope)}`, `super.m${args(scope)}`, `(super.q = ${leaf(scope)})`]),
   scope => scope.hasPrivate && `(this.#s = ${expression(scope)})`,
   scope => scope.hasArguments && `(arguments[0] = ${expression(scope)})`,
+  scope => scope.isCommonJs && `(${scope.random.pick(['exports.p', 'leaked'])} = ${expression(scope)})`,
+  scope => scope.isSloppy && (name => name && `(+delete ${name})`)(scope.random.chance(0.2) && choose(scope, isValue)?.name),
   scope => !isDeep(scope, 5) && (flavour => call(scope, `(${arrow(scope, flavour)})`, flavour))(scope.random.pick(['', '', 'async'])),
   scope => !isDeep(scope, 5) && `keep(${scope.program.seed}, ${scope.random.chance(0.7) ? arrow(scope, '') : functionOf(scope, '', '')})`,
   scope => !isDeep(scope, 3) && use(scope, { name: `(${objectOf(scope, '')})`, type: 'object' }),

@@ -19,7 +19,7 @@ function parameters(scope, count = scope.random.below(4)) {
   const bindings = shuffle(VALUES).slice(0, count).map(name => ({ ...parameter(scope, name), declared: false }))
   const inner = withBindings(scope, bindings)
   const texts = bindings.map(binding => {
-    const value = () => expression({ ...inner, depth: inner.depth + 2, isAsync: false, isGenerator: false })
+    const value = () => expression({ ...inner, depth: inner.depth + 2, isAsync: false, isGenerator: false, isSloppy: false })
     const text = chance(0.15) ? `${binding.name} = ${value()}` : chance(0.08) ? `{ z: ${binding.name} = ${value()} } = {}` : binding.name
     binding.declared = true
     return text
@@ -31,7 +31,7 @@ function parameters(scope, count = scope.random.below(4)) {
 function signed(scope, { count, first = () => '' } = {}) {
   const [list, inner] = parameters(scope, count)
   const directive = /^[\w$(), ]*$/.test(list) && scope.random.chance(0.1) ? `'use strict'${END}` : ''
-  return [list, `{ ${directive}${logged(scope, 0, padding(scope))}${END}${body(inner, { first })}}`]
+  return [list, `{ ${directive}${logged(scope, 0, padding(scope))}${END}${body({ ...inner, isSloppy: scope.isSloppy && !directive }, { first })}}`]
 }
 
 export const functionOf = (scope, name, flavour) =>
@@ -54,7 +54,8 @@ function members(scope, flavour, traits) {
 
 export const objectOf = (scope, flavour) => `{ __proto__: Base.prototype, p: ${leaf(scope)}, ${members(scope, flavour).join(', ')} }`
 
-export function classOf(scope, name, flavour) {
+export function classOf(outer, name, flavour) {
+  const scope = { ...outer, isSloppy: false }
   const { chance, pick } = scope.random
   const parent = chance(0.75) && (choose(scope, each => each.type === 'class' && each.declared && each.flavour === flavour)?.name ?? 'Base')
   const hasPrivate = chance(0.3)

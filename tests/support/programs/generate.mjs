@@ -31,7 +31,16 @@ function entry(scope) {
   return `register(${scope.program.seed}, () => { ${uses.join('')}${state()}${guarded(statement(inner))}${state()}})${END}`
 }
 
-/** The files of program `seed`, whose entry is main.js. One in five is sloppy CommonJS. */
+/** What CommonJS libraries lie in. The last runs twice, and the program is the first run's. */
+const WRAPPERS = [
+  code => code,
+  code => `!function (make) { make.call(this, exports)${END}}(function (exports) { ${code}})${END}`,
+  code => `var loaded = [function (module, exports) { ${code}}][0](module, exports)${END}`,
+  code => `;(function (register) { ${code}}).call(0, register)${END}`,
+  code => `function load(register) { ${code}}\nload(register)${END}load(function () {})${END}`,
+]
+
+/** The files of program `seed`, whose entry is main.js. Two in five are sloppy CommonJS. */
 export async function generate(seed) {
   const random = createRandom(seed)
   const spell = random.pick(SPELLINGS)
@@ -40,9 +49,10 @@ export async function generate(seed) {
   const empty = { random, program, names: new Map(), owner: {}, labels: [], depth: 0 }
   const planned = (taken = []) => plan(empty, { values: 3, others: 2, kinds: ['let', 'let', 'var', 'const'], taken })
   const files = {}
-  if (seed % 5 === 0) {
-    const own = planned(), scope = withBindings(empty, own)
-    files['main.js'] = `${topLevel(scope, own)}${entry(scope)}module.exports = {}${END}`
+  if (seed % 5 < 2) {
+    const own = plan(empty, { values: 4, others: 4, kinds: ['let', 'var', 'var', 'const'] })
+    const scope = { ...withBindings(empty, own), isSloppy: true, isCommonJs: true }
+    files['main.js'] = `${random.pick(WRAPPERS)(topLevel(scope, own) + entry(scope))}module.exports.p = 1${END}`
   } else {
     const shared = planned(), own = planned(shared.map(({ name }) => name))
     // Only hoisted functions are safe to take from a module that has not run yet.

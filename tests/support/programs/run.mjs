@@ -5,6 +5,9 @@ import { HURRY, consoleText } from '../hotcode.mjs'
 /** Where hotcode logged an error. */
 export const MISS = 'MISS'
 
+/** Where it logged that a cold async function, which was called earlier, has waited in vain. */
+export const LATE_MISS = 'LATE MISS'
+
 const FUEL = 400
 const turn = () => new Promise(setImmediate)
 
@@ -47,20 +50,21 @@ export async function runAll(placed, input, { window = false } = {}) {
     },
   }
   const host = boot(placed, { globals, failDownload: window, prelude: HURRY })
-  host.context.console.error = () => note(MISS)
+  host.context.console.error = error => note(/download failed/.test(error.message) ? LATE_MISS : MISS)
   const attempt = action => { try { action(1, 2) } catch (error) { fail(error) } }
   try {
     await (window ? turn() : host.app.ready().then(turn))
     for (const [seed, run] of programs) {
       traces.set(seed, (trace = []))
       ;[bits, fuel] = [input, FUEL]
-      // Sloppy code writes this through `this`, and the next program must not see it.
-      host.context.p = undefined
+      // Sloppy code writes these, and the next program must not see them.
+      host.context.p = host.context.leaked = undefined
       // Marks each turn of the microtask queue, so that a promise which settles one turn late shows.
       Array.from({ length: 16 }).reduce(promise => promise.then(() => note('tick')), Promise.resolve())
       attempt(run)
       await turn()
       kept.get(seed)?.slice(0, 20).forEach(attempt)
+      if (window) await host.app.ready().catch(() => {})
       await turn()
     }
     onHide.forEach(listener => listener())

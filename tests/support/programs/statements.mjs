@@ -114,12 +114,19 @@ function labelled(scope) {
   return `${name}: ${block({ ...scope, labels: [...scope.labels, { name }] })}`
 }
 
+/** The object of a `with` hides a variable, and a function in a block is also seen outside it. */
+function sloppy(scope) {
+  if (!scope.isSloppy || scope.random.chance(0.6)) return undefined
+  if (scope.random.chance(0.5)) return `with ({ ${scope.random.pick(VALUES)}: 7 }) ${block(scope)}`
+  return `if (${flag(scope)}) { ${functionOf(scope, 'escaped', '')} }\n`
+}
+
 const SIMPLE = [scope => logged(scope, expression(scope)) + END, scope => logged(scope, expression(scope)) + END, scope => expression(scope) + END, variable, exit]
 const COMPOUND = [
   scope => `if (${flag(scope)}) ${arm(scope)}`,
   scope => `if (${flag(scope)}) ${arm(scope)} else ${arm(scope)}`,
   scope => `if (${flag(scope)}) ${block(scope)} else if (${expression(scope)}) ${block(scope)} else ${arm(scope)}`,
-  loop, loop, cases, attempt, labelled,
+  loop, loop, cases, attempt, labelled, sloppy,
 ]
 
 export function statement(scope) {

@@ -6,10 +6,10 @@ use crate::base::ids::{FileId, PackageId, PieceId};
 use crate::base::path;
 use crate::base::search::{self, Found};
 use crate::base::span::Span;
+use crate::graph::{Graph, Pin, Unit};
 use crate::input::app::subpackages_key;
 use crate::input::entries::EntryKind;
 use crate::place::assign::demand::Demand;
-use crate::place::graph::{Graph, Pin, Unit};
 use crate::place::packages::Packages;
 use crate::syntax::json::Json;
 

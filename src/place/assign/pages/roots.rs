@@ -9,9 +9,9 @@ use super::obstacles::{Anchor, Obstacles};
 use crate::base::ids::{PieceId, UnitId};
 use crate::base::path;
 use crate::base::search::Found;
+use crate::graph::Navigation;
 use crate::host;
 use crate::place::assign::realm::{Context, ROUND_TRIP_BYTES};
-use crate::place::graph::Navigation;
 
 /// A byte that is left in main costs as much as this many elsewhere.
 const STAYING_WEIGHT: u64 = 64;

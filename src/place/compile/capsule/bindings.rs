@@ -2,10 +2,10 @@
 
 use super::Builder;
 use crate::base::ids::FileId;
-use crate::place::graph::Kind;
+use crate::graph::Kind;
 use crate::place::link::Analysis;
 use crate::place::link::{Key, Origin};
-use crate::place::scan::{Import, Member};
+use crate::scan::{Import, Member};
 use crate::syntax::js::quote;
 
 impl Builder<'_> {

@@ -3,11 +3,11 @@
 use std::fmt::Write;
 
 use super::{Builder, list};
+use crate::graph::Kind;
 use crate::input::marks::MARKER;
-use crate::place::graph::Kind;
 use crate::place::link::Analysis;
 use crate::place::link::{Key, Origin};
-use crate::place::scan::RequestKind;
+use crate::scan::RequestKind;
 use crate::syntax::js::quote;
 
 impl Builder<'_> {
@@ -85,6 +85,9 @@ impl Builder<'_> {
         }
         if facts.uses_meta {
             let _ = write!(header, "var {prefix}m={{__proto__:null,url:{}}};", quote(&self.node.script().id));
+        }
+        if facts.is_split_runtime {
+            let _ = write!(header, "{prefix}m.retry={prefix}c.retry;");
         }
         if self.analysis.unloader() == Some(self.id) {
             let _ = write!(header, "{prefix}m.unload={prefix}c.unload;");

@@ -10,10 +10,10 @@ use indexmap::{IndexMap, IndexSet};
 
 use crate::base::ids::FileId;
 use crate::base::span::Span;
+use crate::graph::{Node, Script};
 use crate::input::marks::MARKER;
-use crate::place::graph::{Node, Script};
 use crate::place::link::Analysis;
-use crate::place::scan::RequestKind;
+use crate::scan::RequestKind;
 use crate::syntax::js::edit::Edits;
 use crate::syntax::js::lower::Lowering;
 use crate::syntax::js::quote;

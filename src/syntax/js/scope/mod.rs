@@ -173,16 +173,18 @@ impl Scopes {
             && !self.scopes[binding.scope].is_dynamic
     }
 
+    /// The names of all its variables and globals. Needs all names to have been resolved.
+    pub fn used_names(&self) -> FxHashSet<&str> {
+        let globals = self.references.iter().filter(|reference| reference.binding.is_none());
+        let globals = globals.map(|reference| reference.name.as_str());
+        self.bindings.iter().map(|binding| binding.name.as_str()).chain(globals).collect()
+    }
+
     /// Names that the file does not use, the shortest first. Needs all names to have been resolved.
     /// Each begins or ends with `$` or `_`, so none is a keyword, a global, or a name in the code that vpt inlines.
     pub fn unused_names(&self) -> impl Iterator<Item = String> {
         const DIGITS: &[u8; 62] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
-        let globals = self
-            .references
-            .iter()
-            .filter(|reference| reference.binding.is_none())
-            .map(|reference| reference.name.as_str());
-        let used: FxHashSet<_> = self.bindings.iter().map(|binding| binding.name.as_str()).chain(globals).collect();
+        let used = self.used_names();
         let spell = |number: usize| -> String {
             let places = std::iter::successors(number.checked_sub(1), |rest| (rest / DIGITS.len()).checked_sub(1));
             places.map(|rest| char::from(DIGITS[rest % DIGITS.len()])).collect()

@@ -10,7 +10,7 @@ use crate::base::ids::{FileId, Id};
 use crate::base::path;
 use crate::input::Project;
 use crate::input::resolve::{Loader, Resolution, resolve};
-use crate::place::scan::Form;
+use crate::scan::Form;
 
 pub fn add(scripts: &mut Discovery<'_, '_>, faults: &mut Diagnostics) {
     let project = scripts.reader.project;

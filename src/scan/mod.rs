@@ -1,4 +1,4 @@
-//! Reads one script and keeps what the rest of `place` needs to know. The syntax tree ends here.
+//! Reads one script and keeps what the rest of vpt needs to know. The syntax tree ends here.
 
 mod declarations;
 mod effects;

@@ -2,12 +2,9 @@
 
 use anyhow::Result;
 
-use crate::syntax::js::embed;
-use crate::syntax::js::parse::{ALL_NAMES, parse};
-use crate::syntax::js::scope::Scopes;
-
-pub const ERROR: &str = include_str!("../../runtime-js/hotcode/error.js");
-pub const RECORDER: &str = include_str!("../../runtime-js/hotcode/recorder.js");
+use super::embed;
+use super::parse::{ALL_NAMES, parse};
+use super::scope::Scopes;
 
 pub struct Inline {
     code: String,
@@ -16,8 +13,9 @@ pub struct Inline {
 }
 
 impl Inline {
-    pub fn new(source: &str, function: &'static str) -> Result<Self> {
-        let code = embed::compact(&[source], &[function])?;
+    /// `function` is the name in `sources` that is wanted.
+    pub fn new(sources: &[&str], function: &'static str) -> Result<Self> {
+        let code = embed::compact(sources, &[function])?;
         let references = parse("runtime", &code, ALL_NAMES)?.scopes.references;
         let globals: indexmap::IndexSet<_> = references
             .into_iter()

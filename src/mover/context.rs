@@ -29,7 +29,7 @@ pub enum Kind {
         starts_statement: bool,
     },
     ReturnValue,
-    /// It cannot be handed over: a private name, `import.meta`, a write to `super.x`, or `for await`.
+    /// It cannot be handed over: a private name, `import.meta`, a write to `super.x`, `for await`, or `delete x`.
     Immovable,
 }
 
@@ -38,14 +38,21 @@ pub struct Context {
     uses: Vec<Use>,
     /// Where the constructors of derived classes begin. In them `this` has a dead zone.
     pub derived_constructors: FxHashSet<u32>,
+    /// The outermost `with` statements, in order.
+    withs: Vec<Span>,
 }
 
 impl Context {
     pub fn find(module: &Module) -> Self {
-        let mut finder = Finder::default();
-        module.visit_with(&mut finder);
-        finder.context.uses.sort_by_key(|found| (found.span.start, std::cmp::Reverse(found.span.end)));
-        finder.context
+        let mut walk = UseWalk::default();
+        module.visit_with(&mut walk);
+        walk.context.uses.sort_by_key(|found| (found.span.start, std::cmp::Reverse(found.span.end)));
+        walk.context
+    }
+
+    pub fn is_in_with(&self, span: Span) -> bool {
+        let before = self.withs.partition_point(|with| with.start <= span.start);
+        self.withs[..before].last().is_some_and(|with| with.contains(span))
     }
 
     /// The uses in `span` that lean on something outside it.
@@ -58,7 +65,7 @@ impl Context {
 }
 
 #[derive(Default)]
-struct Finder {
+struct UseWalk {
     context: Context,
     function: Option<u32>,
     /// The innermost function that is not an arrow, or the field.
@@ -72,7 +79,7 @@ struct Finder {
     unreplaceable: Option<u32>,
 }
 
-impl Finder {
+impl UseWalk {
     fn add(&mut self, span: Span, kind: Kind, owner: Option<u32>) {
         self.context.uses.push(Use { span, kind, owner });
     }
@@ -85,7 +92,7 @@ impl Finder {
     }
 }
 
-impl Visit for Finder {
+impl Visit for UseWalk {
     fn visit_function(&mut self, function: &Function) {
         self.inside(Span::of(function).start, false, function);
     }
@@ -141,6 +148,7 @@ impl Visit for Finder {
     fn visit_stmt(&mut self, statement: &Stmt) {
         let span = Span::of(statement);
         match statement {
+            Stmt::With(_) if !self.context.is_in_with(span) => self.context.withs.push(span),
             Stmt::Expr(_) => self.statement_start = Some(span.start),
             Stmt::Return(ReturnStmt { arg: Some(_), .. }) => self.add(span, Kind::ReturnValue, self.function),
             Stmt::ForOf(ForOfStmt { is_await: true, .. }) => self.add(span, Kind::Immovable, self.function),
@@ -209,6 +217,9 @@ impl Visit for Finder {
             Expr::TaggedTpl(TaggedTpl { tag: callee, .. }) => self.callee = Span::of(callee.unwrap_parens()),
             Expr::OptChain(chain) => {
                 self.callee = chain.base.as_call().map_or(self.callee, |call| Span::of(call.callee.unwrap_parens()))
+            }
+            Expr::Unary(UnaryExpr { op: UnaryOp::Delete, arg, .. }) if arg.unwrap_parens().is_ident() => {
+                self.add(span, Kind::Immovable, None)
             }
             Expr::New(NewExpr { callee: operand, .. })
             | Expr::Update(UpdateExpr { arg: operand, .. })

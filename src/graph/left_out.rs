@@ -4,6 +4,7 @@
 use super::markup::is_markup;
 use super::model::Graph;
 use crate::base::file::Age;
+use crate::base::path;
 
 pub fn find<'a>(graph: &Graph<'a>) -> Vec<&'a str> {
     let project = graph.project;
@@ -17,4 +18,13 @@ pub fn find<'a>(graph: &Graph<'a>) -> Vec<&'a str> {
             && project.api.as_deref() != Some(name)
     };
     project.tree.iter().filter(|(name, file)| is_left_out(name, file.age)).map(|(name, _)| name.as_str()).collect()
+}
+
+impl Graph<'_> {
+    /// The chunks and sheets of earlier builds that nothing loads.
+    pub fn stale_files(&self) -> impl Iterator<Item = &str> {
+        let is_stale = |name: &str| self.project.tree[name].age == Age::Stale;
+        let is_bundled = |name: &str| (path::is_script(name) || name.ends_with(".css")) && !path::is_built_npm(name);
+        self.left_out.iter().copied().filter(move |name| is_stale(name) && is_bundled(name))
+    }
 }

@@ -14,7 +14,7 @@ use crate::input::Project;
 use crate::input::entries::EntryKind;
 use crate::input::framework::Framework;
 use crate::input::resolve::{Loader, Resolution, resolve};
-use crate::place::scan::{Dialect, Facts, Request, RequestKind, scan_json, scan_script};
+use crate::scan::{Dialect, Facts, Request, RequestKind, scan_json, scan_script};
 use crate::syntax::js::lower::Target;
 
 pub type ScanCache = Memo<Result<Arc<Facts>, Diagnostic>>;
@@ -85,7 +85,7 @@ impl<'a, 'c> Reader<'a, 'c> {
     }
 
     pub fn scan(&self, name: &str, file: &File) -> Scanned {
-        let is_transpiled = self.is_transpiled(name, file);
+        let is_transpiled = self.project.is_transpiled(name, file);
         let registers = self.registering.contains(name);
         let finds_paths = registers || self.path_sign.as_ref().is_none_or(|sign| sign.is_match(file.bytes()));
         let dialect = Dialect { target: self.target, is_transpiled, finds_paths, registers };
@@ -100,17 +100,6 @@ impl<'a, 'c> Reader<'a, 'c> {
         let requests = facts.iter().flat_map(|facts| &facts.requests);
         let resolutions = requests.map(|request| self.resolve(name, request, is_transpiled)).collect();
         Scanned { facts, resolutions, is_transpiled }
-    }
-
-    /// A bundler's chunk has been checked and compiled already, so the language's own rules hold for it.
-    fn is_transpiled(&self, name: &str, file: &File) -> bool {
-        let Project { tools, manifest, api, .. } = self.project;
-        let is_for_tools =
-            name.ends_with(".ts") || (name.ends_with(".js") && tools.transpiles() && !tools.exempts(name));
-        is_for_tools
-            && file.bytes().len() < host::UNTOUCHED_SCRIPT_LENGTH
-            && !manifest.chunks.contains_key(name)
-            && api.as_deref() != Some(name)
     }
 
     fn resolve(&self, importer: &str, request: &Request, is_transpiled: bool) -> Resolution {

@@ -1,6 +1,6 @@
-// What moved functions need in order to behave as they did. It travels with them, so it costs main nothing.
+// What moved functions need in order to behave as they did.
 
-const helpers = {
+export const helpers = {
   /**
    * A variable that stayed behind, as something that can be read and assigned.
    * @param {() => unknown} get
@@ -45,12 +45,4 @@ const helpers = {
         },
       }
     },
-}
-
-/**
- * @param {Factory[]} parts the cold chunks of one hot chunk
- * @returns {Installer}
- */
-export function installer(parts) {
-  return (table, values) => parts.forEach(part => part(table, helpers, values))
 }

@@ -13,7 +13,7 @@ use crate::base::path;
 use crate::input::entries::EntryKind;
 use crate::input::marks::MARKER;
 use crate::input::resolve::{Resolution, Spelling};
-use crate::place::scan::{Facts, Form, Request, RequestKind};
+use crate::scan::{Facts, Form, Request, RequestKind};
 use crate::syntax::js::quote;
 
 pub struct Discovery<'a, 'c> {

@@ -9,10 +9,8 @@ use crate::base::diagnostic::{Diagnostics, place};
 use crate::base::path;
 use crate::input::Project;
 use crate::input::entries::EntryKind;
-use crate::place::scan::{Form, RequestKind, Strictness};
-
-/// With this at its very start, the tools leave a script sloppy.
-const SLOPPY_COMMENT: &str = "// use strict disable;";
+use crate::scan::{Form, RequestKind, Strictness};
+use crate::syntax::js::SLOPPY_COMMENT;
 
 pub fn decide<'a>(scripts: Discovery<'a, '_>, faults: &mut Diagnostics) -> Graph<'a> {
     let project = scripts.reader.project;

@@ -5,7 +5,7 @@ use super::model::Graph;
 use crate::base::diagnostic::{Diagnostic, Diagnostics, closest, place};
 use crate::base::path;
 use crate::input::resolve::Resolution;
-use crate::place::scan::{Certainty, Request, RequestKind};
+use crate::scan::{Certainty, Request, RequestKind};
 
 pub fn report(graph: &Graph<'_>, unresolved: &[Unresolved], faults: &mut Diagnostics) {
     let at_launch = graph.at_launch();

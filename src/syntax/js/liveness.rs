@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use super::edit::Edits;
 use super::inert::{Declarations, Inert};
+use super::scope::Scopes;
 use crate::base::span::Span;
-use crate::syntax::js::edit::Edits;
-use crate::syntax::js::scope::Scopes;
 
 pub struct Liveness<'a> {
     /// For each binding, whether code that stays refers to it.

@@ -9,13 +9,11 @@ use super::{declarations, effects, loosen, members, sites};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::path;
 use crate::base::span::Span;
+use crate::input::marks::{RECORDER_SIGN, SPLIT_SIGN};
 use crate::syntax::js::lower::{Lowering, Target};
 use crate::syntax::js::parse::{ALL_NAMES, Parsed, parse};
 use crate::syntax::js::scope::{BindingId, Reference, Role, TOP_LEVEL};
 use crate::syntax::js::{self, paths, typescript};
-
-/// A string in the recorder that `vpt hotcode slot` and `debug` add to a chunk.
-const RECORDER_SIGN: &str = "vpt-hotcode-recorder";
 
 /// Names that the host or a loader supplies, and that a module must not see.
 const HIDDEN: [&str; 3] = ["module", "exports", "define"];
@@ -74,6 +72,7 @@ fn scan_javascript(file: &str, text: &str, dialect: Dialect) -> Result<Facts, Di
     }
     facts.form = form(&facts, parsed, dialect);
     facts.is_instrumented = text.contains(RECORDER_SIGN);
+    facts.is_split_runtime = text.starts_with(SPLIT_SIGN);
     facts.mentions_registrar = text.contains("Page") || text.contains("Component");
     Ok(facts)
 }
@@ -89,7 +88,7 @@ fn strictness(parsed: &Parsed) -> Strictness {
 }
 
 fn listed_requests(text: &str) -> Option<impl Iterator<Item = Request>> {
-    let list = text.lines().rev().take(4).find_map(|line| line.strip_prefix(OUTSIDE_DEPENDENCIES))?;
+    let list = text.lines().rev().take(8).find_map(|line| line.strip_prefix(OUTSIDE_DEPENDENCIES))?;
     let specifiers: Vec<String> = serde_json::from_str(list).ok()?;
     Some(specifiers.into_iter().map(|specifier| Request {
         specifier,

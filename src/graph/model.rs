@@ -12,7 +12,7 @@ use crate::base::span::Span;
 use crate::input::Project;
 use crate::input::entries::{Entry, EntryKind};
 use crate::input::manifest::Chunk;
-use crate::place::scan::Certainty;
+use crate::scan::Certainty;
 use crate::syntax::template::Template;
 
 pub struct Graph<'a> {

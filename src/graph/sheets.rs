@@ -11,7 +11,7 @@ use crate::base::file::Age;
 use crate::base::ids::{FileId, UnitId};
 use crate::base::path;
 use crate::input::entries::EntryKind;
-use crate::place::scan::Form;
+use crate::scan::Form;
 
 pub type Sheets<'a> = IndexSet<&'a str>;
 

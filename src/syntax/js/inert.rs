@@ -3,9 +3,9 @@
 use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
 
+use super::parse::Parsed;
+use super::scope::{BindingId, BindingKind, Scopes};
 use crate::base::span::Span;
-use crate::syntax::js::parse::Parsed;
-use crate::syntax::js::scope::{BindingId, BindingKind, Scopes};
 
 pub struct Inert {
     pub binding: BindingId,

@@ -7,7 +7,8 @@ use crate::base::ids::{FileId, UnitId};
 use crate::base::path::InputPath;
 use crate::base::span::Span;
 use crate::input::resolve::Spelling;
-use crate::place::scan::{Facts, Request};
+use crate::input::rewrite::Source;
+use crate::scan::{Facts, Request};
 use crate::syntax::reference::{Mention, References};
 use crate::syntax::style::Style;
 use crate::syntax::template::Template;
@@ -151,6 +152,11 @@ impl Node {
     pub fn text(&self) -> &str {
         let stripped = self.as_script().and_then(|script| script.facts.stripped.as_ref());
         stripped.map_or_else(|| self.file.text(self.name()).unwrap_or(""), |stripped| &stripped.text)
+    }
+
+    pub fn source(&self) -> Source<'_> {
+        let Script { id, is_transpiled, .. } = self.script();
+        Source { id, file: self.name(), text: self.text(), is_transpiled: *is_transpiled }
     }
 
     pub fn mentions(&self) -> &[Mention] {

@@ -2,6 +2,7 @@
 
 mod assets;
 mod components;
+mod cycles;
 mod discovery;
 mod holds;
 mod kinds;
@@ -18,29 +19,43 @@ mod unresolved;
 mod unseen;
 mod viewers;
 
+pub use self::cycles::Cycles;
 use self::discovery::Discovery;
 pub use self::model::{Graph, Unit};
 pub use self::navigation::Navigation;
 pub use self::node::{Edge, EdgeKind, Kind, Node, Pin, Role, Script};
 use self::reader::Reader;
 pub use self::reader::ScanCache;
-use super::settings::Settings;
 use crate::base::diagnostic::Diagnostics;
 use crate::input::Project;
+use crate::syntax::js::lower::Target;
+
+/// The settings that shape the graph.
+#[derive(Default)]
+pub struct Options<'a> {
+    pub target: Target,
+    pub components: &'a [(String, String)],
+    pub keep_in_main: &'a [String],
+}
 
 /// The graph is whole even if there are errors, so that later stages can add theirs.
-pub fn build<'a>(project: &'a Project, settings: &Settings, cache: &ScanCache, faults: &mut Diagnostics) -> Graph<'a> {
-    let mut scripts = Discovery::from_entries(Reader::new(project, settings.target, cache), faults);
+pub fn build<'a>(
+    project: &'a Project,
+    options: &Options<'_>,
+    cache: &ScanCache,
+    faults: &mut Diagnostics,
+) -> Graph<'a> {
+    let mut scripts = Discovery::from_entries(Reader::new(project, options.target, cache), faults);
     unseen::add(&mut scripts, faults);
     let unresolved = std::mem::take(&mut scripts.unresolved);
     let mut graph = kinds::decide(scripts, faults);
     unresolved::report(&graph, &unresolved, faults);
     stock::report(&graph, faults);
     markup::add(&mut graph, faults);
-    components::connect(&mut graph, &settings.components, faults);
+    components::connect(&mut graph, options.components, faults);
     assets::add(&mut graph);
     relations::tie(&mut graph);
-    faults.keep(holds::keep_in_main(&mut graph, &settings.keep_in_main));
+    faults.keep(holds::keep_in_main(&mut graph, options.keep_in_main));
     holds::find_plugin_users(&mut graph);
     graph.left_out = left_out::find(&graph);
     graph

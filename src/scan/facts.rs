@@ -55,6 +55,8 @@ pub struct Facts {
     /// In a page or a component, what its top level does besides registering.
     pub effect: Option<Span>,
     pub is_instrumented: bool,
+    /// Whether it is the script that downloads the cold code of a split build.
+    pub is_split_runtime: bool,
     /// Uses of the host's `require` whose argument is not known.
     pub loose_requires: Vec<Reference>,
     /// For each call among those, the text that its argument is known to begin with.

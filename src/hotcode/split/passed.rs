@@ -1,0 +1,39 @@
+//! The cold code that `split` passes over, and why.
+
+use std::collections::BTreeMap;
+
+use crate::mover::Obstacle;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reason {
+    NeverLoaded,
+    UnopenedPage,
+    Apart,
+    OwnRequire,
+    Excluded,
+    Worklet,
+    InHotFunction,
+    Mover(Obstacle),
+}
+
+/// Bytes by reason.
+pub type Passed = BTreeMap<Reason, u64>;
+
+impl Reason {
+    /// The end of a sentence that begins with a number of bytes.
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::NeverLoaded => "are in scripts that training never loaded, or pages that it never opened",
+            Self::UnopenedPage => "are imported by a page that training never opened",
+            Self::Apart => "also run in a worker or an independent subpackage",
+            Self::OwnRequire => "are in scripts that declare `require`, or call it with a computed path",
+            Self::Excluded => "are left out by --include or --exclude",
+            Self::Worklet => "are in worklets, or functions that hold one",
+            Self::InHotFunction => "are branches of functions that run",
+            Self::Mover(Obstacle::TooSmall) => "are too small to be worth a stub",
+            Self::Mover(Obstacle::BoundToFile) => "call `require`, register something or name an asset",
+            Self::Mover(Obstacle::DynamicScope) => "lean on `with`, `eval` or a sloppy function in a block",
+            Self::Mover(Obstacle::Syntax) => "use a private name, `import.meta` or other syntax that cannot move",
+        }
+    }
+}

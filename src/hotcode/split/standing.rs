@@ -1,0 +1,165 @@
+//! What `split` may do with each script: take its cold code, leave it whole, or make it wait for the cold code.
+
+use anyhow::Result;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::matching::Matcher;
+use super::passed::Reason;
+use crate::base::ids::FileId;
+use crate::base::path;
+use crate::base::search::{self, Found};
+use crate::graph::{Graph, Node, Pin, Unit};
+use crate::hotcode::build::{Build, Chunk, Script};
+use crate::hotcode::filter::Filter;
+use crate::hotcode::profile::Profile;
+use crate::input::entries::EntryKind;
+use crate::mover::Timing;
+use crate::scan::RequestKind;
+
+#[derive(Clone, Copy)]
+pub enum Standing {
+    Startup(Timing),
+    /// Startup code that stays whole.
+    Whole(Reason),
+    /// The target of an `import()` that runs code which training never loaded.
+    Waiting,
+    Lazy,
+}
+
+pub struct Standings {
+    startup: Found<FileId>,
+    /// What is sure to have run before any download can finish.
+    at_launch: Found<FileId>,
+    /// What a worker or an independent subpackage loads. It would need its own copy of all the cold code.
+    apart: Found<FileId>,
+    /// What the app's own realm loads.
+    of_app: Found<FileId>,
+    /// The scripts that the host can run at any time, and that training has not seen it run.
+    untried: Vec<FileId>,
+    /// All that those need at once.
+    needed_untried: Found<FileId>,
+    waiting: FxHashSet<FileId>,
+}
+
+impl Standings {
+    pub fn find(build: &Build<'_>, graph: &Graph<'_>, profile: &Profile, matcher: &Matcher<'_>) -> Result<Self> {
+        let is_by_path = |script: &FileId| graph[*script].unit.is_some() || graph[*script].pin.is_some();
+        let (apart_roots, roots): (Vec<_>, Vec<_>) =
+            graph.scripts().filter(is_by_path).partition(|script| graph.project.app.is_apart(graph[*script].name()));
+        let (fetched, entries): (Vec<_>, Vec<_>) =
+            roots.iter().partition(|script| matches!(graph[**script].pin, Some(Pin::RequireAsync(_))));
+        let all_loaded =
+            |roots: Vec<FileId>| graph.closure(roots, |node| node.loaded_scripts().chain(node.components()));
+        let is_trained = |script: &FileId| profile.has_id(&graph[*script].script().id);
+
+        let mut untried = unopened_pages(build, graph, profile, matcher)?;
+        untried.extend(fetched.iter().filter(|script| !is_trained(script)));
+        let app = graph.units.values().filter(|unit| unit.entry.kind == EntryKind::App).map(|unit| unit.script);
+        let mut standings = Self {
+            startup: graph.closure(entries, Node::synchronous_needs),
+            at_launch: graph.closure(app, eager_imports),
+            apart: all_loaded(apart_roots),
+            of_app: all_loaded(roots),
+            needed_untried: graph.closure(untried.iter().copied(), needs_to_open),
+            untried,
+            waiting: FxHashSet::default(),
+        };
+        let lazy = build.scripts.iter().filter_map(|script| script.node).filter(|it| !standings.startup.contains(it));
+        let hosted = graph.closure(fetched, Node::synchronous_needs);
+        let mut waiting = targets_that_run(graph, lazy.filter(|script| !is_trained(script)));
+        // In anything but lazy code of the app's realm, the cold code would ship a second time.
+        waiting.retain(|it| !standings.startup.contains(it) && !standings.apart.contains(it) && !hosted.contains(it));
+        standings.waiting = waiting;
+        Ok(standings)
+    }
+
+    pub fn of(&self, script: FileId) -> Standing {
+        if self.waiting.contains(&script) {
+            Standing::Waiting
+        } else if !self.startup.contains(&script) {
+            Standing::Lazy
+        } else if self.apart.contains(&script) {
+            Standing::Whole(Reason::Apart)
+        } else if self.untried.contains(&script) {
+            Standing::Whole(Reason::NeverLoaded)
+        } else if self.needed_untried.contains(&script) {
+            Standing::Whole(Reason::UnopenedPage)
+        } else if self.at_launch.contains(&script) {
+            Standing::Startup(Timing::AtEnd)
+        } else {
+            Standing::Startup(Timing::AtStart)
+        }
+    }
+
+    /// Whether the app's own realm can run `script`, and so whether the cold code concerns it.
+    pub fn is_of_app(&self, script: FileId) -> bool {
+        self.of_app.contains(&script) || !self.apart.contains(&script)
+    }
+
+    /// The untried scripts that keep any of `kept` whole.
+    pub fn keepers(&self, graph: &Graph<'_>, kept: impl Iterator<Item = FileId>) -> Vec<FileId> {
+        let users = users(graph, needs_to_open, kept);
+        self.untried.iter().copied().filter(|script| users.contains(script)).collect()
+    }
+}
+
+fn needs_to_open(node: &Node) -> impl Iterator<Item = FileId> {
+    node.synchronous_needs().chain(node.components())
+}
+
+fn eager_imports(node: &Node) -> impl Iterator<Item = FileId> {
+    let eager = node.requests().filter(|(request, _)| request.kind == RequestKind::Static && !request.is_deferred);
+    eager.map(|(_, target)| target.node)
+}
+
+/// `scripts`, and all from which `next` leads to one of them.
+fn users<'g, I: Iterator<Item = FileId>>(
+    graph: &'g Graph<'_>,
+    next: impl Fn(&'g Node) -> I,
+    scripts: impl Iterator<Item = FileId>,
+) -> Found<FileId> {
+    let mut direct: FxHashMap<FileId, Vec<FileId>> = FxHashMap::default();
+    for user in graph.scripts() {
+        next(&graph[user]).for_each(|used| direct.entry(used).or_default().push(user));
+    }
+    search::closure(scripts, |script| direct.remove(&script).unwrap_or_default())
+}
+
+/// The targets of `import()` that run any of `scripts`.
+fn targets_that_run(graph: &Graph<'_>, scripts: impl Iterator<Item = FileId>) -> FxHashSet<FileId> {
+    let users = users(graph, Node::synchronous_needs, scripts);
+    let named = graph.scripts().flat_map(|script| graph[script].dynamic_imports());
+    let computed = graph.scripts().filter(|script| graph[*script].script().is_orphan);
+    named.chain(computed).filter(|target| users.contains(target)).collect()
+}
+
+fn unopened_pages(
+    build: &Build<'_>,
+    graph: &Graph<'_>,
+    profile: &Profile,
+    matcher: &Matcher<'_>,
+) -> Result<Vec<FileId>> {
+    let unopened = |script: &Script| -> Result<Option<FileId>> {
+        let is_page = |unit: &&Unit<'_>| unit.entry.kind == EntryKind::Page && !graph.project.app.is_apart(unit.route);
+        let Some(page) = script.node.and_then(|node| graph.unit_of(node)).filter(is_page) else { return Ok(None) };
+        let is_hashed = path::without_extension(&script.id) != page.route;
+        let is_loaded = profile.has_id(&script.id) || (is_hashed && profile.has_hashed_entry(page.route));
+        let is_opened = is_loaded && was_opened(&build.chunk(script, &Filter::default())?, graph, page, matcher)?;
+        Ok((!is_opened).then_some(page.script))
+    };
+    build.scripts.par_iter().filter_map(|script| unopened(script).transpose()).collect()
+}
+
+/// WeChat may run the script of every page at launch, so a page that was loaded need not have been opened.
+fn was_opened(chunk: &Chunk<'_>, graph: &Graph<'_>, page: &Unit<'_>, matcher: &Matcher<'_>) -> Result<bool> {
+    let blocks = chunk.blocks.iter().zip(matcher.cold_blocks(chunk)?);
+    let functions = blocks.filter_map(|(block, is_cold)| Some((chunk.functions.with_body(block.span)?, is_cold)));
+    let (on_loads, others): (Vec<_>, Vec<_>) = functions.partition(|(it, _)| it.key.as_deref() == Some("onLoad"));
+    // A framework's page has a function that renders it, by whatever name.
+    let project = graph.project;
+    let is_of_framework = (project.manifest.is_from_plugin || project.stock_framework.is_some())
+        && graph[page.script].facts().registrations.is_empty();
+    let telling = if on_loads.is_empty() && is_of_framework { others } else { on_loads };
+    Ok(telling.is_empty() || telling.iter().any(|(_, is_cold)| !is_cold))
+}
