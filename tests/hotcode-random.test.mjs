@@ -5,7 +5,7 @@ import { before, describe, test } from 'node:test'
 import { hotcode } from './support/hotcode.mjs'
 import { compare, placeForTarget, prepare } from './support/programs/compare.mjs'
 
-const [FIRST, COUNT, BATCH] = [Number(process.env.HOTCODE_SEED ?? 1), Number(process.env.HOTCODE_PROGRAMS ?? 40), 100]
+const [FIRST, COUNT, BATCH] = [Number(process.env.HOTCODE_SEED ?? 1), Number(process.env.HOTCODE_PROGRAMS ?? 60), 20]
 
 for (let start = FIRST; start < FIRST + COUNT; start += BATCH) {
   const seeds = Array.from({ length: Math.min(BATCH, FIRST + COUNT - start) }, (_, i) => start + i)

@@ -1,8 +1,10 @@
 // `vpt hotcode slot`: what an instrumented app prints, and when.
 import assert from 'node:assert/strict'
+import path from 'node:path'
 import { test } from 'node:test'
+import { bundle } from './support/bundlers.mjs'
 import { bootDriven, bulk, bulkText, collect, consoleText, hotcode, textOf } from './support/hotcode.mjs'
-import { PAGE, launch, mentions, place, project, refuses, scratch, succeeds, tree } from './support/index.mjs'
+import { PAGE, ROOT, launch, mentions, place, project, read, refuses, scratch, succeeds, tree } from './support/index.mjs'
 
 const APP = { 'app.js': `App({ one() { return ${bulk('ONE')} }, two() { return ${bulk('TWO')} } })` }
 
@@ -101,4 +103,15 @@ test('instrument is an alias, and the output does not depend on the directory', 
 test('a syntax error is refused with its file', () => {
   const dir = project({ 'app.js': `import './broken.js'; App({})`, 'broken.js': 'export const = 1' })
   refuses(dir, ['hotcode', 'slot', dir], 'broken.js')
+})
+
+test('a build that the probes take over the limit is placed, with a warning', () => {
+  const dir = project({ 'app.js': `App({ f(x) { ${'if (x) x = x.next + 1;'.repeat(90_000)} } })` })
+  mentions(succeeds(['place', hotcode('slot', dir), '--out', scratch()]).stderr, 'over the limit', 'only in the simulator')
+})
+
+test('probes add at most 15% to a minified library', async () => {
+  const lodash = JSON.stringify(path.join(ROOT, 'node_modules/lodash-es/lodash.js'))
+  const dir = await bundle('esbuild', project({ 'app.js': `import _ from ${lodash}; App({ _ })` }), scratch('dist'))
+  assert.ok(Buffer.byteLength(read(hotcode('slot', dir), 'app.js')) < 1.15 * Buffer.byteLength(read(dir, 'app.js')))
 })

@@ -26,10 +26,10 @@ export function recorder(url) {
    * @param {string} chunk its ID and hash
    * @param {number} count of its blocks
    * @param {string} preset the blocks that have no probe, and count as run
-   * @param {string} fingerprints of its functions, sent with the first report only
+   * @param {string} outline of its functions, sent with the first report only
    * @param {number} [first] the number of its block 0, if a block that runs is to log an error
    */
-  return (chunk, count, preset, fingerprints, first) => {
+  return (chunk, count, preset, outline, first) => {
     /** Six blocks to a number. */
     const ran = Array.from({ length: (count + 5) / 6 }, (_, index) => DIGITS.indexOf(preset[index] || 'A'))
     const holders = [{}]
@@ -53,7 +53,7 @@ export function recorder(url) {
     let reported = ''
     reporter(url).chunks.push(() => {
       const bits = ran.map(digit => DIGITS[digit]).join('')
-      const lines = bits === reported ? [] : toLines(start, `${count}.${bits}.${reported ? '' : fingerprints}`)
+      const lines = bits === reported ? [] : toLines(start, `${count}.${bits}.${reported ? '' : outline}`)
       reported = bits
       return lines
     })
@@ -72,6 +72,7 @@ function onFirstRead(holder, key, notice) {
     get() {
       Reflect.defineProperty(holder, key, { value: 1 })
       notice()
+      return 1
     },
   })
 }

@@ -14,6 +14,7 @@ use super::viewers::Viewers;
 use crate::base::file::Age;
 use crate::base::ids::{FileId, UnitId};
 use crate::base::path;
+use crate::base::span::Span;
 use crate::host;
 use crate::syntax::json;
 use crate::syntax::reference::{ELEMENT, Mention, Pattern, References, Usage};
@@ -27,9 +28,10 @@ pub fn add(graph: &mut Graph<'_>) {
     let findings: Vec<_> = sources.par_iter().map(read).collect();
 
     let mut named = FxHashSet::default();
-    for (source, Findings { edges, pins, ties }) in sources.into_iter().zip(findings) {
+    for (source, Findings { edges, pins, ties, paths }) in sources.into_iter().zip(findings) {
         named.extend(edges.iter().map(|edge| edge.target));
         graph.nodes[source].edges.extend(edges);
+        graph.nodes[source].asset_paths = paths;
         graph.ties.extend(ties);
         pins.into_iter().for_each(|(node, pin)| graph.pin(node, pin));
     }
@@ -129,6 +131,7 @@ struct Findings {
     edges: Vec<Edge>,
     pins: Vec<(FileId, Pin)>,
     ties: Vec<(FileId, FileId)>,
+    paths: Vec<Span>,
 }
 
 /// The reading of one file's paths.
@@ -148,6 +151,7 @@ impl Reading<'_> {
         for mention in self.graph[self.source].mentions() {
             let Some(query) = Query::of(mention, self.assets).filter(|query| !self.names_unit(query)) else { continue };
             let is_relative = !mention.pattern.is_absolute() && !mention.pattern.start.is_empty();
+            let found_before = findings.edges.len() + findings.pins.len();
             match mention.usage {
                 Usage::Shown if is_style || !is_relative => {
                     findings
@@ -164,7 +168,11 @@ impl Reading<'_> {
                     }
                 }
             }
+            if findings.edges.len() + findings.pins.len() > found_before {
+                findings.paths.push(mention.span);
+            }
         }
+        findings.paths.sort_unstable();
         findings
     }
 

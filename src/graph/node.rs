@@ -18,6 +18,8 @@ pub struct Node {
     pub file: File,
     pub role: Role,
     pub edges: Vec<Edge>,
+    /// Where it may name an asset, in order.
+    pub asset_paths: Vec<Span>,
     /// The unit whose script, JSON, template or style it is.
     pub unit: Option<UnitId>,
     pub pin: Option<Pin>,
@@ -141,7 +143,15 @@ impl Pin {
 
 impl Node {
     pub fn new(path: &str, file: File, role: Role) -> Self {
-        Self { path: InputPath::new(path), file, role, edges: Vec::new(), unit: None, pin: None }
+        Self {
+            path: InputPath::new(path),
+            file,
+            role,
+            edges: Vec::new(),
+            asset_paths: Vec::new(),
+            unit: None,
+            pin: None,
+        }
     }
 
     pub fn name(&self) -> &str {

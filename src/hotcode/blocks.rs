@@ -23,6 +23,10 @@ pub struct Block {
     pub shape: Shape,
     /// If it is the body of a function.
     pub function: Option<FunctionKind>,
+    /// The body of the function that it lies directly in. A class or a parameter list in between makes it `None`.
+    pub host: Option<Span>,
+    /// Whether it surely ends in a `return` or a `throw`.
+    pub always_exits: bool,
     pub is_case: bool,
     /// If it is the body of a `catch`, the name of the error.
     pub caught: Option<Span>,
@@ -44,9 +48,28 @@ pub enum Shape {
     Statements {
         runs: Vec<Span>,
     },
-    Expression {
-        is_parenthesized: bool,
-    },
+    Expression(Operand),
+}
+
+/// What can be written before an expression, to run first and leave its value as it is.
+#[derive(Clone, Copy)]
+pub enum Operand {
+    /// It is in parentheses, which can take `a,`.
+    Parenthesized,
+    /// It can follow `a&&`.
+    Tight,
+    Loose,
+}
+
+impl Operand {
+    fn of(expr: &Expr) -> Self {
+        match expr {
+            Expr::Paren(_) => Self::Parenthesized,
+            Expr::Assign(_) | Expr::Arrow(_) | Expr::Yield(_) | Expr::Cond(_) => Self::Loose,
+            Expr::Bin(BinExpr { op: BinaryOp::NullishCoalescing, .. }) => Self::Loose,
+            _ => Self::Tight,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,6 +79,10 @@ pub enum FunctionKind {
 }
 
 impl Block {
+    fn new(span: Span, shape: Shape, host: Option<Span>) -> Self {
+        Self { span, shape, function: None, host, always_exits: false, is_case: false, caught: None }
+    }
+
     /// The text that runs only if the block does.
     pub fn stretches(&self) -> &[Span] {
         match &self.shape {
@@ -72,7 +99,7 @@ impl Block {
 pub fn find(Parsed { module, .. }: &Parsed, text: &str) -> Vec<Block> {
     let mut walk = BlockWalk::default();
     module.visit_with(&mut walk);
-    let file = Block { span: Span::whole(text), shape: Shape::File, function: None, is_case: false, caught: None };
+    let file = Block::new(Span::whole(text), Shape::File, None);
     walk.blocks.sort_by_key(|block| (!block.is_movable(), block.span.start, std::cmp::Reverse(block.span.end)));
     std::iter::once(file).chain(walk.blocks).collect()
 }
@@ -105,6 +132,7 @@ impl Exits {
 struct BlockWalk {
     blocks: Vec<Block>,
     exits: Exits,
+    host: Option<Span>,
     functions: usize,
     top_level_awaits: usize,
 }
@@ -117,19 +145,24 @@ impl BlockWalk {
         if span.size() < MIN_BYTES || awaits != self.top_level_awaits {
             return None;
         }
-        self.blocks.push(Block { span, shape, function: None, is_case: false, caught: None });
+        self.blocks.push(Block::new(span, shape, self.host));
         self.blocks.last_mut()
     }
 
     fn arm(&mut self, statement: &Stmt) {
         let shape = Shape::Statement { is_block: statement.is_block(), sequence_start: sequence_start(statement) };
-        self.block(Span::of(statement), shape, |walk| statement.visit_with(walk));
+        if let Some(block) = self.block(Span::of(statement), shape, |walk| statement.visit_with(walk)) {
+            block.always_exits = always_exits(statement);
+        }
     }
 
-    fn operand(&mut self, expr: &Expr) {
-        self.block(Span::of(expr), Shape::Expression { is_parenthesized: expr.is_paren() }, |walk| {
-            expr.visit_with(walk)
-        });
+    /// `operator` is the one before it, unless it is an arm of `?:`.
+    fn operand(&mut self, expr: &Expr, operator: Option<BinaryOp>) {
+        let operand = match Operand::of(expr) {
+            Operand::Tight if operator == Some(BinaryOp::NullishCoalescing) => Operand::Loose,
+            other => other,
+        };
+        self.block(Span::of(expr), Shape::Expression(operand), |walk| expr.visit_with(walk));
     }
 
     fn loop_body(&mut self, body: &Stmt) {
@@ -143,18 +176,18 @@ impl BlockWalk {
         kind: FunctionKind,
         parameters: &impl VisitWith<Self>,
         body: &(impl VisitWith<Self> + Spanned),
-        statements: Option<&[Stmt]>,
+        shape: Shape,
     ) {
         let (exits, span) = (self.exits, Span::of(body));
+        let host = self.host.take();
         self.functions += 1;
         parameters.visit_with(self);
-        let shape = statements.map_or(Shape::Expression { is_parenthesized: false }, |statements| Shape::Braced {
-            start: js::directives(statements).last().map_or(span.start + 1, |last| Span::of(last).end),
-        });
+        self.host = Some(span);
         if let Some(block) = self.block(span, shape, |walk| body.visit_with(walk)) {
             block.function = Some(kind);
         }
         self.functions -= 1;
+        self.host = host;
         self.exits = exits;
     }
 
@@ -184,6 +217,7 @@ impl BlockWalk {
             let span = Span::new(start, runs[runs.len() - 1].end);
             if let Some(block) = self.block(span, Shape::Statements { runs }, |_| {}) {
                 block.is_case = is_case && index == 0;
+                block.always_exits = statements.last().is_some_and(always_exits);
             }
         }
     }
@@ -250,19 +284,19 @@ impl Visit for BlockWalk {
         match expr {
             Expr::Cond(CondExpr { test, cons, alt, .. }) => {
                 test.visit_with(self);
-                self.operand(cons);
-                self.operand(alt);
+                self.operand(cons, None);
+                self.operand(alt, None);
             }
             Expr::Bin(BinExpr { op, left, right, .. }) if op.may_short_circuit() => {
                 left.visit_with(self);
-                self.operand(right);
+                self.operand(right, Some(*op));
             }
             // A probe around an anonymous function would take away the name that the assignment gives it.
             Expr::Assign(AssignExpr { op, left, right, .. })
                 if op.may_short_circuit() && !is_anonymous_function(right) =>
             {
                 left.visit_with(self);
-                self.operand(right);
+                self.operand(right, None);
             }
             _ => {
                 self.top_level_awaits += usize::from(self.functions == 0 && expr.is_await_expr());
@@ -272,15 +306,39 @@ impl Visit for BlockWalk {
     }
 
     fn visit_function(&mut self, Function { params, body, .. }: &Function) {
-        body.iter().for_each(|body| self.function(FunctionKind::Other, params, body, Some(&body.stmts)));
+        body.iter().for_each(|body| self.function(FunctionKind::Other, params, body, braced(body)));
     }
 
     fn visit_constructor(&mut self, Constructor { params, body, .. }: &Constructor) {
-        body.iter().for_each(|body| self.function(FunctionKind::Other, params, body, Some(&body.stmts)));
+        body.iter().for_each(|body| self.function(FunctionKind::Other, params, body, braced(body)));
     }
 
     fn visit_arrow_expr(&mut self, ArrowExpr { params, body, .. }: &ArrowExpr) {
-        self.function(FunctionKind::Arrow, params, &**body, body.as_function_body().map(|body| &body.stmts[..]));
+        let shape = match &**body {
+            ArrowFunctionBody::FunctionBody(body) => braced(body),
+            ArrowFunctionBody::Expr(expr) => Shape::Expression(Operand::of(expr)),
+        };
+        self.function(FunctionKind::Arrow, params, &**body, shape);
+    }
+
+    fn visit_class(&mut self, class: &Class) {
+        let host = self.host.take();
+        class.visit_children_with(self);
+        self.host = host;
+    }
+}
+
+fn braced(body: &FunctionBody) -> Shape {
+    let start = js::directives(&body.stmts).last().map_or(Span::of(body).start + 1, |last| Span::of(last).end);
+    Shape::Braced { start }
+}
+
+fn always_exits(statement: &Stmt) -> bool {
+    match statement {
+        Stmt::Return(_) | Stmt::Throw(_) => true,
+        Stmt::Block(block) => block.stmts.last().is_some_and(always_exits),
+        Stmt::If(IfStmt { cons, alt: Some(alt), .. }) => always_exits(cons) && always_exits(alt),
+        _ => false,
     }
 }
 

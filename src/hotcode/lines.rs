@@ -1,7 +1,7 @@
 //! The console lines that an app prints, and reading them back from whatever a console made of them.
 //!
 //! ```text
-//! vpt-hotcode:1:ID:HASH:RUN:CHECKSUM:PART/PARTS:TEXT;    the parts join to COUNT.BITS.FINGERPRINTS
+//! vpt-hotcode:1:ID:HASH:RUN:CHECKSUM:PART/PARTS:TEXT;    the parts join to COUNT.BITS.FINGERPRINTS.SPACING
 //! vpt-hotcode:1:ID:HASH:miss:BLOCK;                      from a split build
 //! ```
 //!
@@ -13,8 +13,6 @@ use indexmap::IndexMap;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use regex::Regex;
 
-use super::digits::decode_bits;
-use super::fingerprint::decode_fingerprints;
 use super::profile::{ChunkKey, Coverage};
 use crate::base::diagnostic::{Diagnostic, Excerpt, hotcode};
 use crate::base::span::Span;
@@ -104,8 +102,9 @@ pub fn read(name: &str, text: &str) -> Result<Log, Diagnostic> {
 impl Parts<'_> {
     fn coverage(&self) -> Option<Coverage> {
         let report: String = (self.texts.len() == self.count).then(|| self.texts.values().copied().collect())?;
-        let [count, bits, functions] = report.split('.').collect::<Vec<_>>().try_into().ok()?;
-        let coverage = Coverage::new(decode_bits(bits, count.parse().ok()?)?, decode_fingerprints(functions)?)?;
+        let mut fields = report.split('.');
+        let (count, bits, functions) = (fields.next()?.parse().ok()?, fields.next()?, fields.next()?);
+        let coverage = Coverage::decode(count, bits, functions, fields.next().unwrap_or(""))?;
         (checksum(&report).to_string() == self.checksum).then_some(coverage)
     }
 }

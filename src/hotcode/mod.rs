@@ -10,6 +10,7 @@ pub mod filter;
 mod fingerprint;
 pub mod lines;
 pub mod listen;
+mod outline;
 pub mod profile;
 pub mod remove;
 pub mod slot;

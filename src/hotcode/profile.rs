@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use serde_json::json;
 
-use super::digits::{decode_bits, encode_bits};
-use super::fingerprint::Fingerprint;
-use super::fingerprint::decode_fingerprints;
+use super::digits::{decode_bits, encode_bits, encode_counts};
+use super::outline::Outline;
 use crate::base::diagnostic::{Diagnostic, hotcode};
 use crate::base::file::File;
 use crate::syntax::json::{Field, Json};
@@ -27,13 +26,13 @@ pub struct ChunkKey {
 #[derive(Clone, Debug)]
 pub struct Coverage {
     pub ran: Vec<bool>,
-    /// Of the blocks from 1 on. Empty if the log had lost them.
-    pub functions: Vec<Fingerprint>,
+    pub outline: Outline,
 }
 
 impl Coverage {
-    pub fn new(ran: Vec<bool>, functions: Vec<Fingerprint>) -> Option<Self> {
-        (functions.len() < ran.len()).then_some(Self { ran, functions })
+    /// From the texts of a profile or a console line. `None` if they are damaged.
+    pub fn decode(blocks: usize, ran: &str, functions: &str, spacing: &str) -> Option<Self> {
+        Some(Self { ran: decode_bits(ran, blocks)?, outline: Outline::decode(functions, spacing, blocks)? })
     }
 }
 
@@ -59,11 +58,8 @@ impl Profile {
             let key =
                 ChunkKey { id: chunk.get("id").string()?.to_owned(), hash: chunk.get("hash").string()?.to_owned() };
             let count = chunk.get("blocks").value().and_then(serde_json::Value::as_u64).unwrap_or(0) as usize;
-            let (ran, functions) = (
-                decode_bits(&joined(&chunk.get("ran"))?, count),
-                decode_fingerprints(&joined(&chunk.get("functions"))?),
-            );
-            let coverage = ran.zip(functions).and_then(|(ran, functions)| Coverage::new(ran, functions));
+            let [ran, functions, spacing] = ["ran", "functions", "spacing"].map(|key| joined(&chunk.get(key)));
+            let coverage = Coverage::decode(count, &ran?, &functions?, &spacing?);
             profile.merge(
                 key,
                 coverage.ok_or_else(|| {
@@ -84,8 +80,8 @@ impl Profile {
             return Err(hotcode::other_code(&key.id));
         }
         coverage.ran.iter_mut().zip(other.ran).for_each(|(ran, also)| *ran |= also);
-        if coverage.functions.is_empty() {
-            coverage.functions = other.functions;
+        if coverage.outline.spacing.is_empty() && !other.outline.functions.is_empty() {
+            coverage.outline = other.outline;
         }
         Ok(())
     }
@@ -114,9 +110,15 @@ impl Profile {
         let lines = |text: &[u8]| {
             text.chunks(LINE_LENGTH).map(|line| String::from_utf8_lossy(line).into_owned()).collect::<Vec<_>>()
         };
-        let chunks = self.chunks.iter().map(|(ChunkKey { id, hash }, Coverage { ran, functions })| {
-            let (bits, functions) = (lines(encode_bits(ran).as_bytes()), lines(functions.as_flattened()));
-            json!({ "id": id, "hash": hash, "blocks": ran.len(), "ran": bits, "functions": functions })
+        let chunks = self.chunks.iter().map(|(ChunkKey { id, hash }, Coverage { ran, outline })| {
+            json!({
+                "id": id,
+                "hash": hash,
+                "blocks": ran.len(),
+                "ran": lines(encode_bits(ran).as_bytes()),
+                "functions": lines(outline.functions.as_flattened()),
+                "spacing": lines(encode_counts(&outline.spacing).as_bytes()),
+            })
         });
         format!("{:#}\n", json!({ "version": VERSION, "chunks": chunks.collect::<Vec<_>>() }))
     }

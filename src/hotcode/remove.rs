@@ -97,7 +97,7 @@ fn set_trap(edits: &mut Edits, block: &Block, call: &str, declarations: &str, te
             runs[1..].iter().for_each(|run| edits.replace(*run, ""));
             return edits.replace(runs[0], format!("{call}{declarations}{}", end(runs[0])));
         }
-        Shape::File | Shape::Expression { .. } => call.to_owned(),
+        Shape::File | Shape::Expression(_) => call.to_owned(),
         Shape::Braced { .. } if is_arrow && ",;)]}".contains(next(block.span)) => call.to_owned(),
         Shape::Statement { .. } if declarations.is_empty() => {
             format!("{call}{}", end(block.span))

@@ -1,16 +1,17 @@
 //! `slot` and `debug`: a probe at the start of each block, and a recorder that prints what they have seen.
 //!
 //! A probe reads a property, as in `é.a;`. The recorder makes these *holders*, with a getter for each block that notes
-//! the first read and then turns into a plain value. Nothing shorter can be noticed.
+//! the first read and then turns into a plain value. Both give 1. Nothing shorter can be noticed.
 
 use anyhow::Result;
 
-use super::blocks::{Block, Shape, in_text_order};
+use super::blocks::{Block, Operand, Shape, in_text_order};
 use super::build::{Build, Chunk, Visited};
 use super::digits::{DIGITS, encode_bits};
 use super::filter::Filter;
+use super::outline::Outline;
 use super::profile::Profile;
-use super::{ERROR, OWN_DIR, fingerprint, lines};
+use super::{ERROR, OWN_DIR, lines};
 use crate::base::file::File;
 use crate::base::path;
 use crate::base::span::Span;
@@ -128,13 +129,13 @@ impl Probed {
             None => (String::new(), format!("{}({})", recorder.inline.expression(&parsed.scopes), recorder.url)),
         };
         let preset = encode_bits(&probed.iter().map(|is_probed| !is_probed).collect::<Vec<_>>());
-        let functions = fingerprint::of_functions(parsed, blocks, text).into_flattened();
+        let outline = Outline::of(parsed, blocks, text);
         let call = format!(
             "{record}({},{},\"{}\",\"{}\"",
             quote(&lines::subject(key)),
             blocks.len(),
             preset.trim_end_matches('A'),
-            String::from_utf8_lossy(&functions),
+            outline.encode(),
         );
         let list = holders.join(",");
         let (opening, closing) = if early_functions(chunk).next().is_some() {
@@ -177,7 +178,8 @@ fn add_probe(edits: &mut Edits, block: &Block, probe: &str) {
         Shape::Statement { sequence_start: Some(start), .. } => edits.insert(start, format!("{probe},")),
         Shape::Statement { .. } => edits.wrap(span, format!("{{{probe};"), "}"),
         Shape::Statements { .. } => edits.insert(span.start, format!("{probe};")),
-        Shape::Expression { is_parenthesized: true } => edits.insert(span.start + 1, format!("{probe},")),
-        Shape::Expression { .. } => edits.wrap(span, format!("({probe},"), ")"),
+        Shape::Expression(Operand::Parenthesized) => edits.insert(span.start + 1, format!("{probe},")),
+        Shape::Expression(Operand::Tight) => edits.wrap(span, format!("{probe}&&"), ""),
+        Shape::Expression(Operand::Loose) => edits.wrap(span, format!("({probe},"), ")"),
     }
 }

@@ -53,8 +53,12 @@ pub struct Variables<'a> {
     pub escaping: FxHashSet<&'a Atom>,
     /// The sloppy functions that use `arguments`, whose items are the parameters themselves.
     aliasing: FxHashSet<ScopeId>,
-    /// Whether each binding may be written once the file has run.
-    changes_later: Vec<bool>,
+    /// For each binding, whether a function other than its own writes it.
+    pub is_written_inside: Vec<bool>,
+    /// For each binding, from its first mention to its last.
+    pub extents: Vec<Span>,
+    /// The bindings in the order of their declarations.
+    declared: Vec<BindingId>,
     /// For each function declaration, its binding, by the scope of the function.
     hoisted: FxHashMap<ScopeId, BindingId>,
     /// For each function declaration's binding, the earliest point of its scope from which it could be called.
@@ -78,20 +82,25 @@ impl<'a> Variables<'a> {
             escaping: escaping.map(|binding| &binding.name).collect(),
             aliasing: aliasing(subject, &scope_of),
             scope_of,
-            changes_later: vec![false; scopes.bindings.len()],
+            is_written_inside: vec![false; scopes.bindings.len()],
+            extents: scopes.bindings.iter().map(|binding| binding.span).collect(),
+            declared: (0..scopes.bindings.len()).collect(),
             hoisted: hoisted(scopes),
             first_use: FxHashMap::default(),
         };
         for reference in &scopes.references {
             variables.note(reference);
         }
+        variables.declared.sort_by_key(|id| scopes.bindings[*id].span);
         variables
     }
 
     fn note(&mut self, reference: &Reference) {
         let Some(id) = reference.binding else { return };
         let binding = &self.scopes.bindings[id];
-        self.changes_later[id] |= reference.is_write() && !self.scopes.runs_at_top_level(reference);
+        self.is_written_inside[id] |= reference.is_write() && self.is_in_closure(reference, binding);
+        let extent = self.extents[id];
+        self.extents[id] = Span::new(extent.start.min(reference.span.start), extent.end.max(reference.span.end));
         if binding.kind == BindingKind::Function {
             // A use inside another declaration may come as early as that one is called;
             // inside itself, no earlier than it is.
@@ -110,6 +119,16 @@ impl<'a> Variables<'a> {
             .take_while(|function| *function != all[binding.scope].function && *function != TOP_LEVEL)
             .last()?;
         self.hoisted.get(&outermost).copied()
+    }
+
+    /// Whether `reference` lies in another function than the one that declares `binding`.
+    pub fn is_in_closure(&self, reference: &Reference, binding: &Binding) -> bool {
+        self.scopes.scopes[reference.scope].function != self.scopes.scopes[binding.scope].function
+    }
+
+    pub fn declared_in(&self, span: Span) -> &[BindingId] {
+        let from = |offset| self.declared.partition_point(|id| self.scopes.bindings[*id].span.start < offset);
+        &self.declared[from(span.start)..from(span.end)]
     }
 
     pub fn home_of(&self, reference: &Reference) -> Option<HomeId> {
@@ -141,7 +160,9 @@ impl<'a> Variables<'a> {
     pub fn of_home(&self, home: HomeId, id: BindingId, is_written: bool) -> Passing {
         let binding = &self.scopes.bindings[id];
         let is_final = if home == FILE && self.timing == Timing::AtEnd {
-            !self.changes_later[id] && binding.kind != BindingKind::Import && !self.scopes.scopes[TOP_LEVEL].is_dynamic
+            !self.is_written_inside[id]
+                && binding.kind != BindingKind::Import
+                && !self.scopes.scopes[TOP_LEVEL].is_dynamic
         } else {
             matches!(binding.kind, BindingKind::Function | BindingKind::Parameter) && self.is_constant(binding)
         };

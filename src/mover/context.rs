@@ -29,6 +29,9 @@ pub enum Kind {
         starts_statement: bool,
     },
     ReturnValue,
+    BareReturn,
+    /// It can move only with the whole function: a `yield`, a jump, or a `var` that keeps its value around a loop.
+    BoundToFunction,
     /// It cannot be handed over: a private name, `import.meta`, a write to `super.x`, `for await`, or `delete x`.
     Immovable,
 }
@@ -64,6 +67,13 @@ impl Context {
     }
 }
 
+#[derive(PartialEq)]
+enum Target {
+    Loop,
+    Switch,
+    Label(Atom),
+}
+
 #[derive(Default)]
 struct UseWalk {
     context: Context,
@@ -72,6 +82,8 @@ struct UseWalk {
     receiver: Option<u32>,
     /// Each class that the walk is inside, with its private names.
     classes: Vec<(u32, bool, FxHashSet<Atom>)>,
+    /// The statements of this function that the walk is inside, and that a jump can name.
+    targets: Vec<(u32, Target)>,
     statement_start: Option<u32>,
     /// The expression that is about to be walked, if it is a callee, or is used in a way that a call cannot
     /// stand in for.
@@ -87,8 +99,16 @@ impl UseWalk {
     fn inside(&mut self, start: u32, is_arrow: bool, node: &impl VisitWith<Self>) {
         let outer = (self.function.replace(start), self.receiver);
         self.receiver = if is_arrow { self.receiver } else { Some(start) };
+        let targets = std::mem::take(&mut self.targets);
         node.visit_children_with(self);
+        self.targets = targets;
         (self.function, self.receiver) = outer;
+    }
+
+    /// Notes a jump to the innermost statement that `is_target`.
+    fn jump(&mut self, span: Span, is_target: impl Fn(&Target) -> bool) {
+        let target = self.targets.iter().rfind(|(_, target)| is_target(target));
+        self.add(span, Kind::BoundToFunction, target.map(|(start, _)| *start));
     }
 }
 
@@ -151,10 +171,35 @@ impl Visit for UseWalk {
             Stmt::With(_) if !self.context.is_in_with(span) => self.context.withs.push(span),
             Stmt::Expr(_) => self.statement_start = Some(span.start),
             Stmt::Return(ReturnStmt { arg: Some(_), .. }) => self.add(span, Kind::ReturnValue, self.function),
+            Stmt::Return(_) => self.add(span, Kind::BareReturn, self.function),
             Stmt::ForOf(ForOfStmt { is_await: true, .. }) => self.add(span, Kind::Immovable, self.function),
+            Stmt::Break(BreakStmt { label: Some(label), .. })
+            | Stmt::Continue(ContinueStmt { label: Some(label), .. }) => {
+                self.jump(span, |target| matches!(target, Target::Label(name) if *name == label.sym))
+            }
+            Stmt::Break(_) => self.jump(span, |target| !matches!(target, Target::Label(_))),
+            Stmt::Continue(_) => self.jump(span, |target| *target == Target::Loop),
+            _ => {}
+        }
+        let depth = self.targets.len();
+        match statement {
+            Stmt::For(_) | Stmt::ForIn(_) | Stmt::ForOf(_) | Stmt::While(_) | Stmt::DoWhile(_) => {
+                self.targets.push((span.start, Target::Loop))
+            }
+            Stmt::Switch(_) => self.targets.push((span.start, Target::Switch)),
+            Stmt::Labeled(labeled) => self.targets.push((span.start, Target::Label(labeled.label.sym.clone()))),
             _ => {}
         }
         statement.visit_children_with(self);
+        self.targets.truncate(depth);
+    }
+
+    fn visit_var_decl(&mut self, variables: &VarDecl) {
+        let outermost_loop = self.targets.iter().find(|(_, target)| *target == Target::Loop);
+        if let Some(&(start, _)) = outermost_loop.filter(|_| variables.kind == VarDeclKind::Var) {
+            self.add(Span::of(variables), Kind::BoundToFunction, Some(start));
+        }
+        variables.visit_children_with(self);
     }
 
     fn visit_using_decl(&mut self, resources: &UsingDecl) {
@@ -207,6 +252,7 @@ impl Visit for UseWalk {
                 self.add(span, Kind::NewTarget, self.receiver)
             }
             Expr::MetaProp(_) => self.add(span, Kind::Immovable, None),
+            Expr::Yield(_) => self.add(span, Kind::BoundToFunction, self.function),
             Expr::Await(AwaitExpr { arg, .. }) => {
                 self.add(
                     span,

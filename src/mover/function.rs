@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::captures::{self, Captures, Passing, Timing, Variables};
 use super::context::{Context, Kind};
-use super::homes::Homes;
+use super::homes::{HomeId, Homes};
 use super::subject::Subject;
 use crate::base::span::Span;
 use crate::syntax::js::edit::Edits;
@@ -54,6 +54,7 @@ pub enum Obstacle {
 }
 
 pub struct Moved<'a> {
+    pub(super) number: usize,
     pub body: Span,
     pub stub: String,
     /// They turn the body into a statement that puts it in the table.
@@ -63,10 +64,10 @@ pub struct Moved<'a> {
 }
 
 /// What a body needs from its function besides variables: for each parameter, the argument.
-type Extras = IndexMap<String, String>;
+pub(super) type Extras = IndexMap<String, String>;
 
 #[derive(Clone, Copy, Default)]
-struct Flow {
+pub(super) struct Flow {
     returns: bool,
     awaits: bool,
 }
@@ -119,14 +120,17 @@ impl<'a> Mover<'a> {
 
         let arguments: Vec<_> = extras.values().cloned().chain(variables.arguments(&captures)).collect();
         let stub = self.stub(number, function, call, arguments, flow);
-        // White space would not have shipped, or costs nothing to leave.
-        let weight = body.text(self.subject.text).split_ascii_whitespace().map(|word| word.len() + 1).sum::<usize>();
-        if stub.len() + MIN_SAVING >= weight {
+        if stub.len() + MIN_SAVING >= self.weight(body) {
             return Err(Obstacle::TooSmall);
         }
         let mut edits = self.entry(number, function, extras, &captures, flow);
         edits.extend(&inner);
-        Ok(Moved { body, stub, edits, shared })
+        Ok(Moved { number, body, stub, edits, shared })
+    }
+
+    /// The bytes of `span`, less white space that would not have shipped.
+    pub(super) fn weight(&self, span: Span) -> usize {
+        span.text(self.subject.text).split_ascii_whitespace().map(|word| word.len() + 1).sum()
     }
 
     fn check_function(&self, function: &Func, scope: ScopeId) -> Result<(), Obstacle> {
@@ -163,14 +167,14 @@ impl<'a> Mover<'a> {
     }
 
     /// `module` and `exports`, if the body uses them.
-    fn commonjs_extras(&self, body: Span) -> Result<Extras, Obstacle> {
+    pub(super) fn commonjs_extras(&self, body: Span) -> Result<Extras, Obstacle> {
         let used = self.variables.scopes.references_in(body).iter().filter(|reference| is_commonjs_name(reference));
         let extras: Extras = used.map(|reference| (reference.name.to_string(), reference.name.to_string())).collect();
         let can_pass = self.subject.traits.is_commonjs && !self.rebinds_exports;
         if extras.is_empty() || can_pass { Ok(extras) } else { Err(Obstacle::BoundToFile) }
     }
 
-    fn follows_new(&self, span: Span) -> bool {
+    pub(super) fn follows_new(&self, span: Span) -> bool {
         self.subject.text[..span.start as usize].trim_end().ends_with("new")
     }
 
@@ -201,7 +205,13 @@ impl<'a> Mover<'a> {
     }
 
     /// Hands over `this`, `arguments`, `new.target` and `super`.
-    fn carry_context(&self, body: Span, scope: ScopeId, edits: &mut Edits, extras: &mut Extras) -> Option<Flow> {
+    pub(super) fn carry_context(
+        &self,
+        body: Span,
+        scope: ScopeId,
+        edits: &mut Edits,
+        extras: &mut Extras,
+    ) -> Option<Flow> {
         let (scopes, names) = (self.variables.scopes, &self.variables.names);
         let receiver = scopes.scopes[scope].receiver;
         let is_unborn =
@@ -239,6 +249,7 @@ impl<'a> Mover<'a> {
             match found.kind {
                 Kind::Immovable => return None,
                 Kind::ReturnValue => flow.returns = true,
+                Kind::BareReturn | Kind::BoundToFunction => {}
                 Kind::NewTarget => edits.replace(found.span, pass(named('n'), "new.target")),
                 Kind::SuperCall => edits.replace(found.span, pass(named('c'), "(...a)=>super(...a)")),
                 Kind::SuperMember { key, is_computed, is_callee } => {
@@ -298,15 +309,26 @@ impl<'a> Mover<'a> {
         stub + "}"
     }
 
+    /// The parameters and the first statements for code that has moved out of `function`.
+    pub(super) fn opening(
+        &self,
+        function: &Func,
+        home: HomeId,
+        extras: Extras,
+        captures: &Captures,
+    ) -> (String, String) {
+        let (parameters, mut prologue) = self.variables.parameters(captures);
+        if function.is_strict && !self.variables.homes.all[home].is_strict {
+            prologue.insert_str(0, "\"use strict\";");
+        }
+        (extras.into_keys().chain(parameters).collect::<Vec<_>>().join(","), prologue)
+    }
+
     /// The edits that make the body a statement which puts it in its table.
     fn entry(&self, number: usize, function: &Func, extras: Extras, captures: &Captures, flow: Flow) -> Edits {
         let Self { variables, .. } = self;
         let home = variables.homes.around(function.body);
-        let (parameters, mut prologue) = variables.parameters(captures);
-        if function.is_strict && !variables.homes.all[home].is_strict {
-            prologue.insert_str(0, "\"use strict\";");
-        }
-        let parameters = extras.into_keys().chain(parameters).collect::<Vec<_>>().join(",");
+        let (parameters, prologue) = self.opening(function, home, extras, captures);
         let (head, tail) = match (flow.awaits, function.is_generator) {
             (true, _) => (format!("{}.steps(function*({parameters})", variables.names.helpers), ")"),
             (_, true) => (format!("function*({parameters})"), ""),

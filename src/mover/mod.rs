@@ -3,6 +3,7 @@
 //!
 //! `hotcode split` moves what is cold, and `place` what makes a script too large. Each says how the table gets filled.
 
+mod branch;
 mod captures;
 mod context;
 mod followers;
@@ -11,6 +12,7 @@ mod homes;
 mod part;
 mod subject;
 
+pub use self::branch::{Branch, BranchForm};
 pub use self::captures::Timing;
 pub use self::function::{Call, Moved, Mover, Obstacle};
 pub use self::homes::Homes;

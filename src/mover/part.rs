@@ -23,6 +23,8 @@ pub struct Division {
     pub part: Edits,
     /// What has left the script, in order.
     pub gone: Vec<Span>,
+    /// How long a table must be.
+    pub entries: usize,
     pub stubs: usize,
     pub stub_bytes: usize,
 }
@@ -54,9 +56,12 @@ impl<'a> Mover<'a> {
         let mut pieces: Vec<_> = followers.iter().map(|inert| self.follower(inert, &declarations)).collect();
         let mut removals = Edits::default();
         liveness.drop_unused(&declarations, subject.text, &mut removals);
+        let numbers =
+            moved.iter().map(|moved| moved.number).chain(self.variables.homes.all.iter().map(|home| home.number));
+        let entries = numbers.max().map_or(0, |last| last + 1);
         let stubs = moved.len();
         let stub_bytes = moved.iter().map(|moved| moved.stub.len()).sum();
-        for Moved { body, stub, edits, shared } in moved {
+        for Moved { body, stub, edits, shared, .. } in moved {
             removals.replace(body, stub);
             pieces.push(Piece { span: body, edits, shared });
         }
@@ -70,6 +75,7 @@ impl<'a> Mover<'a> {
             values: self.values(&handed[&FILE]),
             part: self.part(&pieces, &handed),
             gone: pieces.iter().map(|piece| piece.span).collect(),
+            entries,
             stubs,
             stub_bytes,
         }

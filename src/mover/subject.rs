@@ -5,7 +5,7 @@ use swc_atoms::atom;
 use crate::base::ids::FileId;
 use crate::base::path;
 use crate::base::span::Span;
-use crate::graph::{Cycles, EdgeKind, Graph, Kind, Pin};
+use crate::graph::{Cycles, Graph, Kind, Pin};
 use crate::syntax::js::functions::{Func, Functions};
 use crate::syntax::js::parse::Parsed;
 use crate::syntax::js::quote;
@@ -53,9 +53,6 @@ impl Traits {
         } else {
             (!has_own_require).then_some(Linkage::Require)
         };
-        let assets = node.edges.iter().filter(|edge| matches!(edge.kind, EdgeKind::Asset { .. }));
-        let mut asset_paths: Vec<_> = assets.map(|edge| edge.span).collect();
-        asset_paths.sort_unstable();
         Self {
             is_strict: script.is_strict,
             is_commonjs: !is_module,
@@ -63,7 +60,7 @@ impl Traits {
             linkage,
             has_telling_strings: !script.facts.loose_requires.is_empty()
                 && graph.scripts().any(|other| graph[other].pin == Some(Pin::ComputedRequire(id))),
-            asset_paths,
+            asset_paths: node.asset_paths.clone(),
         }
     }
 }

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict'
 import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
+import { consoleText } from './hotcode.mjs'
 import { ROOT, exists, launch, packages, read } from './index.mjs'
 import { install, installVpt } from './install.mjs'
 import { keepRunning } from './watch.mjs'
@@ -61,7 +62,8 @@ function withLifetimes(options, methods) {
 
 /** Boots `dir`. `open` gives a page's data as text, once the framework has rendered it. */
 export function run(t, dir, options) {
-  const wx = { canIUse: () => false, ...Object.fromEntries(QUERIES.map(name => [name, () => DEVICE])) }
+  const onHide = []
+  const wx = { canIUse: () => false, onAppHide: listener => onHide.push(listener), ...Object.fromEntries(QUERIES.map(name => [name, () => DEVICE])) }
   const host = launch(t, dir, { globals: { wx }, ...options })
   const { Page, Component } = host.context
   host.context.Page = page => Page(withLifetimes(page, page))
@@ -75,6 +77,11 @@ export function run(t, dir, options) {
   }
   return {
     stats: host.stats,
+    /** The console of an instrumented build. */
+    record() {
+      onHide.forEach(listener => listener())
+      return consoleText(host)
+    },
     async open(route) {
       page = await host.openPage(route)
       return shown()

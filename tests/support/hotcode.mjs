@@ -58,8 +58,8 @@ export function bootDriven(dir, { wx, ...options } = {}) {
 }
 
 /** The console of a placed, recording build after `use(app, host)`. */
-export async function session(placed, use) {
-  const host = bootDriven(placed)
+export async function session(placed, use, options) {
+  const host = bootDriven(placed, options)
   try {
     await use(host.app, host)
     host.hide()

@@ -6,11 +6,14 @@ import path from 'node:path'
 import { before, describe, test } from 'node:test'
 import { assertEdition } from './editions.mjs'
 import { run, sample, stylesOf } from './frameworks.mjs'
-import { exists, files, holders, homeOf, homesOf, mentions, read, scratch, subpackages, succeeds, tree, write } from './index.mjs'
+import { collect } from './hotcode.mjs'
+import { exists, files, holders, homeOf, homesOf, mentions, packages, read, scratch, subpackages, succeeds, tree, write } from './index.mjs'
 
 export const HOME = 'pages/home/index'
 export const ABOUT = 'pages/about/index'
 const BILL = '合计 42#1+4#2'
+
+const routes = dir => [...JSON.parse(read(dir, 'app.json')).pages, ...subpackages(dir).flatMap(({ root, pages, independent }) => (independent ? [] : pages.map(page => path.posix.join(root, page))))]
 
 /**
  *   build, watch   Node's arguments for each mode; `env` goes with both
@@ -80,6 +83,27 @@ export function testPlugin(title, { name, env, build, out, watch, watchOut = out
       })
     }
     more?.(() => placed)
+  })
+
+  test(`${title}: hotcode trains and splits its build`, async t => {
+    const project = sample(name), placed = path.join(project.dir, out)
+    const buildWith = hotcode => {
+      const { status, output } = project.run(build, { hotcode }, env)
+      assert.equal(status, 0, output)
+      return packages(placed).bytes.get('')
+    }
+    async function visit(app) {
+      for (const route of ['shop/one/index', 'shop/two/index', ABOUT]) mentions(await app.open(route), '_MARK')
+      await app.open(HOME)
+      mentions(await app.tap(), BILL)
+    }
+    const instrumented = buildWith({ command: 'slot' }), training = run(t, placed)
+    await visit(training)
+    for (const route of routes(placed)) await training.open(route)
+    collect(training.record(), path.join(project.dir, 'hotcode.json'))
+
+    assert.ok(buildWith({ command: 'split', profile: 'hotcode.json' }) < 0.8 * instrumented)
+    await visit(run(t, placed))
   })
 
   test(`${title}: an error of vpt's fails the build, and leaves no app`, () => {

@@ -3,18 +3,23 @@
 use rustc_hash::FxHashMap;
 
 use super::handlers::Handlers;
+use super::matching::Verdicts;
 use super::passed::{Passed, Reason};
 use crate::base::span::Span;
-use crate::hotcode::blocks::Block;
+use crate::hotcode::blocks::{Block, Shape};
 use crate::hotcode::build::Chunk;
 use crate::hotcode::lines;
-use crate::mover::{Call, Division, Homes, Linkage, Moved, Mover, Obstacle, Timing};
+use crate::mover::{Branch, BranchForm, Call, Division, Homes, Linkage, Moved, Mover, Obstacle, Timing};
 use crate::syntax::js;
 use crate::syntax::js::edit::Edits;
 use crate::syntax::js::functions::Func;
 
 /// About what a table, its `require` and the route to its cold part cost the main package.
 const TABLE_BYTES: usize = 200;
+
+/// A script this large is a library, or a bundle of some. In a smaller one, moving branches gains little, and the ones
+/// that training missed are the app's own cases, which it may meet at launch.
+const LIBRARY_BYTES: usize = 100_000;
 
 pub struct Split {
     /// What names the chunk in the record of a miss.
@@ -31,8 +36,7 @@ pub struct Split {
 
 pub struct Splitter<'a> {
     pub chunk: &'a Chunk<'a>,
-    /// For each block.
-    pub cold: &'a [bool],
+    pub verdicts: &'a Verdicts,
     pub handlers: &'a Handlers<'a>,
 }
 
@@ -74,8 +78,12 @@ impl Splitter<'_> {
         (is_worthwhile.then(|| self.finish(&mover, division, linkage, timing)), passed)
     }
 
+    fn is_cold(&self, number: usize) -> bool {
+        self.verdicts[number] == Some(false)
+    }
+
     fn is_candidate(&self, number: usize, block: &Block) -> bool {
-        self.cold[number] && block.is_movable() && self.chunk.allows(block.span)
+        self.is_cold(number) && block.is_movable() && self.chunk.allows(block.span)
     }
 
     fn function_of(&self, block: &Block) -> &Func {
@@ -86,13 +94,16 @@ impl Splitter<'_> {
         let Chunk { blocks, .. } = self.chunk;
         let candidates = self.chunk.outermost(|number, block| self.is_candidate(number, block));
         let moving: Vec<_> = candidates.into_iter().map(|number| self.function_of(&blocks[number])).collect();
-        let hot = blocks.iter().enumerate().filter(|(number, block)| block.is_movable() && !self.cold[*number]);
+        let hot = blocks.iter().enumerate().filter(|(number, block)| block.is_movable() && !self.is_cold(*number));
         let numbers: FxHashMap<_, _> = hot.map(|(number, block)| (block.span, number)).collect();
         Homes::choose(self.chunk.subject(), &moving, |function| numbers.get(&function.body).copied())
     }
 
     /// `None` if the block is not meant to move.
     fn try_move<'m>(&self, mover: &Mover<'m>, number: usize, block: &Block) -> Option<Result<Moved<'m>, Obstacle>> {
+        if block.function.is_none() {
+            return self.branch(number, block).and_then(|branch| mover.try_move_branch(number, &branch)).map(Ok);
+        }
         let function = self.is_candidate(number, block).then(|| self.function_of(block))?;
         let may_return = || function.code_start.is_none() || mover.returns_value(function);
         let is_handler = function.key.as_ref().zip(self.chunk.node);
@@ -108,8 +119,24 @@ impl Splitter<'_> {
         Some(mover.try_move(number, function, call))
     }
 
+    fn branch(&self, number: usize, block: &Block) -> Option<Branch<'_>> {
+        let chunk = self.chunk;
+        if !self.is_cold(number) || !chunk.allows(block.span) || chunk.text.len() < LIBRARY_BYTES {
+            return None;
+        }
+        let host = chunk.functions.with_body(block.host?).filter(|host| !is_opening_hook(host))?;
+        let form = match &block.shape {
+            Shape::Expression(_) => BranchForm::Expression,
+            Shape::Braced { .. } => BranchForm::Braced,
+            Shape::Statement { .. } => BranchForm::Statement,
+            Shape::Statements { runs } if runs.len() == 1 => BranchForm::Rest,
+            Shape::Statements { .. } | Shape::File => return None,
+        };
+        Some(Branch { span: block.span, form, host, always_exits: block.always_exits })
+    }
+
     fn finish(&self, mover: &Mover<'_>, division: Division, linkage: Linkage, timing: Timing) -> Split {
-        let Chunk { key, text, parsed, blocks, .. } = self.chunk;
+        let Chunk { key, text, parsed, .. } = self.chunk;
         let table = mover.table().to_owned();
         let start = js::code_start(&parsed.module, text);
         // A declaration, since `place` takes a bare call for an effect that keeps a page from moving.
@@ -120,7 +147,7 @@ impl Splitter<'_> {
             Timing::AtStart => hot.insert(start, bind),
         }
         hot.extend(&division.staying);
-        let table_length = 1 + blocks.iter().filter(|block| block.is_movable()).count();
+        let table_length = division.entries;
         Split {
             subject: lines::subject(key),
             linkage,
@@ -148,7 +175,7 @@ impl Splitter<'_> {
     /// The bytes of the cold blocks that are not among `gone`, which is in order.
     fn passed(&self, gone: &[Span], reason: impl Fn(usize, &Block) -> Reason) -> Passed {
         let mut passed = Passed::new();
-        for number in self.chunk.outermost(|number, _| self.cold[number]) {
+        for number in self.chunk.outermost(|number, _| self.is_cold(number)) {
             let block = &self.chunk.blocks[number];
             let bytes: u32 = block.stretches().iter().map(|span| span.size() - span.overlap_with(gone)).sum();
             if bytes > 0 {
@@ -157,4 +184,9 @@ impl Splitter<'_> {
         }
         passed
     }
+}
+
+/// These run before any download can have finished, with whatever the user has opened the app for.
+fn is_opening_hook(function: &Func) -> bool {
+    matches!(function.key.as_deref(), Some("onLaunch" | "onShow" | "onLoad" | "onReady"))
 }

@@ -1,60 +1,67 @@
 //! Carries a profile over to a build that it was not recorded on.
 
 use anyhow::Result;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::diagnostic::{Diagnostic, hotcode};
 use crate::hotcode::build::{Build, Chunk};
 use crate::hotcode::filter::Filter;
-use crate::hotcode::fingerprint::{self, Fingerprint};
+use crate::hotcode::fingerprint::Fingerprint;
+use crate::hotcode::outline::{Outline, Stretch};
 use crate::hotcode::profile::{ChunkKey, Coverage, Profile};
 
-/// For each movable block, from block 1 on: whether it has run, or `None` if the profile does not know it.
+/// For each block: whether it has run, or `None` if the profile does not know it.
 pub type Verdicts = Vec<Option<bool>>;
 
+/// Of several functions or stretches that look alike, a block counts as hot if it is in any.
 pub struct Matcher<'a> {
     profile: &'a Profile,
-    /// Of several functions that look alike, all count as hot if one is.
-    has_run: FxHashMap<Fingerprint, bool>,
+    functions: FxHashMap<Fingerprint, bool>,
+    stretches: FxHashMap<Stretch, Vec<bool>>,
 }
 
 impl<'a> Matcher<'a> {
     pub fn new(profile: &'a Profile) -> Self {
-        let mut has_run = FxHashMap::default();
-        for Coverage { ran, functions } in profile.chunks.values() {
-            functions.iter().zip(&ran[1..]).for_each(|(function, ran)| *has_run.entry(*function).or_default() |= ran);
+        let mut matcher = Self { profile, functions: FxHashMap::default(), stretches: FxHashMap::default() };
+        for Coverage { ran, outline } in profile.chunks.values() {
+            for (function, ran) in outline.functions.iter().zip(&ran[1..]) {
+                *matcher.functions.entry(*function).or_default() |= ran;
+            }
+            for (stretch, blocks) in outline.stretches(ran.len()) {
+                let known = matcher.stretches.entry(stretch).or_insert_with(|| vec![false; blocks.len()]);
+                known.iter_mut().zip(&ran[blocks]).for_each(|(known, ran)| *known |= ran);
+            }
         }
-        Self { profile, has_run }
+        matcher
     }
 
     pub fn verdicts(&self, chunk: &Chunk<'_>) -> Result<Verdicts, Diagnostic> {
         if let Some(ran) = chunk.coverage(self.profile)? {
-            return Ok(chunk
-                .blocks
-                .iter()
-                .zip(ran)
-                .filter(|(block, _)| block.is_movable())
-                .map(|(_, ran)| Some(*ran))
-                .collect());
+            return Ok(ran.iter().copied().map(Some).collect());
         }
-        let functions = fingerprint::of_functions(&chunk.parsed, &chunk.blocks, chunk.text);
-        Ok(functions.iter().map(|function| self.has_run.get(function).copied()).collect())
-    }
-
-    /// Whether each block is known not to have run. In code that has changed, that is known only of functions.
-    pub fn cold_blocks(&self, chunk: &Chunk<'_>) -> Result<Vec<bool>, Diagnostic> {
-        if let Some(ran) = chunk.coverage(self.profile)? {
-            return Ok(ran.iter().map(|ran| !ran).collect());
+        let Chunk { parsed, blocks, text, .. } = chunk;
+        let outline = Outline::of(parsed, blocks, text);
+        let mut verdicts = vec![None; blocks.len()];
+        let mut known_bodies = FxHashSet::default();
+        for (number, function) in (1..).zip(&outline.functions) {
+            verdicts[number] = self.functions.get(function).copied();
+            if verdicts[number].is_some() {
+                known_bodies.insert(blocks[number].span);
+            }
         }
-        let mut cold = vec![false; chunk.blocks.len()];
-        for (verdict, is_cold) in self.verdicts(chunk)?.into_iter().zip(&mut cold[1..]) {
-            *is_cold = verdict == Some(false);
+        for (stretch, numbers) in outline.stretches(blocks.len()) {
+            for (number, ran) in numbers.zip(self.stretches.get(&stretch).into_iter().flatten()) {
+                // A stretch may run on into a function that has been edited.
+                if blocks[number].host.is_some_and(|host| known_bodies.contains(&host)) {
+                    verdicts[number] = Some(*ran);
+                }
+            }
         }
-        Ok(cold)
+        Ok(verdicts)
     }
 }
 
-/// Marks each missed function as hot. If the profile is of an earlier build, that takes the `build` that missed.
+/// Marks each missed block as hot. If the profile is of an earlier build, that takes the `build` that missed.
 pub fn record_misses(profile: &mut Profile, misses: &[(ChunkKey, usize)], build: Option<&Build<'_>>) -> Result<()> {
     let is_unknown =
         |key: &ChunkKey| !profile.chunks.contains_key(key) && misses.iter().any(|(missed, _)| missed == key);
@@ -64,17 +71,10 @@ pub fn record_misses(profile: &mut Profile, misses: &[(ChunkKey, usize)], build:
             if !is_unknown(&chunk.key) {
                 return Ok(None);
             }
-            // What the profile does not know counts as hot, and that is every block but the functions that match.
-            let mut ran = vec![true; chunk.blocks.len()];
-            matcher
-                .verdicts(chunk)?
-                .into_iter()
-                .zip(&mut ran[1..])
-                .for_each(|(verdict, ran)| *ran = verdict.unwrap_or(true));
-            Ok(Some((
-                chunk.key.clone(),
-                Coverage { ran, functions: fingerprint::of_functions(&chunk.parsed, &chunk.blocks, chunk.text) },
-            )))
+            // What the profile does not know counts as hot.
+            let ran = matcher.verdicts(chunk)?.into_iter().map(|verdict| verdict.unwrap_or(true)).collect();
+            let outline = Outline::of(&chunk.parsed, &chunk.blocks, chunk.text);
+            Ok(Some((chunk.key.clone(), Coverage { ran, outline })))
         })?;
         profile.chunks.extend(carried.into_iter().filter_map(|visited| visited.made));
     }

@@ -16,7 +16,7 @@ use self::handlers::Handlers;
 use self::matching::Matcher;
 use self::output::{Wait, Writer};
 use self::passed::{Passed, Reason};
-use self::standing::{Standing, Standings};
+use self::standing::{Standing, Standings, Treatment};
 use super::build::{Build, Chunk, Visited};
 use super::filter::Filter;
 use super::profile::Profile;
@@ -75,20 +75,24 @@ fn decide(
     matcher: &Matcher<'_>,
     handlers: &Handlers<'_>,
 ) -> Result<Fate, Diagnostic> {
-    let cold = || matcher.cold_blocks(chunk);
-    let (split, mut passed) = match standing {
+    let treatment = match standing {
         Standing::Lazy => return Ok(Fate::default()),
         Standing::Waiting => return Ok(Fate { wait: Wait::of(chunk), ..Fate::default() }),
-        Standing::Startup(timing) => Splitter { chunk, cold: &cold()?, handlers }.split(timing),
-        Standing::Whole(reason) => (None, Splitter { chunk, cold: &cold()?, handlers }.pass_over(reason)),
+        Standing::Startup(treatment) => treatment,
     };
     let verdicts = matcher.verdicts(chunk)?;
-    let matched = verdicts.iter().flatten().count();
+    let splitter = Splitter { chunk, verdicts: &verdicts, handlers };
+    let (split, mut passed) = match treatment {
+        Treatment::Split(timing) => splitter.split(timing),
+        Treatment::Whole(reason) => (None, splitter.pass_over(reason)),
+    };
+    let functions = chunk.blocks.iter().filter(|block| block.is_movable()).count();
+    let matched = verdicts[1..=functions].iter().flatten().count();
     if matched == 0 && !profile.has_id(&chunk.key.id) {
         let reason = if chunk.excluded.allows(chunk.blocks[0].span) { Reason::NeverLoaded } else { Reason::Excluded };
         passed.insert(reason, chunk.text.len() as u64);
     }
-    Ok(Fate { split, wait: None, functions: verdicts.len(), matched, passed })
+    Ok(Fate { split, wait: None, functions, matched, passed })
 }
 
 fn sum_up(visited: &[Visited<'_, Fate>], graph: &Graph<'_>, standings: &Standings) -> Outcome {

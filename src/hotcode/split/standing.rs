@@ -19,12 +19,16 @@ use crate::scan::RequestKind;
 
 #[derive(Clone, Copy)]
 pub enum Standing {
-    Startup(Timing),
-    /// Startup code that stays whole.
-    Whole(Reason),
+    Startup(Treatment),
     /// The target of an `import()` that runs code which training never loaded.
     Waiting,
     Lazy,
+}
+
+#[derive(Clone, Copy)]
+pub enum Treatment {
+    Split(Timing),
+    Whole(Reason),
 }
 
 pub struct Standings {
@@ -57,7 +61,7 @@ impl Standings {
         untried.extend(fetched.iter().filter(|script| !is_trained(script)));
         let app = graph.units.values().filter(|unit| unit.entry.kind == EntryKind::App).map(|unit| unit.script);
         let mut standings = Self {
-            startup: graph.closure(entries, Node::synchronous_needs),
+            startup: graph.closure(entries.into_iter().chain(apart_roots.iter().copied()), Node::synchronous_needs),
             at_launch: graph.closure(app, eager_imports),
             apart: all_loaded(apart_roots),
             of_app: all_loaded(roots),
@@ -77,18 +81,24 @@ impl Standings {
     pub fn of(&self, script: FileId) -> Standing {
         if self.waiting.contains(&script) {
             Standing::Waiting
-        } else if !self.startup.contains(&script) {
-            Standing::Lazy
-        } else if self.apart.contains(&script) {
-            Standing::Whole(Reason::Apart)
-        } else if self.untried.contains(&script) {
-            Standing::Whole(Reason::NeverLoaded)
-        } else if self.needed_untried.contains(&script) {
-            Standing::Whole(Reason::UnopenedPage)
-        } else if self.at_launch.contains(&script) {
-            Standing::Startup(Timing::AtEnd)
+        } else if self.startup.contains(&script) {
+            Standing::Startup(self.treatment(script))
         } else {
-            Standing::Startup(Timing::AtStart)
+            Standing::Lazy
+        }
+    }
+
+    fn treatment(&self, script: FileId) -> Treatment {
+        if self.apart.contains(&script) {
+            Treatment::Whole(Reason::Apart)
+        } else if self.untried.contains(&script) {
+            Treatment::Whole(Reason::NeverLoaded)
+        } else if self.needed_untried.contains(&script) {
+            Treatment::Whole(Reason::UnopenedPage)
+        } else if self.at_launch.contains(&script) {
+            Treatment::Split(Timing::AtEnd)
+        } else {
+            Treatment::Split(Timing::AtStart)
         }
     }
 
@@ -153,13 +163,13 @@ fn unopened_pages(
 
 /// WeChat may run the script of every page at launch, so a page that was loaded need not have been opened.
 fn was_opened(chunk: &Chunk<'_>, graph: &Graph<'_>, page: &Unit<'_>, matcher: &Matcher<'_>) -> Result<bool> {
-    let blocks = chunk.blocks.iter().zip(matcher.cold_blocks(chunk)?);
-    let functions = blocks.filter_map(|(block, is_cold)| Some((chunk.functions.with_body(block.span)?, is_cold)));
+    let blocks = chunk.blocks.iter().zip(matcher.verdicts(chunk)?);
+    let functions = blocks.filter_map(|(block, ran)| Some((chunk.functions.with_body(block.span)?, ran)));
     let (on_loads, others): (Vec<_>, Vec<_>) = functions.partition(|(it, _)| it.key.as_deref() == Some("onLoad"));
     // A framework's page has a function that renders it, by whatever name.
     let project = graph.project;
     let is_of_framework = (project.manifest.is_from_plugin || project.stock_framework.is_some())
         && graph[page.script].facts().registrations.is_empty();
     let telling = if on_loads.is_empty() && is_of_framework { others } else { on_loads };
-    Ok(telling.is_empty() || telling.iter().any(|(_, is_cold)| !is_cold))
+    Ok(telling.is_empty() || telling.iter().any(|(_, ran)| *ran != Some(false)))
 }

@@ -50,9 +50,19 @@ pub fn parse(file: &str, text: &str, interest: Interest) -> Result<Parsed, Diagn
         Err(Failure::TooDeep(span)) => Err(too_deep(file, text, span)),
         Err(Failure::Invalid(as_module)) => match parse_as(text, false, interest) {
             Ok((module, scopes)) => Ok(Parsed { module, scopes, module_error: Some(describe(as_module)) }),
+            // Sloppy code fails as a module before its real fault.
+            Err(Failure::Invalid(as_script)) if is_later_fault(text, &as_script, &as_module) => {
+                Err(describe(as_script))
+            }
             Err(_) => Err(describe(as_module)),
         },
     }
+}
+
+fn is_later_fault(text: &str, as_script: &Invalid, as_module: &Invalid) -> bool {
+    let rest = text.get(as_script.span.start as usize..).unwrap_or("");
+    let is_module_syntax = ["import", "export", "await"].iter().any(|word| rest.starts_with(word));
+    !is_module_syntax && as_script.span.start > as_module.span.start
 }
 
 /// Refuses text that is too large or too deep for a parser that has no limits of its own.

@@ -44,8 +44,9 @@ const WRAPPERS = [
 export async function generate(seed) {
   const random = createRandom(seed)
   const spell = random.pick(SPELLINGS)
-  // The minifier refuses a write to a constant.
-  const program = { seed, sites: 0, budget: 0, writesConstants: spell !== SPELLINGS.at(-1) }
+  // The minifier refuses a write to a constant, and gives clashing names around a `with`.
+  const isMinified = spell === SPELLINGS.at(-1)
+  const program = { seed, sites: 0, budget: 0, writesConstants: !isMinified, usesWith: !isMinified }
   const empty = { random, program, names: new Map(), owner: {}, labels: [], depth: 0 }
   const planned = (taken = []) => plan(empty, { values: 3, others: 2, kinds: ['let', 'let', 'var', 'const'], taken })
   const files = {}
@@ -65,5 +66,7 @@ export async function generate(seed) {
     const imports = `import { ${names(shared)} } from './lib.js'${END}${namespace ? `import * as lib from './lib.js'${END}` : ''}`
     files['main.js'] = `${imports}${topLevel(scope, own)}${entry(scope)}export { ${names(back)} }${END}`
   }
-  return Object.fromEntries(await Promise.all(Object.entries(files).map(async ([name, code]) => [name, await spell(code)])))
+  // Only in a large script do branches move.
+  const padding = seed % 3 === 0 ? `\n/* ${'library '.repeat(13_000)}*/` : ''
+  return Object.fromEntries(await Promise.all(Object.entries(files).map(async ([name, code]) => [name, (await spell(code)) + padding])))
 }

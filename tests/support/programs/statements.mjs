@@ -117,7 +117,7 @@ function labelled(scope) {
 /** The object of a `with` hides a variable, and a function in a block is also seen outside it. */
 function sloppy(scope) {
   if (!scope.isSloppy || scope.random.chance(0.6)) return undefined
-  if (scope.random.chance(0.5)) return `with ({ ${scope.random.pick(VALUES)}: 7 }) ${block(scope)}`
+  if (scope.program.usesWith && scope.random.chance(0.5)) return `with ({ ${scope.random.pick(VALUES)}: 7 }) ${block(scope)}`
   return `if (${flag(scope)}) { ${functionOf(scope, 'escaped', '')} }\n`
 }
 
