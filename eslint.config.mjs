@@ -19,6 +19,7 @@ export default [
     rules: { 'no-unused-vars': ['error', { varsIgnorePattern: '^[A-Z]' }] },
   },
   { files: ['fixtures/frameworks/*/*.js', 'fixtures/frameworks/*/config/*.js'], languageOptions: { globals: globals.node } },
+  { files: ['fixtures/example-game/**/*.js'], languageOptions: { globals: readonly('requestAnimationFrame') } },
   { files: ['fixtures/native/**/*.js'], languageOptions: { globals: readonly('exports') } },
   { files: ['benches/workloads/src/**/*.js'], languageOptions: { globals: readonly('App', 'global') } },
   {

@@ -16,3 +16,10 @@ export function unload(namespace) {
   const meta = /** @type {any} */ (import.meta)
   meta.unload(namespace)
 }
+
+/** @param {(progress: DownloadProgress) => void} listener */
+export function onDownloadProgress(listener) {
+  // Only a game's host tells of progress.
+  const { onProgress } = /** @type {any} */ (import.meta)
+  return onProgress ? onProgress(listener) : () => {}
+}

@@ -1,5 +1,6 @@
 // What shells and transport tables see of the runtime.
 
+import { importModule } from './dynamic.js'
 import { importSync } from './sync.js'
 import { addRoutes, routes } from './transport.js'
 
@@ -8,14 +9,16 @@ import { addRoutes, routes } from './transport.js'
  * @param {string} id
  * @param {HostModule} file
  * @param {Function | null} [registrar]
+ * @param {HostModule} [shell] given if CommonJS code may require it
  */
-function run(id, file, registrar) {
+function run(id, file, registrar, shell) {
   const capsule = file.exports
   routes.set(id, { id, load: () => capsule })
-  importSync(id, undefined, registrar)
+  importSync(id, shell, registrar)
 }
 
 module.exports = (/** @type {Row[]} */ rows) => {
   addRoutes(rows)
-  return FEATURES.inline ? { importSync, run } : { importSync }
+  const api = FEATURES.inline ? { importSync, run } : { importSync }
+  return FEATURES.start ? { ...api, importLater: importModule } : api
 }

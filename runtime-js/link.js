@@ -8,6 +8,7 @@ import { LINKED } from './evaluate.js'
 import { createModuleNamespace } from './namespace.js'
 import { register } from './registration.js'
 import { retry } from './retry.js'
+import { onProgress } from './subpackages.js'
 import { requireById } from './sync.js'
 import { capsuleOf } from './transport.js'
 import { unload } from './unload.js'
@@ -58,6 +59,7 @@ function instantiate([id, [dependencyIds, declare, traits = {}]]) {
   if (FEATURES.lazy) record.wake = () => wake(record)
   if (FEATURES.unload) record.unload = unload
   if (FEATURES.retry) record.retry = retry
+  if (FEATURES.progress) record.onProgress = onProgress
   if (FEATURES.register) record.register = register
   if (FEATURES.commonjs) record.expose = exports => expose(record, exports)
   if (FEATURES.require) record.require = requireById

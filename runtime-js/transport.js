@@ -1,5 +1,7 @@
 // Gets capsules from wherever they were placed. Nothing else knows of packages.
 
+import { loadSubpackages } from './subpackages.js'
+
 /** @type {Map<string, Route>} */
 export const routes = new Map()
 
@@ -11,8 +13,11 @@ const numberedRoutes = []
  * @param {Row[]} rows
  */
 export function addRoutes(rows) {
-  for (const [id, load, needs] of rows) {
+  for (const row of rows) {
+    const [id, load, needs] = row
+    /** @type {Route} */
     const route = { id, load, needs }
+    if (FEATURES.subpackages) route.packages = row[3]
     routes.set(id, route)
     if (FEATURES.dynamic) numberedRoutes.push(route)
   }
@@ -58,6 +63,7 @@ async function fetchCapsule(route) {
   // The caller must have set `pending` before a loader that throws at once can clear it.
   await 0
   try {
+    if (FEATURES.subpackages) await loadSubpackages(route.packages || [])
     route.capsule = await route.load()
     return undefined
   } catch (/** @type {any} */ cause) {

@@ -12,6 +12,9 @@ declare const FEATURES: Record<
   | 'namespace'
   | 'order' // defer or lazy
   | 'require' // lazy code that is CommonJS, or requires other lazy code
+  | 'progress' // onDownloadProgress, in a game
+  | 'start' // a game.js that awaits
+  | 'subpackages' // a game
   | 'retry' // hotcode split
   | 'unload'
   | 'register', // registration that the shell completes
@@ -30,12 +33,29 @@ interface HostModule {
 type ScriptBody = (module: HostModule, exports: any, context?: Pick<ModuleRecord, 'require'>) => void
 
 /** A row of the transport table. `needs` marks one that lies in another package, and lists the rows that it imports. */
-type Row = [id: string, load: () => any, needs?: number[]]
+type Row = [id: string, load: () => any, needs?: number[], packages?: Subpackage[]]
+
+/** In a game, a package to load before a row's `load` is called. */
+type Subpackage = [name: string, bytes: number]
+
+interface Transfer {
+  bytes: number
+  /** How much has arrived, from 0 to 1. */
+  share: number
+  isOver: boolean
+}
+
+interface DownloadProgress {
+  fraction: number
+  loadedBytes: number
+  totalBytes: number
+}
 
 interface Route {
   id: string
   load: () => any
   needs?: number[]
+  packages?: Subpackage[]
   capsule?: Capsule
   /** The download in flight. It settles with its error, if any, and never rejects. */
   pending?: Promise<Error | undefined>
@@ -126,6 +146,7 @@ interface ModuleRecord {
   deferred: () => unknown
   wake: () => void
   unload: (namespace: unknown) => void
+  onProgress: (listener: (progress: DownloadProgress) => void) => () => void
   retry: (isCured: (error: unknown) => boolean) => void
   register: (registrar: Function) => Function
   expose: (exports: any) => void

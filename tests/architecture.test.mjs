@@ -42,5 +42,5 @@ test('no modules use each other in a circle', () => {
 })
 
 test('place and hotcode touch no file, and neither uses the other', () => {
-  for (const half of ['place', 'hotcode']) assert.deepEqual([...uses.get(half)].sort(), ['base', 'host', 'input', 'syntax'].filter(layer => uses.get(half).has(layer)))
+  for (const half of ['place', 'hotcode']) assert.deepEqual([...uses.get(half)].sort(), ['base', 'graph', 'host', 'input', 'mover', 'scan', 'syntax'].filter(layer => uses.get(half).has(layer)))
 })

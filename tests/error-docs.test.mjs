@@ -15,12 +15,12 @@ const runtime = sources('runtime-js', '.js').flatMap(code => [...nodes(parse(cod
 
 /** The text of a string or template, with `*` for each value. */
 const textOf = node => node.value ?? node.quasis.map(quasi => quasi.value.cooked).join('*')
-const given = (name, index) => runtime.filter(node => name.test(node.callee?.name ?? '')).map(node => textOf(node.arguments[index]))
+const given = (name, index) => runtime.filter(node => name.test(node.callee?.name ?? '') && node.arguments[index].type !== 'Identifier').map(node => textOf(node.arguments[index]))
 
 // Two messages end in a reason that their callers give. Some of hotcode's callers are written by the Rust side.
 const REASONS = {
   'vpt: cannot unload *: *': given(/^refusal$/, 0),
-  'hotcode block * *': [...given(/^reportMiss$/, 1), ...sources('src/hotcode', '.rs').flatMap(code => [...code.matchAll(/quote\(&format!\("(of \{\}[^"]*)"/g)].map(match => match[1].replace('{}', '*')))],
+  'hotcode block * *': [...given(/^(reportMiss|miss)$/, 1), ...sources('src/hotcode', '.rs').flatMap(code => [...code.matchAll(/quote\(&format!\("(of \{\}[^"]*)"/g)].map(match => match[1].replace('{}', '*')))],
 }
 
 const thrown = given(/^([A-Z]\w*)?Error$/, 0)

@@ -33,8 +33,8 @@ for (const command of Object.keys(COMMANDS)) {
   })
 
   test(`${command}: a refused build makes no directory`, () => {
-    const dir = project({ ...FILES, 'app.js': `import './broken.js';${FILES['app.js']}`, 'broken.js': 'export const = 1' }), out = scratch()
-    refuses(dir, args(command, dir, '--out', out), 'broken.js')
+    const dir = project({ ...FILES, 'app.js': 'export const = 1' }), out = scratch()
+    refuses(dir, args(command, dir, '--out', out), 'app.js')
     assert.ok(!exists(out))
   })
 }

@@ -105,3 +105,14 @@ for (const bundler of BUNDLERS) {
     assert.deepEqual([host.app.start(), (await host.openPage(PAGE)).paged()], [text('start'), 1 + text('paged')])
   })
 }
+
+for (const command of ['split', 'remove']) {
+  test(`${command} leaves Vite's preload helper for place to find`, async t => {
+    const sources = { ...appJson(), 'app.js': `App({ load: () => import('./lazy.js'), other: () => import('./other.js') })`, 'lazy.js': cold('lazy'), 'other.js': cold('other'), ...unit(PAGE, 'Page({})') }
+    const built = await bundle('vite', project(sources), scratch('dist'))
+    assert.equal(holders(built, 'vite:preloadError').length, 1)
+    const { app } = launch(t, place(await trained(command, built, async app => (await app.load()).lazy())))
+    assert.equal((await app.load()).lazy(), text('lazy'))
+    if (command === 'split') assert.equal((await app.other()).other(), text('other'))
+  })
+}

@@ -19,7 +19,8 @@ testPlugin('vpt/uni', {
   more(placed) {
     test('static files and native components are placed with the rest', () => {
       assert.equal(homeOf(placed(), 'NATIVE_MARK'), 'shop')
-      assert.deepEqual(homesOf(placed(), 'LOGO_MARK'), [homeOf(placed(), 'ABOUT_MARK')])
+      // uni-app hands its path to the template through a script, from where it could go anywhere.
+      assert.deepEqual(homesOf(placed(), 'LOGO_MARK'), [''])
     })
 
     test('a page gets the styles of a shared module, whether or not it has its own', () => {

@@ -22,6 +22,17 @@ declare module 'vpt:runtime' {
    */
   export function unload(namespace: object): void
 
+  /** Of all the subpackages that vpt has been downloading since it last had none under way. */
+  export interface DownloadProgress {
+    /** From 0 to 1. */
+    fraction: number
+    loadedBytes: number
+    totalBytes: number
+  }
+
+  /** In a game, tells `listener` as downloads advance. A Mini Program's host tells nothing. Returns a function that stops it. */
+  export function onDownloadProgress(listener: (progress: DownloadProgress) => void): () => void
+
   /** Tells `listener` of each miss, just after it, up to 20 times for one function. Returns a function that stops that. */
   export function onMiss(listener: (error: HotcodeError) => void): () => void
 }

@@ -35,17 +35,17 @@ function vpt(options = {}) {
     check: refuseIndependentPages,
     onStaging: redirectCopies(shared),
   })
-  return [sheetsAndMaps(), main]
+  return [sheets(), sourceMaps(), main]
 }
 
 /** @param {string} script */
 const sheetOf = script => script.replace(/\.js$/, '.wxss')
 
 /**
- * uni-app writes the styles of only the app, pages and components, and takes source maps out of the build.
+ * uni-app writes the styles of only the app, pages and components.
  * @returns {Plugin & { configResolved(config: ViteConfig): void }}
  */
-function sheetsAndMaps() {
+function sheets() {
   /** @type {(this: PluginContext, code: string, chunk: Partial<RenderedChunk>) => unknown} */
   let collectStyles
   return {
@@ -54,9 +54,6 @@ function sheetsAndMaps() {
       const hook = plugins.find(plugin => plugin.name === 'vite:css-post')?.renderChunk
       collectStyles = /** @type {any} */ (support.expect(typeof hook === 'function' && hook, 'the plugin for styles'))
       support.expect(plugins.some(plugin => plugin.name === 'uni:virtual'), 'the plugin for pages')
-      for (const plugin of plugins.filter(({ name }) => name === 'uni:sourcemap' || name === 'uni:move')) {
-        plugin.generateBundle = plugin.writeBundle = () => {}
-      }
     },
     async renderChunk(code, chunk) {
       // The style block of a .vue file is its component's, wherever its script has gone.
@@ -66,6 +63,29 @@ function sheetsAndMaps() {
       const facadeModuleId = `uniComponent://${Buffer.from(chunk.fileName).toString('base64url')}`
       await collectStyles.call(this, code, { facadeModuleId, modules: Object.fromEntries(styles) })
       return null
+    },
+  }
+}
+
+/** For a Mini Program, uni-app turns source maps off, or takes them out of the build. */
+function sourceMaps() {
+  let isWanted = process.env.UNI_APP_SOURCEMAP === 'true'
+  return {
+    name: 'vpt:uni-maps',
+    config: {
+      // Before uni-app has replaced the setting.
+      order: 'pre',
+      /** @param {{ build?: { sourcemap?: unknown } }} config */
+      handler(config) {
+        isWanted ||= Boolean(config.build?.sourcemap)
+      },
+    },
+    /** @param {ViteConfig} config */
+    configResolved({ build, plugins }) {
+      if (isWanted) Object.assign(build, { sourcemap: 'hidden' })
+      for (const plugin of plugins.filter(({ name }) => name === 'uni:sourcemap' || name === 'uni:move')) {
+        plugin.generateBundle = plugin.writeBundle = () => {}
+      }
     },
   }
 }

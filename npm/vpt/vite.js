@@ -105,12 +105,12 @@ function vpt({ source: named, ...options } = {}) {
  */
 function findSource(root, named) {
   const dirs = named ? [named] : SOURCE_DIRS
-  const found = dirs.map(dir => path.resolve(root, dir)).find(dir => fs.existsSync(path.join(dir, 'app.json')))
+  const found = dirs.map(dir => path.resolve(root, dir)).find(holdsApp)
   // Bundlers know a module by its real path.
   if (found) return fs.realpathSync(found)
   throw failure(
     `there is no ${dirs.map(dir => path.posix.join(dir, 'app.json')).join(' or ')} in ${root}`,
-    "name the directory that holds app.json: vpt({ source: 'app' })",
+    "name the directory that holds app.json or game.json: vpt({ source: 'app' })",
   )
 }
 
@@ -123,3 +123,8 @@ function isOwn(source, id) {
 }
 
 module.exports = vpt
+
+/** @param {string} dir */
+function holdsApp(dir) {
+  return ['app.json', 'game.json'].some(config => fs.existsSync(path.join(dir, config)))
+}

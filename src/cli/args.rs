@@ -9,7 +9,7 @@ use crate::syntax::js::lower::Target;
 
 #[derive(Args)]
 pub struct PlaceArgs {
-    /// A project as DevTools opens it, or a bundler's output with app.json
+    /// A project as DevTools opens it, or a bundler's output with app.json or game.json
     pub dir: PathBuf,
     #[command(flatten)]
     pub options: PlaceOptions,
@@ -30,9 +30,9 @@ pub struct PlaceOptions {
     #[arg(long, value_name = "FILE")]
     pub manifest: Option<PathBuf>,
     /// The most that a generated subpackage holds [default: 1900000]
-    #[arg(long, value_name = "BYTES", value_parser = clap::value_parser!(u64).range(1..=host::PACKAGE_LIMIT))]
+    #[arg(long, value_name = "BYTES", value_parser = clap::value_parser!(u64).range(1..=host::MAX_BUDGET))]
     pub budget: Option<u64>,
-    /// Copy shared files and move pages until main is no larger; 0 asks for the smallest main [default: 1500000]
+    /// Copy shared files and move pages until main is no larger; 0 asks for the smallest main [default: 1500000, more for a game]
     #[arg(long, value_name = "BYTES")]
     pub main_budget: Option<u64>,
     /// The newest syntax to write [default: es2018]

@@ -97,12 +97,8 @@ impl Config {
                     .map(|(route, globs)| Ok(((*route).to_owned(), strings(globs)?)))
                     .collect::<Result<_>>()?,
                 lazy: if flags.lazy.is_empty() { strings(&get("lazy"))? } else { flags.lazy.clone() },
-                budget: flags.budget.or(bytes_at("budget", 1, host::PACKAGE_LIMIT)?).unwrap_or(host::DEFAULT_BUDGET),
-                main_budget: flags
-                    .main_budget
-                    .or(bytes_at("mainBudget", 0, host::APP_LIMIT)?)
-                    .unwrap_or(host::DEFAULT_MAIN_BUDGET)
-                    .min(host::PACKAGE_LIMIT),
+                budget: flags.budget.or(bytes_at("budget", 1, host::MAX_BUDGET)?).unwrap_or(host::DEFAULT_BUDGET),
+                main_budget: flags.main_budget.or(bytes_at("mainBudget", 0, host::APP_LIMIT)?),
                 keep_in_main: strings(&get("keepInMain"))?,
                 is_development: is_live,
                 target: flags.target.or(optional(&get("target"), target)?).unwrap_or_default(),

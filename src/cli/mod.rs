@@ -48,7 +48,7 @@ Examples:
   source <(vpt completions bash)
   vpt completions powershell | Out-String | Invoke-Expression";
 
-/// Fits a WeChat Mini Program into packages of 2 MB, from a native project or a bundler's output.
+/// Fits a WeChat Mini Program or Mini Game into its packages, from a native project or a bundler's output.
 #[derive(Parser)]
 #[command(name = "vpt", version, after_help = EXAMPLES)]
 pub struct Cli {

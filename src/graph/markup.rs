@@ -69,7 +69,8 @@ fn link_sheets(graph: &mut Graph<'_>, sheets: &BTreeMap<UnitId, Sheets<'_>>) {
 
 pub fn is_markup(project: &Project, file: &str) -> bool {
     let extension = path::extension(file);
-    matches!(extension, "wxml" | "wxs") || project.tools.style_extensions().contains(&extension)
+    project.host().has_pages
+        && (matches!(extension, "wxml" | "wxs") || project.tools.style_extensions().contains(&extension))
 }
 
 fn add_unit_files(graph: &mut Graph<'_>, faults: &mut Diagnostics) {

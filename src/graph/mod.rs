@@ -17,7 +17,6 @@ mod sheets;
 mod stock;
 mod unresolved;
 mod unseen;
-mod viewers;
 
 pub use self::cycles::Cycles;
 use self::discovery::Discovery;

@@ -108,6 +108,16 @@ impl<'a> Graph<'a> {
         self.scripts().filter(|script| self[*script].has_host_path())
     }
 
+    /// Whether `script` is one that the host only starts, and does not wait for.
+    pub fn may_await(&self, script: FileId) -> bool {
+        self.entry_kind(script) == Some(EntryKind::Game) && !self[script].script().is_required
+    }
+
+    /// Whether `script`, or any that it imports, has a top-level await.
+    pub fn awaits(&self, script: FileId) -> bool {
+        self.closure([script], Node::static_imports).iter().any(|other| self[*other].facts().top_level_await.is_some())
+    }
+
     pub fn has_computed_import(&self) -> bool {
         self.scripts().any(|script| self[script].facts().has_computed_import())
     }
@@ -145,7 +155,7 @@ impl<'a> Graph<'a> {
 
     /// The scripts that are sure to run before the first page shows.
     pub fn at_launch(&self) -> Found<FileId> {
-        let routes = ["app".to_owned()].into_iter().chain(self.project.app.first_page());
+        let routes = [self.project.host().entry.to_owned()].into_iter().chain(self.project.app.first_page());
         let roots = routes.filter_map(|route| Some(self.unit_at(&route)?.script));
         self.closure(roots, |node| {
             node.requests().filter(|(request, _)| request.certainty == Certainty::Always).map(|(_, target)| target.node)

@@ -158,6 +158,11 @@ impl Node {
         self.path.as_str()
     }
 
+    /// What it goes by wherever it is placed.
+    pub fn id(&self) -> &str {
+        self.as_script().map_or(self.name(), |script| &script.id)
+    }
+
     /// The text that its spans refer to. A file that is not text has none, and no spans.
     pub fn text(&self) -> &str {
         let stripped = self.as_script().and_then(|script| script.facts.stripped.as_ref());

@@ -9,7 +9,6 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::file::File;
 use crate::base::memo::Memo;
 use crate::base::path;
-use crate::host;
 use crate::input::Project;
 use crate::input::entries::EntryKind;
 use crate::input::framework::Framework;
@@ -120,12 +119,15 @@ impl<'a, 'c> Reader<'a, 'c> {
 /// In an app with no assets, a path can only name a page or a component. Large libraries name none, and are spared a walk.
 fn path_sign(project: &Project) -> Option<Regex> {
     let is_nameable = |file: &String| {
-        host::is_asset(file) && !project.is_unit_config(file) && !project.is_app_config(file) && !file.ends_with(".css")
+        project.host().is_asset(file)
+            && !project.is_unit_config(file)
+            && !project.is_app_config(file)
+            && !file.ends_with(".css")
     };
     if project.stock_framework == Some(Framework::Uni) || project.tree.keys().any(is_nameable) {
         return None;
     }
-    let routes = project.entries.by_route.keys().filter(|route| *route != "app");
+    let routes = project.entries.by_route.keys().filter(|route| *route != project.host().entry);
     let ends = routes.map(|route| match path::name_of(route) {
         "index" => format!("{}/index", regex::escape(path::name_of(path::dir_of(route)))),
         name => format!("/{}", regex::escape(name)),

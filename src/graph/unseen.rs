@@ -8,8 +8,8 @@ use crate::base::diagnostic::Diagnostics;
 use crate::base::file::{Age, File};
 use crate::base::ids::{FileId, Id};
 use crate::base::path;
-use crate::input::Project;
 use crate::input::resolve::{Loader, Resolution, resolve};
+use crate::input::{Project, marks};
 use crate::scan::Form;
 
 pub fn add(scripts: &mut Discovery<'_, '_>, faults: &mut Diagnostics) {
@@ -98,10 +98,14 @@ fn add_required(
         return;
     }
     let is_npm = path::is_built_npm(&name);
-    let has_unknown = facts.require_prefixes.iter().any(String::is_empty);
+    let aliased = facts.require_prefixes.len() < facts.loose_requires.len();
+    // An engine hands `require` to its other scripts, as `loadLib`. That works where the upload keeps every script.
+    let has_unknown =
+        facts.require_prefixes.iter().any(String::is_empty) || (aliased && !project.host().can_drop_unused);
 
     // With no known start, the argument is most likely a string that is written somewhere.
     let mut words: BTreeSet<&str> = quoted_words(&scripts.found[script.index()].file).collect();
+    words.extend(parts_of(project, &name).flat_map(quoted_words));
     if has_unknown && !is_npm {
         words.extend(scripts.found.values().flat_map(|found| quoted_words(&found.file)));
     }
@@ -113,7 +117,6 @@ fn add_required(
     });
     let mut wanted: Vec<String> = written.filter(|file| candidates(project, file).next() == Some(file)).collect();
 
-    let aliased = facts.require_prefixes.len() < facts.loose_requires.len();
     let directories = words.iter().copied().filter(|word| aliased && path::is_relative(word) && word.ends_with('/'));
     let known = facts.require_prefixes.iter().map(String::as_str).filter(|prefix| !prefix.is_empty());
     for prefix in known.chain(directories).flat_map(|prefix| beginnings(project, &name, prefix)) {
@@ -126,8 +129,11 @@ fn add_required(
     if has_unknown {
         let package = path::npm_package(&name).filter(|_| is_npm);
         let is_fellow = |file: &&str| path::npm_package(file) == package && !project.is_tooling(file);
+        let imported = import_beginnings(scripts);
+        let is_for_import =
+            |file: &str| imported.iter().any(|start| file.starts_with(start)) && aliased && !is_commonjs(scripts, file);
         let unseen = candidates(project, "").filter(is_fellow).filter(|file| !scripts.found.contains_key(*file));
-        wanted.extend(unseen.map(str::to_owned));
+        wanted.extend(unseen.filter(|file| !is_for_import(file)).map(str::to_owned));
     }
 
     // What the tools' analyser cannot see has never been uploaded.
@@ -146,6 +152,20 @@ fn add_required(
             }
         }
     }
+}
+
+/// The scripts that functions of `script` have been moved to.
+fn parts_of<'a>(project: &'a Project, script: &str) -> impl Iterator<Item = &'a File> + use<'a> {
+    let beside = project.tree.names_from(format!("{}.", path::without_extension(script)));
+    beside.map(|name| &project.tree[name]).filter(|file| marks::was_transpiled(file).is_some())
+}
+
+/// What the paths of the files begin with that a computed `import()` is known to aim at.
+fn import_beginnings(scripts: &Discovery<'_, '_>) -> Vec<String> {
+    let prefixes =
+        scripts.found.iter().flat_map(|(name, found)| found.facts.import_prefixes.iter().map(move |it| (name, it)));
+    let known = prefixes.filter(|(_, prefix)| !prefix.is_empty());
+    known.flat_map(|(name, prefix)| beginnings(scripts.reader.project, name, prefix)).collect()
 }
 
 /// The text between any two quotes that is short enough for a specifier. It finds too much, which does no harm.

@@ -1,23 +1,33 @@
-//! What WeChat accepts.
+//! What WeChat accepts, from a Mini Program and from a Mini Game.
 
+mod game;
+mod mini_program;
+
+pub use self::game::MINI_GAME;
+pub use self::mini_program::{EXTENDED_LIBRARIES, MINI_PROGRAM, PRELOAD_LIMIT};
 use crate::base::path;
 
-pub const PACKAGE_LIMIT: u64 = 2 * 1024 * 1024;
-pub const APP_LIMIT: u64 = 30 * 1024 * 1024;
-pub const SERVICE_PROVIDER_LIMIT: u64 = 20 * 1024 * 1024;
-pub const PRELOAD_LIMIT: u64 = PACKAGE_LIMIT;
+pub const HOSTS: [&Host; 2] = [&MINI_PROGRAM, &MINI_GAME];
+
+const MIB: u64 = 1024 * 1024;
+
+pub const APP_LIMIT: u64 = 30 * MIB;
 pub const MAX_SUBPACKAGES: usize = 100;
 
-/// The server has counted up to 166 KiB more than the local compiler, so packages are not filled to the limit.
+/// Some accounts may upload no more than this.
+pub const LESSER_APP_LIMIT: u64 = 20 * MIB;
+
+/// The most that `--budget` can be, and what it is by default.
+pub const MAX_BUDGET: u64 = 2 * MIB;
 pub const DEFAULT_BUDGET: u64 = 1_900_000;
 
-/// Above this, a package counts as near the limit. A larger budget moves the mark, and a smaller one does not.
-pub fn near_limit_mark(budget: u64) -> u64 {
-    budget.max(DEFAULT_BUDGET)
-}
+/// The server has counted up to 166 KiB more than the local compiler, so packages are not filled to the limit.
+const MARGIN: u64 = MAX_BUDGET - DEFAULT_BUDGET;
 
-/// DevTools' code quality scan wants main under this.
-pub const DEFAULT_MAIN_BUDGET: u64 = 1_500_000;
+/// Above this, a package counts as near its `limit`. A larger budget moves the mark, and a smaller one does not.
+pub fn near_limit_mark(limit: u64, budget: u64) -> u64 {
+    budget.max(limit - MARGIN)
+}
 
 /// The developer tools neither transpile nor minify a script of this many characters.
 pub const UNTOUCHED_SCRIPT_LENGTH: usize = 2_048_000;
@@ -25,20 +35,60 @@ pub const UNTOUCHED_SCRIPT_LENGTH: usize = 2_048_000;
 pub const PROJECT_FILE: &str = "project.config.json";
 pub const PRIVATE_PROJECT_FILE: &str = "project.private.config.json";
 
-/// The npm packages that each key of `useExtendedLib` supplies, with no files in the app.
-pub const EXTENDED_LIBRARIES: [(&str, &str); 3] =
-    [("weui", "weui-miniprogram"), ("kbone", "miniprogram-element"), ("kbone", "miniprogram-render")];
+pub struct Host {
+    /// The route of the script that runs first, and the JSON file that describes the app.
+    pub entry: &'static str,
+    pub config: &'static str,
+    /// Of the main package, and of an independent subpackage.
+    pub main_limit: u64,
+    /// Of any other.
+    pub subpackage_limit: Option<u64>,
+    pub default_main_budget: u64,
+    /// Who is held to [`LESSER_APP_LIMIT`].
+    pub lesser_accounts: &'static str,
+    /// If not, there is no markup either, and every path of an asset is read from the app's root.
+    pub has_pages: bool,
+    pub loader: Loader,
+    /// Whether the upload can leave out the files that its analyser does not reach.
+    pub can_drop_unused: bool,
+    code_extensions: &'static [&'static str],
+    asset_extensions: &'static [&'static str],
+    /// What apps try to ship, and the upload drops with no error.
+    vanishing_extensions: &'static [&'static str],
+}
 
-const CODE_EXTENSIONS: [&str; 4] = ["js", "wxml", "wxss", "wxs"];
+/// How code gets at another package.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Loader {
+    /// `require.async` hands over one script. The package's other files stay out of reach.
+    RequireAsync,
+    /// `wx.loadSubpackage` runs the package's entry. From then on, any code can reach all of its files.
+    LoadSubpackage,
+}
 
-const ASSET_EXTENSIONS: [&str; 21] = [
-    "json", "png", "jpg", "jpeg", "gif", "svg", "cer", "cert", "crt", "mp3", "aac", "m4a", "mp4", "wav", "ogg", "silk",
-    "wasm", "br", "cur", "ico", "skel",
-];
+impl Host {
+    pub fn uploads(&self, file: &str) -> bool {
+        let extension = path::extension(file);
+        (self.code_extensions.contains(&extension) || self.asset_extensions.contains(&extension))
+            && !is_project_file(file)
+            && !path::dir_of(file).split('/').any(|dir| dir == "node_modules")
+    }
 
-/// What apps try to ship, and the upload drops with no error.
-const VANISHING_EXTENSIONS: [&str; 15] =
-    ["css", "ttf", "otf", "woff", "woff2", "eot", "webp", "avif", "bmp", "apng", "mov", "webm", "flac", "glb", "gltf"];
+    /// Whether an app could mean to show or read `file`, be it uploaded or not.
+    pub fn is_asset(&self, file: &str) -> bool {
+        let mut known = self.asset_extensions.iter().chain(self.vanishing_extensions);
+        known.any(|known| known.eq_ignore_ascii_case(path::extension(file))) && !is_project_file(file)
+    }
+
+    pub fn entry_script(&self) -> String {
+        format!("{}.js", self.entry)
+    }
+}
+
+/// Whether `file` is, by its name, the one that describes an app.
+pub fn is_config(file: &str) -> bool {
+    HOSTS.iter().any(|host| host.config == path::name_of(file))
+}
 
 /// Whether the developer tools are reported to drop a directory of this name, though the command line uploads it.
 pub fn may_drop_directory(name: &str) -> bool {
@@ -48,20 +98,6 @@ pub fn may_drop_directory(name: &str) -> bool {
 /// Whether a script is not safe in a directory of this name.
 pub fn is_unsafe_directory(name: &str) -> bool {
     name == "node_modules" || may_drop_directory(name)
-}
-
-pub fn uploads(file: &str) -> bool {
-    let extension = path::extension(file);
-    (CODE_EXTENSIONS.contains(&extension) || ASSET_EXTENSIONS.contains(&extension))
-        && !is_project_file(file)
-        && !path::dir_of(file).split('/').any(|dir| dir == "node_modules")
-}
-
-/// Whether an app could mean to show or read `file`, be it uploaded or not.
-pub fn is_asset(file: &str) -> bool {
-    let extension = path::extension(file);
-    ASSET_EXTENSIONS.iter().chain(&VANISHING_EXTENSIONS).any(|known| known.eq_ignore_ascii_case(extension))
-        && !is_project_file(file)
 }
 
 /// The files of the developer tools, which lie beside the app and are no part of it.

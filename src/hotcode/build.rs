@@ -18,7 +18,7 @@ use crate::input::Project;
 use crate::input::marks::is_leftover;
 use crate::input::rewrite::Source;
 use crate::input::tools::Tools;
-use crate::mover::{Subject, Traits};
+use crate::mover::{Subject, Traits, sealed};
 use crate::syntax::js::functions::Functions;
 use crate::syntax::js::parse::{ALL_NAMES, Parsed, parse};
 
@@ -47,7 +47,7 @@ pub struct Chunk<'a> {
     pub blocks: Vec<Block>,
     /// By `--include` and `--exclude`.
     pub excluded: Protected,
-    pub worklets: Protected,
+    pub sealed: Protected,
 }
 
 /// What a visit made of a script.
@@ -110,7 +110,7 @@ impl<'a> Build<'a> {
             text,
             blocks: blocks::find(&parsed, text),
             excluded: filter.protected(id, text, source.map(&self.tree).as_ref())?,
-            worklets: Protected::worklets(&functions),
+            sealed: Protected(sealed(&parsed, text, &functions)),
             parsed,
             functions,
             traits,
@@ -181,7 +181,7 @@ impl Chunk<'_> {
 
     /// Whether hotcode may change `span`.
     pub fn allows(&self, span: Span) -> bool {
-        self.excluded.allows(span) && self.worklets.allows(span)
+        self.excluded.allows(span) && self.sealed.allows(span)
     }
 
     /// The outermost of the blocks that pass `test`, in the order of the text.

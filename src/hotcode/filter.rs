@@ -5,7 +5,6 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use crate::base::diagnostic::{Diagnostic, project};
 use crate::base::glob::Glob;
 use crate::base::span::Span;
-use crate::syntax::js::functions::Functions;
 use crate::syntax::js::source_map::Attached;
 
 #[derive(Default)]
@@ -20,17 +19,9 @@ struct Rule {
 }
 
 /// The stretches of a chunk that must stay as they are, in order.
-pub struct Protected(Vec<Span>);
+pub struct Protected(pub Vec<Span>);
 
 impl Protected {
-    /// The developer tools send a worklet's text to another thread, where nothing of vpt's exists.
-    pub fn worklets(functions: &Functions) -> Self {
-        let mut spans: Vec<_> = functions.iter().filter(|it| it.is_worklet).map(|worklet| worklet.span).collect();
-        spans.sort_unstable();
-        spans.dedup_by(|inner, outer| outer.contains(*inner));
-        Self(spans)
-    }
-
     /// Code that is partly protected, such as a wrapper around many sources, is protected.
     pub fn allows(&self, span: Span) -> bool {
         self.0

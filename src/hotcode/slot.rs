@@ -114,7 +114,7 @@ impl Probed {
         let [imported, starter] = std::array::from_fn(|_| names.next().expect("there is no last name"));
 
         let mut edits = Edits::default();
-        for function in early_functions(chunk).filter(|function| !function.is_worklet) {
+        for function in early_functions(chunk).filter(|function| chunk.sealed.allows(function.body)) {
             function.code_start.iter().for_each(|start| edits.insert(*start, format!(";{starter}();")));
         }
         let numbers: Vec<_> = (0..blocks.len()).filter(|number| probed[*number]).collect();

@@ -1,10 +1,10 @@
-//! app.json and ext.json: the pages and packages that the user declared.
+//! app.json and ext.json, or game.json: the pages and packages that the user declared.
 
 use serde_json::Value;
 
 use crate::base::diagnostic::{Diagnostic, project};
 use crate::base::path;
-use crate::host;
+use crate::host::{self, Host};
 use crate::syntax::json::{Field, Json};
 
 #[derive(Clone)]
@@ -18,6 +18,8 @@ pub struct App {
     pub enclaves: Vec<Enclave>,
     /// The directories of `agent.skills`, whose files the host finds by rules of its own.
     pub skill_dirs: Vec<String>,
+    /// The directories of a game's local plugins. Their files are signed, so nothing may change them.
+    pub sealed_dirs: Vec<String>,
     /// `resolveAlias`, longest prefix first.
     aliases: Vec<(String, String)>,
     /// The packages of `useExtendedLib`, each with the root under which it is there.
@@ -26,6 +28,7 @@ pub struct App {
 
 #[derive(Clone)]
 pub struct Subpackage {
+    /// A directory or, in a game, perhaps one script.
     pub root: String,
     pub name: Option<String>,
     pub has_pages: bool,
@@ -49,10 +52,10 @@ pub enum EnclaveKind {
 }
 
 impl App {
-    pub fn parse(json: Json, ext: Option<Json>) -> Result<Self, Diagnostic> {
+    pub fn parse(host: &Host, json: Json, ext: Option<Json>) -> Result<Self, Diagnostic> {
         let root = json.root();
         root.members()?;
-        if root.get("pages").items()?.is_empty() {
+        if host.has_pages && root.get("pages").items()?.is_empty() {
             return Err(root.get("pages").expected("an array with at least one page"));
         }
         let ext = ext.filter(|ext| ext.root().get("extEnable").value() == Some(&Value::Bool(true)));
@@ -60,15 +63,17 @@ impl App {
         let mut subpackages = Vec::new();
         let mut stale_roots = Vec::new();
         let mut extended = extended_libraries(&root, "");
+        let mut sealed_dirs = local_plugins(&root, "")?;
         for config in std::iter::once(&json).chain(&ext) {
             let declared_elsewhere = subpackages.len();
             for declared in subpackage_list(config)? {
                 let dir = inner_path(&declared.get("root"), "")?;
                 extended.extend(extended_libraries(&declared, &dir));
+                sealed_dirs.extend(local_plugins(&declared, &dir)?);
                 if is_generated_field(&declared) {
                     stale_roots.push(dir);
                 } else if !subpackages[..declared_elsewhere].iter().any(|other: &Subpackage| other.root == dir) {
-                    subpackages.push(Subpackage::parse(&declared, dir, &subpackages)?);
+                    subpackages.push(Subpackage::parse(host, &declared, dir, &subpackages)?);
                 }
             }
         }
@@ -80,8 +85,17 @@ impl App {
         let skills = root.get("agent").get("skills").items()?;
         let skill_dirs = skills.iter().map(|skill| inner_path(&skill.get("path"), "")).collect::<Result<_, _>>()?;
 
-        let app =
-            Self { enclaves: enclaves(&root)?, subpackages, stale_roots, skill_dirs, aliases, extended, json, ext };
+        let app = Self {
+            enclaves: enclaves(&root)?,
+            subpackages,
+            stale_roots,
+            skill_dirs,
+            sealed_dirs,
+            aliases,
+            extended,
+            json,
+            ext,
+        };
         app.check_main_pages()?;
         Ok(app)
     }
@@ -104,6 +118,10 @@ impl App {
 
     pub fn subpackage_of(&self, file: &str) -> Option<&Subpackage> {
         self.subpackages.iter().find(|subpackage| path::is_inside(file, &subpackage.root))
+    }
+
+    pub fn is_sealed(&self, file: &str) -> bool {
+        self.sealed_dirs.iter().any(|dir| path::is_inside(file, dir))
     }
 
     /// Whether `file` runs without the main package.
@@ -151,13 +169,13 @@ impl App {
 }
 
 impl Subpackage {
-    fn parse(declared: &Field<'_>, root: String, others: &[Self]) -> Result<Self, Diagnostic> {
+    fn parse(host: &Host, declared: &Field<'_>, root: String, others: &[Self]) -> Result<Self, Diagnostic> {
         let overlaps = |other: &&Self| {
             other.root == root || path::is_inside(&other.root, &root) || path::is_inside(&root, &other.root)
         };
         if let Some(other) = others.iter().find(overlaps) {
             return Err(project::roots_overlap(&root, &other.root, declared.get("root").excerpt()));
-        } else if declared.get("pages").value().is_none() {
+        } else if host.has_pages && declared.get("pages").value().is_none() {
             return Err(declared.get("pages").expected("an array, even if it is empty"));
         }
         let name = declared.get("name").string().ok().map(str::to_owned);
@@ -170,13 +188,25 @@ impl Subpackage {
             plugins.push(name.to_owned());
             plugins.extend(plugin.get("provider").string().map(str::to_owned));
         }
-        Ok(Self { root, name, has_pages, is_independent: declared.get("independent").flag()?, plugins })
+        let subpackage = Self { root, name, has_pages, is_independent: declared.get("independent").flag()?, plugins };
+        if subpackage.is_independent && subpackage.is_one_script() {
+            return Err(declared
+                .get("root")
+                .expected("a directory with a game.js, since the subpackage is independent"));
+        }
+        Ok(subpackage)
+    }
+
+    pub fn is_one_script(&self) -> bool {
+        !self.has_pages && self.root.ends_with(".js")
     }
 }
 
 /// The spelling of `subPackages` that WeChat will read in `config`.
 pub fn subpackages_key(config: &Json) -> &'static str {
-    if config.root().get("subpackages").value().is_some() { "subpackages" } else { "subPackages" }
+    let has = |key| config.root().get(key).value().is_some();
+    let is_lower_case = has("subpackages") || (config.name == host::MINI_GAME.config && !has("subPackages"));
+    if is_lower_case { "subpackages" } else { "subPackages" }
 }
 
 fn subpackage_list(config: &Json) -> Result<Vec<Field<'_>>, Diagnostic> {
@@ -201,6 +231,11 @@ fn is_set(field: &Field<'_>) -> bool {
 fn extended_libraries(package: &Field<'_>, root: &str) -> Vec<(String, &'static str)> {
     let used = host::EXTENDED_LIBRARIES.iter().filter(|(key, _)| is_set(&package.get("useExtendedLib").get(key)));
     used.map(|(_, supplied)| (root.to_owned(), *supplied)).collect()
+}
+
+fn local_plugins(package: &Field<'_>, root: &str) -> Result<Vec<String>, Diagnostic> {
+    let paths = package.get("plugins").members()?.into_iter().map(|(_, plugin)| plugin.get("path"));
+    paths.filter(|dir| dir.string().is_ok_and(|dir| !dir.is_empty())).map(|dir| inner_path(&dir, root)).collect()
 }
 
 fn enclaves(app: &Field<'_>) -> Result<Vec<Enclave>, Diagnostic> {

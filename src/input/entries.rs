@@ -7,11 +7,14 @@ use super::app::{App, Enclave, EnclaveKind, inner_path, own_subpackages};
 use crate::base::diagnostic::{Diagnostic, Diagnostics, project};
 use crate::base::path;
 use crate::base::tree::Tree;
+use crate::host::Host;
 use crate::syntax::json::{Field, Json};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum EntryKind {
     App,
+    /// game.js.
+    Game,
     Page,
     Component,
     /// A subpackage's `entry`, a plugin's `export` or a functional page. The host may read its exports.
@@ -25,8 +28,13 @@ impl EntryKind {
             Self::App => Some("App"),
             Self::Page => Some("Page"),
             Self::Component => Some("Component"),
-            Self::Script | Self::Worker => None,
+            Self::Game | Self::Script | Self::Worker => None,
         }
+    }
+
+    /// Whether it is the script that runs first.
+    pub fn is_first(self) -> bool {
+        matches!(self, Self::App | Self::Game)
     }
 }
 
@@ -66,6 +74,7 @@ pub struct Entries {
 
 /// Where to look for entries.
 pub struct Search<'a> {
+    pub host: &'a Host,
     pub tree: &'a Tree,
     pub app: &'a App,
     pub script_of: &'a dyn Fn(&str) -> Option<String>,
@@ -76,6 +85,21 @@ pub struct Search<'a> {
 impl Search<'_> {
     /// Fails on JSON of the wrong shape. What is only missing is left out, and noted among the faults.
     pub fn run(&self) -> Result<Entries, Diagnostic> {
+        if self.host.has_pages { self.in_mini_program() } else { self.in_game() }
+    }
+
+    fn in_game(&self) -> Result<Entries, Diagnostic> {
+        let mut entries = Entries::default();
+        self.add(&mut entries, self.host.entry, EntryKind::Game, &self.app.json.root());
+        for (declared, root) in own_subpackages(&self.app.json)? {
+            let route = root.strip_suffix(".js").map_or_else(|| path::under(&root, self.host.entry), str::to_owned);
+            self.add(&mut entries, &route, EntryKind::Script, &declared.get("root"));
+        }
+        self.add_enclaves(&mut entries);
+        Ok(entries)
+    }
+
+    fn in_mini_program(&self) -> Result<Entries, Diagnostic> {
         let mut entries = Entries::default();
         let root = self.app.json.root();
         self.add(&mut entries, "app", EntryKind::App, &root);

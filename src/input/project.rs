@@ -15,7 +15,7 @@ use crate::base::diagnostic::project;
 use crate::base::file::{Age, File};
 use crate::base::path;
 use crate::base::tree::Tree;
-use crate::host;
+use crate::host::{self, Host};
 use crate::syntax::json::Json;
 
 /// The module through which an app talks to vpt's runtime. Bundlers leave it external.
@@ -58,18 +58,19 @@ impl Project {
     /// Also marks the files of `input` that a new build has made stale.
     pub fn read(input: &mut Tree, tools: Tools, origin: &Origin<'_>) -> Result<Self> {
         let mut tree = input.subtree(&tools.app_root);
-        let app = read_app(&origin.dir.join(&tools.app_root), &tree)?;
-        let was_placed = tree.get("app.js").is_some_and(is_leftover);
+        let host = tools.host;
+        let app = read_app(host, &origin.dir.join(&tools.app_root), &tree)?;
+        let was_placed = tree.get(&host.entry_script()).is_some_and(is_leftover);
         tree.retain(|name, file| !is_leftover(file) && !app.stale_roots.iter().any(|root| path::is_inside(name, root)));
         let manifest = take_manifest(&mut tree, origin.manifest);
         tree.remove(CONFIG_NAME);
 
         let has_typescript = tools.has_plugin("typescript");
         let script_of = |route: &str| entry_script(&tree, &manifest, has_typescript, route);
-        if was_placed && script_of("app").is_none() {
+        if was_placed && script_of(host.entry).is_none() {
             return Err(project::placed_without_record(origin.dir).into());
         }
-        let entries = Search { tree: &tree, app: &app, script_of: &script_of, expects_npm: true }.run()?;
+        let entries = Search { host, tree: &tree, app: &app, script_of: &script_of, expects_npm: true }.run()?;
         if is_wholly_rebuilt(&tree, &entries) {
             let restored = tree.values_mut().chain(input.values_mut()).filter(|file| file.age == Age::Restored);
             restored.for_each(|file| file.age = Age::Stale);
@@ -91,12 +92,13 @@ impl Project {
 
     /// The app that a bundler is yet to build. `tree` holds the files under its root, which is `dir`.
     pub fn of_sources(tree: Tree, tools: Tools, dir: &Path) -> Result<Self> {
-        let app = read_app(dir, &tree)?;
+        let host = tools.host;
+        let app = read_app(host, dir, &tree)?;
         let script_of = |route: &str| {
             let mut names = SOURCE_EXTENSIONS.iter().map(|extension| format!("{route}.{extension}"));
             names.find(|name| tree.contains_key(name))
         };
-        let entries = Search { tree: &tree, app: &app, script_of: &script_of, expects_npm: false }.run()?;
+        let entries = Search { host, tree: &tree, app: &app, script_of: &script_of, expects_npm: false }.run()?;
         entries.faults.check()?;
         Ok(Self {
             tree,
@@ -110,6 +112,10 @@ impl Project {
             bystanders: Tree::default(),
             has_typescript: true,
         })
+    }
+
+    pub fn host(&self) -> &'static Host {
+        self.tools.host
     }
 
     /// The same app, with some of its scripts rewritten. Those that were TypeScript are JavaScript now.
@@ -140,7 +146,8 @@ impl Project {
     }
 
     pub fn is_script(&self, file: &str) -> bool {
-        path::is_script(file) || (self.has_typescript && file.ends_with(".ts") && !file.ends_with(".d.ts"))
+        let is_typescript = self.has_typescript && file.ends_with(".ts") && !file.ends_with(".d.ts");
+        (path::is_script(file) || is_typescript) && !self.app.is_sealed(file)
     }
 
     /// The file that the host runs as `stem.js`.
@@ -165,7 +172,8 @@ impl Project {
     /// Whether WeChat itself reads this JSON file, on behalf of the whole app.
     pub fn is_app_config(&self, file: &str) -> bool {
         let named = |key| self.app.json.root().get(key).string().ok().and_then(|name| path::join("", name));
-        matches!(file, "app.json" | "sitemap.json" | "ext.json")
+        file == self.host().config
+            || matches!(file, "sitemap.json" | "ext.json")
             || ["sitemapLocation", "themeLocation"].into_iter().any(|key| named(key).as_deref() == Some(file))
     }
 
@@ -208,18 +216,19 @@ fn add_api(tree: &mut Tree) -> Result<Option<String>> {
     if !is_mentioned(API_SPECIFIER) {
         return Ok(None);
     }
-    // A namespace import would otherwise bring in all the code for unloading.
-    let exports: Vec<_> = ["ready", "onMiss"].into_iter().chain(is_mentioned("unload").then_some("unload")).collect();
+    // A namespace import would otherwise bring in all the code for these.
+    let mentioned = ["unload", "onDownloadProgress"].into_iter().filter(|name| is_mentioned(name));
+    let exports: Vec<_> = ["ready", "onMiss"].into_iter().chain(mentioned).collect();
     let code = crate::syntax::js::embed::compact(&[include_str!("../../runtime-js/api.js")], &exports)?;
     let name = path::under(&tree.unused_dir("vpt-api"), "runtime.js");
     tree.insert(name.clone(), File::new(format!("{code}export{{{}}}", exports.join(","))));
     Ok(Some(name))
 }
 
-fn read_app(root: &Path, tree: &Tree) -> Result<App> {
-    let file = tree.get("app.json").ok_or_else(|| project::no_app_json(root))?;
-    let ext = tree.get("ext.json").map(|file| Json::parse("ext.json", file)).transpose()?;
-    Ok(App::parse(Json::parse("app.json", file)?, ext)?)
+fn read_app(host: &Host, root: &Path, tree: &Tree) -> Result<App> {
+    let file = tree.get(host.config).ok_or_else(|| project::no_app_json(root))?;
+    let ext = tree.get("ext.json").filter(|_| host.has_pages).map(|file| Json::parse("ext.json", file)).transpose()?;
+    Ok(App::parse(host, Json::parse(host.config, file)?, ext)?)
 }
 
 /// Takes every manifest out of `tree`, since none may ship, and returns the one to use.

@@ -48,6 +48,7 @@ pub fn resolve(project: &Project, importer: &str, specifier: &str, loader: Loade
     if let Some((file, spelling)) = by_host().or_else(by_bundler) {
         Resolution::Found(file, spelling)
     } else if project.app.is_extended(importer, specifier)
+        || places.iter().any(|place| project.app.is_sealed(&place.base))
         || (project.tools.transpiles() && specifier.starts_with("@babel/runtime/"))
     {
         Resolution::Provided

@@ -27,7 +27,7 @@ pub fn is_tooling(tree: &Tree, file: &str) -> bool {
         return true;
     }
     match file.split_once('/') {
-        Some((dir, _)) if dir.starts_with('.') => !host::is_asset(file) || name.ends_with(".json"),
+        Some((dir, _)) if dir.starts_with('.') => !host::MINI_PROGRAM.is_asset(file) || name.ends_with(".json"),
         Some((dir, _)) => is_code && ROOT_DIRS.contains(&dir) && tree.contains_key("package.json"),
         None => marks_a_project(file),
     }

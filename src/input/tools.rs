@@ -6,7 +6,7 @@ use super::pack_rules::PackRules;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::path;
 use crate::base::tree::Tree;
-use crate::host::{self, PRIVATE_PROJECT_FILE, PROJECT_FILE};
+use crate::host::{self, Host, MINI_GAME, MINI_PROGRAM, PRIVATE_PROJECT_FILE, PROJECT_FILE};
 use crate::syntax::json::Json;
 
 /// The settings that vpt acts on, and that must be true or false.
@@ -23,10 +23,11 @@ const SIDE_ROOTS: [&str; 7] = [
     "testRoot",
 ];
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Tools {
+    pub host: &'static Host,
     pub file: Option<ProjectFile>,
-    /// The directory of app.json.
+    /// The directory of app.json or game.json.
     pub app_root: String,
     /// Cloud functions and the like that lie under the app's root.
     pub side_dirs: Vec<String>,
@@ -57,13 +58,14 @@ impl Tools {
     pub fn read(tree: &Tree, outside: Option<ProjectFile>) -> Result<Self, Diagnostic> {
         let parse = |name| tree.get(name).map(|file| Json::parse(name, file)).transpose();
         let inside = parse(PROJECT_FILE)?.map(|json| ProjectFile { json, location: Location::Inside });
-        let Some(file) = inside.or(outside) else { return Ok(Self::default()) };
+        let Some(file) = inside.or(outside) else { return Ok(Self::with_no_file(tree)) };
         let root = file.json.root();
         let declared = declared_root(&file.json);
         let declared = declared.ok_or_else(|| root.get("miniprogramRoot").expected("a path inside the project"))?;
         // A copy of the project's file in the output directory still names the directory that it is in.
-        let is_app_here = file.location != Location::Inside
-            || (!tree.contains_key(&path::under(&declared, "app.json")) && tree.contains_key("app.json"));
+        let has_app = |dir: &str| host::HOSTS.iter().any(|host| tree.contains_key(&path::under(dir, host.config)));
+        let is_app_here = file.location != Location::Inside || (!has_app(&declared) && has_app(""));
+        let is_game = root.get("compileType").string().is_ok_and(|kind| kind == "game");
 
         let mut settings = Map::new();
         for json in std::iter::once(&file.json).chain(&parse(PRIVATE_PROJECT_FILE)?) {
@@ -82,14 +84,29 @@ impl Tools {
             let dir = path::join("", &root.get(key).string().ok()?.replace('\\', "/"))?;
             path::strip_dir(&dir, &declared).filter(|inside| !inside.is_empty()).map(str::to_owned)
         });
+        let side_dirs = side_dirs.collect();
+        let app_root = if is_app_here { String::new() } else { declared };
         Ok(Self {
-            side_dirs: side_dirs.collect(),
-            app_root: if is_app_here { String::new() } else { declared },
+            host: host_of(tree, &app_root, is_game),
+            side_dirs,
+            app_root,
             settings,
             ignored: PackRules::parse(&root.get("packOptions").get("ignore"))?,
             included: PackRules::parse(&root.get("packOptions").get("include"))?,
             file: Some(file),
         })
+    }
+
+    fn with_no_file(tree: &Tree) -> Self {
+        Self {
+            host: host_of(tree, "", false),
+            file: None,
+            app_root: String::new(),
+            side_dirs: Vec::new(),
+            settings: Map::new(),
+            ignored: PackRules::default(),
+            included: PackRules::default(),
+        }
     }
 
     pub fn is_on(&self, setting: &str) -> bool {
@@ -107,7 +124,7 @@ impl Tools {
 
     /// Whether the scripts, markup and JSON that the tools' analyser cannot reach are left out of the upload.
     pub fn drops_unused(&self) -> bool {
-        self.is_on("ignoreUploadUnusedFiles")
+        self.host.can_drop_unused && self.is_on("ignoreUploadUnusedFiles")
     }
 
     /// Whether `useCompilerPlugins` has the plugin `name`, alone or with its options.
@@ -158,9 +175,15 @@ impl Tools {
 
     /// Whether `file` is sent to the server, as it is or compiled, and so counts towards its package.
     pub fn uploads(&self, file: &str) -> bool {
-        let is_compiled = || self.style_extensions().contains(&path::extension(file));
-        (host::uploads(file) || is_compiled()) && !self.ignores(file)
+        let is_compiled = || self.host.has_pages && self.style_extensions().contains(&path::extension(file));
+        (self.host.uploads(file) || is_compiled()) && !self.ignores(file)
     }
+}
+
+/// The project file decides only if the directory has both app.json and game.json. Either may be plain data there.
+fn host_of(tree: &Tree, app_root: &str, is_declared_game: bool) -> &'static Host {
+    let has = |host: &Host| tree.contains_key(&path::under(app_root, host.config));
+    if has(&MINI_GAME) && (is_declared_game || !has(&MINI_PROGRAM)) { &MINI_GAME } else { &MINI_PROGRAM }
 }
 
 /// The tools look for the `dir/` of `dir/*` anywhere in the path.

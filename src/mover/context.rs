@@ -30,6 +30,7 @@ pub enum Kind {
     },
     ReturnValue,
     BareReturn,
+    Import,
     /// It can move only with the whole function: a `yield`, a jump, or a `var` that keeps its value around a loop.
     BoundToFunction,
     /// It cannot be handed over: a private name, `import.meta`, a write to `super.x`, `for await`, or `delete x`.
@@ -213,7 +214,7 @@ impl Visit for UseWalk {
         match callee {
             Callee::Super(word) => self.add(Span::of(word), Kind::SuperCall, self.receiver),
             Callee::Expr(expr) => self.callee = Span::of(expr.unwrap_parens()),
-            Callee::Import(_) => {}
+            Callee::Import(word) => self.add(Span::of(word), Kind::Import, None),
         }
         callee.visit_children_with(self);
     }

@@ -93,6 +93,10 @@ impl<'a> Mover<'a> {
         &self.variables.names.spare
     }
 
+    pub fn imports(&self, span: Span) -> bool {
+        self.context.crossing(span).any(|found| matches!(found.kind, Kind::Import))
+    }
+
     pub fn returns_value(&self, function: &Func) -> bool {
         self.context.crossing(function.body).any(|found| matches!(found.kind, Kind::ReturnValue))
     }
@@ -249,7 +253,7 @@ impl<'a> Mover<'a> {
             match found.kind {
                 Kind::Immovable => return None,
                 Kind::ReturnValue => flow.returns = true,
-                Kind::BareReturn | Kind::BoundToFunction => {}
+                Kind::BareReturn | Kind::Import | Kind::BoundToFunction => {}
                 Kind::NewTarget => edits.replace(found.span, pass(named('n'), "new.target")),
                 Kind::SuperCall => edits.replace(found.span, pass(named('c'), "(...a)=>super(...a)")),
                 Kind::SuperMember { key, is_computed, is_callee } => {

@@ -10,6 +10,7 @@ mod followers;
 mod function;
 mod homes;
 mod part;
+mod sealed;
 mod subject;
 
 pub use self::branch::{Branch, BranchForm};
@@ -17,6 +18,7 @@ pub use self::captures::Timing;
 pub use self::function::{Call, Moved, Mover, Obstacle};
 pub use self::homes::Homes;
 pub use self::part::Division;
+pub use self::sealed::sealed;
 pub use self::subject::{Linkage, Subject, Traits};
 
 /// What moved functions need at run time. It declares `helpers`.

@@ -5,7 +5,7 @@ use swc_atoms::atom;
 use crate::base::ids::FileId;
 use crate::base::path;
 use crate::base::span::Span;
-use crate::graph::{Cycles, Graph, Kind, Pin};
+use crate::graph::{Cycles, Graph, Kind};
 use crate::syntax::js::functions::{Func, Functions};
 use crate::syntax::js::parse::Parsed;
 use crate::syntax::js::quote;
@@ -34,8 +34,6 @@ pub struct Traits {
     pub is_entered_early: bool,
     /// `None` if it has a `require` of its own, and so no way to the host's.
     pub linkage: Option<Linkage>,
-    /// Whether the strings in it decide which scripts ship, as they do for a computed `require`.
-    pub has_telling_strings: bool,
     /// Where it names an asset, in order. The asset lies where the script that names it can reach it.
     pub asset_paths: Vec<Span>,
 }
@@ -58,8 +56,6 @@ impl Traits {
             is_commonjs: !is_module,
             is_entered_early,
             linkage,
-            has_telling_strings: !script.facts.loose_requires.is_empty()
-                && graph.scripts().any(|other| graph[other].pin == Some(Pin::ComputedRequire(id))),
             asset_paths: node.asset_paths.clone(),
         }
     }

@@ -29,7 +29,7 @@ pub use self::settings::Settings;
 use crate::base::ids::PackageId;
 use crate::base::memo::Memo;
 use crate::graph::{self, ScanCache};
-use crate::host;
+use crate::host::{self, Host};
 use crate::input::Project;
 
 /// Fails with all the faults of the input. Output that is over a limit is returned, with that among its diagnostics.
@@ -75,7 +75,7 @@ fn place_whole<'a>(project: &'a Project, settings: &Settings, cache: &Cache) -> 
         let mut diagnostics = diagnostics.clone();
         let Emitted { output, contents, preloads } =
             emit::emit(&compiler, &compiled, &layout, &preloads, &cache.runtimes, &mut diagnostics)?;
-        if overheads.correct(&weighings(&layout, &contents, &planned, settings)) {
+        if overheads.correct(&weighings(project.host(), &layout, &contents, &planned, settings)) {
             continue;
         }
         let mut placement = Placement {
@@ -95,18 +95,20 @@ fn place_whole<'a>(project: &'a Project, settings: &Settings, cache: &Cache) -> 
 }
 
 fn weighings<'a>(
+    host: &Host,
     layout: &'a Layout,
     contents: &Contents,
     planned: &BTreeMap<PackageId, i64>,
     settings: &Settings,
 ) -> Vec<Weighing<'a>> {
     let weighing = |(package, planned): (&PackageId, &i64)| {
-        let mut marks = vec![host::PACKAGE_LIMIT, host::near_limit_mark(settings.budget)];
+        let limit = layout.packages.limit(*package).unwrap_or(host::APP_LIMIT);
+        let mut marks = vec![limit, host::near_limit_mark(limit, settings.budget)];
         if *package == PackageId::MAIN {
-            marks.push(settings.main_budget);
+            marks.push(settings.main_budget(host));
         }
         let actual = contents[*package].iter().map(|file| file.bytes as i64).sum();
-        Weighing { root: &layout.packages[*package].root, planned: *planned, actual, marks }
+        Weighing { root: &layout.packages[*package].root, planned: *planned, actual, limit, marks }
     };
     planned.iter().map(weighing).collect()
 }

@@ -15,7 +15,7 @@ use crate::base::tree::Tree;
 use crate::graph::{Cycles, Graph};
 use crate::host;
 use crate::input::rewrite::{self, Names, Rewrite};
-use crate::mover::{Call, HELPERS, Homes, Moved, Mover, Subject, Timing, Traits};
+use crate::mover::{Call, HELPERS, Homes, Moved, Mover, Subject, Timing, Traits, sealed};
 use crate::syntax::js;
 use crate::syntax::js::edit::Edits;
 use crate::syntax::js::functions::Functions;
@@ -28,7 +28,8 @@ const FILL: f64 = 0.75;
 /// The project's files with each such script divided. `None` if there is none that can be.
 pub fn divide(placement: &Placement<'_>, settings: &Settings) -> Result<Option<Tree>> {
     let graph = placement.graph();
-    let limit = host::near_limit_mark(settings.budget);
+    let Some(limit) = graph.project.host().subpackage_limit else { return Ok(None) };
+    let limit = host::near_limit_mark(limit, settings.budget);
     let packages = &placement.layout.packages;
     let lazy = packages.ids().filter(|package| packages[*package].is_generated());
     let files = lazy.flat_map(|package| &placement.contents[package]).filter(|file| file.bytes > limit);
@@ -65,7 +66,7 @@ impl Divider<'_> {
         let source = self.graph[script].source();
         let parsed = parse(source.file, source.text, ALL_NAMES)?;
         let traits = Traits::of(self.graph, &self.cycles, script, &parsed);
-        let Some(linkage) = traits.linkage.filter(|_| !traits.has_telling_strings) else { return Ok(()) };
+        let Some(linkage) = traits.linkage else { return Ok(()) };
         let functions = Functions::find(&parsed.module);
         let subject = Subject { text: source.text, parsed: &parsed, functions: &functions, traits: &traits };
         let mover = Mover::new(subject, Homes::only_the_file(subject), Timing::AtStart);
@@ -99,20 +100,15 @@ impl Divider<'_> {
 }
 
 /// The outermost functions that can move, and that fit a part.
-fn movable<'a>(mover: &Mover<'a>, Subject { functions, .. }: Subject<'_>, room: usize) -> Vec<Moved<'a>> {
+fn movable<'a>(mover: &Mover<'a>, Subject { parsed, text, functions, .. }: Subject<'_>, room: usize) -> Vec<Moved<'a>> {
+    let sealed = sealed(parsed, text, functions);
     let mut found = Vec::new();
     let mut done = 0;
     for function in functions.iter() {
-        if function.body.start < done || function.body.size() as usize > room {
-            continue;
-        }
-        // The developer tools must see a worklet as it was written.
-        if function.is_worklet {
-            done = function.body.end;
-        } else if !functions.starting_in(function.body).any(|inner| inner.is_worklet)
-            && let Ok(moved) = mover.try_move(found.len(), function, Call::OnDemand)
-        {
-            done = function.body.end;
+        let body = function.body;
+        let is_candidate = body.start >= done && body.size() as usize <= room && body.overlap_with(&sealed) == 0;
+        if is_candidate && let Ok(moved) = mover.try_move(found.len(), function, Call::OnDemand) {
+            done = body.end;
             found.push(moved);
         }
     }

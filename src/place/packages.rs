@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::ids::{IdVec, PackageId, RealmId};
 use crate::base::path;
+use crate::host::Host;
 use crate::input::Project;
 use crate::input::app::EnclaveKind;
 
@@ -21,6 +22,8 @@ pub enum PackageKind {
         has_pages: bool,
         is_independent: bool,
     },
+    /// A game's subpackage of one script. That is placed as a file of main's is, and only weighed apart.
+    OneScript,
     /// A directory of main's pages that has become a subpackage.
     Pages,
     Enclave {
@@ -41,6 +44,7 @@ impl Package {
 
 #[derive(Clone)]
 pub struct Packages {
+    host: &'static Host,
     list: IdVec<PackageId, Package>,
     by_root: FxHashMap<String, PackageId>,
     /// The directory of the generated packages.
@@ -55,7 +59,7 @@ impl std::ops::Index<PackageId> for Packages {
 }
 
 impl Packages {
-    pub fn declared(Project { app, tree, .. }: &Project) -> Self {
+    pub fn declared(Project { app, tree, tools, .. }: &Project) -> Self {
         // `sub` can be shared with the user's files, but not with a root, since roots do not nest.
         let mut roots =
             app.subpackages.iter().map(|user| &user.root).chain(app.enclaves.iter().map(|enclave| &enclave.root));
@@ -66,11 +70,12 @@ impl Packages {
         } else {
             tree.unused_dir("sub")
         };
-        let mut packages = Self { list: IdVec::default(), by_root: FxHashMap::default(), generated_dir };
+        let mut packages =
+            Self { host: tools.host, list: IdVec::default(), by_root: FxHashMap::default(), generated_dir };
         packages.add("", PackageKind::Main);
         for user in &app.subpackages {
-            packages
-                .add(&user.root, PackageKind::User { has_pages: user.has_pages, is_independent: user.is_independent });
+            let kind = PackageKind::User { has_pages: user.has_pages, is_independent: user.is_independent };
+            packages.add(&user.root, if user.is_one_script() { PackageKind::OneScript } else { kind });
         }
         for enclave in &app.enclaves {
             let is_subpackage = enclave.kind == EnclaveKind::Workers { is_subpackage: true };
@@ -113,7 +118,7 @@ impl Packages {
         match self[package].kind {
             PackageKind::User { is_independent: true, .. } | PackageKind::Enclave { .. } => RealmId { base: package },
             PackageKind::Generated(realm) => realm,
-            PackageKind::Main | PackageKind::Pages | PackageKind::User { .. } => RealmId::APP,
+            PackageKind::Main | PackageKind::Pages | PackageKind::OneScript | PackageKind::User { .. } => RealmId::APP,
         }
     }
 
@@ -124,8 +129,16 @@ impl Packages {
 
     /// The package that a file's size counts towards.
     pub fn charged_for(&self, file: &str) -> PackageId {
-        let mut holders = path::ancestors(file).filter_map(|dir| self.with_root(dir));
+        let mut holders = std::iter::once(file).chain(path::ancestors(file)).filter_map(|dir| self.with_root(dir));
         holders.find(|package| self.is_uploaded_alone(*package)).expect("main's root is above every file")
+    }
+
+    /// The most bytes that the host lets it hold, if it sets a limit.
+    pub fn limit(&self, package: PackageId) -> Option<u64> {
+        match self[package].kind {
+            PackageKind::Main | PackageKind::User { is_independent: true, .. } => Some(self.host.main_limit),
+            _ => self.host.subpackage_limit,
+        }
     }
 
     fn is_uploaded_alone(&self, package: PackageId) -> bool {

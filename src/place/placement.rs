@@ -74,8 +74,7 @@ impl<'a> Placement<'a> {
         let (graph, layout) = (self.graph(), &self.layout);
         let lazy = layout.in_realm(RealmId::APP).filter(|placed| !placed.copy.is_startup).filter_map(|placed| {
             let package = &layout.packages[placed.copy.package];
-            let script = graph[placed.copy.part.file()].as_script()?;
-            package.is_generated().then_some((script.id.as_str(), package.root.as_str()))
+            package.is_generated().then_some((graph[placed.copy.part.file()].id(), package.root.as_str()))
         });
         let copied = layout.in_realm(RealmId::APP).filter(|placed| layout.is_copied(placed));
         let of_pages = layout

@@ -1,5 +1,6 @@
 //! What the user asks of `place`.
 
+use crate::host::Host;
 use crate::syntax::js::lower::Target;
 
 /// All that shapes the output. The record keeps it, so a new field needs a default.
@@ -17,8 +18,8 @@ pub struct Settings {
     #[serde(default)]
     pub minify: Option<bool>,
     /// Moves that cost something are made only while main is larger than this.
-    #[serde(default = "default_main_budget")]
-    pub main_budget: u64,
+    #[serde(default)]
+    pub main_budget: Option<u64>,
     /// Globs for the files and routes that stay where they are.
     #[serde(default)]
     pub keep_in_main: Vec<String>,
@@ -27,6 +28,8 @@ pub struct Settings {
     pub is_development: bool,
 }
 
-fn default_main_budget() -> u64 {
-    crate::host::DEFAULT_MAIN_BUDGET
+impl Settings {
+    pub fn main_budget(&self, host: &Host) -> u64 {
+        self.main_budget.unwrap_or(host.default_main_budget).min(host.main_limit)
+    }
 }

@@ -8,7 +8,6 @@ use serde::Serialize;
 
 use super::sources::{Source, sources_of};
 use crate::base::ids::{IdVec, PackageId};
-use crate::host;
 use crate::place::Placement;
 use crate::place::assign::Part;
 use crate::place::emit::Shipped;
@@ -35,6 +34,7 @@ struct Package<'a> {
     root: &'a str,
     kind: &'static str,
     bytes: u64,
+    limit: Option<u64>,
     files: Vec<File<'a>>,
 }
 
@@ -71,20 +71,21 @@ impl<'a> Plan<'a> {
             root: &packages[id].root,
             kind: match packages[id].kind {
                 PackageKind::Main => "main",
-                PackageKind::User { is_independent: false, .. } => "user",
+                PackageKind::User { is_independent: false, .. } | PackageKind::OneScript => "user",
                 PackageKind::User { is_independent: true, .. } => "independent",
                 PackageKind::Pages => "pages",
                 PackageKind::Enclave { .. } => "workers",
                 PackageKind::Generated(_) => "generated",
             },
             bytes: placement.package_bytes(id),
+            limit: packages.limit(id),
             files: placement.contents[id].par_iter().map(file).collect(),
         };
         let labels =
             |preloaded: &BTreeSet<PackageId>| preloaded.iter().map(|package| packages[*package].label()).collect();
         Self {
             version: VERSION,
-            limit: host::PACKAGE_LIMIT,
+            limit: graph.project.host().main_limit,
             budget,
             total_bytes: placement.total_bytes(),
             packages: packages.uploaded().map(package).collect(),
@@ -105,14 +106,16 @@ pub fn imports<'a>(placement: &'a Placement<'_>) -> Vec<Import<'a>> {
     let mut imports: Vec<_> = (placement.loads.iter())
         .map(|load| {
             let copy = |part| layout.seen_from(part, load.realm.base).filter(|placed| placed.copy.realm == load.realm);
-            let capsules = || load.modules.iter().filter_map(|module| copy(Part::Capsule(*module)));
-            let files = load.modules.iter().filter_map(|module| copy(Part::File(*module)));
-            let packages: BTreeSet<_> = capsules().map(|placed| placed.copy.package).collect();
+            let copies =
+                || load.modules.iter().flat_map(|file| [Part::Capsule(*file), Part::File(*file)]).filter_map(copy);
+            let fetched =
+                copies().filter(|placed| matches!(placed.copy.part, Part::Capsule(_)) || !placed.copy.is_startup);
+            let packages: BTreeSet<_> = fetched.map(|placed| placed.copy.package).collect();
             Import {
                 target: graph[load.target].name(),
                 importers: graph.names(&load.importers),
                 modules: graph.names(&load.modules),
-                needed_bytes: capsules().chain(files).filter_map(|placed| sizes.get(placed.path.as_str())).sum(),
+                needed_bytes: copies().filter_map(|placed| sizes.get(placed.path.as_str())).sum(),
                 downloaded_bytes: packages.iter().map(|package| package_sizes[*package]).sum(),
                 packages: packages.into_iter().map(|package| layout.packages[package].label()).collect(),
             }

@@ -65,26 +65,30 @@ fn left_out(placement: &Placement<'_>) -> String {
 
 fn packages(placement: &Placement<'_>) -> String {
     let packages = &placement.layout.packages;
-    let mut rows: Vec<_> = packages
-        .uploaded()
-        .map(|package| (printable(packages[package].label()), placement.package_bytes(package)))
-        .collect();
-    rows[1..].sort_by_key(|(_, bytes)| Reverse(*bytes));
-    let width = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
+    let host = placement.graph().project.host();
+    let mut ids: Vec<_> = packages.uploaded().collect();
+    ids[1..].sort_by_key(|package| Reverse(placement.package_bytes(*package)));
+    let name = |package: PackageId| printable(packages[package].label());
+    let width = ids.iter().map(|package| name(*package).chars().count()).max().unwrap_or(0);
     let mut text = format!(
-        "{HEADING}Packages{HEADING:#}  {DIM}{} in all, against a limit of 2 MB each{DIM:#}\n",
-        size(placement.total_bytes())
+        "{HEADING}Packages{HEADING:#}  {DIM}{} in all, against a limit of {} MB {}{DIM:#}\n",
+        size(placement.total_bytes()),
+        host.main_limit >> 20,
+        if host.subpackage_limit.is_some() { "each" } else { "for main" },
     );
-    for (name, bytes) in rows {
-        let filled = (bytes * BAR_WIDTH).div_ceil(host::PACKAGE_LIMIT).min(BAR_WIDTH);
-        let colour = Style::new()
-            .fg_color(Some(if bytes > host::DEFAULT_BUDGET { AnsiColor::Red } else { AnsiColor::Green }.into()));
+    for package in ids {
+        let (bytes, limit) = (placement.package_bytes(package), packages.limit(package));
+        let filled = (bytes * BAR_WIDTH).div_ceil(host.main_limit).min(BAR_WIDTH);
+        let is_near = limit.is_some_and(|limit| bytes > host::near_limit_mark(limit, 0));
+        let colour = Style::new().fg_color(Some(if is_near { AnsiColor::Red } else { AnsiColor::Green }.into()));
         let (full, empty) = ("█".repeat(filled as usize), "░".repeat((BAR_WIDTH - filled) as usize));
-        let percent = (100.0 * bytes as f64 / host::PACKAGE_LIMIT as f64).round();
+        let share = limit.map(|limit| format!("  {:>3}%", (100.0 * bytes as f64 / limit as f64).round()));
         let _ = writeln!(
             text,
-            "  {name:<width$}  {colour}{full}{colour:#}{DIM}{empty}{DIM:#}  {:>9}  {percent:>3}%",
-            size(bytes)
+            "  {:<width$}  {colour}{full}{colour:#}{DIM}{empty}{DIM:#}  {:>9}{}",
+            name(package),
+            size(bytes),
+            share.unwrap_or_default(),
         );
     }
     text

@@ -14,3 +14,4 @@ mod webpack;
 pub use self::facts::*;
 pub use self::json::scan_json;
 pub use self::script::{Dialect, scan_script};
+pub use self::vite::find_helper as find_preload_helper;

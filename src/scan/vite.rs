@@ -23,12 +23,17 @@ pub fn neutralise(module: &Module, text: &str, edits: &mut Edits) -> Option<Span
             edits.replace(Span::of(table), "()=>[]");
         }
     }
+    let (body, load) = find_helper(module, text)?;
+    edits.replace(body, format!("{{return {}()}}", load.text(text)));
+    Some(body)
+}
+
+/// The body and the first parameter of the helper, if this file holds it.
+pub fn find_helper(module: &Module, text: &str) -> Option<(Span, Span)> {
     memchr::memmem::find(text.as_bytes(), EVENT.as_bytes())?;
     let mut search = HelperSearch::default();
     module.visit_with(&mut search);
-    let (body, load) = search.helper?;
-    edits.replace(body, format!("{{return {}()}}", load.text(text)));
-    Some(body)
+    search.helper
 }
 
 #[derive(Default)]

@@ -71,7 +71,7 @@ impl<'a> Plan<'a> {
         check_paths(dir, &steps)?;
         check_targets(dir, &steps)?;
 
-        let app_json = wanted.keys().filter(|name| path::name_of(name) == "app.json").min_by_key(|name| name.len());
+        let app_json = wanted.keys().filter(|name| host::is_config(name)).min_by_key(|name| name.len());
         if let Some(name) = app_json.filter(|_| changed > 0) {
             let own_step = steps.iter().position(|step| step.name == *name).map(|index| steps.remove(index));
             if own_step.is_some() || !is_live {

@@ -12,7 +12,7 @@ use crate::syntax::json::{Editor, Json};
 
 /// Whether both vpt and DevTools write to this file.
 pub fn is_mergeable(name: &str) -> bool {
-    host::is_project_file(name) || matches!(path::name_of(name), "app.json" | "ext.json")
+    host::is_project_file(name) || host::is_config(name) || path::name_of(name) == "ext.json"
 }
 
 /// `current` with the changes that lead `from` one file `to` another. Where both changed a value, `current` wins.

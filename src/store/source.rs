@@ -5,6 +5,7 @@ use std::process::{Command, Stdio};
 
 use crate::base::path;
 use crate::base::tree::Tree;
+use crate::host;
 use crate::input::tooling;
 
 /// The end of a sentence such as "It looks like source: …". `tree` holds the files of `dir`.
@@ -16,7 +17,7 @@ pub fn sign(dir: &Path, tree: &Tree) -> Option<String> {
         let has = |extension| tree.contains_key(&path::with_extension(name, extension));
         name.ends_with(".ts")
             && !path::is_built_npm(name)
-            && (has("wxml") || (path::name_of(name) == "app.ts" && has("json")))
+            && (has("wxml") || (host::is_config(&path::with_extension(name, "json")) && has("json")))
     };
     if let Some(file) = tree.keys().find(is_typescript_entry) {
         return Some(format!("{file} is TypeScript"));

@@ -102,12 +102,12 @@ pub fn undone(files: &[&String]) -> Diagnostic {
 
 pub fn unopened_pages(routes: &[&str], bytes: u64) -> Diagnostic {
     let bytes = grouped(bytes);
-    Diagnostic::warning(format!("{bytes} cold bytes stay, for pages that training never opened:\n{}", listed(routes)))
-        .note("such a page could call any function of what it imports, and must open before the download")
-        .help("open these pages in the instrumented build, and collect again")
+    Diagnostic::warning(format!("{bytes} cold bytes stay, for entries that training never opened:\n{}", listed(routes)))
+        .note("each could call any function of what it imports, and must work before the download")
+        .help("open these pages or subpackages in the instrumented build, and collect again")
 }
 
 pub fn split_needs_app() -> Diagnostic {
-    Diagnostic::error("`vpt hotcode split` needs a whole app, and there is no app.json")
-        .help("give the directory that holds app.json or project.config.json")
+    Diagnostic::error("`vpt hotcode split` needs a whole app, and there is no app.json or game.json")
+        .help("give the directory that DevTools opens")
 }

@@ -171,8 +171,8 @@ pub fn near_the_limit(package: &str, bytes: u64) -> Diagnostic {
         .note("the upload server has been reported to count up to 166 KiB more than this")
 }
 
-pub fn over_service_provider_limit(excess: Excess) -> Diagnostic {
-    Diagnostic::warning(format!("a service provider could not upload this app: it is {excess}"))
+pub fn over_lesser_limit(account: &str, excess: Excess) -> Diagnostic {
+    Diagnostic::warning(format!("{account} could not upload this app: it is {excess}"))
 }
 
 pub fn wrong_module_type(file: &str, asked_for_json: bool, at: Excerpt) -> Diagnostic {

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::{Diagnostic, Excerpt};
 
 pub fn no_app_json(dir: &Path) -> Diagnostic {
-    Diagnostic::error(format!("there is no app.json in {}", dir.display()))
+    Diagnostic::error(format!("there is no app.json in {}, and no game.json", dir.display()))
         .help("give the directory that DevTools opens; a bundler's output needs app.json copied in (docs/recipes.md)")
 }
 
@@ -44,7 +44,7 @@ pub fn matches_nothing(setting: &str, pattern: &str, similar: Option<&str>) -> D
 }
 
 pub fn both_spellings(at: Excerpt) -> Diagnostic {
-    Diagnostic::error("app.json has both `subPackages` and `subpackages`")
+    Diagnostic::error(format!("{} has both `subPackages` and `subpackages`", at.file))
         .at(at)
         .note("WeChat would ignore the first, and lose its pages")
         .help("merge them under one of the two keys")

@@ -39,7 +39,7 @@ impl Original {
     pub fn read(workspace: &Workspace) -> Result<Self> {
         let mut input = workspace.original(OnEdit::Refuse)?;
         let tools = Tools::read(&input, None)?;
-        let is_app = input.contains_key(&path::under(&tools.app_root, "app.json"));
+        let is_app = input.contains_key(&path::under(&tools.app_root, tools.host.config));
         let project = is_app.then(|| read_project(&workspace.dir, &mut input, None, None)).transpose()?;
         Ok(Self { input, tools, project })
     }

@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::inputs::ADOPTED_MANIFEST;
 use crate::base::diagnostic::{grouped, project};
 use crate::base::path;
+use crate::host;
 use crate::input::marks::is_leftover;
 use crate::report;
 use crate::store::{Cache, OnEdit, Workspace};
@@ -15,7 +16,7 @@ pub fn run(dir: &Path, force: bool) -> Result<()> {
     let workspace = Workspace::open(dir, &Cache::default())?;
     let mut original = workspace.original(if force { OnEdit::SetAside } else { OnEdit::Refuse })?;
     if !workspace.has_record()
-        && original.iter().any(|(name, file)| path::name_of(name) == "app.js" && is_leftover(file))
+        && original.iter().any(|(name, file)| host::is_config(&path::with_extension(name, "json")) && is_leftover(file))
     {
         return Err(project::placed_without_record(dir).into());
     }

@@ -49,7 +49,7 @@ impl Splitter<'_> {
     /// The split is `None` if nothing moves.
     pub fn split(&self, timing: Timing) -> (Option<Split>, Passed) {
         let chunk = self.chunk;
-        let Some(linkage) = chunk.traits.linkage.filter(|_| !chunk.traits.has_telling_strings) else {
+        let Some(linkage) = chunk.traits.linkage else {
             return (None, self.pass_over(Reason::OwnRequire));
         };
         // Only a module is sure to reach its end: a script may `return`.
@@ -102,7 +102,8 @@ impl Splitter<'_> {
     /// `None` if the block is not meant to move.
     fn try_move<'m>(&self, mover: &Mover<'m>, number: usize, block: &Block) -> Option<Result<Moved<'m>, Obstacle>> {
         if block.function.is_none() {
-            return self.branch(number, block).and_then(|branch| mover.try_move_branch(number, &branch)).map(Ok);
+            let branch = self.branch(number, block).filter(|_| !mover.imports(block.span))?;
+            return mover.try_move_branch(number, &branch).map(Ok);
         }
         let function = self.is_candidate(number, block).then(|| self.function_of(block))?;
         let may_return = || function.code_start.is_none() || mover.returns_value(function);
@@ -113,6 +114,9 @@ impl Splitter<'_> {
             && is_handler.is_some_and(|(name, script)| self.handlers.can_wait(script, name, may_return))
         {
             Call::Deferred
+        } else if mover.imports(function.body) {
+            // Its `import()` can wait for the cold code, where a stub could only miss.
+            return Some(Err(Obstacle::BoundToFile));
         } else {
             Call::Direct
         };
@@ -163,7 +167,7 @@ impl Splitter<'_> {
     fn reason(&self, block: &Block, obstacle: Option<Obstacle>) -> Reason {
         if !self.chunk.excluded.allows(block.span) {
             Reason::Excluded
-        } else if !self.chunk.worklets.allows(block.span) {
+        } else if !self.chunk.sealed.allows(block.span) {
             Reason::Worklet
         } else if block.function.is_none() {
             Reason::InHotFunction

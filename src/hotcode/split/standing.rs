@@ -58,8 +58,11 @@ impl Standings {
         let is_trained = |script: &FileId| profile.has_id(&graph[*script].script().id);
 
         let mut untried = unopened_pages(build, graph, profile, matcher)?;
-        untried.extend(fetched.iter().filter(|script| !is_trained(script)));
-        let app = graph.units.values().filter(|unit| unit.entry.kind == EntryKind::App).map(|unit| unit.script);
+        let of_subpackages = entries.iter().filter(|script| graph.entry_kind(**script) == Some(EntryKind::Script));
+        untried.extend(fetched.iter().chain(of_subpackages).filter(|script| !is_trained(script)));
+        // After a top-level await, the download may have finished.
+        let app = graph.units.values().filter(|unit| unit.entry.kind.is_first() && !graph.awaits(unit.script));
+        let app = app.map(|unit| unit.script);
         let mut standings = Self {
             startup: graph.closure(entries.into_iter().chain(apart_roots.iter().copied()), Node::synchronous_needs),
             at_launch: graph.closure(app, eager_imports),

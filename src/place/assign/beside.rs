@@ -7,6 +7,7 @@ use super::pieces::Need;
 use super::realm::{Context, ROUND_TRIP_BYTES, Realm};
 use crate::base::ids::{PackageId, PieceId, RealmId};
 use crate::base::search;
+use crate::host::Loader;
 use crate::place::packages::{PackageKind, Packages};
 
 pub fn settle(demand: &Demand<'_>, realm: &mut Realm, packages: &Packages) {
@@ -14,6 +15,7 @@ pub fn settle(demand: &Demand<'_>, realm: &mut Realm, packages: &Packages) {
     let base = realm.id.base;
     let base_keeps_all = realm.id != RealmId::APP
         && (matches!(packages[base].kind, PackageKind::Enclave { .. })
+            || context.host.loader == Loader::LoadSubpackage
             || context.pieces.bytes(demand.members.iter().copied()) <= context.budget);
     for piece in demand.lazy() {
         let package = if base_keeps_all { Some(base) } else { forced_package(demand, realm, piece, packages) };
@@ -27,7 +29,7 @@ pub fn settle(demand: &Demand<'_>, realm: &mut Realm, packages: &Packages) {
 /// A lazy chunk stays with its plugin, with the files that it requires, and in a code-only subpackage that the user put it in.
 fn forced_package(demand: &Demand<'_>, realm: &Realm, piece: PieceId, packages: &Packages) -> Option<PackageId> {
     let piece = &demand.context.pieces[piece];
-    let facts = demand.context.graph[piece.file()].facts();
+    let facts = &demand.context.graph[piece.file()].as_script()?.facts;
     let base = realm.id.base;
     let mut required = piece.needs_where(|need| need == Need::Now);
     if realm.id != RealmId::APP {

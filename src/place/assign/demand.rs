@@ -7,7 +7,7 @@ use super::realm::Context;
 use super::waiting;
 use crate::base::ids::{PackageId, PieceId, RealmId};
 use crate::base::search::{self, Found};
-use crate::host;
+use crate::host::{self, Loader};
 use crate::place::packages::Packages;
 
 pub struct Demand<'a> {
@@ -55,6 +55,9 @@ impl<'a> Demand<'a> {
                 strays.push(*piece);
             }
         }
+        if is_app && context.host.loader == Loader::LoadSubpackage {
+            strays.extend(wanted_later(context, &members, &startup));
+        }
         startup.extend(at_once(strays.clone()));
         Self { context, members, fixed, groups, strays, startup, needed }
     }
@@ -71,6 +74,19 @@ impl<'a> Demand<'a> {
     pub fn lazy(&self) -> impl Iterator<Item = PieceId> {
         self.members.iter().copied().filter(|piece| !self.startup.contains(piece))
     }
+}
+
+/// The startup code of main's that an `import()` needs too. To fetch it from a game's subpackage would run that one's entry.
+fn wanted_later(
+    Context { pieces, .. }: &Context<'_>,
+    members: &Found<PieceId>,
+    startup: &Found<PieceId>,
+) -> Vec<PieceId> {
+    let wanted = members.iter().flat_map(|piece| {
+        let is_lazy = !startup.contains(piece);
+        pieces[*piece].needs_where(move |need| need == Need::Later || is_lazy)
+    });
+    wanted.filter(|other| startup.contains(other) && pieces[*other].home == PackageId::MAIN).collect()
 }
 
 /// Everything that `roots` can load. What they wait for from another realm stays there.

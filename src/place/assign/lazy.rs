@@ -22,7 +22,7 @@ pub struct PieceLoad {
 /// Gives a generated package to every piece that has none yet.
 pub fn distribute(context: &Context<'_>, realm: &mut Realm, packages: &mut Packages) -> Vec<PieceLoad> {
     let Context { graph, pieces, earlier, .. } = context;
-    let id_of = |piece: &PieceId| graph[pieces[*piece].file()].script().id.as_str();
+    let id_of = |piece: &PieceId| graph[pieces[*piece].file()].id();
     let loads = loads(context, realm);
     let mut lazy: IndexSet<_> = realm
         .residents

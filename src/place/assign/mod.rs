@@ -38,7 +38,7 @@ use super::compile::sizes::Size;
 use super::link::Analysis;
 use super::packages::Packages;
 use super::settings::Settings;
-use crate::base::ids::{FileId, IdVec, PackageId, RealmId};
+use crate::base::ids::{FileId, IdVec, PackageId, PieceId, RealmId};
 use crate::base::path;
 use crate::graph::Navigation;
 use crate::host;
@@ -86,13 +86,15 @@ pub struct Problem<'a> {
 pub fn assign(problem: &Problem<'_>, declared: &Packages, overheads: &Overheads) -> Assignment {
     let Problem { analysis, preloads, settings, earlier, .. } = problem;
     let pieces = Pieces::of(analysis, problem.sizes, declared);
+    let host = analysis.graph.project.host();
     let context = Context {
+        host,
         graph: &analysis.graph,
         pieces: &pieces,
         preloads,
         budget: settings.budget,
         // A rebuild makes no new costly move that the host's limit does not force.
-        main_budget: if earlier.has_plan() { host::PACKAGE_LIMIT } else { settings.main_budget },
+        main_budget: if earlier.has_plan() { host.main_limit } else { settings.main_budget(host) },
         overheads,
         earlier,
     };
@@ -118,12 +120,18 @@ pub fn assign(problem: &Problem<'_>, declared: &Packages, overheads: &Overheads)
             realm: realm.id,
             target: pieces[load.target].file(),
             importers: load.importers.iter().map(|importer| pieces[*importer].file()).collect(),
-            modules: load.members.iter().map(|member| pieces[*member].file()).collect(),
+            modules: load.members.iter().flat_map(|member| files_of(&context, *member)).collect(),
         }));
     }
     let mut copies: Vec<_> = realms.iter().flat_map(|realm| copies_in(&context, realm)).collect();
     copies.sort_unstable_by_key(|copy| (copy.realm, copy.part.file(), *copy));
     Assignment { packages, copies, loads, planned, obstacles: obstacles.by_page(context.graph) }
+}
+
+/// A piece of scripts goes by its first file, and each of a game's assets by itself.
+fn files_of(Context { graph, pieces, .. }: &Context<'_>, piece: PieceId) -> Vec<FileId> {
+    let first = pieces[piece].file();
+    if graph[first].as_script().is_some() { vec![first] } else { pieces[piece].files().collect() }
 }
 
 fn page_roots<'a>(demand: &Demand<'a>, declared: &Packages, obstacles: &Obstacles<'a>) -> Vec<Root<'a>> {

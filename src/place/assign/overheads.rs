@@ -18,6 +18,7 @@ pub struct Weighing<'a> {
     pub root: &'a str,
     pub planned: i64,
     pub actual: i64,
+    pub limit: u64,
     /// The sizes that the plan tried to keep it under.
     pub marks: Vec<u64>,
 }
@@ -35,7 +36,7 @@ impl Overheads {
         };
         // Sizes away from home err high, so there may have been room that the plan did not see.
         let may_have_room = self.corrections == 0
-            && weighings.iter().any(|package| package.actual > crate::host::PACKAGE_LIMIT as i64)
+            && weighings.iter().any(|package| package.actual > package.limit as i64)
             && weighings.iter().any(|package| package.planned > package.actual);
         if self.corrections == MOST_CORRECTIONS || !(may_have_room || weighings.iter().any(is_misled)) {
             return false;

@@ -7,6 +7,7 @@ use super::glue;
 use crate::base::ids::{FileId, Id, IdVec, PackageId, PieceId};
 use crate::base::search;
 use crate::graph::{EdgeKind, Graph, Node, Pin, Role};
+use crate::host::Loader;
 use crate::place::compile::sizes::Size;
 use crate::place::link::Analysis;
 use crate::place::packages::Packages;
@@ -39,7 +40,7 @@ impl Part {
 pub enum Need {
     /// By a path, so it must lie in the same package or in the realm's base.
     Now,
-    /// By a module ID. That is as `Now` for startup code, and part of the same download for lazy code.
+    /// By a module ID or, in a game, as an asset. That is as `Now` for startup code, and part of the same download for lazy code.
     Import,
     /// By `import()`.
     Later,
@@ -83,10 +84,11 @@ impl Piece {
         matches!(self.parts[0], Part::Capsule(_))
     }
 
-    /// Whether the runtime can find it by an ID, so that it can be downloaded from any package.
+    /// Whether it can be downloaded from any package: by an ID, or by a path that all packages share.
     pub fn can_be_lazy(&self, graph: &Graph<'_>) -> bool {
         let node = &graph[self.file()];
-        self.is_capsule() || (node.as_script().is_some() && node.unit.is_none() && !self.is_fixed())
+        let can_be_fetched = node.as_script().is_some() || shares_files(graph);
+        self.is_capsule() || (can_be_fetched && node.unit.is_none() && !self.is_fixed())
     }
 
     pub fn files(&self) -> impl Iterator<Item = FileId> {
@@ -122,7 +124,8 @@ impl Pieces {
         let mut pieces = Self::group(analysis, &homes);
         for (id, node) in graph.nodes.iter() {
             let content = pieces.holding(Part::content(graph, id));
-            let needs: Vec<_> = node.edges.iter().filter_map(|edge| pieces.need(edge.kind, edge.target)).collect();
+            let needs: Vec<_> =
+                node.edges.iter().filter_map(|edge| pieces.need(graph, edge.kind, edge.target)).collect();
             let piece = &mut pieces.list[content];
             piece.size += sizes[id];
             piece.needs.extend(needs);
@@ -164,7 +167,8 @@ impl Pieces {
         let mut pieces = Self { list: IdVec::default(), by_part: FxHashMap::default() };
         let mut by_group = FxHashMap::default();
         let glue = glue::find(graph, |file| {
-            graph[file].unit.is_none() && (graph[file].is_module() || hold_of(&graph[file], homes[file]) == Hold::Free)
+            let is_free = graph[file].is_module() || hold_of(&graph[file], homes[file]) == Hold::Free;
+            is_free && graph[file].unit.is_none() && !shares_files(graph)
         });
         for (id, node) in graph.nodes.iter() {
             let mut new_piece = || {
@@ -200,12 +204,13 @@ impl Pieces {
         pieces
     }
 
-    fn need(&self, kind: EdgeKind, target: FileId) -> Option<(Need, PieceId)> {
+    fn need(&self, graph: &Graph<'_>, kind: EdgeKind, target: FileId) -> Option<(Need, PieceId)> {
         let (need, part) = match kind {
             EdgeKind::Import => (Need::Import, Part::Capsule(target)),
             EdgeKind::DynamicImport => (Need::Later, Part::Capsule(target)),
             // The host downloads its package, wherever the caller is.
             EdgeKind::RequireAsync => return None,
+            EdgeKind::Asset { .. } if shares_files(graph) => (Need::Import, Part::File(target)),
             EdgeKind::Component { can_wait: true, .. } => (Need::Waiting, Part::File(target)),
             EdgeKind::Component { can_wait: false, .. }
             | EdgeKind::Require
@@ -263,6 +268,11 @@ impl Pieces {
     pub fn bytes(&self, pieces: impl IntoIterator<Item = PieceId>) -> u64 {
         pieces.into_iter().map(|piece| self[piece].size.at_most).sum()
     }
+}
+
+/// Whether any code can read the files of any package that has been loaded.
+fn shares_files(graph: &Graph<'_>) -> bool {
+    graph.project.host().loader == Loader::LoadSubpackage
 }
 
 fn hold_of(node: &Node, home: PackageId) -> Hold {

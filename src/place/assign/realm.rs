@@ -9,11 +9,13 @@ use super::wishes::Preloads;
 use crate::base::ids::{PackageId, PieceId, RealmId};
 use crate::base::search::Found;
 use crate::graph::Graph;
+use crate::host::Host;
 
 /// This much takes about as long to download as a round trip does.
 pub const ROUND_TRIP_BYTES: u64 = 64 * 1024;
 
 pub struct Context<'a> {
+    pub host: &'a Host,
     pub graph: &'a Graph<'a>,
     pub pieces: &'a Pieces,
     pub preloads: &'a Preloads,

@@ -39,12 +39,13 @@ impl<'a> Startup<'a> {
         let (pieces, blocks) = blocks(demand, &map, &outside);
         let in_main = demand.startup.iter().filter(|piece| !outside.contains(*piece));
         let total: i64 = context.pieces.iter().map(|(_, piece)| piece.size.at_home as i64).sum();
+        let limit = context.host.main_limit;
         let problem = Problem {
             rooms: rooms(context, &map, declared, &blocks),
             blocks,
             main_bytes: in_main.map(|piece| context.pieces[*piece].size.at_home as i64).sum::<i64>()
                 + context.overheads.of(""),
-            goals: [0, host::DEFAULT_BUDGET, host::PACKAGE_LIMIT].map(|mark| context.main_budget.max(mark) as i64),
+            goals: [0, host::near_limit_mark(limit, 0), limit].map(|mark| context.main_budget.max(mark) as i64),
             most_growth: (total + EXTRA_GROWTH).min(host::APP_LIMIT as i64 - total - 4 * MARGIN),
         };
         let optional = map.sites.iter().enumerate().filter_map(|(index, site)| match site {
@@ -148,15 +149,15 @@ fn blocks(demand: &Demand<'_>, map: &SiteMap<'_>, outside: &Found<PieceId>) -> (
 
 /// One for each site, in their order; and then one for each allowance that the user's preloading draws on.
 fn rooms(context: &Context<'_>, map: &SiteMap<'_>, declared: &Packages, blocks: &[Block]) -> Vec<Room> {
-    let limit = host::PACKAGE_LIMIT as i64;
-    let comfortable = host::near_limit_mark(context.budget) as i64;
+    let limit = context.host.subpackage_limit.unwrap_or(host::APP_LIMIT);
+    let comfortable = host::near_limit_mark(limit, context.budget) as i64;
     let room = |(index, site): (usize, &Site<'_>)| {
         let (bytes, first) = match site {
             Site::Declared(package) => (context.overheads.of(&declared[*package].root), comfortable),
             Site::Pages(root) => (context.overheads.of(root.dir), comfortable),
             Site::Group(_) => (waiting::TABLE_BYTES as i64, context.budget as i64),
         };
-        Room { sites: 1 << index, bytes, capacities: [first, limit, limit] }
+        Room { sites: 1 << index, bytes, capacities: [first, limit as i64, limit as i64] }
     };
     let mut rooms: Vec<_> = map.sites.iter().enumerate().map(room).collect();
 

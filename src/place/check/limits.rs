@@ -14,9 +14,9 @@ use crate::place::placement::Placement;
 use crate::place::settings::Settings;
 use crate::scan::RequestKind;
 
-/// The host needs App, Page and Component called before an entry's script returns.
+/// The host needs App, Page and Component called before an entry's script returns. It needs nothing of game.js.
 pub fn startup(graph: &Graph<'_>, faults: &mut Diagnostics) {
-    let roots: Vec<_> = graph.host_scripts().collect();
+    let roots: Vec<_> = graph.host_scripts().filter(|script| !graph.may_await(*script)).collect();
     for script in graph.closure(roots.iter().copied(), Node::synchronous_needs) {
         let Some(span) = graph[script].facts().top_level_await else { continue };
         faults.fault(None, || {
@@ -41,17 +41,18 @@ pub fn sizes(placement: &Placement<'_>, settings: &Settings, faults: &mut Diagno
     let consequence = is_for_simulator.then_some("this build runs only in the simulator, and cannot be uploaded");
     for package in packages.ids() {
         let bytes = placement.package_bytes(package);
-        if let Some(excess) = Excess::of(bytes, host::PACKAGE_LIMIT) {
+        let Some(limit) = packages.limit(package) else { continue };
+        if let Some(excess) = Excess::of(bytes, limit) {
             faults.fault(consequence, || oversized(placement, package, excess));
-        } else if bytes > host::near_limit_mark(settings.budget) {
+        } else if bytes > host::near_limit_mark(limit, settings.budget) {
             faults.push(place::near_the_limit(packages[package].label(), bytes));
         }
     }
     let total = placement.total_bytes();
     if let Some(excess) = Excess::of(total, host::APP_LIMIT) {
         faults.fault(consequence, || place::app_too_large(excess, &largest(placement, packages.ids())));
-    } else if let Some(excess) = Excess::of(total, host::SERVICE_PROVIDER_LIMIT) {
-        faults.push(place::over_service_provider_limit(excess));
+    } else if let Some(excess) = Excess::of(total, host::LESSER_APP_LIMIT) {
+        faults.push(place::over_lesser_limit(graph.project.host().lesser_accounts, excess));
     }
 }
 

@@ -3,6 +3,7 @@
 use crate::base::diagnostic::{Diagnostics, place};
 use crate::base::ids::PackageId;
 use crate::graph::EdgeKind;
+use crate::host::Loader;
 use crate::place::assign::Part;
 use crate::place::placement::Placement;
 use crate::scan::{Certainty, RequestKind};
@@ -33,8 +34,13 @@ pub fn scripts(placement: &Placement<'_>, faults: &mut Diagnostics) {
                     continue;
                 }
                 let stops_launch = request.certainty == Certainty::Always && at_launch.contains(&script);
+                // A game can require from a subpackage once it has loaded it.
+                let is_loaded_first =
+                    graph.project.host().loader == Loader::LoadSubpackage && matches!(part, Part::File(_));
                 let consequence = match request.certainty {
-                    _ if stops_launch || !is_as_before => None,
+                    _ if stops_launch => None,
+                    _ if is_loaded_first => continue,
+                    _ if !is_as_before => None,
                     Certainty::Guarded | Certainty::Listed => continue,
                     Certainty::Always | Certainty::Maybe => Some("the app starts, but this will fail when it runs"),
                 };

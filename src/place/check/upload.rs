@@ -34,9 +34,10 @@ pub fn vanishing_files(placement: &Placement<'_>, faults: &mut Diagnostics) {
     let meant = assets.filter(|asset| {
         asset.pin != Some(Pin::Unnamed) || !(project.has_project_file() || project.is_tooling(asset.name()))
     });
-    let is_at_risk = |name: &&str| !host::uploads(name) || path::dir_of(name).split('/').any(host::may_drop_directory);
+    let is_at_risk =
+        |name: &&str| !project.host().uploads(name) || path::dir_of(name).split('/').any(host::may_drop_directory);
     let (doubtful, lost): (Vec<_>, Vec<_>) =
-        meant.map(|asset| asset.name()).filter(is_at_risk).partition(|name| host::uploads(name));
+        meant.map(|asset| asset.name()).filter(is_at_risk).partition(|name| project.host().uploads(name));
     let (sheets, lost): (Vec<_>, Vec<_>) = lost.into_iter().partition(|name| name.ends_with(".css"));
     for (files, describe) in
         [(lost, place::vanishing as fn(&[&str]) -> _), (sheets, place::unused_sheets), (doubtful, place::may_vanish)]
@@ -61,7 +62,8 @@ pub fn outside_settings(placement: &Placement<'_>, faults: &mut Diagnostics) {
         let exposed: u64 = scripts.map(|file| file.bytes).sum();
         is_exposed |= exposed > 0;
         // Lowering to ES5 can double code that is full of classes and async functions.
-        if exposed > 0 && placement.package_bytes(package) + exposed > host::PACKAGE_LIMIT {
+        let limit = placement.layout.packages.limit(package).unwrap_or(u64::MAX);
+        if exposed > 0 && placement.package_bytes(package) + exposed > limit {
             return faults
                 .push(place::transpiled_again(&file.json.name, Some(placement.layout.packages[package].label())));
         }

@@ -116,7 +116,10 @@ impl Holes {
             let is_relative = !edge.span.text(node.text()).starts_with('/');
             // A relative path in a unit's data is read from the unit's directory.
             if (there != graph[edge.target].name() || (at.has_unit_moved && is_relative)) && done.insert(edge.span) {
-                self.edits.replace(edge.span, in_any_string(&path::directory_url(&there, depth)));
+                let url = path::directory_url(&there, depth);
+                // In a game, a path with no `/` in front is read from the root too.
+                let url = if is_relative && !graph.project.host().has_pages { &url[1..] } else { &url };
+                self.edits.replace(edge.span, in_any_string(url));
             }
         }
     }

@@ -9,8 +9,9 @@ use super::layout::Layout;
 use super::markup;
 use super::written::Written;
 use crate::base::ids::{PackageId, RealmId};
-use crate::base::path;
+use crate::base::path::{self, OutputPath};
 use crate::graph::Graph;
+use crate::host::{Host, Loader};
 use crate::input::app::{is_generated, is_generated_name, subpackages_key};
 use crate::place::assign::{Part, Rules};
 use crate::place::packages::PackageKind;
@@ -26,6 +27,7 @@ pub fn write(
     written: &mut Written,
 ) -> Result<()> {
     let app = &graph.project.app;
+    let host = graph.project.host();
     for config in app.configs() {
         let file = graph.file(&config.name).expect("what the host reads is in the graph");
         let placed = layout.seen_from(Part::File(file), PackageId::MAIN).expect("it is fixed in main");
@@ -36,7 +38,7 @@ pub fn write(
             write_rules(config, layout, own, rules, &editor)?;
         }
         if has(subpackages_key(config)) {
-            declare_packages(config, layout, stubs, &editor);
+            declare_packages(host, config, layout, stubs, &editor);
         }
         if config.name == app.json.name {
             declare_moved_pages(graph, layout, &editor);
@@ -44,11 +46,16 @@ pub fn write(
         }
         written.add(graph, placed, editor.finish());
     }
+    // The host runs the entry of each package that it loads, so there must be one.
+    let generated = layout.packages.ids().map(|package| &layout.packages[package]).filter(|it| it.is_generated());
+    for package in generated.filter(|_| host.loader == Loader::LoadSubpackage) {
+        written.add_script(&OutputPath::new(path::under(&package.root, &host.entry_script())), "");
+    }
     for package in
         layout.packages.ids().filter(|package| matches!(layout.packages[*package].kind, PackageKind::User { .. }))
     {
         let is_filled =
-            written.output.names_under(&layout.packages[package].root).any(|name| crate::host::uploads(name));
+            written.output.names_under(&layout.packages[package].root).any(|name| graph.project.host().uploads(name));
         // A root must exist. An image is one of the few files that the tools upload though nothing uses it.
         if !is_filled {
             written.add_own(&layout.own_file(package, "empty.svg"), "<svg/>");
@@ -57,7 +64,7 @@ pub fn write(
     Ok(())
 }
 
-fn declare_packages(config: &Json, layout: &Layout, stubs: &BTreeMap<PackageId, String>, editor: &Editor) {
+fn declare_packages(host: &Host, config: &Json, layout: &Layout, stubs: &BTreeMap<PackageId, String>, editor: &Editor) {
     let key = subpackages_key(config);
     editor.retain(&[key], |declared| !is_generated(declared));
     if key == "subpackages" {
@@ -66,8 +73,10 @@ fn declare_packages(config: &Json, layout: &Layout, stubs: &BTreeMap<PackageId, 
     for package in layout.packages.ids() {
         let PackageKind::Generated(realm) = layout.packages[package].kind else { continue };
         let root = &layout.packages[package].root;
-        let mut declared =
-            json!({ "name": path::name_of(root), "root": root, "pages": Vec::from_iter(stubs.get(&package)) });
+        let mut declared = json!({ "name": path::name_of(root), "root": root });
+        if host.has_pages {
+            declared["pages"] = json!(Vec::from_iter(stubs.get(&package)));
+        }
         // To load from any other kind, an independent subpackage would first download main and run the app.
         if realm != RealmId::APP {
             declared["independent"] = true.into();

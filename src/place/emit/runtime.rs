@@ -1,5 +1,6 @@
 //! Writes what makes capsules run: the bootstrap, the transport tables, and the shells.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
@@ -7,18 +8,20 @@ use indexmap::IndexMap;
 
 use super::layout::{Layout, Placed};
 use super::written::Written;
-use crate::base::ids::{FileId, PackageId, RealmId};
+use crate::base::ids::{FileId, IdVec, PackageId, RealmId};
 use crate::base::memo::Memo;
 use crate::base::path::{self, OutputPath};
-use crate::graph::{Graph, Node, Unit};
+use crate::graph::{EdgeKind, Graph, Node, Unit};
+use crate::host::Loader;
 use crate::place::assign::Part;
 use crate::place::compile::capsule::{self, list};
 use crate::place::link::{Analysis, Key};
 use crate::syntax::js::lower::{self, Helper};
 use crate::syntax::js::{embed, quote};
 
-const SOURCES: [&str; 14] = [
+const SOURCES: [&str; 15] = [
     include_str!("../../../runtime-js/transport.js"),
+    include_str!("../../../runtime-js/subpackages.js"),
     include_str!("../../../runtime-js/link.js"),
     include_str!("../../../runtime-js/evaluate.js"),
     include_str!("../../../runtime-js/await.js"),
@@ -155,7 +158,10 @@ impl<'a> RealmWriter<'a> {
             ("lazy", any(&|id, _| laziness.may_sleep(id))),
             ("order", any(&|id, node| node.facts().has_deferred_import || laziness.may_sleep(id))),
             ("unload", self.analysis.unloader().is_some()),
-            ("dynamic", any(&|_, node| node.facts().has_dynamic_import())),
+            ("dynamic", any(&|id, node| node.facts().has_dynamic_import() || starts_later(graph, id))),
+            ("start", any(&|id, _| starts_later(graph, id))),
+            ("subpackages", graph.project.host().loader == Loader::LoadSubpackage),
+            ("progress", any(&|id, _| self.analysis.progress_reporter() == Some(id))),
             ("helpers", has_helpers),
             ("hoist", any(&|id, _| exposure.is_read_early(id))),
             ("inline", any(&|id, _| inline.contains(&id))),
@@ -199,13 +205,28 @@ impl<'a> RealmWriter<'a> {
             .filter(|(script, placed)| placed.copy.package != self.realm.base && !inline.contains(script))
             .filter(|(script, _)| is_computed || importable.contains(script))
             .collect();
+        let sizes = LazyCell::new(|| Subpackages::of(graph, self.layout));
         let row = |(script, placed): (&FileId, &&Placed)| {
             let needs: BTreeSet<_> =
                 self.fetched_with(&graph[*script]).filter_map(|other| far.get_index_of(&other)).collect();
             let needs = format!(",{}", list(needs.iter().map(usize::to_string)));
-            self.row(self.realm.base, *script, placed, "require.async", &needs)
+            match graph.project.host().loader {
+                Loader::RequireAsync => self.row(self.realm.base, *script, placed, "require.async", &needs),
+                Loader::LoadSubpackage => {
+                    let packages = list(self.packages_for(*script, placed).map(|package| sizes.describe(package)));
+                    self.row(self.realm.base, *script, placed, "require", &format!("{needs},{packages}"))
+                }
+            }
         };
         far.iter().map(row).collect()
+    }
+
+    /// The subpackages that hold `script` and the assets that it names.
+    fn packages_for(&self, script: FileId, capsule: &Placed) -> impl Iterator<Item = PackageId> {
+        let assets = self.analysis.graph[script].targets_where(|kind| matches!(kind, EdgeKind::Asset { .. }));
+        let copies = assets.filter_map(|asset| self.layout.seen_from(Part::File(asset), capsule.copy.package));
+        let packages: BTreeSet<_> = copies.chain([capsule]).map(|placed| placed.copy.package).collect();
+        packages.into_iter().filter(|package| *package != self.realm.base)
     }
 
     fn row(&self, table: PackageId, script: FileId, capsule: &Placed, loader: &str, needs: &str) -> String {
@@ -225,6 +246,38 @@ impl<'a> RealmWriter<'a> {
                 .add_own(&bridge.path, &capsule::bridge(&path::specifier(bridge.path.as_str(), native.as_str())));
         }
     }
+}
+
+/// What a game's runtime needs to know to load each package.
+struct Subpackages<'a> {
+    graph: &'a Graph<'a>,
+    layout: &'a Layout,
+    /// Of its input files, which is near enough for a loading bar.
+    bytes: IdVec<PackageId, u64>,
+}
+
+impl<'a> Subpackages<'a> {
+    fn of(graph: &'a Graph<'a>, layout: &'a Layout) -> Self {
+        let mut bytes: IdVec<PackageId, u64> = layout.packages.ids().map(|_| 0).collect();
+        for placed in layout.placed.iter().filter(|placed| layout.holds_content(graph, placed)) {
+            bytes[placed.copy.package] += graph[placed.copy.part.file()].file.size();
+        }
+        Self { graph, layout, bytes }
+    }
+
+    fn describe(&self, package: PackageId) -> String {
+        let root = &self.layout.packages[package].root;
+        let name = match self.graph.project.app.subpackages.iter().find(|own| own.root == *root) {
+            Some(own) => own.name.as_deref().unwrap_or(root),
+            None => path::name_of(root),
+        };
+        format!("[{},{}]", quote(name), self.bytes[package])
+    }
+}
+
+/// Whether `script` is a game.js that must be started as by `import()`, since it awaits.
+fn starts_later(graph: &Graph<'_>, script: FileId) -> bool {
+    graph.may_await(script) && graph.awaits(script)
 }
 
 fn table_path(layout: &Layout, package: PackageId) -> OutputPath {
@@ -249,11 +302,18 @@ pub fn shell_call(
     let arguments = match registrar.filter(|_| registrations.is_managed) {
         Some(registrar) if registrations.defaults.contains(&module) => format!(",{own_module},{registrar}"),
         Some(_) => format!(",{own_module},null"),
+        None if script.is_required && is_inline => ",module,void 0,module".to_owned(),
         None if script.is_required || is_inline => format!(",{own_module}"),
         None => String::new(),
     };
     let table = path::specifier(shell.path.as_str(), table_path(layout, shell.copy.package).as_str());
-    let method = if is_inline { "run" } else { "importSync" };
+    let method = if is_inline {
+        "run"
+    } else if starts_later(graph, module) {
+        "importLater"
+    } else {
+        "importSync"
+    };
     let call = format!("require({}).{method}({}{arguments})", quote(&table), quote(&script.id));
     let (header, footer) = copy_frame(graph, layout, shell).unwrap_or_default();
     header + &call + &footer

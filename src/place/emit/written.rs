@@ -83,7 +83,7 @@ impl Written {
             }
         }
         // The tools' analyser reaches no code and no JSON among the files that the app does not know.
-        let is_dropped = |name: &str| tools.drops_unused() && (!host::is_asset(name) || name.ends_with(".json"));
+        let is_dropped = |name: &str| tools.drops_unused() && (!tools.host.is_asset(name) || name.ends_with(".json"));
         for (name, file) in graph.project.bystanders.iter() {
             if is_uploaded(name) && !is_dropped(name) && !self.output.contains_key(name) {
                 let bystander = Shipped { name: OutputPath::new(name), bytes: file.size(), node: None };

@@ -15,6 +15,7 @@ use self::registration::Registrations;
 use crate::base::diagnostic::Diagnostics;
 use crate::base::ids::{FileId, IdVec};
 use crate::graph::Graph;
+use crate::host::Loader;
 use crate::scan::Export;
 
 pub struct Analysis<'a> {
@@ -48,9 +49,18 @@ impl<'a> Analysis<'a> {
 
     /// The module that stands for `vpt:runtime`, if the app uses its `unload`.
     pub fn unloader(&self) -> Option<FileId> {
+        self.api_for("unload")
+    }
+
+    /// Likewise, if it asks for the progress of downloads and the host tells that.
+    pub fn progress_reporter(&self) -> Option<FileId> {
+        self.api_for("onDownloadProgress").filter(|_| self.graph.project.host().loader == Loader::LoadSubpackage)
+    }
+
+    fn api_for(&self, name: &str) -> Option<FileId> {
         let api = self.graph.module(self.graph.project.api.as_ref()?)?;
         let is_read =
             |export: &Export| matches!(export, Export::Local(slot) if self.linked[api].read_slots.contains(slot));
-        self.graph[api].facts().exports.get(&swc_atoms::atom!("unload")).is_some_and(is_read).then_some(api)
+        self.graph[api].facts().exports.get(&swc_atoms::Atom::from(name)).is_some_and(is_read).then_some(api)
     }
 }

@@ -35,8 +35,9 @@ fn may_register_natively(graph: &Graph<'_>, entry: FileId) -> bool {
 /// if no other module could ask for it before the host does.
 pub fn inline_entries(graph: &Graph<'_>) -> FxHashSet<FileId> {
     let project = graph.project;
+    let mut inline = lone_scripts(graph);
     if !project.has_project_file() && !project.app.loads_code_lazily() {
-        return FxHashSet::default();
+        return inline;
     }
     let loaded: FxHashSet<_> = graph.scripts().flat_map(|script| graph[script].loaded_scripts()).collect();
     let mut prefixes = FxHashSet::default();
@@ -53,7 +54,19 @@ pub fn inline_entries(graph: &Graph<'_>) -> FxHashSet<FileId> {
             && !prefixes.iter().any(|dir| path::is_inside(node.name(), dir))
     };
     let registering = graph.units.values().filter(|unit| unit.entry.kind.registrar().is_some());
-    registering.map(|unit| unit.script).filter(can_be_inline).collect()
+    inline.extend(registering.map(|unit| unit.script).filter(can_be_inline));
+    inline
+}
+
+/// The modules that are a subpackage by themselves. Any other file would lie in main.
+fn lone_scripts(graph: &Graph<'_>) -> FxHashSet<FileId> {
+    let roots = graph.project.app.subpackages.iter().filter(|subpackage| subpackage.is_one_script());
+    let units = roots.filter_map(|subpackage| graph.unit_at(path::without_extension(&subpackage.root)));
+    let mut modules: FxHashSet<_> = units.map(|unit| unit.script).filter(|script| graph[*script].is_module()).collect();
+    for node in graph.scripts().map(|script| &graph[script]) {
+        node.static_imports().chain(node.dynamic_imports()).for_each(|imported| _ = modules.remove(&imported));
+    }
+    modules
 }
 
 impl Registrations {

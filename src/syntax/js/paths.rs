@@ -26,7 +26,8 @@ pub fn in_script(module: &Module) -> Paths {
     let mut collector = Collector::default();
     module.visit_with(&mut collector);
     for _ in 0..MOST_VARIABLES {
-        let is_open = |mention: &Mention| mention.usage == Usage::Loose && host::is_asset(mention.pattern.end());
+        let is_open =
+            |mention: &Mention| mention.usage == Usage::Loose && host::MINI_PROGRAM.is_asset(mention.pattern.end());
         if collector.followed.is_empty() || !collector.references.mentions.iter().any(is_open) {
             break;
         }

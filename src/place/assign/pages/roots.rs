@@ -110,7 +110,7 @@ impl<'a> Survey<'_, 'a> {
             }
         }
         let can_be_root = self.obstacles.allows(dir)
-            && pieces.bytes(anchors.iter().map(|anchor| anchor.piece)) <= host::PACKAGE_LIMIT;
+            && pieces.bytes(anchors.iter().map(|anchor| anchor.piece)) <= host::MINI_PROGRAM.main_limit;
         directory.whole = self.as_root(dir, anchors, pieces.bytes(reach.iter().copied())).filter(|_| can_be_root);
         (directory, reach)
     }

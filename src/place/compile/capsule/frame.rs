@@ -86,11 +86,14 @@ impl Builder<'_> {
         if facts.uses_meta {
             let _ = write!(header, "var {prefix}m={{__proto__:null,url:{}}};", quote(&self.node.script().id));
         }
-        if facts.is_split_runtime {
-            let _ = write!(header, "{prefix}m.retry={prefix}c.retry;");
-        }
-        if self.analysis.unloader() == Some(self.id) {
-            let _ = write!(header, "{prefix}m.unload={prefix}c.unload;");
+        // vpt's own modules get their ways into the runtime.
+        let hooks = [
+            ("retry", facts.is_split_runtime),
+            ("unload", self.analysis.unloader() == Some(self.id)),
+            ("onProgress", self.analysis.progress_reporter() == Some(self.id)),
+        ];
+        for (hook, _) in hooks.into_iter().filter(|(_, is_given)| *is_given) {
+            let _ = write!(header, "{prefix}m.{hook}={prefix}c.{hook};");
         }
         let _ = write!(header, "{preamble}return{{");
         if !self.variables.is_empty() {

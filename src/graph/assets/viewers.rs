@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-use super::model::Graph;
-use super::node::Node;
 use crate::base::ids::{FileId, IdVec, UnitId};
 use crate::base::search;
+use crate::graph::model::Graph;
+use crate::graph::node::Node;
 use crate::input::entries::EntryKind;
 
 pub struct Viewers {
