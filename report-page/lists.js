@@ -1,22 +1,35 @@
 // The text around the treemap: the totals, the lists and the tooltip.
-/* global count, element, lineage, percent, size, visible */
-/* exported describe, fillList, importRow, tileRow, totals */
+/* global count, element, exactly, lineage, percent, size, visible */
+/* exported againstLimit, describe, fillList, importRow, someOf, tileRow, totals */
 
 const ROWS_AT_ONCE = 100
 const PACKAGE_KINDS = { main: 'main package', user: 'your subpackage', pages: 'subpackage of moved pages', independent: 'independent subpackage', workers: 'workers', generated: 'generated subpackage' }
 const TILE_KINDS = { app: 'app', package: 'package', chunk: 'chunk', file: 'file', npm: 'npm package', source: 'source file', rest: 'code of no known source' }
 
+/** @param {PlanPackage} home */
+const isOver = ({ bytes, limit }) => limit !== null && bytes > limit
+
+/** Near the limit, rounded sizes would hide which side of it the package is on. @param {PlanPackage} home */
+function againstLimit({ bytes, limit }) {
+  if (limit === null) return size(bytes)
+  if (bytes > limit) return `${exactly(bytes - limit)} over ${size(limit)}`
+  return bytes > 0.99 * limit ? `${exactly(limit - bytes)} under ${size(limit)}` : `${size(bytes)} of ${size(limit)}`
+}
+
 /** @param {Plan} plan */
 function totals(plan) {
-  const main = plan.packages.find(home => home.kind === 'main')?.bytes ?? 0
+  /** @param {string} term @param {string} value */
+  const figure = (term, value, className = '') => element('div', className, element('dt', '', term), element('dd', '', value))
+  const [main, ...others] = plan.packages
   const needed = plan.imports.reduce((sum, call) => sum + call.neededBytes, 0)
   const downloaded = plan.imports.reduce((sum, call) => sum + call.downloadedBytes, 0)
   const figures = [
-    ['Total', `${size(plan.totalBytes)} in ${count(plan.packages.length, 'package')}`],
-    ['Main package', `${size(main)} of ${size(plan.limit)}`],
+    figure('Total', `${size(plan.totalBytes)} in ${count(plan.packages.length, 'package')}`),
+    figure('Main package', againstLimit(main), isOver(main) ? 'over' : ''),
+    ...others.filter(isOver).slice(0, 2).map(home => figure(home.name, againstLimit(home), 'over')),
   ]
-  if (downloaded) figures.push(['Mean import()', `needs ${size(Math.round(needed / plan.imports.length))}, gets ${size(Math.round(downloaded / plan.imports.length))}`])
-  return figures.map(([term, value]) => element('div', '', element('dt', '', term), element('dd', '', value)))
+  if (downloaded) figures.push(figure('Mean import()', `needs ${size(Math.round(needed / plan.imports.length))}, gets ${size(Math.round(downloaded / plan.imports.length))}`))
+  return figures
 }
 
 /**
@@ -24,9 +37,10 @@ function totals(plan) {
  * @template Item
  * @param {HTMLElement} list
  * @param {Item[]} items
+ * @param {string} ifEmpty
  * @param {(item: Item) => HTMLElement} toRow
  */
-function fillList(list, items, toRow) {
+function fillList(list, items, ifEmpty, toRow) {
   /** @param {number} from */
   function extend(from) {
     const to = from + ROWS_AT_ONCE, rows = items.slice(from, to).map(toRow)
@@ -39,7 +53,7 @@ function fillList(list, items, toRow) {
       extend(to)
     }
   }
-  list.replaceChildren(items.length ? '' : element('p', 'note', 'None'))
+  list.replaceChildren(items.length ? '' : element('p', 'note', ifEmpty))
   list.scrollTop = 0
   extend(0)
 }
@@ -58,8 +72,9 @@ function barRow(name, aside, figure, segments) {
 
 /** @param {Tile} tile @param {number} full the bytes of a full bar @param {string} aside */
 function tileRow(tile, full, aside) {
-  const row = barRow(tile.name, aside, size(tile.bytes), [[tile.bytes / full, `oklch(0.7 0.135 ${tile.hue})`]])
-  row.classList.toggle('over', tile.kind === 'package' && tile.bytes > full)
+  const over = tile.kind === 'package' && tile.package && isOver(tile.package) ? tile.package : undefined
+  const row = barRow(tile.name, aside, over ? againstLimit(over) : size(tile.bytes), [[tile.bytes / full, over ? 'var(--over)' : `oklch(0.7 0.135 ${tile.hue})`]])
+  row.classList.toggle('over', Boolean(over))
   row.title = visible(tile.path)
   return row
 }
@@ -67,7 +82,7 @@ function tileRow(tile, full, aside) {
 /** @param {PlanImport} call @param {number} full the bytes of a full bar */
 function importRow(call, full) {
   const { target, importers, neededBytes: needed, downloadedBytes: downloaded } = call
-  const row = barRow(target.slice(target.lastIndexOf('/') + 1), '', `${size(needed)} / ${size(downloaded)}`, [
+  const row = barRow(target, '', `${size(needed)} / ${size(downloaded)}`, [
     [Math.min(needed, downloaded) / full, 'var(--needed)'],
     [Math.max(downloaded - needed, 0) / full, 'var(--extra)'],
   ])
@@ -83,7 +98,7 @@ function describe(tile, plan) {
   const home = /** @type {PlanPackage} */ (tile.package), lines = []
   if (tile.kind === 'package') {
     const routes = Object.keys(plan.preloads).filter(route => plan.preloads[route].includes(home.name))
-    lines.push(`${size(tile.bytes)} · ${percent(tile.bytes, plan.limit)} of the limit`, `${PACKAGE_KINDS[home.kind]} · ${count(home.files.length, 'file')}`)
+    lines.push(againstLimit(home), `${PACKAGE_KINDS[home.kind]} · ${count(home.files.length, 'file')}`)
     if (routes.length) lines.push(`preloaded by ${someOf(routes)}`)
   } else {
     const within = lineage(tile).slice(1, -1).map(outer => outer.name).join(' › ')

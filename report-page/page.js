@@ -1,12 +1,12 @@
-// The state of the page and what changes it. Runs after text.js, tiles.js, treemap.js and lists.js.
-/* global buildTiles, byId, count, darkScheme, describe, element, fillList, importLighting, importRow, layOut, lineage, paint, searchTiles, size, tileRow, totals */
+// The state of the page and what changes it. Runs after text.js, tiles.js, treemap.js, lists.js and details.js.
+/* global buildTiles, byId, count, darkScheme, describe, element, fillList, importDetails, importLighting, importRow, layOut, lineage, paint, searchTiles, size, tileDetails, tileRow, totals */
 
 /** @type {Plan} */
 const plan = JSON.parse(byId('data').textContent ?? '')
 const root = buildTiles(plan)
 const calls = plan.imports.toSorted((a, b) => b.downloadedBytes - a.downloadedBytes)
 
-const map = byId('map'), outline = byId('outline'), tooltip = byId('tooltip')
+const map = byId('map'), outline = byId('outline'), tooltip = byId('tooltip'), details = byId('details')
 const canvas = /** @type {HTMLCanvasElement} */ (map.querySelector('canvas'))
 const search = /** @type {HTMLInputElement} */ (byId('search'))
 
@@ -18,6 +18,9 @@ let boxes = []
 let chosen
 /** @type {ReturnType<typeof searchTiles> | undefined} */
 let found
+
+/** The row of each tile in the list of contents. @type {Map<Tile, HTMLElement>} */
+const rows = new Map()
 
 function drawMap() {
   boxes = layOut(zoomed, map.clientWidth, map.clientHeight)
@@ -34,9 +37,21 @@ function drawStatus() {
       element('span', '', `from ${count(chosen.packages.length, 'package')}`),
     )
   } else if (chosen) parts.push('This import() downloads nothing')
-  else if (found) parts.push(`${count(found.matches.length, 'match', 'matches')} · ${size(found.matches.reduce((sum, tile) => sum + tile.bytes, 0))}`)
+  else if (found) parts.push(`${count(found.matches.length, 'match', 'matches')} · ${size(found.bytes)}`)
   else parts.push('Click to zoom in, Esc to go back')
   byId('status').replaceChildren(...parts)
+}
+
+function drawDetails() {
+  details.replaceChildren(...(chosen ? importDetails(chosen, root, zoomTo) : tileDetails(zoomed, plan, zoomTo)))
+  details.scrollTop = 0
+}
+
+/** Bundled code has names that a search can find only through source maps or a metafile. */
+function searchHint() {
+  const isOpaque = (/** @type {PlanFile} */ file) => file.module !== null && !file.sources.some(source => source.bytes > 0)
+  const opaque = plan.packages.flatMap(home => home.files.filter(isOpaque)).length
+  return opaque ? `No match. A library may be inside one of ${count(opaque, 'script')} with no source map: build with source maps to see.` : 'No match'
 }
 
 /** @param {HTMLElement} button @param {Tile} tile */
@@ -48,16 +63,19 @@ function zoomsTo(button, tile) {
 const drawTrail = () => byId('trail').replaceChildren(...lineage(zoomed).map(tile => zoomsTo(element('button', 'name', tile.name), tile)))
 
 function drawContents() {
-  const tiles = found?.matches ?? zoomed.children, arePackages = !found && zoomed === root
-  byId('contents-title').textContent = found ? 'Matches' : arePackages ? 'Packages' : 'Contents'
+  const matches = zoomed === root ? found?.matches : undefined
+  const tiles = matches ?? zoomed.children, arePackages = !matches && zoomed === root
+  byId('contents-title').textContent = matches ? 'Matches' : arePackages ? 'Packages' : 'Contents'
   byId('contents-note').textContent = arePackages ? `against the ${size(plan.limit)} limit` : 'largest first'
   // Main comes first, as the package that every launch waits for.
   const ordered = arePackages ? tiles.toSorted((a, b) => Number(b.package?.kind === 'main') - Number(a.package?.kind === 'main')) : tiles
-  fillList(byId('contents'), ordered, tile => {
-    const aside = found && tile.kind !== 'package' ? tile.package?.name ?? '' : tile.kind === 'npm' ? 'npm' : ''
+  rows.clear()
+  fillList(byId('contents'), ordered, matches?.length === 0 ? searchHint() : 'None', tile => {
+    const aside = matches && tile.kind !== 'package' ? tile.package?.name ?? '' : tile.kind === 'npm' ? 'npm' : ''
     const row = tileRow(tile, arePackages ? plan.limit : tiles[0].bytes || 1, aside)
     row.onpointerenter = () => mark(boxes.find(box => box.tile === tile))
     row.onpointerleave = () => mark(undefined)
+    rows.set(tile, row)
     return zoomsTo(row, tile)
   })
 }
@@ -65,9 +83,9 @@ function drawContents() {
 /** @param {string} query */
 function drawImports(query) {
   // A search also keeps the calls that need a match: "which import() pulls in lodash?"
-  const modules = new Set(found?.matches.map(tile => tile.file?.module))
+  const modules = new Set(found?.matches.map(tile => tile.file?.input))
   const kept = calls.filter(call => call.target.toLowerCase().includes(query) || call.modules.some(id => modules.has(id)))
-  fillList(byId('imports'), kept, call => {
+  fillList(byId('imports'), kept, 'None', call => {
     const row = importRow(call, calls[0].downloadedBytes || 1)
     row.ariaPressed = 'false'
     row.onclick = () => choose(call === chosen ? undefined : call, row)
@@ -79,31 +97,45 @@ function drawImports(query) {
 function choose(call, row) {
   chosen = call
   for (const other of byId('imports').querySelectorAll('.row')) other.ariaPressed = String(call !== undefined && other === row)
-  drawStatus()
   // What it downloads may lie outside the zoomed tile.
-  if (call && zoomed !== root) zoomTo(root)
-  else drawMap()
+  if (call) zoomTo(root)
+  drawMap()
+  drawStatus()
+  drawDetails()
+  // On a phone the lists lie below the map.
+  if (call) details.scrollIntoView({ block: 'nearest' })
 }
 
 function applySearch() {
   const query = search.value.trim().toLowerCase()
   found = query ? searchTiles(root, query) : undefined
+  // The matches may lie anywhere.
+  if (query) zoomTo(root)
   drawContents()
   drawImports(query)
   choose(undefined)
 }
 
-/** @param {Tile} tile */
+/** Zooms as a step in the browser's history, so that Back undoes it. @param {Tile} tile */
 function zoomTo(tile) {
   if (tile === zoomed) return
-  const from = boxes.find(box => box.tile === tile), hadFocus = byId('contents').contains(document.activeElement)
+  history.pushState(lineage(tile).slice(1).map(each => each.parent?.children.indexOf(each)), '')
+  show(tile)
+}
+
+/** @param {Tile} tile */
+function show(tile) {
+  const left = zoomed, from = boxes.find(box => box.tile === tile), focused = document.activeElement
   zoomed = tile
+  if (chosen && tile !== root) choose(undefined)
   drawMap()
   drawTrail()
-  if (!found) {
-    drawContents()
-    // The pressed row is gone, and the keyboard should not lose its place.
-    if (hadFocus) byId('contents').querySelector('button')?.focus()
+  drawContents()
+  drawDetails()
+  // The keyboard must not lose its place with the button that had it. On the way out, that is the row that led in.
+  if (!focused?.isConnected || focused === details) {
+    const row = lineage(left).map(each => rows.get(each)).findLast(Boolean) ?? rows.values().next().value
+    ;(row ?? details).focus({ preventScroll: !row })
   }
   if (matchMedia('(prefers-reduced-motion: reduce)').matches) return
   const transform = from
@@ -146,6 +178,12 @@ map.onclick = event => {
 }
 
 search.oninput = applySearch
+
+onpopstate = event => {
+  /** @type {number[]} */
+  const indexes = event.state ?? []
+  show(indexes.reduce((tile, index) => tile.children[index] ?? tile, root))
+}
 
 document.onkeydown = event => {
   if (event.isComposing) return

@@ -1,5 +1,5 @@
 // Numbers and names as text. Names come from the user's files, so nothing here parses HTML.
-/* exported byId, count, element, percent, size, visible */
+/* exported byId, count, element, exactly, percent, size, visible */
 
 /** @param {string} id */
 const byId = id => /** @type {HTMLElement} */ (document.getElementById(id))
@@ -41,3 +41,6 @@ function percent(part, whole) {
 
 /** @param {number} n @param {string} one @param {string} many */
 const count = (n, one, many = `${one}s`) => `${n.toLocaleString('en')} ${n === 1 ? one : many}`
+
+/** @param {number} bytes */
+const exactly = bytes => count(bytes, 'byte')

@@ -11,7 +11,10 @@ const sumBytes = parts => parts.reduce((sum, part) => sum + part.bytes, 0)
  * @param {Partial<Tile>} more
  * @returns {Tile}
  */
-const newTile = (kind, path, bytes, more = {}) => ({ kind, name: path.slice(path.lastIndexOf('/') + 1), path, bytes, value: bytes, hue: 0, children: [], ...more })
+const newTile = (kind, path, bytes, more = {}) => ({ kind, name: path, path, words: path.toLowerCase(), bytes, value: bytes, hue: 0, children: [], ...more })
+
+/** What follows the last `dir/` in `path`, or all of it. @param {string} path @param {string} dir */
+const after = (path, dir) => path.split(`${dir}/`).at(-1) ?? path
 
 /** @param {PlanFile} file */
 function sourceTiles(file) {
@@ -19,15 +22,16 @@ function sourceTiles(file) {
   const tiles = []
   /** @type {Map<string, Tile>} */
   const groups = new Map()
-  for (const { path, npm, bytes } of file.sources) {
-    const source = newTile('source', path, bytes)
+  // With no source map, a source has no size; and a file of miniprogram_npm is its own source.
+  for (const { path, npm, bytes } of file.sources.filter(source => source.bytes > 0 && source.path !== file.input)) {
+    const source = newTile('source', path, bytes, { name: npm === null ? path : after(path, `node_modules/${npm}`) })
     if (npm === null) {
       tiles.push(source)
       continue
     }
     let group = groups.get(npm)
     if (!group) {
-      group = newTile('npm', npm, 0, { name: npm })
+      group = newTile('npm', npm, 0)
       groups.set(npm, group)
       tiles.push(group)
     }
@@ -35,7 +39,7 @@ function sourceTiles(file) {
     group.children.push(source)
   }
   const rest = file.bytes - sumBytes(tiles)
-  if (tiles.length && rest > 0) tiles.push(newTile('rest', 'unmapped', rest))
+  if (tiles.length && rest > 0) tiles.push(newTile('rest', 'unmapped', rest, { words: '' }))
   return tiles
 }
 
@@ -51,20 +55,29 @@ function adopt(tile) {
     child.package ??= tile.package
     child.file ??= tile.file
     child.value = total && (child.bytes * tile.value) / total
-    // The golden angle keeps neighbouring packages apart. Inside one, the hue only drifts.
-    child.hue = tile.kind === 'app' ? 255 + i * 137.5 : tile.hue + (total && (before / total) * 22)
+    // The golden ratio keeps neighbouring packages apart. Inside one, the hue only drifts. None is red, which means trouble.
+    child.hue = tile.kind === 'app' ? 85 + ((170 + i * 130) % 210) : tile.hue + (total && (before / total) * 12)
     before += child.bytes
     adopt(child)
   })
   return tile
 }
 
+/** @param {PlanFile} file @param {PlanPackage} home */
+function fileTile(file, home) {
+  const name = file.input ?? (home.root ? file.path.slice(home.root.length + 1) : file.path)
+  const unsized = file.sources.filter(source => source.bytes === 0).map(source => source.path)
+  const words = [name, ...unsized].join('\n').toLowerCase()
+  return newTile(file.module === null ? 'file' : 'chunk', file.path, file.bytes, { name, words, file, children: sourceTiles(file) })
+}
+
 /** @param {Plan} plan */
 function buildTiles(plan) {
   const children = plan.packages.map(home => newTile('package', home.name, home.bytes, {
-    name: home.name,
+    // The name of a generated one is a hash, which any short query would match.
+    words: home.kind === 'generated' ? '' : home.name.toLowerCase(),
     package: home,
-    children: home.files.map(file => newTile(file.module === null ? 'file' : 'chunk', file.path, file.bytes, { file, children: sourceTiles(file) })),
+    children: home.files.map(file => fileTile(file, home)),
   }))
   return adopt(newTile('app', 'All packages', plan.totalBytes, { children }))
 }
@@ -77,7 +90,7 @@ function buildTiles(plan) {
 const lineage = tile => (tile.parent ? [...lineage(tile.parent), tile] : [tile])
 
 /**
- * The outermost tiles whose path holds `query`, largest first.
+ * The tiles that `query` matches, largest first, and their bytes. Inside a match, only its own name can make a tile another.
  * @param {Tile} root
  * @param {string} query in lower case
  */
@@ -86,17 +99,19 @@ function searchTiles(root, query) {
   const matches = []
   /** @type {Set<Tile>} */
   const lit = new Set()
+  let bytes = 0
   /** @param {Tile} tile @param {boolean} inMatch */
   function visit(tile, inMatch) {
-    const isMatch = !inMatch && tile.kind !== 'rest' && tile.path.toLowerCase().includes(query)
+    const isMatch = tile.words.includes(query) && (!inMatch || tile.name.toLowerCase().includes(query))
     if (isMatch) matches.push(tile)
+    if (isMatch && !inMatch) bytes += tile.bytes
     if (isMatch || inMatch) lit.add(tile)
     for (const child of tile.children) visit(child, isMatch || inMatch)
   }
   for (const child of root.children) visit(child, false)
   /** @type {Lighting} */
   const lighting = tile => (lit.has(tile) ? 'own' : 'off')
-  return { matches: matches.sort((a, b) => b.bytes - a.bytes), lighting }
+  return { matches: matches.sort((a, b) => b.bytes - a.bytes), bytes, lighting }
 }
 
 /**
@@ -109,6 +124,6 @@ function importLighting(call) {
     // Asked first, since an independent subpackage has copies under the same module IDs.
     if (!home || !packages.has(home.name)) return 'off'
     if (!file) return 'frame'
-    return file.module !== null && modules.has(file.module) ? 'needed' : 'extra'
+    return file.input !== null && modules.has(file.input) ? 'needed' : 'extra'
   }
 }

@@ -51,6 +51,8 @@ function colours({ tile, depth }, light) {
   const dark = darkScheme.matches
   if (light === 'frame') return dark ? ['#dfe4ee', '#111318'] : ['#303847', '#fff']
   if (light === 'off') return dark ? [`oklch(${0.29 - depth * 0.025} 0.01 265)`, '#8b94a4'] : [`oklch(${0.9 + depth * 0.025} 0.006 265)`, '#6a7382']
+  const isOver = tile.kind === 'package' && tile.bytes > (tile.package?.limit ?? Infinity)
+  if (light === 'own' && isOver) return ['#d92d3a', '#fff']
   const hue = light === 'own' ? tile.hue : light === 'needed' ? 250 : 65
   // What an import() downloads stays close to the colours of the key.
   const fade = light === 'own' ? depth : (depth - 1) * 0.7
@@ -60,7 +62,7 @@ function colours({ tile, depth }, light) {
 }
 
 /**
- * `text`, cut to fit `width`.
+ * `text`, cut to fit `width`. A path keeps its end, where the name is.
  * @param {CanvasRenderingContext2D} pen
  * @param {string} text
  * @param {number} width
@@ -70,7 +72,7 @@ function fitted(pen, text, width) {
   if (full <= width) return text
   const chars = [...text]
   for (let kept = Math.floor((chars.length * width) / full); kept >= 3; kept--) {
-    const cut = chars.slice(0, kept).join('') + '…'
+    const cut = text.includes('/') ? '…' + chars.slice(-kept).join('') : chars.slice(0, kept).join('') + '…'
     if (pen.measureText(cut).width <= width) return cut
   }
   return ''

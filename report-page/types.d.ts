@@ -1,4 +1,4 @@
-// What the scripts of the page share. They are joined in this order: text.js, tiles.js, treemap.js, lists.js, page.js.
+// What the scripts of the page share. They are joined in this order: text.js, tiles.js, treemap.js, lists.js, details.js, page.js.
 
 /** What `vpt place --json` prints. */
 interface Plan {
@@ -8,20 +8,32 @@ interface Plan {
   packages: PlanPackage[]
   imports: PlanImport[]
   preloads: Record<string, string[]>
+  changes: PlanChange[]
+  moves: { mainBefore: number, kinds: { text: string, bytes: number }[] }
+  largeAssets: PlanAsset[]
+  unnamedAssets: PlanAsset[]
 }
+
+interface PlanChange { text: string, bytes: number, file: string | null }
+
+interface PlanAsset { path: string, package: string, bytes: number }
 
 interface PlanPackage {
   name: string
   root: string
   kind: 'main' | 'user' | 'pages' | 'independent' | 'workers' | 'generated'
   bytes: number
+  limit: number | null
   files: PlanFile[]
 }
 
 interface PlanFile {
   path: string
   bytes: number
+  input: string | null
   module: string | null
+  why: string
+  change: PlanChange | null
   sources: { path: string, npm: string | null, bytes: number }[]
 }
 
@@ -37,10 +49,12 @@ interface PlanImport {
 /** One node of the treemap. */
 interface Tile {
   kind: 'app' | 'package' | 'chunk' | 'file' | 'npm' | 'source' | 'rest'
-  /** Short, for a label. */
+  /** Its path, less what its parent already says. */
   name: string
-  /** In full, for the tooltip and the search. */
+  /** In full, for the tooltip. */
   path: string
+  /** What a search looks in, in lower case. */
+  words: string
   bytes: number
   /** The weight of its area: its bytes, scaled down where siblings add up to more than their parent. */
   value: number

@@ -177,6 +177,15 @@ describe("the user's own", () => {
     assert.equal(succeeds(['place', dir, '--dry-run']).stderr, '')
   })
 
+  test('an asset that only one of them names goes there only if main needs the room', async t => {
+    const only = game({ 'game.js': `GameGlobal.load = ${load}`, 'stage/game.js': `GameGlobal.art = 'art.png'`, 'art.png': 'art'.repeat(999) }, { subpackages: [{ root: 'stage' }] })
+    for (const [flags, home] of [[[], ''], [['--main-budget', '0'], 'stage']]) {
+      const { state, packageOf, readFile } = start(t, place(only, ...flags))
+      await state.load('stage')
+      assert.deepEqual([packageOf(state.art), readFile(state.art).length], [home, 2997])
+    }
+  })
+
   test('an independent subpackage, a worker and the open data context each run alone', async t => {
     assert.equal(await start(t, placed, { startsWith: 'solo' }).state.solo(), 5)
     const { runApart } = start(t, placed)

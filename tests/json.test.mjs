@@ -21,7 +21,9 @@ test('it lists every uploaded file, in its package, with its exact size', () => 
     assert.deepEqual([home.name, home.bytes], [home.root || 'main', sum(home.files)])
     for (const file of home.files) assert.deepEqual([actual.of(file.path), file.bytes], [home.root, fs.statSync(path.join(out, file.path)).size])
   }
-  assert.deepEqual(allFiles(plan).find(file => file.path === 'logo.png'), { path: 'logo.png', bytes: 999, module: null, sources: [] })
+  const { why, change, ...logo } = allFiles(plan).find(file => file.path === 'logo.png')
+  assert.deepEqual(logo, { path: 'logo.png', bytes: 999, input: 'logo.png', module: null, sources: [] })
+  assert.deepEqual([/nothing names it/.test(why), change.bytes, change.file], [true, 999, 'logo.png'])
 })
 
 test('it tells the kinds of package apart', () => {
@@ -73,10 +75,42 @@ test('a dry run, a run in place and a second run print the same plan', () => {
   assert.deepEqual(print(), dry)
 })
 
-test('warnings and errors stay out of stdout', () => {
+test('a warning is data on stdout, and text on stderr', () => {
   const warned = succeeds(['place', project({ ...EXPLAINED, ...chunk('orphan', 1) }), '--json'])
-  assert.equal(JSON.parse(warned.stdout).version, 1)
+  const [warning, ...others] = JSON.parse(warned.stdout).diagnostics
+  assert.deepEqual([warning.severity, /orphan\.js/.test(JSON.stringify(warning)), others], ['warning', true, []])
   assert.match(warned.stderr, /orphan\.js/)
-  const failed = vpt(['place', project(loading('absent')), '--json'])
-  assert.deepEqual([failed.status === 0, failed.stdout], [false, ''])
+})
+
+// Each has its files, and the code, file, line and column of its one error.
+const FAILURES = {
+  'a missing script': [loading('absent'), ['missing-script', 'app.js', 1, 28]],
+  'a syntax error': [{ 'app.js': '\n  App({ 图: })' }, ['syntax-error', 'app.js', 2, 12]],
+  'broken JSON': [{ 'app.json': '{ "pages": [ }' }, ['malformed-json', 'app.json', 1, 14]],
+  'a broken settings file': [{ 'vpt.config.json': '{ "bugdet": 1 }' }, ['unknown-key', 'vpt.config.json', 1, 13]],
+}
+for (const [fault, [files, expected]] of Object.entries(FAILURES)) {
+  test(`after ${fault}, it prints the error as data`, () => {
+    const { status, stdout, stderr } = vpt(['place', project({ 'app.js': 'App({})', ...files }), '--json'])
+    const [{ severity, code, file, line, column, message }, ...others] = JSON.parse(stdout).diagnostics
+    assert.deepEqual([status, severity, [code, path.basename(file), line, column], others], [1, 'error', expected, []])
+    assert.ok(stderr.includes(message), stderr)
+  })
+}
+
+test('a package over the limit still gives the plan, with the error and the change that would mend it', () => {
+  const { status, stdout } = vpt(['place', project({ 'app.js': `import './heavy.js'; App({})`, ...chunk('heavy', LIMIT) }), '--json'])
+  const plan = JSON.parse(stdout)
+  assert.deepEqual([status, plan.diagnostics.map(each => each.severity)], [1, ['error']])
+  assert.equal(plan.changes[0].text, 'Load heavy.js with import() at app.js:1:8')
+})
+
+test('the change that it names frees the bytes that it says', () => {
+  const sources = load => ({
+    'app.js': `import './kept.js'; ${load}; App({})`, ...chunk('via', 100_000, `import './heavy.js'; import './kept.js'`), ...chunk('heavy', 200_000), ...chunk('kept', 50_000),
+  })
+  const before = planned(project(sources(`import './via.js'`))).plan, after = planned(project(sources(`import('./via.js')`))).plan
+  assert.deepEqual(before.changes.map(change => change.file), ['via.js', 'kept.js'])
+  // The runtime grows by the part that downloads.
+  assert.ok(Math.abs(before.packages[0].bytes - after.packages[0].bytes - before.changes[0].bytes) < 5000)
 })

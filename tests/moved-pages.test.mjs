@@ -89,7 +89,7 @@ const STAYS = {
   'its script has an effect': [cart('getApp().store.a = 1'), {}, `${CART}.js:1:1`, 'lazyCodeLoading'],
   'a tab shares its directory': [page('pages/cart/tab', 0), { pages: [PAGE, CART, 'pages/cart/tab'], tabBar: { list: [{ pagePath: 'pages/cart/tab' }] } }, 'pages/cart/tab.js', 'directory of its own'],
   'a subpackage lies in its directory': [page('pages/cart/more/p', 0), { subPackages: [{ root: 'pages/cart/more', pages: ['p'] }] }, 'holds a subpackage'],
-  'the path of an image beside it may be used anywhere': [{ 'app.js': `App({ icon: '/pages/cart/a.png' })`, 'pages/cart/a.png': 'a' }, {}, 'pages/cart/a.png', 'take that file out'],
+  'the path of an image beside it may be used anywhere': [{ 'app.js': `App({ icon: '/pages/cart/a.png' })`, 'pages/cart/a.png': 'a' }, {}, 'pages/cart/a.png', "Take pages/cart/a.png out of the page's directory"],
   'main requires its script': [{ 'app.js': `App({ get: () => require('./${CART}') })` }, {}, 'app.js needs'],
   'a relation leads out of its directory': [{
     [`${CART}.json`]: '{ "usingComponents": { "a": "./a", "b": "/ui/b" } }', ...component('pages/cart/a', `Component({ relations: { '../../ui/b': {} } })`), ...component('ui/b', 'Component({})'),

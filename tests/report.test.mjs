@@ -5,7 +5,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { after, test } from 'node:test'
 import { IN_BROWSER, closeBrowser, openFile } from './support/browser.mjs'
-import { exists, place, project, refuses, scratch, succeeds, tree } from './support/index.mjs'
+import { LIMIT, exists, place, project, refuses, scratch, succeeds, tree, vpt } from './support/index.mjs'
 import { EXPLAINED, chunk, loading, metafile, planned } from './support/plans.mjs'
 
 after(closeBrowser)
@@ -64,7 +64,7 @@ test('it holds what --json prints, and lists each package and import()', IN_BROW
 test('the lists zoom from package to chunk to npm package, and the trail and Escape lead back', IN_BROWSER, async t => {
   const page = await openFile(t, report(EXPLAINED).file)
   for (const name of ['main', 'vendor.js', 'moment']) await row(page, 'contents', name).press('Enter')
-  assert.deepEqual([(await trail(page)).slice(1), await rows(page, 'contents')], [['main', 'vendor.js', 'moment'], ['moment.js', 'zh-cn.js']])
+  assert.deepEqual([(await trail(page)).slice(1), await rows(page, 'contents')], [['main', 'vendor.js', 'moment'], ['moment.js', 'locale/zh-cn.js']])
   await page.keyboard.press('Escape')
   assert.equal((await trail(page)).at(-1), 'vendor.js')
   await page.locator('#trail button').first().click()
@@ -161,4 +161,63 @@ test('10,000 chunks make a small DOM, and each can be found', IN_BROWSER, async 
   assert.equal((await rows(page, 'imports')).length, 200)
   await page.fill('#search', 'f137p42.js')
   assert.deepEqual([await rows(page, 'contents'), await rows(page, 'imports')], [['f137p42.js'], ['f137.js']])
+})
+
+test('it opens with what would shrink main, and a change leads to the reason', IN_BROWSER, async t => {
+  const page = await openFile(t, report({ ...EXPLAINED, 'img/forgotten.png': 'x'.repeat(7000) }).file)
+  assert.match(await page.innerText('#details'), /shrink main most[^]*Load store\.js with import\(\)[^]*has moved[^]*img\/forgotten\.png is named by nothing/i)
+  await page.click('#details button.line')
+  assert.equal((await trail(page)).at(-1), 'store.js')
+  assert.match(await page.innerText('#details'), /app\.js → store\.js[^]*would free it[^]*app\.js:1:8/i)
+})
+
+test('a package over the limit says by how much, and nothing else is red', IN_BROWSER, async t => {
+  const file = scratch('report.html'), dir = project({ 'app.js': `App({ a: '/a.png' })`, 'a.png': 'x'.repeat(LIMIT + 4000) })
+  const over = JSON.parse(vpt(['place', dir, '--report', file, '--json']).stdout).packages[0].bytes - LIMIT
+  const page = await openFile(t, file)
+  assert.ok((await page.innerText('#totals .over')).includes(`${over.toLocaleString('en')} bytes over`))
+  assert.equal(await (await openFile(t, report(EXPLAINED).file)).locator('.over').count(), 0)
+})
+
+test('with no source maps, a search that finds nothing says why', IN_BROWSER, async t => {
+  const page = await openFile(t, report({ ...loading('a'), ...chunk('a', 9000) }).file)
+  await page.fill('#search', 'lodash')
+  assert.match(await page.innerText('#contents'), /source map/)
+})
+
+test('a search passes over the hash of a package, zooms out, and leaves a match its children', IN_BROWSER, async t => {
+  const { file, plan } = report(EXPLAINED), page = await openFile(t, file)
+  await page.fill('#search', plan.packages[1].name.slice(-6))
+  assert.deepEqual(await rows(page, 'contents'), [])
+  await page.fill('#search', '')
+  await row(page, 'contents', plan.packages[1].name).click()
+  await page.fill('#search', 'vendor')
+  assert.equal((await trail(page)).length, 1)
+  await row(page, 'contents', 'vendor.js').click()
+  assert.ok((await rows(page, 'contents')).includes('moment'))
+})
+
+test('the keyboard keeps its place, and Back zooms out', IN_BROWSER, async t => {
+  const page = await openFile(t, report(EXPLAINED).file)
+  const focused = () => page.evaluate(() => document.activeElement.querySelector('.name')?.firstChild.textContent)
+  await row(page, 'contents', 'main').press('Enter')
+  assert.equal(await focused(), 'vendor.js')
+  await page.keyboard.press('Enter')
+  await page.keyboard.press('Escape')
+  assert.equal(await focused(), 'vendor.js')
+  await page.goBack()
+  assert.equal((await trail(page)).at(-1), 'vendor.js')
+})
+
+test('at 820 px each step of the trail can be read', IN_BROWSER, async t => {
+  const page = await openFile(t, report(EXPLAINED).file, { viewport: { width: 820, height: 700 } })
+  for (const name of ['main', 'vendor.js', 'moment']) await row(page, 'contents', name).click()
+  assert.deepEqual(await page.locator('#trail button').evaluateAll(steps => steps.map(step => step.scrollWidth <= step.clientWidth)), [true, true, true, true])
+})
+
+test('on a phone, a chosen import() names its packages on screen', IN_BROWSER, async t => {
+  const { file, plan } = report(EXPLAINED), page = await openFile(t, file, { viewport: { width: 375, height: 667 } })
+  await row(page, 'imports', 'chart.js').click()
+  const { y, height } = await page.locator('#details .line', { hasText: plan.imports[0].packages[0] }).boundingBox()
+  assert.ok(y >= 0 && y + height <= 667, `it lies at ${y}`)
 })

@@ -1,7 +1,7 @@
 // `vpt why`: where a thing lies, what keeps it there, and what would free it.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { appJson, homeOf, mentions, place, placeInPlace, project, refuses, succeeds, tree, unit } from './support/index.mjs'
+import { PAGE, appJson, component, homeOf, mentions, place, placeInPlace, project, refuses, succeeds, tree, unit } from './support/index.mjs'
 import { EXPLAINED, chunk, markOf } from './support/plans.mjs'
 
 const why = (name, dir) => succeeds(['why', name, dir]).stdout
@@ -90,4 +90,40 @@ test('a cycle ends', () => {
 test('an unknown name is refused, with the nearest one', () => {
   const dir = project(EXPLAINED)
   refuses(dir, ['why', 'momnet', dir], 'momnet', 'moment')
+})
+
+const NATIVE = {
+  'app.js': `App({ tiny: require('tiny') })`,
+  'miniprogram_npm/tiny/index.js': `module.exports = '${'t'.repeat(30_000)}'`,
+  [`${PAGE}.json`]: '{ "usingComponents": { "price-tag": "/ui/price/index" } }',
+  [`${PAGE}.wxml`]: '<price-tag/>',
+  ...component('ui/price/index', 'Component({})'),
+  'ui/price/index.wxml': '<image src="/img/硬币.png"/>',
+  'img/硬币.png': 'x'.repeat(300_000),
+  'img/forgotten.png': 'x'.repeat(7000),
+  'dead.js': 'module.exports = 1',
+}
+// Each has what `why` must say, in order.
+const ANSWERS = {
+  'tiny': ['lies in main', 'app.js', 'miniprogram_npm/tiny/index.js', 'with import() at app.js:1:', 'frees up to 30,0'],
+  'price-tag': ['lies in main', PAGE, 'ui/price/index.js', 'under `components`', 'frees up to 300,'],
+  'img\\硬币.png': [PAGE, 'ui/price/index.wxml', 'img/硬币.png', 'CDN', '300,000'],
+  'forgotten.png': ['nothing names it', 'delete it', '7,000'],
+  [`/${PAGE}`]: ['lies in main', 'first page'],
+  'dead.js': ['does not ship', 'nothing can load it'],
+}
+for (const [name, told] of Object.entries(ANSWERS)) {
+  test(`in a native project, it explains ${name}`, () => inOrder(why(name, project(NATIVE)), ...told))
+}
+
+test('the summary points out large assets, and those that nothing names', () => {
+  const { stdout } = succeeds(['place', project(NATIVE), '--dry-run'])
+  inOrder(stdout, 'Large assets', 'img/硬币.png', 'Unnamed assets', 'img/forgotten.png')
+})
+
+test('a page that could move is told how', () => {
+  const dir = project({ ...appJson({ pages: [PAGE, 'pages/cart/index'] }), 'app.js': 'App({})', ...unit('pages/cart/index', `Page({ text: '${'c'.repeat(40_000)}' })`) })
+  const text = why('pages/cart/index', dir)
+  inOrder(text, 'lies in main', '--main-budget 0', 'frees up to 40,')
+  assert.equal(text.match(/lies in/g).length, 1, text)
 })

@@ -7,6 +7,7 @@ pub mod ids;
 pub mod memo;
 pub mod output;
 pub mod path;
+pub mod retention;
 pub mod search;
 pub mod span;
 pub mod terminal;

@@ -41,10 +41,18 @@ impl<T: Copy + Eq + Hash> Chains<T> {
         self.0.keys().copied()
     }
 
+    pub fn contains(&self, node: T) -> bool {
+        self.0.contains_key(&node)
+    }
+
+    /// From `node` to a root; empty if it was not found.
+    pub fn way_back(&self, node: T) -> impl Iterator<Item = T> {
+        std::iter::successors(self.contains(node).then_some(node), |node| self.0[node])
+    }
+
     /// From a root to `node`; empty if it was not found.
     pub fn to(&self, node: T) -> Vec<T> {
-        let last = self.0.contains_key(&node).then_some(node);
-        let mut chain: Vec<_> = std::iter::successors(last, |node| self.0[node]).collect();
+        let mut chain: Vec<_> = self.way_back(node).collect();
         chain.reverse();
         chain
     }

@@ -33,6 +33,8 @@ Examples:
 const WHY_EXAMPLES: &str = "\
 Examples:
   vpt why dayjs
+  vpt why van-calendar .
+  vpt why images/banner.png .
   vpt why src/utils/format.ts build";
 
 const HOTCODE_EXAMPLES: &str = "\
@@ -61,10 +63,10 @@ enum Command {
     /// Divide an app among the main package and subpackages
     #[command(after_help = PLACE_EXAMPLES)]
     Place(PlaceArgs),
-    /// Show where a chunk, source file or npm package lies, and what keeps it there
+    /// Show where something lies, what keeps it there, and what would take it out of main
     #[command(after_help = WHY_EXAMPLES)]
     Why {
-        /// A chunk, a source file or an npm package
+        /// A file, a page, a component or its tag, an npm package, or a source file
         name: String,
         /// A build, placed or not [default: dist if there is one, else .]
         dir: Option<PathBuf>,

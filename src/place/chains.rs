@@ -1,7 +1,8 @@
 //! Why a module is startup code, and which import to make dynamic so that it no longer is.
 
 use crate::base::ids::FileId;
-use crate::graph::{Graph, Node};
+use crate::base::retention::Retention;
+use crate::graph::Graph;
 
 pub struct Reason {
     /// The shortest chain of synchronous imports from a root.
@@ -10,29 +11,20 @@ pub struct Reason {
     pub savings: Vec<u64>,
 }
 
-/// Past this many links, only those nearest the module are weighed.
-const WEIGHED_LINKS: usize = 50;
-
 impl Reason {
     /// `roots` are the scripts that the host runs.
     pub fn find(graph: &Graph<'_>, roots: &[FileId], node: FileId, size: impl Fn(FileId) -> u64) -> Self {
-        let entries = roots.iter().copied().filter(|root| graph[*root].unit.is_some());
-        let from_entry = graph.search(entries, Node::synchronous_needs).to(node);
-        let everything = graph.search(roots.iter().copied(), Node::synchronous_needs);
-        let chain = if from_entry.is_empty() { everything.to(node) } else { from_entry };
-
-        let total: u64 = everything.nodes().map(&size).sum();
-        let saving = |importer: FileId, imported: FileId| {
-            let is_cut = |other: &Node, need: FileId| need == imported && std::ptr::eq(other, &graph[importer]);
-            let left = graph.closure(roots.iter().copied(), |other| {
-                other.synchronous_needs().filter(move |need| !is_cut(other, *need))
-            });
-            total - left.into_iter().map(&size).sum::<u64>()
+        let next = |script: Option<FileId>| -> Vec<_> {
+            match script {
+                Some(script) => graph[script].synchronous_needs().map(Some).collect(),
+                None => roots.iter().copied().map(Some).collect(),
+            }
         };
-        let links = chain.windows(2).enumerate();
-        let savings = links
-            .map(|(index, link)| if index + WEIGHED_LINKS < chain.len() { 0 } else { saving(link[0], link[1]) })
-            .collect();
+        let retention = Retention::find(None, next, |script| script.map_or(0, &size));
+        let way_back = retention.contains(Some(node)).then(|| retention.way_back(Some(node)));
+        let mut chain: Vec<_> = way_back.into_iter().flatten().flatten().collect();
+        chain.reverse();
+        let savings = chain.iter().skip(1).map(|script| retention.freed_by_first_user(Some(*script))).collect();
         Self { chain, savings }
     }
 

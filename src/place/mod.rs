@@ -3,7 +3,7 @@
 //! It starts from the graph. The stages are the folders, in this order: link, compile, assign, emit and check.
 
 pub mod assign;
-pub mod chains;
+mod chains;
 mod check;
 mod compile;
 pub mod emit;

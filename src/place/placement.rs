@@ -56,7 +56,7 @@ impl<'a> Placement<'a> {
     }
 
     /// What keeps `script` in `package` as startup code. Its chain is empty if nothing does.
-    pub fn reason(&self, package: PackageId, script: FileId) -> Reason {
+    pub(super) fn reason(&self, package: PackageId, script: FileId) -> Reason {
         let graph = self.graph();
         let sizes: FxHashMap<_, _> =
             self.contents[package].iter().filter_map(|file| Some((file.node?, file.bytes))).collect();
@@ -65,7 +65,9 @@ impl<'a> Placement<'a> {
             Part::File(file) => graph[file].as_script().map(|_| file),
             Part::Capsule(_) => None,
         });
-        let roots: Vec<_> = files.filter(|file| graph[*file].unit.is_some() || graph[*file].pin.is_some()).collect();
+        let mut roots: Vec<_> =
+            files.filter(|file| graph[*file].unit.is_some() || graph[*file].pin.is_some()).collect();
+        roots.sort_by_key(|root| graph[*root].unit.is_none());
         Reason::find(graph, &roots, script, |node| sizes.get(&node).copied().unwrap_or(0))
     }
 

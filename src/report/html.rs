@@ -5,11 +5,12 @@ use super::plan::Plan;
 const PAGE: &str = include_str!("../../report-page/page.html");
 const STYLE: &str = include_str!("../../report-page/page.css");
 const VENDOR: &str = include_str!("../../report-page/vendor/d3-hierarchy.min.js");
-const SCRIPTS: [&str; 5] = [
+const SCRIPTS: [&str; 6] = [
     include_str!("../../report-page/text.js"),
     include_str!("../../report-page/tiles.js"),
     include_str!("../../report-page/treemap.js"),
     include_str!("../../report-page/lists.js"),
+    include_str!("../../report-page/details.js"),
     include_str!("../../report-page/page.js"),
 ];
 

@@ -1,11 +1,13 @@
 //! What vpt tells of a placing.
 
+mod assets;
+mod explain;
 pub mod hotcode;
 pub mod html;
 mod moves;
+mod names;
 pub mod plan;
 mod sources;
-mod staying;
 pub mod summary;
 pub mod why;
 

@@ -1,13 +1,12 @@
 //! What has left the main package, and why.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
+use serde::Serialize;
 
 use super::{counted, size};
 use crate::base::ids::{FileId, PackageId, RealmId};
-use crate::base::terminal::{DIM, HEADING};
 use crate::place::Placement;
 use crate::place::packages::PackageKind;
 
@@ -30,8 +29,22 @@ struct Tally {
     of_all_copies: u64,
 }
 
-/// Empty if nothing has moved.
-pub fn moves(placement: &Placement<'_>) -> String {
+/// What vpt has moved, by the reason.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Moves {
+    /// What main would hold with none of them.
+    pub main_before: u64,
+    pub kinds: Vec<Moved>,
+}
+
+#[derive(Serialize)]
+pub struct Moved {
+    pub text: String,
+    pub bytes: u64,
+}
+
+pub fn moves(placement: &Placement<'_>) -> Moves {
     let sizes: FxHashMap<_, _> = placement.contents.values().flatten().map(|file| (&file.name, file.bytes)).collect();
     let mut tallies: BTreeMap<_, Tally> = BTreeMap::new();
     for file in placement.graph().nodes.ids() {
@@ -45,19 +58,13 @@ pub fn moves(placement: &Placement<'_>) -> String {
             tally.of_all_copies += copies.iter().sum::<u64>();
         }
     }
-    if tallies.is_empty() {
-        return String::new();
-    }
-
     let after = placement.package_bytes(PackageId::MAIN);
     let borrowed = tallies.get(&Move::Borrowed).map_or(0, |tally| tally.bytes);
-    let before = after + tallies.values().map(|tally| tally.bytes).sum::<u64>() - 2 * borrowed;
-    let mut text =
-        format!("\n{HEADING}Moves{HEADING:#}  {DIM}main went from {} to {}{DIM:#}\n", size(before), size(after));
-    for (kind, tally) in &tallies {
-        let _ = writeln!(text, "  {:>9}  {}", size(tally.bytes), describe(placement, *kind, tally));
+    let moved = |(kind, tally): (&Move, &Tally)| Moved { text: describe(placement, *kind, tally), bytes: tally.bytes };
+    Moves {
+        main_before: after + tallies.values().map(|tally| tally.bytes).sum::<u64>() - 2 * borrowed,
+        kinds: tallies.iter().map(moved).collect(),
     }
-    text
 }
 
 fn move_of(placement: &Placement<'_>, file: FileId) -> Option<Move> {

@@ -5,15 +5,23 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
+use serde_json::{Value, json};
 
+use super::assets::{self, Asset};
+use super::explain::{Change, Explainer};
+use super::moves::{Moves, moves};
 use super::sources::{Source, sources_of};
+use crate::base::diagnostic::{self, Diagnostic, Diagnostics};
 use crate::base::ids::{IdVec, PackageId};
-use crate::place::Placement;
 use crate::place::assign::Part;
 use crate::place::emit::Shipped;
 use crate::place::packages::PackageKind;
+use crate::place::{Placement, Settings};
 
 const VERSION: u32 = 1;
+
+/// How many of the changes that would shrink main are told.
+const CHANGES: usize = 5;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -26,6 +34,11 @@ pub struct Plan<'a> {
     imports: Vec<Import<'a>>,
     preloads: BTreeMap<&'a str, Vec<&'a str>>,
     left_out: Vec<&'a str>,
+    changes: Vec<Change>,
+    moves: Moves,
+    large_assets: Vec<Asset<'a>>,
+    unnamed_assets: Vec<Asset<'a>>,
+    diagnostics: Vec<Diagnostic>,
 }
 
 #[derive(Serialize)]
@@ -42,8 +55,11 @@ struct Package<'a> {
 struct File<'a> {
     path: &'a str,
     bytes: u64,
+    input: Option<&'a str>,
     module: Option<&'a str>,
     sources: Vec<Source>,
+    why: String,
+    change: Option<Change>,
 }
 
 #[derive(Serialize)]
@@ -58,13 +74,21 @@ pub struct Import<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn of(placement: &'a Placement<'_>, budget: u64) -> Self {
+    /// `warnings` are those from before the placing.
+    pub fn of(placement: &'a Placement<'a>, settings: &Settings, warnings: &[Diagnostic]) -> Self {
         let (graph, packages) = (placement.graph(), &placement.layout.packages);
-        let file = |file: &'a Shipped| File {
-            path: file.name.as_str(),
-            bytes: file.bytes,
-            module: placement.script_in(file).map(|script| graph[script].name()),
-            sources: sources_of(placement, file),
+        let explainer = Explainer::new(placement, settings);
+        let file = |package: PackageId, file: &'a Shipped| {
+            let explanation = explainer.explain(package, file);
+            File {
+                path: file.name.as_str(),
+                bytes: file.bytes,
+                input: file.node.map(|node| graph[node].name()),
+                module: placement.script_in(file).map(|script| graph[script].name()),
+                sources: sources_of(placement, file),
+                why: explainer.in_words(&explanation),
+                change: explanation.change,
+            }
         };
         let package = |id: PackageId| Package {
             name: packages[id].label(),
@@ -79,21 +103,41 @@ impl<'a> Plan<'a> {
             },
             bytes: placement.package_bytes(id),
             limit: packages.limit(id),
-            files: placement.contents[id].par_iter().map(file).collect(),
+            files: placement.contents[id].par_iter().map(|shipped| file(id, shipped)).collect(),
         };
         let labels =
             |preloaded: &BTreeSet<PackageId>| preloaded.iter().map(|package| packages[*package].label()).collect();
+        let faults = &placement.diagnostics;
         Self {
             version: VERSION,
             limit: graph.project.host().main_limit,
-            budget,
+            budget: settings.budget,
             total_bytes: placement.total_bytes(),
             packages: packages.uploaded().map(package).collect(),
             imports: imports(placement),
             preloads: placement.preloads.iter().map(|(route, preloaded)| (route.as_str(), labels(preloaded))).collect(),
             left_out: placement.left_out(),
+            changes: explainer.best_changes(CHANGES),
+            moves: moves(placement),
+            large_assets: assets::large(placement),
+            unnamed_assets: assets::unnamed(placement),
+            diagnostics: faults.errors().chain(warnings.iter().cloned()).chain(faults.warnings()).collect(),
         }
     }
+}
+
+/// What `--json` prints after `failure`: the plan if it got that far, with every error among its diagnostics.
+pub fn with_failure(plan: Option<Value>, failure: &anyhow::Error) -> Value {
+    let mut plan = plan.unwrap_or_else(|| json!({ "version": VERSION, "diagnostics": [] }));
+    let warnings = failure.downcast_ref::<Diagnostics>().into_iter().flat_map(Diagnostics::warnings);
+    let told = plan["diagnostics"].as_array_mut().expect("a plan has diagnostics");
+    for diagnostic in diagnostic::errors_in(failure).into_iter().chain(warnings).map(|each| json!(each)) {
+        if !told.contains(&diagnostic) {
+            told.push(diagnostic);
+        }
+    }
+    told.sort_by_key(|diagnostic| diagnostic["severity"] != "error");
+    plan
 }
 
 /// Each `import()` that downloads anything, from a cold start. The costliest come first.

@@ -6,10 +6,12 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 use indexmap::IndexMap;
 
-use super::moves::moves;
+use super::assets::{self, Asset};
+use super::moves::{Moves, moves};
 use super::plan::imports;
 use super::sources::sources_of;
 use super::{counted, size};
+use crate::base::diagnostic::grouped;
 use crate::base::file::Age;
 use crate::base::ids::PackageId;
 use crate::base::path;
@@ -21,7 +23,7 @@ const BAR_WIDTH: u64 = 24;
 const LISTED: usize = 5;
 
 pub fn summary(placement: &Placement<'_>) -> String {
-    let mut text = packages(placement) + &moves(placement);
+    let mut text = packages(placement) + &moved(placement);
     let _ = writeln!(text, "\n{HEADING}Heaviest in main{HEADING:#}");
     for (name, bytes) in heaviest_in_main(placement).into_iter().take(LISTED) {
         let _ = writeln!(text, "  {:>9}  {}", size(bytes), printable(&name));
@@ -40,7 +42,35 @@ pub fn summary(placement: &Placement<'_>) -> String {
             counted(import.packages.len(), "package"),
         );
     }
+    text += &listed_assets("Large assets", "that a CDN could serve", &assets::large(placement));
+    text +=
+        &listed_assets("Unnamed assets", "that nothing names, and that ship all the same", &assets::unnamed(placement));
     text + &left_out(placement)
+}
+
+fn moved(placement: &Placement<'_>) -> String {
+    let Moves { main_before, kinds } = moves(placement);
+    if kinds.is_empty() {
+        return String::new();
+    }
+    let (before, after) = (size(main_before), size(placement.package_bytes(PackageId::MAIN)));
+    let mut text = format!("\n{HEADING}Moves{HEADING:#}  {DIM}main went from {before} to {after}{DIM:#}\n");
+    for kind in kinds {
+        let _ = writeln!(text, "  {:>9}  {}", size(kind.bytes), kind.text);
+    }
+    text
+}
+
+fn listed_assets(heading: &str, what: &str, assets: &[Asset<'_>]) -> String {
+    if assets.is_empty() {
+        return String::new();
+    }
+    let (files, bytes) = (counted(assets.len(), "file"), size(assets.iter().map(|asset| asset.bytes).sum()));
+    let mut text = format!("\n{HEADING}{heading}{HEADING:#}  {DIM}{files} {what}, {bytes} in all{DIM:#}\n");
+    for Asset { path, package, bytes } in assets.iter().take(LISTED) {
+        let _ = writeln!(text, "  {:>9}  {}  {DIM}in {}{DIM:#}", size(*bytes), printable(path), printable(package));
+    }
+    text
 }
 
 /// Code that is there for a reason that vpt cannot see would be missed, so the user's own comes first.
@@ -79,10 +109,17 @@ fn packages(placement: &Placement<'_>) -> String {
     for package in ids {
         let (bytes, limit) = (placement.package_bytes(package), packages.limit(package));
         let filled = (bytes * BAR_WIDTH).div_ceil(host.main_limit).min(BAR_WIDTH);
-        let is_near = limit.is_some_and(|limit| bytes > host::near_limit_mark(limit, 0));
-        let colour = Style::new().fg_color(Some(if is_near { AnsiColor::Red } else { AnsiColor::Green }.into()));
+        let colour = match limit {
+            Some(limit) if bytes > limit => AnsiColor::Red,
+            Some(limit) if bytes > host::near_limit_mark(limit, 0) => AnsiColor::Yellow,
+            _ => AnsiColor::Green,
+        };
+        let colour = Style::new().fg_color(Some(colour.into()));
         let (full, empty) = ("█".repeat(filled as usize), "░".repeat((BAR_WIDTH - filled) as usize));
-        let share = limit.map(|limit| format!("  {:>3}%", (100.0 * bytes as f64 / limit as f64).round()));
+        let share = limit.map(|limit| match bytes > limit {
+            true => format!("  {colour}{} bytes over{colour:#}", grouped(bytes - limit)),
+            false => format!("  {:>3}%", (100.0 * bytes as f64 / limit as f64).round()),
+        });
         let _ = writeln!(
             text,
             "  {:<width$}  {colour}{full}{colour:#}{DIM}{empty}{DIM:#}  {:>9}{}",

@@ -29,7 +29,7 @@ impl Capped {
     }
 
     fn shown(&self, severity: Severity) -> impl Iterator<Item = Diagnostic> {
-        let rest = (self.dropped > 0).then(|| Diagnostic::new(severity, format!("and {} more", self.dropped)));
+        let rest = (self.dropped > 0).then(|| Diagnostic::new("more", severity, format!("and {} more", self.dropped)));
         self.kept.iter().cloned().chain(rest)
     }
 }

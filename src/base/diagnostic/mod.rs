@@ -11,6 +11,7 @@ pub mod script;
 use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use serde::Serialize;
 
 pub use self::collection::Diagnostics;
 use crate::base::span::Span;
@@ -26,6 +27,8 @@ pub struct Diagnostic(Box<Parts>);
 
 #[derive(Clone, Debug)]
 struct Parts {
+    /// It names the kind of message for programs, and does not change.
+    code: &'static str,
     severity: Severity,
     title: String,
     excerpt: Option<Excerpt>,
@@ -33,7 +36,8 @@ struct Parts {
     help: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 enum Severity {
     Error,
     Warning,
@@ -75,16 +79,16 @@ impl Excerpt {
 }
 
 impl Diagnostic {
-    fn new(severity: Severity, title: String) -> Self {
-        Self(Box::new(Parts { severity, title, excerpt: None, notes: Vec::new(), help: None }))
+    fn new(code: &'static str, severity: Severity, title: String) -> Self {
+        Self(Box::new(Parts { code, severity, title, excerpt: None, notes: Vec::new(), help: None }))
     }
 
-    pub fn error(title: impl Into<String>) -> Self {
-        Self::new(Severity::Error, title.into())
+    fn error(code: &'static str, title: impl Into<String>) -> Self {
+        Self::new(code, Severity::Error, title.into())
     }
 
-    fn warning(title: impl Into<String>) -> Self {
-        Self::new(Severity::Warning, title.into())
+    fn warning(code: &'static str, title: impl Into<String>) -> Self {
+        Self::new(code, Severity::Warning, title.into())
     }
 
     /// The same message for a fault that leaves the app able to start. `consequence` says what it does break.
@@ -109,7 +113,7 @@ impl Diagnostic {
     }
 
     fn group(&self) -> Group<'_> {
-        let Parts { severity, title, excerpt, notes, help } = &*self.0;
+        let Parts { severity, title, excerpt, notes, help, .. } = &*self.0;
         let level = match severity {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
@@ -157,13 +161,31 @@ impl fmt::Display for Diagnostic {
 
 impl std::error::Error for Diagnostic {}
 
-fn errors_in(error: &anyhow::Error) -> Vec<Diagnostic> {
+impl Serialize for Diagnostic {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Parts { code, severity, title, excerpt, notes, help } = &*self.0;
+        let at = excerpt.as_ref();
+        let fields = serde_json::json!({
+            "severity": severity,
+            "code": code,
+            "file": at.map(|at| &at.file),
+            "line": at.map(|at| at.line),
+            "column": at.map(|at| at.column),
+            "message": title,
+            "notes": notes,
+            "help": help,
+        });
+        fields.serialize(serializer)
+    }
+}
+
+pub fn errors_in(error: &anyhow::Error) -> Vec<Diagnostic> {
     if let Some(diagnostics) = error.downcast_ref::<Diagnostics>() {
         diagnostics.errors().collect()
     } else if let Some(diagnostic) = error.downcast_ref::<Diagnostic>() {
         vec![diagnostic.clone()]
     } else {
-        vec![Diagnostic::error(format!("{error:#}"))]
+        vec![Diagnostic::error("other", format!("{error:#}"))]
     }
 }
 
@@ -177,14 +199,17 @@ pub fn render_error(error: &anyhow::Error) -> String {
 }
 
 pub fn no_threads(cause: &dyn fmt::Display) -> Diagnostic {
-    Diagnostic::error(format!("cannot start a thread: {cause}"))
+    Diagnostic::error("no-threads", format!("cannot start a thread: {cause}"))
         .help("its stack reserves 256 MiB of address space and uses little of it; raise the limit on memory (ulimit -v and -d)")
 }
 
 pub fn internal_fault(panic: &std::panic::PanicHookInfo<'_>) -> Diagnostic {
-    Diagnostic::error(format!("vpt has a fault of its own: {}", panic.payload_as_str().unwrap_or("unknown")))
-        .note(panic.location().map(ToString::to_string).unwrap_or_default())
-        .help("your files are as they were; please report this, with the input if you can")
+    Diagnostic::error(
+        "internal-fault",
+        format!("vpt has a fault of its own: {}", panic.payload_as_str().unwrap_or("unknown")),
+    )
+    .note(panic.location().map(ToString::to_string).unwrap_or_default())
+    .help("your files are as they were; please report this, with the input if you can")
 }
 
 /// A number with its thousands separated.

@@ -40,19 +40,25 @@ pub fn missing_script(specifier: &str, similar: Option<&str>, is_bundled: bool, 
         true => "run the bundler again, so that it writes the whole build",
         false => "correct the path, and see that `packOptions.ignore` does not name the file",
     };
-    Diagnostic::error(format!("{} imports `{specifier}`, which is not a script in the directory", at.file))
-        .at(at)
-        .help(format!("{}{cure}", suggestion(similar)))
+    Diagnostic::error(
+        "missing-script",
+        format!("{} imports `{specifier}`, which is not a script in the directory", at.file),
+    )
+    .at(at)
+    .help(format!("{}{cure}", suggestion(similar)))
 }
 
 pub fn required_json(specifier: &str, at: Excerpt) -> Diagnostic {
-    Diagnostic::error(format!("{} requires `{specifier}`, but WeChat's `require` reads no JSON", at.file))
-        .at(at)
-        .help("write `import data from … with { type: 'json' }`, or make the file a script")
+    Diagnostic::error(
+        "required-json",
+        format!("{} requires `{specifier}`, but WeChat's `require` reads no JSON", at.file),
+    )
+    .at(at)
+    .help("write `import data from … with { type: 'json' }`, or make the file a script")
 }
 
 pub fn outside_directory(specifier: &str, at: Excerpt) -> Diagnostic {
-    Diagnostic::error(format!("{} imports `{specifier}`, which is outside the directory", at.file))
+    Diagnostic::error("outside-directory", format!("{} imports `{specifier}`, which is outside the directory", at.file))
         .at(at)
         .help("WeChat uploads only the directory: let the bundler include that file")
 }
@@ -61,7 +67,7 @@ const PACKAGE_CURE: &str =
     "build miniprogram_npm before vpt runs (in DevTools: Tools, Build npm), or let the bundler include it";
 
 pub fn unknown_package(specifier: &str, at: Excerpt) -> Diagnostic {
-    Diagnostic::error(format!("nothing provides `{specifier}`")).at(at).help(PACKAGE_CURE)
+    Diagnostic::error("unknown-package", format!("nothing provides `{specifier}`")).at(at).help(PACKAGE_CURE)
 }
 
 pub fn missing_export(name: &str, module: &str, similar: Option<&str>, is_bundled: bool, at: Excerpt) -> Diagnostic {
@@ -69,44 +75,54 @@ pub fn missing_export(name: &str, module: &str, similar: Option<&str>, is_bundle
         true => "the two files may be from different builds: empty the directory and build again",
         false => "export it, or take the import out",
     };
-    Diagnostic::error(format!("{module} does not export `{name}`"))
+    Diagnostic::error("missing-export", format!("{module} does not export `{name}`"))
         .at(at)
         .help(format!("{}{cure}", suggestion(similar)))
 }
 
 pub fn ambiguous_export(name: &str, module: &str, [first, second]: [&str; 2], at: Excerpt) -> Diagnostic {
-    Diagnostic::error(format!("`{name}` is ambiguous in {module}: `export *` finds it in both {first} and {second}"))
-        .at(at)
-        .help(format!("export the one that you mean by name from {module}"))
+    Diagnostic::error(
+        "ambiguous-export",
+        format!("`{name}` is ambiguous in {module}: `export *` finds it in both {first} and {second}"),
+    )
+    .at(at)
+    .help(format!("export the one that you mean by name from {module}"))
 }
 
 pub fn out_of_reach(script: &str, root: &str, at: Excerpt) -> Diagnostic {
-    Diagnostic::error(format!("{} needs {script} at once, but runs outside the subpackage {root}", at.file))
-        .at(at)
-        .help(format!("move {script} to the main package, or load it with import() or require.async"))
+    Diagnostic::error(
+        "out-of-reach",
+        format!("{} needs {script} at once, but runs outside the subpackage {root}", at.file),
+    )
+    .at(at)
+    .help(format!("move {script} to the main package, or load it with import() or require.async"))
 }
 
 pub fn shared_registration(chunk: &str, entries: &[&str], at: Option<Excerpt>) -> Diagnostic {
-    let shared = Diagnostic::error(format!("{} both register from {chunk}", entries.join(" and ")))
-        .note("a chunk runs once, and WeChat takes a registration only while it loads that page or component")
-        .help(
-            "keep pages and components out of the bundler's manual chunks, or have each `export default` its options",
-        );
+    let shared = Diagnostic::error(
+        "shared-registration",
+        format!("{} both register from {chunk}", entries.join(" and ")),
+    )
+    .note("a chunk runs once, and WeChat takes a registration only while it loads that page or component")
+    .help("keep pages and components out of the bundler's manual chunks, or have each `export default` its options");
     at.into_iter().fold(shared, Diagnostic::at)
 }
 
 pub fn registers_nothing(entry: &str) -> Diagnostic {
-    Diagnostic::error(format!("the page {entry} neither calls Page() nor has a default export")).help(
+    Diagnostic::error("registers-nothing", format!("the page {entry} neither calls Page() nor has a default export")).help(
         "if its source has `export default`, the bundler dropped it: set `preserveEntrySignatures: 'allow-extension'`",
     )
 }
 
 pub fn await_in_startup(at: Excerpt, chain: &[&str], cut: Option<Cut>) -> Diagnostic {
     let cure = "move the await into an async function, or into a module that is only loaded with import()";
-    Diagnostic::error(format!("top-level await in {}, but WeChat must start a page at once", at.file))
-        .at(at)
-        .note(chain_note(chain))
-        .help(cut.map_or(cure.to_owned(), |cut| cut.advice()))
+    Diagnostic::error(
+        "await-in-startup",
+        format!("top-level await in {}, but WeChat must start a page at once", at.file),
+    )
+    .at(at)
+    .note(chain_note(chain))
+    .help(cut.map_or(cure.to_owned(), |cut| cut.advice()))
 }
 
 /// A size that is over its limit.
@@ -136,8 +152,8 @@ pub fn package_too_large(
     chain: &[&str],
     cut: Option<Cut>,
 ) -> Diagnostic {
-    let mut error =
-        Diagnostic::error(format!("the package {package} is {excess}")).note(size_note("its largest files", files));
+    let mut error = Diagnostic::error("package-too-large", format!("the package {package} is {excess}"))
+        .note(size_note("its largest files", files));
     if let [_, .., last] = chain {
         error = error.note(format!("{last} is its largest script; {}", chain_note(chain)));
     }
@@ -151,104 +167,124 @@ pub fn package_too_large(
 }
 
 pub fn chunk_too_large(chunk: &str, excess: Excess) -> Diagnostic {
-    Diagnostic::error(format!("the chunk {chunk} is {excess}"))
+    Diagnostic::error("chunk-too-large", format!("the chunk {chunk} is {excess}"))
         .help("vpt can divide a chunk only at its functions: minify it, or split its data among several files")
 }
 
 pub fn app_too_large(excess: Excess, files: &[(&str, u64)]) -> Diagnostic {
-    Diagnostic::error(format!("the whole app is {excess}"))
+    Diagnostic::error("app-too-large", format!("the whole app is {excess}"))
         .note(size_note("its largest files", files))
         .help("serve large assets from a CDN, or trim libraries with `vpt hotcode remove`")
 }
 
 pub fn too_many_subpackages(count: usize, most: usize, budget: u64) -> Diagnostic {
-    Diagnostic::error(format!("the app needs {count} subpackages, and WeChat allows {most}"))
+    Diagnostic::error("too-many-subpackages", format!("the app needs {count} subpackages, and WeChat allows {most}"))
         .help(format!("merge some of your own subpackages, or raise --budget from {}", grouped(budget)))
 }
 
 pub fn near_the_limit(package: &str, bytes: u64) -> Diagnostic {
-    Diagnostic::warning(format!("the package {package} is {} bytes, close to the limit", grouped(bytes)))
-        .note("the upload server has been reported to count up to 166 KiB more than this")
+    Diagnostic::warning(
+        "near-the-limit",
+        format!("the package {package} is {} bytes, close to the limit", grouped(bytes)),
+    )
+    .note("the upload server has been reported to count up to 166 KiB more than this")
 }
 
 pub fn over_lesser_limit(account: &str, excess: Excess) -> Diagnostic {
-    Diagnostic::warning(format!("{account} could not upload this app: it is {excess}"))
+    Diagnostic::warning("over-lesser-limit", format!("{account} could not upload this app: it is {excess}"))
 }
 
 pub fn wrong_module_type(file: &str, asked_for_json: bool, at: Excerpt) -> Diagnostic {
     match asked_for_json {
-        true => Diagnostic::error(format!("{file} is imported as JSON, but is a script"))
+        true => Diagnostic::error("wrong-module-type", format!("{file} is imported as JSON, but is a script"))
             .help("leave out the `type` attribute"),
-        false => Diagnostic::error(format!("{file} is JSON, but is imported as a script"))
+        false => Diagnostic::error("wrong-module-type", format!("{file} is JSON, but is imported as a script"))
             .help("add `with { type: 'json' }`"),
     }
     .at(at)
 }
 
 pub fn cannot_be_lazy(chunk: &str, reason: &str) -> Diagnostic {
-    Diagnostic::error(format!("{chunk} cannot be lazy: {reason}"))
+    Diagnostic::error("cannot-be-lazy", format!("{chunk} cannot be lazy: {reason}"))
         .help("narrow the glob of --lazy, or load the chunk with import()")
 }
 
 pub fn deferred_commonjs(script: &str, at: Excerpt) -> Diagnostic {
-    Diagnostic::error(format!(
-        "{script} cannot be deferred: names that come from CommonJS are not known until it has run"
-    ))
+    Diagnostic::error(
+        "deferred-commonjs",
+        format!("{script} cannot be deferred: names that come from CommonJS are not known until it has run"),
+    )
     .at(at)
     .help("import it plainly, and name it with --lazy")
 }
 
 pub fn watch_needs_out() -> Diagnostic {
-    Diagnostic::error("--watch needs --out")
+    Diagnostic::error("watch-needs-out", "--watch needs --out")
         .help("the bundler keeps writing to DIR, so vpt must write elsewhere; open that directory in DevTools")
 }
 
 pub fn no_static_graph(chunk: &str) -> Diagnostic {
-    Diagnostic::warning(format!("{chunk} is from Rspack or webpack, whose module output has no static graph"))
-        .note("vpt cannot see which chunks an entry needs at once, or which load together")
-        .help("build with Vite, Rolldown, Rollup or esbuild")
+    Diagnostic::warning(
+        "no-static-graph",
+        format!("{chunk} is from Rspack or webpack, whose module output has no static graph"),
+    )
+    .note("vpt cannot see which chunks an entry needs at once, or which load together")
+    .help("build with Vite, Rolldown, Rollup or esbuild")
 }
 
 pub fn stock_build(framework: &str, loss: &str, advice: &str) -> Diagnostic {
-    Diagnostic::new(Severity::Info, format!("this is a build of {framework}, so vpt can move only whole files"))
-        .note(format!("by itself, {framework} {loss}"))
-        .help(format!("to have import() load a subpackage, {advice}"))
+    Diagnostic::new(
+        "stock-build",
+        Severity::Info,
+        format!("this is a build of {framework}, so vpt can move only whole files"),
+    )
+    .note(format!("by itself, {framework} {loss}"))
+    .help(format!("to have import() load a subpackage, {advice}"))
 }
 
 pub fn import_made_string(specifier: &str, advice: &str, at: Excerpt) -> Diagnostic {
-    Diagnostic::error(format!("uni-app has turned the import() of `{specifier}` into a string, which loads nothing"))
-        .at(at)
-        .help(advice)
+    Diagnostic::error(
+        "import-made-string",
+        format!("uni-app has turned the import() of `{specifier}` into a string, which loads nothing"),
+    )
+    .at(at)
+    .help(advice)
 }
 
 pub fn instrumented() -> Diagnostic {
-    Diagnostic::warning("this build is instrumented: it records which code runs")
+    Diagnostic::warning("instrumented", "this build is instrumented: it records which code runs")
         .help("it is for training and testing; do not release it")
 }
 
 pub fn unreached(scripts: &[&str]) -> Diagnostic {
-    Diagnostic::warning(format!("no entry reaches these scripts, so they are left out:\n{}", listed(scripts)))
+    Diagnostic::warning(
+        "unreached",
+        format!("no entry reaches these scripts, so they are left out:\n{}", listed(scripts)),
+    )
 }
 
 pub fn unknown_component(name: &str, similar: Option<&str>) -> Diagnostic {
-    Diagnostic::error(format!("`components` in vpt.config.json names `{name}`, which nothing uses"))
-        .help(format!("{}give a path or a tag from `usingComponents`", suggestion(similar)))
+    Diagnostic::error(
+        "unknown-component",
+        format!("`components` in vpt.config.json names `{name}`, which nothing uses"),
+    )
+    .help(format!("{}give a path or a tag from `usingComponents`", suggestion(similar)))
 }
 
 pub fn component_stays(route: &str, reason: &str) -> Diagnostic {
-    Diagnostic::warning(format!("the component {route} stays in the main package: {reason}"))
+    Diagnostic::warning("component-stays", format!("the component {route} stays in the main package: {reason}"))
 }
 
 pub fn not_uploaded(file: &str) -> Diagnostic {
-    Diagnostic::error(format!("the app needs {file}, which would not be uploaded"))
+    Diagnostic::error("not-uploaded", format!("the app needs {file}, which would not be uploaded"))
         .help("take it out of `packOptions.ignore`, and out of any directory named node_modules")
 }
 
 pub fn vanishing(files: &[&str]) -> Diagnostic {
-    Diagnostic::warning(format!(
-        "WeChat does not upload these files, so the app will not find them:\n{}",
-        listed(files)
-    ))
+    Diagnostic::warning(
+        "vanishing",
+        format!("WeChat does not upload these files, so the app will not find them:\n{}", listed(files)),
+    )
     .help(
         "use an extension that it uploads, in lower case, or serve them from a CDN; \
          list them in `packOptions.ignore` if the app does not need them",
@@ -256,46 +292,55 @@ pub fn vanishing(files: &[&str]) -> Diagnostic {
 }
 
 pub fn unused_sheets(files: &[&str]) -> Diagnostic {
-    Diagnostic::warning(format!(
-        "no script or manifest claims these stylesheets, so no page gets them:\n{}",
-        listed(files)
-    ))
+    Diagnostic::warning(
+        "unused-sheets",
+        format!("no script or manifest claims these stylesheets, so no page gets them:\n{}", listed(files)),
+    )
     .help("`@import` one from a wxss file to use it")
 }
 
 pub fn may_vanish(files: &[&str]) -> Diagnostic {
-    Diagnostic::warning(format!(
-        "DevTools is reported to upload no directory named like __x__, so the app may not find these:\n{}",
-        listed(files)
-    ))
+    Diagnostic::warning(
+        "may-vanish",
+        format!(
+            "DevTools is reported to upload no directory named like __x__, so the app may not find these:\n{}",
+            listed(files)
+        ),
+    )
     .help("rename the directory")
 }
 
 pub fn transpiled_again(settings: &str, crowded: Option<&str>) -> Diagnostic {
     let cause = format!("{settings} has the tools transpile the output again");
     match crowded {
-        Some(package) => Diagnostic::error(format!("{cause}, which could push the package {package} over the limit")),
-        None => Diagnostic::warning(format!("{cause}, which makes it larger and slower")),
+        Some(package) => Diagnostic::error(
+            "transpiled-again",
+            format!("{cause}, which could push the package {package} over the limit"),
+        ),
+        None => Diagnostic::warning("transpiled-again", format!("{cause}, which makes it larger and slower")),
     }
     .help("set `es6`, `enhance` and `swc` to false there; vpt's output needs none of them")
 }
 
 pub fn unknown_name(name: &str, similar: Option<&str>) -> Diagnostic {
-    Diagnostic::error(format!("no chunk, source file or npm package is named `{name}`"))
+    Diagnostic::error("unknown-name", format!("no chunk, source file or npm package is named `{name}`"))
         .help(format!("{}build with source maps or a metafile, so that vpt can see inside chunks", suggestion(similar)))
 }
 
 pub fn unknown_route(route: &str, similar: Option<&str>) -> Diagnostic {
-    Diagnostic::error(format!("`preload` in vpt.config.json names `{route}`, which is not a page"))
+    Diagnostic::error("unknown-route", format!("`preload` in vpt.config.json names `{route}`, which is not a page"))
         .help(format!("{}give a route that app.json lists", suggestion(similar)))
 }
 
 pub fn not_preloaded(route: &str, modules: &[&str], reason: &str) -> Diagnostic {
-    Diagnostic::warning(format!("{route} does not preload these modules, since {reason}:\n{}", listed(modules)))
+    Diagnostic::warning(
+        "not-preloaded",
+        format!("{route} does not preload these modules, since {reason}:\n{}", listed(modules)),
+    )
 }
 
 pub fn preloads_too_much(package: &str, excess: Excess, preloaded: &[(&str, u64)]) -> Diagnostic {
-    Diagnostic::warning(format!("the pages of the package {package} preload {excess}"))
+    Diagnostic::warning("preloads-too-much", format!("the pages of the package {package} preload {excess}"))
         .note(size_note("the packages that they preload", preloaded))
         .help("name fewer packages in `preloadRule`")
 }

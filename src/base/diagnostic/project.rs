@@ -6,13 +6,16 @@ use std::path::Path;
 use super::{Diagnostic, Excerpt};
 
 pub fn no_app_json(dir: &Path) -> Diagnostic {
-    Diagnostic::error(format!("there is no app.json in {}, and no game.json", dir.display()))
+    Diagnostic::error("no-app-json", format!("there is no app.json in {}, and no game.json", dir.display()))
         .help("give the directory that DevTools opens; a bundler's output needs app.json copied in (docs/recipes.md)")
 }
 
 pub fn placed_without_record(dir: &Path) -> Diagnostic {
-    Diagnostic::error(format!("{} is placed already, but has no vpt.lock to lead back to the build", dir.display()))
-        .help("run the bundler again, or name the same directory as when it was placed")
+    Diagnostic::error(
+        "placed-without-record",
+        format!("{} is placed already, but has no vpt.lock to lead back to the build", dir.display()),
+    )
+    .help("run the bundler again, or name the same directory as when it was placed")
 }
 
 pub fn malformed_json(reason: &dyn Display, at: Excerpt) -> Diagnostic {
@@ -24,46 +27,46 @@ pub fn malformed_json(reason: &dyn Display, at: Excerpt) -> Diagnostic {
         }
         _ => "JSON has straight double quotes, ASCII punctuation, and a comma between items",
     };
-    Diagnostic::error(format!("{} is not valid JSON: {reason}", at.file)).at(at).help(help)
+    Diagnostic::error("malformed-json", format!("{} is not valid JSON: {reason}", at.file)).at(at).help(help)
 }
 
 pub fn wrong_type(key: &str, expected: &str, at: Excerpt) -> Diagnostic {
     let subject = if key.is_empty() { at.file.clone() } else { format!("`{key}` in {}", at.file) };
-    Diagnostic::error(format!("{subject} is not valid")).at(at).help(format!("it must be {expected}"))
+    Diagnostic::error("wrong-type", format!("{subject} is not valid")).at(at).help(format!("it must be {expected}"))
 }
 
 pub fn bad_glob(pattern: &str, cause: &dyn Display) -> Diagnostic {
-    Diagnostic::error(format!("`{pattern}` is not a valid glob: {cause}"))
+    Diagnostic::error("bad-glob", format!("`{pattern}` is not a valid glob: {cause}"))
         .help("to match a bracket or brace itself, put it in `[]`")
 }
 
 pub fn matches_nothing(setting: &str, pattern: &str, similar: Option<&str>) -> Diagnostic {
     let example = similar.map(|name| format!(", such as `{name}`")).unwrap_or_default();
-    Diagnostic::error(format!("`{pattern}` in {setting} matches nothing"))
+    Diagnostic::error("matches-nothing", format!("`{pattern}` in {setting} matches nothing"))
         .help(format!("a glob matches the path of a file{example}, or of a source that the bundler has told of"))
 }
 
 pub fn both_spellings(at: Excerpt) -> Diagnostic {
-    Diagnostic::error(format!("{} has both `subPackages` and `subpackages`", at.file))
+    Diagnostic::error("both-spellings", format!("{} has both `subPackages` and `subpackages`", at.file))
         .at(at)
         .note("WeChat would ignore the first, and lose its pages")
         .help("merge them under one of the two keys")
 }
 
 pub fn roots_overlap(root: &str, other: &str, at: Excerpt) -> Diagnostic {
-    Diagnostic::error(format!("the subpackages {root} and {other} overlap"))
+    Diagnostic::error("roots-overlap", format!("the subpackages {root} and {other} overlap"))
         .at(at)
         .help("give each a directory of its own")
 }
 
 pub fn main_page_in_subpackage(page: &str, root: &str, at: Excerpt) -> Diagnostic {
-    Diagnostic::error(format!("the main page {page} lies in the subpackage {root}"))
+    Diagnostic::error("main-page-in-subpackage", format!("the main page {page} lies in the subpackage {root}"))
         .at(at)
         .help("move the page out of that directory; main pages and tabBar pages cannot be in a subpackage")
 }
 
 pub fn missing_entry(route: &str, similar: Option<&String>, at: Excerpt) -> Diagnostic {
-    let missing = Diagnostic::error(format!("{route} has no script")).at(at);
+    let missing = Diagnostic::error("missing-entry", format!("{route} has no script")).at(at);
     match similar {
         Some(similar) => missing.help(format!("there is {similar}, and WeChat tells the two apart by letter case")),
         None => missing.help(format!(
@@ -74,29 +77,30 @@ pub fn missing_entry(route: &str, similar: Option<&String>, at: Excerpt) -> Diag
 
 pub fn missing_component(target: &str, may_be_npm: bool, at: Excerpt) -> Diagnostic {
     let npm = if may_be_npm { "; for an npm component, build miniprogram_npm before vpt runs" } else { "" };
-    Diagnostic::error(format!("the component {target} is missing"))
+    Diagnostic::error("missing-component", format!("the component {target} is missing"))
         .at(at)
         .help(format!("correct the path, or copy the component into the output{npm}"))
 }
 
 pub fn needs_placeholder(root: &str, at: Excerpt) -> Diagnostic {
-    Diagnostic::error(format!(
-        "{} uses a component of the subpackage {root}, which may not have been downloaded",
-        at.file
-    ))
+    Diagnostic::error(
+        "needs-placeholder",
+        format!("{} uses a component of the subpackage {root}, which may not have been downloaded", at.file),
+    )
     .at(at)
     .help("give its tag a `componentPlaceholder`, or move the component to the main package")
 }
 
 pub fn not_a_manifest(file: &Path) -> Diagnostic {
-    Diagnostic::error(format!("{} is neither Vite's manifest nor esbuild's metafile", file.display())).help(
-        "leave out --manifest if the entries have their routes as names; \
+    Diagnostic::error("not-a-manifest", format!("{} is neither Vite's manifest nor esbuild's metafile", file.display()))
+        .help(
+            "leave out --manifest if the entries have their routes as names; \
          Rspack's output has no static graph and cannot be placed",
-    )
+        )
 }
 
 pub fn unknown_key(key: &str, similar: Option<&str>, known: &[&str], at: Excerpt) -> Diagnostic {
     let help = similar
         .map_or_else(|| format!("the keys are {}", known.join(", ")), |similar| format!("did you mean `{similar}`?"));
-    Diagnostic::error(format!("unknown key `{key}` in {}", at.file)).at(at).help(help)
+    Diagnostic::error("unknown-key", format!("unknown key `{key}` in {}", at.file)).at(at).help(help)
 }

@@ -3,14 +3,14 @@
 use super::{Diagnostic, Excerpt, grouped};
 
 pub fn syntax_error(reason: &str, at: Excerpt) -> Diagnostic {
-    Diagnostic::error(format!("syntax error in {}: {reason}", at.file))
+    Diagnostic::error("syntax-error", format!("syntax error in {}: {reason}", at.file))
         .at(at)
         .help("fix the source, and make sure that the bundler writes plain JavaScript")
 }
 
 pub fn too_deep(brackets: usize, chain: u32, else_ifs: u32, at: Excerpt) -> Diagnostic {
     let [brackets, chain, else_ifs] = [brackets as u64, chain.into(), else_ifs.into()].map(grouped);
-    Diagnostic::error(format!("{} nests too deeply", at.file))
+    Diagnostic::error("too-deep", format!("{} nests too deeply", at.file))
         .at(at)
         .note(format!(
             "the limits are {brackets} open brackets, {chain} tokens in one chain of operators, \
@@ -20,37 +20,42 @@ pub fn too_deep(brackets: usize, chain: u32, else_ifs: u32, at: Excerpt) -> Diag
 }
 
 pub fn classes_too_deep(limit: usize, at: Excerpt) -> Diagnostic {
-    Diagnostic::error(format!("{} has classes with fields nested more than {limit} deep", at.file))
+    Diagnostic::error("classes-too-deep", format!("{} has classes with fields nested more than {limit} deep", at.file))
         .at(at)
         .help("declare the inner classes apart, or set the bundler's target to es2018")
 }
 
 pub fn bad_source_map(file: &str, cause: &dyn std::fmt::Display) -> Diagnostic {
-    Diagnostic::error(format!("the source map {file} cannot be read: {cause}")).help("build again, or delete the map")
+    Diagnostic::error("bad-source-map", format!("the source map {file} cannot be read: {cause}"))
+        .help("build again, or delete the map")
 }
 
 pub fn cannot_lower(cause: &anyhow::Error, at: Excerpt) -> Diagnostic {
-    Diagnostic::error(format!("cannot rewrite this for an older JavaScript: {cause}"))
+    Diagnostic::error("cannot-lower", format!("cannot rewrite this for an older JavaScript: {cause}"))
         .at(at)
         .help("set the bundler's target to es2018, so that it rewrites this itself")
 }
 
 pub fn source_phase(at: Excerpt) -> Diagnostic {
-    Diagnostic::error("source phase imports are not supported")
+    Diagnostic::error("source-phase", "source phase imports are not supported")
         .at(at)
         .help("load WebAssembly with WXWebAssembly.instantiate")
 }
 
 pub fn unknown_attribute(at: Excerpt) -> Diagnostic {
-    Diagnostic::error(format!("unknown import attribute in {}", at.file))
+    Diagnostic::error("unknown-attribute", format!("unknown import attribute in {}", at.file))
         .at(at)
         .help("the only attribute is `with { type: 'json' }`")
 }
 
 pub fn type_syntax_error(reason: &str, at: Excerpt) -> Diagnostic {
-    Diagnostic::error(format!("syntax error in {}: {reason}", at.file)).at(at).help("fix the source")
+    Diagnostic::error("type-syntax-error", format!("syntax error in {}: {reason}", at.file))
+        .at(at)
+        .help("fix the source")
 }
 
 pub fn unreadable_wxs(cause: &anyhow::Error, at: Excerpt) -> Diagnostic {
-    Diagnostic::error(format!("syntax error in the wxs of {}: {cause}", at.file)).at(at).help("fix the source")
+    Diagnostic::error("unreadable-wxs", format!("syntax error in the wxs of {}: {cause}", at.file))
+        .at(at)
+        .help("fix the source")
 }

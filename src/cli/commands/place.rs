@@ -6,6 +6,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use anyhow::Result;
+use serde_json::Value;
 
 use super::inputs::{open_target, read_project};
 use crate::base::diagnostic::{self, Diagnostic, files};
@@ -18,16 +19,19 @@ use crate::hotcode::build::Build;
 use crate::input::{Project, marks};
 use crate::place::{self, Placement};
 use crate::report;
-use crate::report::plan::Plan;
+use crate::report::plan::{self, Plan};
 use crate::store::{self, Stage, Target, Workspace};
 
 pub fn run(args @ PlaceArgs { dir, options }: &PlaceArgs) -> Result<()> {
     // The directory may not be there yet, so this first look at the settings does without it.
-    let config = Config::load(options, dir, &Tree::default());
-    if options.watch || config.as_ref().is_ok_and(|config| config.destination.is_live) {
-        return watch(args, &config?);
+    match Config::load(options, dir, &Tree::default()) {
+        config if options.watch => watch(args, &config?),
+        Ok(config) if config.destination.is_live => watch(args, &config),
+        config => {
+            let is_json = config.map_or(options.json, |config| config.json);
+            place_and_tell(args, is_json, &mut History::default(), &store::Cache::default()).map(drop)
+        }
     }
-    place_once(args, &mut History::default(), &store::Cache::default()).map(drop)
 }
 
 /// What one rebuild leaves for the next.
@@ -36,11 +40,13 @@ pub struct History {
     pub cache: place::Cache,
     /// The identities of the last success's warnings. `None` before the first.
     warnings: Option<BTreeSet<String>>,
+    /// For `--json`, which is printed once it is known how the run has ended.
+    plan: Option<Value>,
 }
 
 impl History {
     pub fn remembering() -> Self {
-        Self { cache: place::Cache::remembering(), warnings: None }
+        Self { cache: place::Cache::remembering(), ..Self::default() }
     }
 
     /// Prints those of `warnings` that the last success did not have.
@@ -58,7 +64,7 @@ fn watch(args: &PlaceArgs, config: &Config) -> Result<()> {
     let mut files = store::Cache::remembering();
     loop {
         let started = Instant::now();
-        let outcome = place_once(args, &mut history, &files);
+        let outcome = place_and_tell(args, config.json, &mut history, &files);
         history.cache.sweep(outcome.is_err());
         files.sweep(outcome.is_err());
         match outcome {
@@ -75,6 +81,16 @@ fn watch(args: &PlaceArgs, config: &Config) -> Result<()> {
 }
 
 /// Returns how many files changed.
+fn place_and_tell(args: &PlaceArgs, is_json: bool, history: &mut History, files: &store::Cache) -> Result<usize> {
+    let outcome = place_once(args, history, files);
+    let json = match (&outcome, history.plan.take()) {
+        (Err(failure), plan) if is_json || plan.is_some() => Some(plan::with_failure(plan, failure)),
+        (_, plan) => plan,
+    };
+    json.map(|json| report::print(&format!("{json:#}\n"))).transpose()?;
+    outcome
+}
+
 fn place_once(PlaceArgs { dir, options }: &PlaceArgs, history: &mut History, files: &store::Cache) -> Result<usize> {
     let workspace = Workspace::open(dir, files)?;
     let (input, undone) = workspace.unplaced()?;
@@ -119,7 +135,7 @@ impl Job<'_> {
         let divided = OnceCell::new();
         let placement = place::place(&project, &divided, &config.settings, &history.cache)?;
         // The reports come before the limits, since they show what to do about a refusal.
-        write_reports(&placement, config)?;
+        history.plan = write_reports(&placement, config, &warnings)?;
         placement.diagnostics.check()?;
 
         let output = placement.whole_output(&mut input, &config.settings)?;
@@ -157,13 +173,14 @@ fn keep_report_apart(dir: &Path, config: &Config, input: &mut Tree) -> Result<()
     Ok(())
 }
 
-fn write_reports(placement: &Placement<'_>, config: &Config) -> Result<()> {
+/// Returns the plan, if `--json` asks for it.
+fn write_reports(placement: &Placement<'_>, config: &Config, warnings: &[Diagnostic]) -> Result<Option<Value>> {
     if !config.json && config.report.is_none() {
-        return Ok(());
+        return Ok(None);
     }
-    let plan = Plan::of(placement, config.settings.budget);
+    let plan = Plan::of(placement, &config.settings, warnings);
     if let Some(file) = &config.report {
         store::write_file(file, report::html::page(&plan)?.as_bytes())?;
     }
-    if config.json { report::print(&(serde_json::to_string_pretty(&plan)? + "\n")) } else { Ok(()) }
+    Ok(config.json.then(|| serde_json::to_value(&plan)).transpose()?)
 }

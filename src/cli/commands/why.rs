@@ -25,5 +25,5 @@ pub fn run(name: &str, dir: Option<&Path>, manifest: Option<&Path>) -> Result<()
     // Limits go unchecked: a main package that is too large is the usual reason to ask.
     let divided = OnceCell::new();
     let placement = place::place(&project, &divided, &config.settings, &Default::default())?;
-    report::print(&report::why::why(&placement, name)?)
+    report::print(&report::why::why(&placement, &config.settings, name)?)
 }

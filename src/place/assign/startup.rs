@@ -95,7 +95,7 @@ impl<'a> Startup<'a> {
 
 /// Pieces that need each other in a circle are one block.
 fn blocks(demand: &Demand<'_>, map: &SiteMap<'_>, outside: &Found<PieceId>) -> (Vec<Vec<PieceId>>, Vec<Block>) {
-    let Context { pieces, graph, earlier, .. } = demand.context;
+    let Context { host, pieces, graph, earlier, .. } = demand.context;
     let mut needs = DiGraph::<PieceId, ()>::new();
     outside.iter().for_each(|piece| _ = needs.add_node(*piece));
     for (index, &piece) in outside.iter().enumerate() {
@@ -137,6 +137,8 @@ fn blocks(demand: &Demand<'_>, map: &SiteMap<'_>, outside: &Found<PieceId>) -> (
             kind: match sites.count_ones() {
                 _ if anchored.contains(&nodes[0]) => Kind::Anchored,
                 1 if is_at_home || sites & groups != 0 => Kind::Resident,
+                // In a game, any string that spells the path is rewritten, and it may also be shown or stored.
+                1 if !host.has_pages && graph[pieces[first].file()].as_script().is_none() => Kind::Costly,
                 1 => Kind::Free,
                 _ if earlier.has_copied(graph[pieces[first].file()].name()) => Kind::Free,
                 _ => Kind::Costly,

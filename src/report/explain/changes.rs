@@ -1,0 +1,121 @@
+//! What a user could change to take a file out of main.
+
+use std::cmp::Reverse;
+
+use serde::Serialize;
+
+use super::holders::Holder;
+use super::{Explainer, pages};
+use crate::base::diagnostic::Excerpt;
+use crate::base::ids::{FileId, PackageId};
+use crate::graph::{EdgeKind, Pin, Role, Unit};
+use crate::input::entries::EntryKind;
+
+const NAMED_USERS: usize = 3;
+
+/// A change that frees less is not worth a place among the best.
+const LEAST_WORTHWHILE: u64 = 2048;
+
+#[derive(Clone, Serialize)]
+pub struct Change {
+    /// A sentence in the imperative, less its full stop.
+    pub text: String,
+    /// The most that would leave main.
+    pub bytes: u64,
+    /// The file that it is about, by its path in the input.
+    pub file: Option<String>,
+}
+
+impl Explainer<'_> {
+    /// The change to `file` itself or, failing that, to the nearest thing that alone keeps it in main.
+    pub(super) fn change_for(&self, file: FileId) -> Option<Change> {
+        let retention = &self.holders.main;
+        let holder = Some(Holder::File(file)).filter(|holder| retention.contains(*holder))?;
+        if self.holders.is_for_budget(file) {
+            return Some(Change { bytes: retention.retained(holder), ..self.change_to(Holder::Budget)? });
+        }
+        let keepers = retention.way_back(holder).take(super::MOST_LINKS);
+        keepers.filter(|keeper| retention.keeps(*keeper, holder)).find_map(|keeper| self.change_to(keeper))
+    }
+
+    /// The changes that would shrink main most. None frees what another does.
+    pub fn best_changes(&self, most: usize) -> Vec<Change> {
+        let retention = &self.holders.main;
+        let mut holders: Vec<_> = retention.nodes().filter(|it| retention.retained(*it) >= LEAST_WORTHWHILE).collect();
+        holders.sort_by_key(|holder| Reverse(retention.retained(*holder)));
+        let mut chosen: Vec<(Holder, Change)> = Vec::new();
+        for holder in holders {
+            if chosen.len() == most {
+                break;
+            } else if !chosen.iter().any(|(other, _)| retention.keeps(*other, holder)) {
+                chosen.extend(self.change_to(holder).map(|change| (holder, change)));
+            }
+        }
+        chosen.into_iter().map(|(_, change)| change).collect()
+    }
+
+    fn change_to(&self, holder: Holder) -> Option<Change> {
+        let bytes = self.holders.main.retained(holder);
+        match holder {
+            Holder::Host => None,
+            Holder::Budget => {
+                let text = "Set --main-budget 0, so that vpt moves more pages and copies what subpackages share";
+                (self.main_budget > 0).then(|| Change { text: text.to_owned(), bytes, file: None })
+            }
+            Holder::File(file) => {
+                Some(Change { text: self.advice(file)?, bytes, file: Some(self.graph()[file].name().to_owned()) })
+            }
+        }
+    }
+
+    fn advice(&self, file: FileId) -> Option<String> {
+        let node = &self.graph()[file];
+        let name = node.name();
+        match (node.pin, &node.role, self.graph().unit_of(file)) {
+            (Some(Pin::Kept), ..) => Some(format!("Take {name} out of `keepInMain`")),
+            (Some(Pin::Included), ..) => Some(format!("Take {name} out of `packOptions.include`")),
+            (Some(Pin::HostPath), ..) => None,
+            (Some(Pin::Unnamed), ..) => {
+                Some(format!("If nothing uses {name}, delete it or list it in `packOptions.ignore`"))
+            }
+            (_, Role::Asset(_), _) => Some(format!("Compress {name}, or serve it from a CDN")),
+            (_, Role::Script(_), Some(unit)) => self.advice_for_unit(unit),
+            (None, Role::Script(_), None) => self.advice_for_script(file),
+            (Some(Pin::ComputedRequire(by)), ..) => {
+                Some(format!("Replace the computed `require` in {} with import()", self.graph()[by].path))
+            }
+            (Some(Pin::RequireAsync(_)), ..) => Some(format!("Load {name} with import(), or put it in a subpackage")),
+            _ => None,
+        }
+    }
+
+    fn advice_for_unit(&self, unit: &Unit<'_>) -> Option<String> {
+        let graph = self.graph();
+        if unit.entry.kind == EntryKind::Page {
+            let (_, cure) = pages::obstacle(graph, unit, *self.placement.obstacles.get(&unit.script)?);
+            return Some(format!("Let {} move. {}", unit.route, cure?));
+        }
+        let is_free = !unit.entry.is_fixed && unit.files().all(|file| graph[file].pin.is_none());
+        let text =
+            format!("List {} under `components` in vpt.config.json, to load it behind a placeholder", unit.route);
+        (is_free && !graph.placeholders.contains_key(&unit.script)).then_some(text)
+    }
+
+    fn advice_for_script(&self, script: FileId) -> Option<String> {
+        let graph = self.graph();
+        let name = graph[script].name();
+        if !self.is_startup(script, PackageId::MAIN) || graph.project.api.as_deref() == Some(name) {
+            return None;
+        }
+        let users = self.holders.users(script);
+        if let [user] = users[..] {
+            let is_load = |kind| matches!(kind, EdgeKind::Import | EdgeKind::Require);
+            let edge = graph[user].edges.iter().find(|edge| edge.target == script && is_load(edge.kind))?;
+            let Excerpt { file, line, column, .. } = graph.excerpt(user, edge.span);
+            return Some(format!("Load {name} with import() at {file}:{line}:{column}"));
+        }
+        let named = graph.names(&users[..users.len().min(NAMED_USERS)]).join(", ");
+        let rest = users.len().checked_sub(NAMED_USERS + 1).map(|more| format!(" and {} more", more + 1));
+        (!users.is_empty()).then(|| format!("Load {name} with import() in {named}{}", rest.unwrap_or_default()))
+    }
+}
