@@ -29,8 +29,8 @@ export default [
     rules: { 'no-eval': 'error', 'no-new-func': 'error', 'no-restricted-globals': ['error', 'globalThis', 'global'] },
   },
   { files: ['runtime-js/copies.js'], languageOptions: { globals: { Component: 'writable' } } },
-  // Reached only by an app whose own source has BigInt literals.
-  { files: ['runtime-js/lowering.js'], languageOptions: { globals: readonly('BigInt') } },
+  // Reached only by an app whose own source has BigInt literals or `using`.
+  { files: ['runtime-js/lowering/*.js'], languageOptions: { globals: readonly('BigInt', 'SuppressedError') } },
   // These are chunks, which `vpt place` rewrites.
   { files: ['runtime-js/api.js', 'runtime-js/hotcode/split.js'], languageOptions: { ecmaVersion: 2020, globals: readonly('clearTimeout') } },
   // It also runs in games and in Node, and tests for each of these first.

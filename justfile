@@ -24,6 +24,11 @@ graphs *flags="--count 1000":
     cargo build
     node tests/support/scripts/graphs.mjs {{flags}}
 
+# Run the cases of a clone of tc39/test262; also --suite language|modules, --through slot|split, --minify, --filter REGEX
+test262 checkout *flags:
+    cargo build
+    node tests/support/scripts/test262.mjs {{checkout}} {{flags}}
+
 # Print the benchmarks as Markdown; with sections, only those: speed scale plan runtime lazy watch hotcode
 bench *sections:
     node benches/run.mjs {{sections}}

@@ -4,6 +4,7 @@ import { lazyApp, refusesProject } from './support/index.mjs'
 
 const OTHERS = {
   'common/dep.js': 'export const a = 1; export default 2',
+  'common/reserved.js': 'const a = 1; export { a as eval, a as arguments }',
   'common/twin.js': 'export const a = 3',
   'common/star.js': `export * from './dep.js'`,
   'common/both.js': `export * from './dep.js'; export * from './twin.js'`,
@@ -23,6 +24,10 @@ const ERRORS = {
   'a duplicate import': `import { a, default as a } from './dep.js'`,
   'an import against a declaration': `import { a } from './dep.js'; var a`,
   'an import named eval': `import { a as eval } from './dep.js'`,
+  'an import of eval': `import { eval } from './reserved.js'`,
+  'an import of arguments': `import { arguments } from './reserved.js'`,
+  'a default import named eval': `import eval from './dep.js'`,
+  'a namespace named arguments': `import * as arguments from './dep.js'`,
   'a nested import declaration': `{ import './dep.js' }`,
   'a nested export': 'if (1) export let a',
   'top-level return': 'return',

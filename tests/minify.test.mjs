@@ -87,3 +87,12 @@ test('markup and JSON count as the tools will leave them', () => {
     '<view class="a" hidden><text>Hi</text></view>'.length, '.a,.b>.c{top:0;display:-webkit-flex;display:flex}'.length, json, null,
   ])
 })
+
+test('short names change no result, in a catch pattern or beside __proto__', t => {
+  const out = place(project({
+    'app.js': `const fallback = () => 'unknown', __proto__ = 1
+      function describe(error) { try { throw error } catch ({ message = fallback() }) { return message } }
+      App({ results: [describe({}), Object.keys({ __proto__ })] })`,
+  }), '--minify')
+  assert.deepEqual(plain(launch(t, out).app.results), ['unknown', ['__proto__']])
+})

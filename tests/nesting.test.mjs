@@ -56,9 +56,7 @@ function survives(files, name) {
 }
 
 for (const [kind, make] of Object.entries(KINDS)) {
-  // Classes with fields have a limit of their own, which docs/limits.md states.
-  const usual = kind === 'classes' ? 10 : 100
-  test(`${kind}: ${usual} deep runs`, async t => assert.equal((await start(t, lazyApp(make(usual))).app.load()).v, 1))
+  test(`${kind}: 100 deep runs`, async t => assert.equal((await start(t, lazyApp(make(100))).app.load()).v, 1))
 
   test(`${kind}: as deep as a package can hold`, () => {
     const depth = Math.floor(1_500_000 / ((make(2000).length - make(1000).length) / 1000))

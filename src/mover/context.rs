@@ -254,6 +254,10 @@ impl Visit for UseWalk {
             }
             Expr::MetaProp(_) => self.add(span, Kind::Immovable, None),
             Expr::Yield(_) => self.add(span, Kind::BoundToFunction, self.function),
+            // An `await using` in the head of a loop, which has no keyword here to replace.
+            Expr::Await(AwaitExpr { arg, .. }) if Span::of(arg) == span => {
+                self.add(span, Kind::Immovable, self.function)
+            }
             Expr::Await(AwaitExpr { arg, .. }) => {
                 self.add(
                     span,

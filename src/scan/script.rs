@@ -50,7 +50,7 @@ fn scan_javascript(file: &str, text: &str, dialect: Dialect) -> Result<Facts, Di
         facts.lists_its_requires = true;
     }
     facts.members = members::scan(&facts, &parsed.module);
-    facts.lowering = Lowering::find(&parsed, file, text, &facts.prefix, dialect.target)?;
+    facts.lowering = Lowering::find(&parsed, text, &facts.prefix, dialect.target);
     facts.code_start = js::code_start(&parsed.module, text);
     facts.has_dynamic_scope = parsed.scopes.scopes.iter().any(|scope| scope.is_dynamic);
     facts.strictness = strictness(&parsed);

@@ -19,12 +19,6 @@ pub fn too_deep(brackets: usize, chain: u32, else_ifs: u32, at: Excerpt) -> Diag
         .help("break up the expression; deep data fits in a string for JSON.parse")
 }
 
-pub fn classes_too_deep(limit: usize, at: Excerpt) -> Diagnostic {
-    Diagnostic::error("classes-too-deep", format!("{} has classes with fields nested more than {limit} deep", at.file))
-        .at(at)
-        .help("declare the inner classes apart, or set the bundler's target to es2018")
-}
-
 pub fn bad_source_map(file: &str, cause: &dyn std::fmt::Display) -> Diagnostic {
     Diagnostic::error("bad-source-map", format!("the source map {file} cannot be read: {cause}"))
         .help("build again, or delete the map")

@@ -16,15 +16,8 @@ struct Edit {
 
 #[derive(Clone, PartialEq, Hash)]
 enum Action {
-    Wrap {
-        before: String,
-        after: String,
-    },
-    /// `anchors` tie offsets in the old text of the span to offsets in the new.
-    Replace {
-        text: String,
-        anchors: Vec<(u32, u32)>,
-    },
+    Wrap { before: String, after: String },
+    Replace(String),
     Mark(usize),
 }
 
@@ -74,6 +67,24 @@ impl Edits {
         self.0.push(Edit { span, action: Action::Wrap { before: before.into(), after: after.into() } });
     }
 
+    /// How many there are so far, for [`Self::wrap_since`].
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Wraps outside the edits that were added since there were `count`.
+    pub fn wrap_since(&mut self, count: usize, span: Span, before: impl Into<String>, after: impl Into<String>) {
+        self.0.insert(count, Edit { span, action: Action::Wrap { before: before.into(), after: after.into() } });
+    }
+
+    /// The same edits for a text in which what stood at `from` stands at `to`.
+    pub fn moved(mut self, from: u32, to: u32) -> Self {
+        for Edit { span, .. } in &mut self.0 {
+            *span = Span::new(span.start - from + to, span.end - from + to);
+        }
+        self
+    }
+
     /// Inserts after whatever ends at `offset`, and before whatever starts there.
     pub fn insert(&mut self, offset: u32, text: impl Into<String>) {
         self.wrap(Span::at(offset), text, "");
@@ -81,11 +92,7 @@ impl Edits {
 
     /// Drops the edits inside `span`, but stays inside wraps of the same span.
     pub fn replace(&mut self, span: Span, text: impl Into<String>) {
-        self.replace_anchored(span, text.into(), vec![(0, 0)]);
-    }
-
-    pub fn replace_anchored(&mut self, span: Span, text: String, anchors: Vec<(u32, u32)>) {
-        self.0.push(Edit { span, action: Action::Replace { text, anchors } });
+        self.0.push(Edit { span, action: Action::Replace(text.into()) });
     }
 
     /// Asks where `span` ends up, with the edits inside it applied. It nests like a wrap.
@@ -116,7 +123,7 @@ impl Edits {
     pub fn apply_within(&self, source: &str, span: Span) -> Spliced {
         let mut order: Vec<&Edit> = self.0.iter().collect();
         order.sort_by_key(|edit| {
-            let is_replacement = matches!(edit.action, Action::Replace { .. });
+            let is_replacement = matches!(edit.action, Action::Replace(_));
             (edit.span.start, edit.span.size() > 0, Reverse(edit.span.end), is_replacement)
         });
         let text = String::with_capacity(span.size() as usize + span.size() as usize / 16 + 256);
@@ -163,12 +170,12 @@ impl<'a> Splicer<'a> {
         let start = self.written();
         match &edit.action {
             Action::Wrap { before, .. } => self.push(before),
-            Action::Replace { text, anchors } => {
+            Action::Replace(text) => {
                 self.push(text);
-                let start = self.written() - text.len() as u32;
-                let runs =
-                    anchors.iter().map(|(old, new)| Run { old: edit.span.start + old, new: start + new, length: 1 });
-                self.out.offsets.0.extend(runs.filter(|_| !text.is_empty()));
+                if !text.is_empty() {
+                    let new = self.written() - text.len() as u32;
+                    self.out.offsets.0.push(Run { old: edit.span.start, new, length: 1 });
+                }
                 self.done = edit.span.end;
             }
             Action::Mark(_) => {}
@@ -181,7 +188,7 @@ impl<'a> Splicer<'a> {
             self.copy_to(edit.span.end);
             match &edit.action {
                 Action::Wrap { after, .. } => self.push(after),
-                Action::Replace { .. } => {}
+                Action::Replace(_) => {}
                 Action::Mark(number) => self.out.marks.push((*number, Span::new(start, self.written()))),
             }
             // Minified code may follow with a keyword that only the old text kept apart.

@@ -7,11 +7,12 @@ use anyhow::{Context, Result};
 use rustc_hash::FxHashMap;
 use swc_common::util::take::Take;
 use swc_ecma_ast::*;
+use swc_ecma_codegen::text_writer::{JsWriter, omit_trailing_semi};
+use swc_ecma_codegen::{Config, Emitter};
 use swc_ecma_visit::{VisitMut, VisitMutWith};
 
 use super::edit::Edits;
 use super::parse::{ALL_NAMES, NO_NAMES, Parsed, parse};
-use super::print::print;
 use super::scope::{BindingId, TOP_LEVEL, bound_names};
 use crate::base::span::Span;
 
@@ -34,9 +35,18 @@ pub fn compact_with(sources: &[&str], kept: &[&str], features: &[&str], private_
     joined.visit_mut_with(&mut DecideFeatures(features));
     joined.visit_mut_with(&mut Shorten(private_fields));
     joined.visit_mut_with(&mut swc_ecma_transforms_base::fixer::fixer(None));
-    let text = print(&joined, "")?.text;
+    let text = print(&joined)?;
     let text = drop_unused(&text, &parse("runtime", &text, ALL_NAMES)?, kept)?;
     Ok(shorten_names(&text, &parse("runtime", &text, ALL_NAMES)?, kept))
+}
+
+fn print(module: &Module) -> Result<String> {
+    let mut text = Vec::new();
+    let sources = std::rc::Rc::<swc_common::SourceMap>::default();
+    let wr = omit_trailing_semi(JsWriter::new(sources.clone(), "\n", &mut text, None));
+    let cfg = Config::default().with_minify(true).with_target(EsVersion::Es2018);
+    Emitter { cfg, cm: sources, comments: None, wr }.emit_module(module)?;
+    Ok(String::from_utf8(text)?)
 }
 
 struct DecideFeatures<'a>(&'a [&'a str]);

@@ -1,9 +1,9 @@
 //! Makes a script smaller, with oxc.
 
 use oxc_allocator::Allocator;
-use oxc_ast::ast::{Argument, CallExpression, Expression};
+use oxc_ast::ast::{Argument, CallExpression, CatchParameter, Expression, IdentifierReference};
 use oxc_ast::builder::AstBuilder;
-use oxc_ast_visit::{VisitMut, walk_mut};
+use oxc_ast_visit::{Visit, VisitMut, walk, walk_mut};
 use oxc_codegen::{Codegen, CodegenOptions, CommentOptions, LegalComment};
 use oxc_mangler::{MangleOptions, Mangler};
 use oxc_minifier::{CompressOptions, Compressor};
@@ -11,11 +11,12 @@ use oxc_parser::{ParseOptions, Parser};
 use oxc_span::SourceType;
 use oxc_transformer::EngineTargets;
 
-use super::quote;
 use super::reprint::Reprinted;
+use super::{next_token, quote};
 
 /// WeChat's analyser takes any variable of these names for the host's, so none is given or taken away.
-const RESERVED: [&str; 3] = ["require", "module", "exports"];
+/// And `{ __proto__ }` would set the prototype if it became `{ __proto__: a }`.
+const RESERVED: [&str; 4] = ["require", "module", "exports", "__proto__"];
 
 /// Each does what the one before it does, and more.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -48,9 +49,13 @@ pub fn minify(code: &str, options: &Options<'_>) -> Option<Reprinted> {
         Compressor::new(&allocator)
             .build(&mut parsed.program, CompressOptions { target, ..CompressOptions::smallest() });
     }
+    let mut in_catch = NamesInCatchPatterns::default();
+    if has_catch_pattern(code) {
+        in_catch.visit_program(&parsed.program);
+    }
     let mangler = Mangler::new().with_options(MangleOptions {
         top_level: Some(true),
-        reserved: RESERVED.into_iter().map(Into::into).collect(),
+        reserved: RESERVED.into_iter().chain(in_catch.names).map(Into::into).collect(),
         ..Default::default()
     });
     let scoping = (options.level >= Level::Names).then(|| mangler.build(&parsed.program).scoping);
@@ -63,6 +68,35 @@ pub fn minify(code: &str, options: &Options<'_>) -> Option<Reprinted> {
         ..CodegenOptions::minify()
     });
     Some(Reprinted::new(code, options.banner, &printer.build(&parsed.program)))
+}
+
+/// It may be wrong about a string or a comment, which costs only a walk.
+fn has_catch_pattern(code: &str) -> bool {
+    memchr::memmem::find_iter(code.as_bytes(), "catch").any(|start| {
+        let open = next_token(code, (start + "catch".len()) as u32);
+        code[open as usize..].starts_with('(') && code[next_token(code, open + 1) as usize..].starts_with(['{', '['])
+    })
+}
+
+/// In `catch ({ a = b })` oxc may give `a` and `b` the same name, so `b` keeps its own.
+#[derive(Default)]
+struct NamesInCatchPatterns<'a> {
+    names: Vec<&'a str>,
+    depth: usize,
+}
+
+impl<'a> Visit<'a> for NamesInCatchPatterns<'a> {
+    fn visit_catch_parameter(&mut self, parameter: &CatchParameter<'a>) {
+        self.depth += 1;
+        walk::walk_catch_parameter(self, parameter);
+        self.depth -= 1;
+    }
+
+    fn visit_identifier_reference(&mut self, reference: &IdentifierReference<'a>) {
+        if self.depth > 0 {
+            self.names.push(reference.name.as_str());
+        }
+    }
 }
 
 /// The printer writes strings with backticks, but WeChat's analyser sees only a specifier in quotes.

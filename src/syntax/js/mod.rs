@@ -8,12 +8,12 @@ pub mod inert;
 pub mod inline;
 mod invalid;
 pub mod liveness;
+mod loop_using;
 pub mod lower;
 pub mod minify;
 mod nesting;
 pub mod parse;
 pub mod paths;
-mod print;
 pub mod reprint;
 pub mod scope;
 pub mod source_map;
@@ -54,6 +54,21 @@ pub fn licences_in(code: &str) -> impl Iterator<Item = String> {
     let comments = has_sign.then(|| COMMENT.captures_iter(code)).into_iter().flatten();
     let texts = comments.filter_map(|groups| Some(groups.get(1).or(groups.get(2))?.as_str()));
     texts.filter(is_licence).map(|text| format!("/*{}*/", text.replace("*/", "* /")))
+}
+
+/// Where the first token at or after `offset` begins, past white space and comments.
+pub fn next_token(text: &str, offset: u32) -> u32 {
+    let mut rest = &text[offset as usize..];
+    loop {
+        rest = rest.trim_start_matches(|next: char| next.is_whitespace() || next == '\u{feff}');
+        rest = if let Some(comment) = rest.strip_prefix("/*") {
+            comment.split_once("*/").map_or("", |(_, after)| after)
+        } else if ["//", "<!--", "-->"].iter().any(|start| rest.starts_with(start)) {
+            rest.split_once(['\n', '\r', '\u{2028}', '\u{2029}']).map_or("", |(_, after)| after)
+        } else {
+            return (text.len() - rest.len()) as u32;
+        };
+    }
 }
 
 /// The specifier of an `import` or an `export … from`.

@@ -1,11 +1,14 @@
 //! From text to a syntax tree with its scopes, or to the first thing that makes the text invalid.
 
+use std::borrow::Cow;
+
 use swc_atoms::Atom;
 use swc_common::BytePos;
 use swc_ecma_ast::{EsVersion, Module, ModuleItem};
 use swc_ecma_parser::{EsSyntax, Lexer, Parser, StringInput, Syntax};
 
 use super::invalid::Invalid;
+use super::loop_using::{mark_awaits, with_using_as_const};
 pub use super::nesting::STACK_BYTES;
 use super::nesting::{Guarded, MAX_BRACKETS, MAX_CHAIN, MAX_ELSE_IFS};
 use super::scope::early_errors::Checker;
@@ -86,17 +89,21 @@ fn too_deep(file: &str, text: &str, span: Span) -> Diagnostic {
 }
 
 fn parse_as(text: &str, is_module: bool, interest: Interest) -> Result<(Module, Scopes), Failure> {
-    let mut parser = parser(text, EsSyntax::default());
+    let readable = with_using_as_const(text);
+    let mut parser = parser(&readable, EsSyntax::default());
     let parsed = if is_module { parser.parse_module() } else { parser.parse_commonjs().map(as_module) };
     if let Some(span) = parser.input().iter().exceeded_at {
         return Err(Failure::TooDeep(Span::of(&span)));
     }
-    let module = match (parser.take_errors().into_iter().next(), parsed) {
+    let mut module = match (parser.take_errors().into_iter().next(), parsed) {
         (None, Ok(module)) => module,
         (Some(error), _) | (_, Err(error)) => {
             return Err(Failure::Invalid(Invalid { span: Span::of(&error), reason: error.kind().msg().into_owned() }));
         }
     };
+    if matches!(readable, Cow::Owned(_)) {
+        mark_awaits(&mut module, text);
+    }
     let mut checker = Checker::new(text, is_module);
     let scopes = scope::analyze(&module, is_module, interest(&module), &mut checker).map_err(Failure::Invalid)?;
     checker.finish(&module, &scopes).map_err(Failure::Invalid)?;
@@ -106,7 +113,7 @@ fn parse_as(text: &str, is_module: bool, interest: Interest) -> Result<(Module, 
 /// Parses code that is known to be valid where it came from, so complaints about its context do not count.
 pub(super) fn parse_fragment(text: &str) -> anyhow::Result<Module> {
     let syntax = EsSyntax { allow_super_outside_method: true, ..EsSyntax::default() };
-    let script = parser(text, syntax).parse_commonjs();
+    let script = parser(&with_using_as_const(text), syntax).parse_commonjs();
     script.map(as_module).map_err(|error| anyhow::anyhow!(error.kind().msg()))
 }
 

@@ -6,7 +6,7 @@
 import { createHash } from 'node:crypto'
 import fs from 'node:fs'
 import { generate } from './generate.mjs'
-import { runJobs } from './pool.mjs'
+import { runJobs } from '../pool.mjs'
 
 const GOLDEN = new URL('golden.txt', import.meta.url)
 const WORK = new URL('work.mjs', import.meta.url).href

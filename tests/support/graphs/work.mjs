@@ -5,7 +5,7 @@ import * as model from '../host.mjs'
 import { writeProject } from '../skeleton.mjs'
 import { generate } from './generate.mjs'
 import * as native from './native.mjs'
-import { describe } from './pool.mjs'
+import { describe } from '../pool.mjs'
 import { trace } from './trace.mjs'
 
 /** Runs one graph in a worker: natively, once for each legal order, or placed and on the host model. */

@@ -1,4 +1,4 @@
-//! Literals, which swc leaves alone or gets wrong. Each is one small edit.
+//! Newer literals. Each is one small edit, and needs no unit.
 
 use swc_ecma_ast::{BigInt, Lit, PropName, Regex};
 
@@ -12,12 +12,12 @@ impl Lowering {
         match literal {
             Lit::Str(_) => self.lower_string(span, text),
             Lit::BigInt(BigInt { value, .. }) if self.target < Target::Es2020 => {
-                let call = format!("{}(\"{value}\")", self.helper(Helper::BIG_INT));
+                let call = format!("{}(\"{value}\")", self.helper(Helper::BigInt));
                 self.edits.replace(span, call);
             }
             Lit::Num(_) | Lit::BigInt(_) => self.lower_number(span, text),
             Lit::Regex(regex) if self.target < edition_of(regex) => {
-                let call = format!("{}({},{})", self.helper(Helper::REG_EXP), quote(&regex.exp), quote(&regex.flags));
+                let call = format!("{}({},{})", self.helper(Helper::RegExp), quote(&regex.exp), quote(&regex.flags));
                 self.edits.replace(span, call);
             }
             _ => {}

@@ -1,15 +1,18 @@
-//! Rewrites syntax that is newer than the target, touching only the statements and classes that hold it.
+//! Rewrites syntax that is newer than the target, touching only the statements that hold it.
 //!
-//! Scanning finds those *units* and makes the small edits. Once every other edit has been applied, the text of
-//! each unit is parsed again and goes through swc's transforms. So a unit holds other edits without knowing of them.
+//! Scanning finds those *units*, and lowers the literals. Once every other edit has been applied, the text of each
+//! unit is parsed again and rewritten. So a unit holds other edits without knowing of them.
 
-mod classes;
 mod find;
 mod helpers;
 mod literals;
-mod transform;
+mod rewrite;
 
 use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
+use swc_atoms::Atom;
+use swc_ecma_ast::{Class, ClassMember, Expr, OptChainBase, OptChainExpr, Stmt};
 
 pub use self::helpers::{Helper, helper_module};
 use super::edit::{Edits, Offsets};
@@ -50,50 +53,21 @@ pub struct Lowering {
     target: Target,
     prefix: String,
     units: Vec<Unit>,
+    /// For the literals.
     edits: Edits,
     /// The helpers that `edits` call.
     helpers: BTreeSet<Helper>,
-    /// Variables that `edits` need, declared once for the file.
-    temporaries: Vec<String>,
+    uses_helpers: bool,
+    /// Names that must not be read twice, since the global object may have a getter for them.
+    globals: FxHashSet<Atom>,
+    has_with: bool,
 }
 
 struct Unit {
     span: Span,
-    shape: Shape,
-    syntax: Syntax,
+    /// A top-level `using` is disposed of at the end of the file, so there the unit also holds what vpt adds.
+    is_whole_file: bool,
     context: Context,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Shape {
-    /// Where only one statement may stand.
-    Statement,
-    /// Part of a list of statements.
-    Declarations,
-    /// A class, inside the function that is called to make it.
-    Expression,
-    /// The whole file, which has a top-level `using`.
-    Body,
-}
-
-/// What a unit holds, and so which transforms it needs.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-struct Syntax(u8);
-
-impl Syntax {
-    const OPTIONAL_CHAIN: Self = Self(1);
-    const NULLISH: Self = Self(2);
-    const LOGICAL_ASSIGNMENT: Self = Self(4);
-    const CLASS: Self = Self(8);
-    const USING: Self = Self(16);
-
-    fn add(&mut self, other: Self) {
-        self.0 |= other.0;
-    }
-
-    fn has(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
 }
 
 /// The function that a unit is in, which decides how `await` and `yield` read.
@@ -111,25 +85,19 @@ pub struct Lowered {
 }
 
 impl Lowering {
-    pub fn find(parsed: &Parsed, file: &str, text: &str, prefix: &str, target: Target) -> Result<Self, Diagnostic> {
+    pub fn find(parsed: &Parsed, text: &str, prefix: &str, target: Target) -> Self {
         let mut lowering = Self { target, prefix: prefix.to_owned(), ..Self::default() };
         if target < Target::EsNext {
-            find::find(&mut lowering, parsed, text)
-                .map_err(|class| script::classes_too_deep(find::MAX_CLASS_DEPTH, Excerpt::new(file, text, class)))?;
+            find::find(&mut lowering, parsed, text);
         }
-        Ok(lowering)
+        lowering
     }
 
     /// The function to call for `helper`.
     fn helper(&mut self, helper: Helper) -> String {
+        self.uses_helpers = true;
         self.helpers.insert(helper);
         helper.access(&self.prefix)
-    }
-
-    fn temporary(&mut self) -> String {
-        let name = format!("{}u{}", self.prefix, self.temporaries.len());
-        self.temporaries.push(name.clone());
-        name
     }
 
     pub fn target(&self) -> Target {
@@ -137,62 +105,70 @@ impl Lowering {
     }
 
     pub fn uses_helpers(&self) -> bool {
-        !self.helpers.is_empty()
-            || self.units.iter().any(|unit| unit.syntax.has(Syntax::CLASS) || unit.syntax.has(Syntax::USING))
+        self.uses_helpers
     }
 
-    /// Declarations that the lowered code relies on. `helpers` is an expression for the helper module.
+    /// The declaration that the lowered code relies on. `helpers` is an expression for the helper module.
     pub fn preamble(&self, helpers: &str) -> String {
-        let helpers = self.uses_helpers().then(|| format!("{}h={helpers}", self.prefix));
-        let variables: Vec<_> = helpers.into_iter().chain(self.temporaries.iter().cloned()).collect();
-        if variables.is_empty() { String::new() } else { format!("var {};", variables.join(",")) }
+        if self.uses_helpers { format!("var {}h={helpers};", self.prefix) } else { String::new() }
     }
 
     /// Call this before wrapping anything around `body` that shares its scope.
     pub fn mark_body(&self, edits: &mut Edits, body: Span) {
-        self.units
-            .iter()
-            .enumerate()
-            .filter(|(_, unit)| unit.shape == Shape::Body)
-            .for_each(|(number, _)| edits.mark(body, number));
+        if let Some(number) = self.units.iter().position(|unit| unit.is_whole_file) {
+            edits.mark(body, number);
+        }
     }
 
     /// Call this before adding edits to statements.
     pub fn mark_statements(&self, edits: &mut Edits) {
-        let statements = self
-            .units
-            .iter()
-            .enumerate()
-            .filter(|(_, unit)| matches!(unit.shape, Shape::Statement | Shape::Declarations));
-        statements.for_each(|(number, unit)| edits.mark(unit.span, number));
+        for (number, unit) in self.units.iter().enumerate().filter(|(_, unit)| !unit.is_whole_file) {
+            edits.mark(unit.span, number);
+        }
     }
 
     /// Call this last: these edits belong closest to the code.
     pub fn add_edits(&self, edits: &mut Edits) {
-        self.units
-            .iter()
-            .enumerate()
-            .filter(|(_, unit)| unit.shape == Shape::Expression)
-            .for_each(|(number, unit)| edits.mark(unit.span, number));
         edits.extend(&self.edits);
     }
 
     /// Applies `edits`, which must hold this lowering's own, and then lowers the units.
     pub fn apply(&self, edits: &Edits, file: &str, text: &str) -> Result<Lowered, Diagnostic> {
         let edited = edits.apply(text);
-        let mut helpers = self.helpers.clone();
         if edited.marks.is_empty() {
-            return Ok(Lowered { text: edited.text, steps: vec![edited.offsets], helpers });
+            return Ok(Lowered { text: edited.text, steps: vec![edited.offsets], helpers: self.helpers.clone() });
         }
-        let mut transformer = transform::Transformer::new(&self.prefix, &mut helpers);
-        let mut replacements = Edits::default();
+        let mut shared = rewrite::Shared::default();
+        let mut rewritten = Edits::default();
         for (number, span) in &edited.marks {
             let unit = &self.units[*number];
-            let printed = transformer.lower(unit, span.text(&edited.text));
-            let printed = printed.map_err(|cause| script::cannot_lower(&cause, Excerpt::new(file, text, unit.span)))?;
-            replacements.replace_anchored(*span, printed.text, printed.anchors);
+            let edits = rewrite::rewrite(self, &mut shared, &edited.text, *span, unit.context)
+                .map_err(|cause| script::cannot_lower(&cause, Excerpt::new(file, text, unit.span)))?;
+            rewritten.extend(&edits);
         }
-        let lowered = replacements.apply(&edited.text);
+        let lowered = rewritten.apply(&edited.text);
+        let helpers = &self.helpers | &shared.helpers;
         Ok(Lowered { text: lowered.text, steps: vec![edited.offsets, lowered.offsets], helpers })
     }
+}
+
+fn has_newer_members(class: &Class) -> bool {
+    let is_old = |member: &ClassMember| member.is_constructor() || member.is_method() || member.is_empty();
+    !class.body.iter().all(is_old)
+}
+
+/// What stands before the last link of a chain.
+fn operand_of(chain: &OptChainExpr) -> &Expr {
+    match &*chain.base {
+        OptChainBase::Member(member) => &member.obj,
+        OptChainBase::Call(call) => &call.callee,
+    }
+}
+
+/// Nothing may come between a loop and its labels, so they count as one statement.
+fn without_labels(mut statement: &Stmt) -> &Stmt {
+    while let Stmt::Labeled(labelled) = statement {
+        statement = &labelled.body;
+    }
+    statement
 }

@@ -26,7 +26,7 @@ pub struct Scopes {
     pub references: Vec<Reference>,
     /// Each `this` with the scope that supplies it, in the order of the text.
     pub this_uses: Vec<(Span, ScopeId)>,
-    has_with: bool,
+    pub has_with: bool,
     top_level: FxHashMap<Atom, BindingId>,
     /// Every identifier that begins with `$`, which is how vpt's own names begin.
     dollar_names: FxHashSet<Atom>,

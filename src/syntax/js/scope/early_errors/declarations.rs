@@ -35,6 +35,11 @@ impl Checker<'_> {
             .iter()
             .filter_map(|specifier| specifier.as_named()?.imported.as_ref())
             .for_each(|name| self.check_name(name));
+        for local in import.specifiers.iter().map(ImportSpecifier::local) {
+            if matches!(local.sym.as_str(), "eval" | "arguments") {
+                self.report(local, format!("a module cannot declare `{}`", local.sym));
+            }
+        }
         if import.phase == ImportPhase::Defer && !matches!(import.specifiers[..], [ImportSpecifier::Namespace(_)]) {
             self.report(import, "`import defer` takes only `* as name`");
         }

@@ -57,7 +57,7 @@ export async function runJobs(url, jobs, { node = process.execPath, workers = Ma
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  process.on('unhandledRejection', () => {}) // graphs leave rejections unhandled on purpose
+  process.on('unhandledRejection', () => {}) // cases leave rejections unhandled on purpose
   process.on('disconnect', () => process.exit())
   process.on('message', ({ url, job, dir }) => {
     import(url)

@@ -1,0 +1,15 @@
+// What newer literals become. Being here keeps them clear of any `BigInt` or `RegExp` that a chunk declares.
+
+/** @param {string} digits */
+export function bigInt(digits) {
+  // @ts-expect-error -- as new as the literal that it stands for
+  return BigInt(digits)
+}
+
+/**
+ * @param {string} source
+ * @param {string} flags
+ */
+export function regExp(source, flags) {
+  return new RegExp(source, flags)
+}
