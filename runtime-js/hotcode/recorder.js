@@ -32,14 +32,14 @@ export function recorder(url) {
   return (chunk, count, preset, outline, first) => {
     /** Six blocks to a number. */
     const ran = Array.from({ length: (count + 5) / 6 }, (_, index) => DIGITS.indexOf(preset[index] || 'A'))
-    const holders = [{}]
+    const holders = [newHolder()]
     let probes = 0
     for (let block = 0; block < count; block++) {
       const index = (block / 6) | 0
       const bit = 1 << (block % 6)
       if (ran[index] & bit) continue
       if (probes === PROBES_IN_HOLDER) {
-        holders.push({})
+        holders.push(newHolder())
         probes = 0
       }
       onFirstRead(holders[holders.length - 1], DIGITS[probes++], () => {
@@ -61,16 +61,22 @@ export function recorder(url) {
   }
 }
 
+/** A holder inherits from its values, and they from its getters. */
+function newHolder() {
+  return Object.create(Object.create({}))
+}
+
 /**
+ * The first read hides the getter behind a value. To redefine it would make every later read of the holder slow.
  * @param {object} holder
  * @param {string} key
  * @param {() => void} notice
  */
 function onFirstRead(holder, key, notice) {
-  Reflect.defineProperty(holder, key, {
-    configurable: true,
+  const values = Object.getPrototypeOf(holder)
+  Reflect.defineProperty(Object.getPrototypeOf(values), key, {
     get() {
-      Reflect.defineProperty(holder, key, { value: 1 })
+      Reflect.defineProperty(values, key, { value: 1 })
       notice()
       return 1
     },

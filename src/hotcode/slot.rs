@@ -1,7 +1,7 @@
 //! `slot` and `debug`: a probe at the start of each block, and a recorder that prints what they have seen.
 //!
 //! A probe reads a property, as in `é.a;`. The recorder makes these *holders*, with a getter for each block that notes
-//! the first read and then turns into a plain value. Both give 1. Nothing shorter can be noticed.
+//! the first read and is then hidden by a plain value. Both give 1. Nothing shorter can be noticed.
 
 use anyhow::Result;
 
