@@ -29,7 +29,7 @@ test262 checkout *flags:
     cargo build
     node tests/support/scripts/test262.mjs {{checkout}} {{flags}}
 
-# Print the benchmarks as Markdown; with sections, only those: speed scale plan runtime lazy watch hotcode
+# Print the benchmarks as Markdown; with sections, only those: speed native scale plan runtime lazy watch hotcode
 bench *sections:
     node benches/run.mjs {{sections}}
 

@@ -32,3 +32,32 @@ test('a live binding passes through 10,000 re-exports of both kinds', async t =>
   top.bump()
   assert.equal(top.n, 2)
 })
+
+test('a barrel of many stars hides, doubles and passes on names as a small one does', async t => {
+  const many = Array.from({ length: 30 }, (_, i) => i)
+  const { barrel } = await start(t, {
+    'app.js': `App({ load: () => import('./user.js') })`,
+    'user.js': `export * as barrel from './barrel.js'`,
+    'barrel.js': [...many, 'hiding', 'twin', 'again', 'plain'].map(name => `export * from './${name}.js'`).join('\n'),
+    ...Object.fromEntries(many.map(i => [`${i}.js`, `export const a${i} = ${i}; export default 0`])),
+    'hiding.js': `export const zHidden = 'outer'; export * from './hidden.js'`,
+    'hidden.js': `export const zHidden = 'inner', zDeep = 'deep', zDoubled = 1`,
+    'twin.js': 'export const zDoubled = 2',
+    'again.js': `export { zDeep } from './hidden.js'`,
+    'plain.js': `exports.zLate = 'late'`,
+  }).app.load()
+  assert.deepEqual([barrel.a29, barrel.zHidden, barrel.zDeep, barrel.zLate], [29, 'outer', 'deep', 'late'])
+  assert.deepEqual(['zDoubled', 'default'].filter(name => name in barrel), [])
+})
+
+test('a chain whose every chunk is a target of import() keeps neighbours together', async t => {
+  const length = 1500, all = Array.from({ length }, (_, i) => i)
+  const out = place(project({
+    'app.js': `App({ load: [${all.map(i => `() => import('./m${i}.js')`)}] })`,
+    ...Object.fromEntries(all.map(i => [`m${i}.js`, `${i ? `import { n as m } from './m${i - 1}.js'` : 'const m = 0'}; export const n = m + 1, text = '${'x'.repeat(3000)}'`])),
+  }))
+  const host = launch(t, out)
+  assert.equal((await host.app.load[99]()).n, 100)
+  assert.equal(host.stats.downloads.length, 1)
+  assert.equal((await host.app.load[length - 1]()).n, length)
+})

@@ -7,12 +7,17 @@ import { BINARY, scripts, write } from '../../tests/support/index.mjs'
 import { generatedApp } from '../support/generated-app.mjs'
 import { atMost, megabytes, ms, number, table, times } from '../support/markdown.mjs'
 import { bestOf } from '../support/process.mjs'
+import { importChain, manyPages, starFan } from '../support/shapes.mjs'
 import { sum } from '../support/statistics.mjs'
 
 // Ten times this is near the most that the host takes.
 const [BYTES, CHUNKS] = [2.5e6, 1000]
 const SIZES = { 'Base': [BYTES, CHUNKS], '10× bytes': [BYTES * 10, CHUNKS], '10× chunks': [BYTES, CHUNKS * 10], '10× both': [BYTES * 10, CHUNKS * 10] }
 const MOST_GROWTH = 12
+
+// Each has its maker and its smaller size. The larger is four times that.
+const SHAPES = { 'A fan of `export *`': [starFan, 2000], 'A chain of `import()` targets': [importChain, 1000], 'Pages': [manyPages, 500] }
+const MOST_SHAPE_GROWTH = 6
 
 const COMMANDS = {
   'place': ({ dir }, out) => ['place', dir, '--out', out],
@@ -42,6 +47,18 @@ function describe(name, { dir }) {
   return `${name}: ${megabytes(sum(sizes), 1)} in ${number(sizes.length)} scripts.`
 }
 
+function shapeRow([name, [make, count]]) {
+  const dirs = [make(count), make(4 * count)]
+  // A dry run, since flushing thousands of small files to disk would hide the growth.
+  const [small, large] = bestOf(3, dirs.map(dir => ({ command: () => [BINARY, 'place', dir, '--dry-run'], cwd: path.dirname(dir) })))
+  return {
+    'Shape': `${name}: ${number(count)} → ${number(4 * count)}`,
+    'CPU': `${ms(small.cpu)} → ${ms(large.cpu)}`,
+    'Peak memory': `${megabytes(small.memory)} → ${megabytes(large.memory)}`,
+    'Target': atMost(Math.max(large.cpu / small.cpu, large.memory / small.memory), MOST_SHAPE_GROWTH, times),
+  }
+}
+
 export default function () {
   const names = Object.keys(SIZES), apps = Object.values(SIZES).map(prepare)
   const rows = Object.entries(COMMANDS).map(([name, args]) => {
@@ -54,5 +71,5 @@ export default function () {
       'Target': atMost(Math.max(...growth.flat()), MOST_GROWTH, times),
     }
   })
-  return [`CPU time / wall time / peak memory, best of 3. ${apps.map((app, i) => describe(names[i], app)).join(' ')}`, table(rows)]
+  return [`CPU time / wall time / peak memory, best of 3. ${apps.map((app, i) => describe(names[i], app)).join(' ')}`, table(rows), table(Object.entries(SHAPES).map(shapeRow))]
 }

@@ -40,7 +40,17 @@ function compare([target, most]) {
   ]
 }
 
+function compareMinifying() {
+  const [vpt, esbuild] = bestOf(5, [
+    out => [BINARY, 'place', DIST, '--out', out, '--minify'],
+    out => [ESBUILD, ...synchronous, '--format=cjs', '--minify', '--target=es2018', `--outdir=${out}`, '--log-level=error'],
+  ].map(command => ({ command, cwd: BIGAPP })))
+  const figures = tool => `${ms(tool.cpu)} of CPU, ${ms(tool.wall)} of wall time and ${megabytes(tool.memory)}`
+  return `Minifying, vpt takes ${figures(vpt)}; esbuild ${figures(esbuild)}. CPU ratio ${times(vpt.cpu / esbuild.cpu)}, ${atMost(vpt.cpu / esbuild.cpu, 1, times)}.`
+}
+
 export default () => [
   `bigapp: ${files.length} scripts of ${megabytes(sum(files.map(file => fs.statSync(file).size)), 1)}. Whole processes, best of 5.`,
   ...Object.entries(MOST_OF_SWC).flatMap(compare),
+  compareMinifying(),
 ]

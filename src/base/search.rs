@@ -10,14 +10,24 @@ pub type Found<T> = IndexSet<T, FxBuildHasher>;
 /// `roots` and all that `next` leads to from them, nearest first.
 pub fn closure<T: Copy + Eq + Hash, I: IntoIterator<Item = T>>(
     roots: impl IntoIterator<Item = T>,
+    next: impl FnMut(T) -> I,
+) -> Found<T> {
+    nearest(roots, usize::MAX, next)
+}
+
+/// The first `most` of that closure.
+pub fn nearest<T: Copy + Eq + Hash, I: IntoIterator<Item = T>>(
+    roots: impl IntoIterator<Item = T>,
+    most: usize,
     mut next: impl FnMut(T) -> I,
 ) -> Found<T> {
     let mut found: Found<T> = roots.into_iter().collect();
     let mut done = 0;
-    while let Some(&node) = found.get_index(done) {
+    while let Some(&node) = found.get_index(done).filter(|_| found.len() < most) {
         found.extend(next(node));
         done += 1;
     }
+    found.truncate(most);
     found
 }
 

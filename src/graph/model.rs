@@ -155,7 +155,7 @@ impl<'a> Graph<'a> {
 
     /// The scripts that are sure to run before the first page shows.
     pub fn at_launch(&self) -> Found<FileId> {
-        let routes = [self.project.host().entry.to_owned()].into_iter().chain(self.project.app.first_page());
+        let routes = [self.project.host().entry.to_owned()].into_iter().chain(self.project.app.first_page.clone());
         let roots = routes.filter_map(|route| Some(self.unit_at(&route)?.script));
         self.closure(roots, |node| {
             node.requests().filter(|(request, _)| request.certainty == Certainty::Always).map(|(_, target)| target.node)

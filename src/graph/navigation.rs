@@ -30,7 +30,7 @@ impl Navigation {
     pub fn of(graph: &Graph<'_>) -> Self {
         let app = &graph.project.app;
         let routes: BTreeMap<_, _> = graph.pages().map(|(id, page)| (page.route, id)).collect();
-        let starts = app.first_page().into_iter().chain(app.tab_pages());
+        let starts = app.first_page.iter().cloned().chain(app.tab_pages());
         let starts: Vec<_> = starts.filter_map(|route| routes.get(route.as_str()).copied()).collect();
         let files: Vec<_> = graph.pages().map(|(_, page)| files_of(graph, page)).collect();
         let mut users = graph.nodes.each(0);
@@ -58,7 +58,7 @@ impl Navigation {
 
     /// How many steps it takes to open `page`.
     pub fn distance(&self, page: UnitId) -> usize {
-        self.ways.to(page).len().checked_sub(1).map_or(FAR, |steps| steps.min(FAR))
+        self.ways.way_back(page).take(FAR + 1).count().checked_sub(1).unwrap_or(FAR)
     }
 }
 

@@ -13,6 +13,10 @@ pub struct App {
     /// ext.json, if it is enabled. Each key in it replaces app.json's, so the app must work with either.
     pub ext: Option<Json>,
     pub subpackages: Vec<Subpackage>,
+    /// The route of the page that the app opens with. A game has none.
+    pub first_page: Option<String>,
+    /// It differs from that if there is an `entryPagePath`.
+    pub first_listed_page: Option<String>,
     /// The roots of the subpackages that an earlier run generated.
     pub stale_roots: Vec<String>,
     pub enclaves: Vec<Enclave>,
@@ -85,7 +89,12 @@ impl App {
         let skills = root.get("agent").get("skills").items()?;
         let skill_dirs = skills.iter().map(|skill| inner_path(&skill.get("path"), "")).collect::<Result<_, _>>()?;
 
+        let first_listed_page = root.get("pages").items()?.first().and_then(|page| inner_path(page, "").ok());
+        let entry_page = Some(root.get("entryPagePath")).filter(|page| page.value().is_some());
+
         let app = Self {
+            first_page: entry_page.and_then(|page| inner_path(&page, "").ok()).or(first_listed_page.clone()),
+            first_listed_page,
             enclaves: enclaves(&root)?,
             subpackages,
             stale_roots,
@@ -128,15 +137,6 @@ impl App {
     pub fn is_apart(&self, file: &str) -> bool {
         self.subpackage_of(file).is_some_and(|subpackage| subpackage.is_independent)
             || self.enclaves.iter().any(|enclave| path::is_inside(file, &enclave.root))
-    }
-
-    /// The route of the page that the app opens with.
-    pub fn first_page(&self) -> Option<String> {
-        inner_path(&self.json.root().get("entryPagePath"), "").ok().or_else(|| self.first_listed_page())
-    }
-
-    pub fn first_listed_page(&self) -> Option<String> {
-        inner_path(self.json.root().get("pages").items().ok()?.first()?, "").ok()
     }
 
     /// Whether a page's script runs only when the page is opened.

@@ -69,7 +69,7 @@ fn place_whole<'a>(project: &'a Project, settings: &Settings, cache: &Cache) -> 
         Problem { analysis: &analysis, sizes: &sizes, preloads: &preloads, settings, earlier: &cache.earlier };
     let mut overheads = Overheads::default();
     loop {
-        let Assignment { packages, copies, loads, planned, obstacles } =
+        let Assignment { packages, copies, downloads, planned, obstacles } =
             assign::assign(&problem, &packages, &overheads);
         let layout = Layout::new(&analysis, packages, copies);
         let mut diagnostics = diagnostics.clone();
@@ -81,7 +81,7 @@ fn place_whole<'a>(project: &'a Project, settings: &Settings, cache: &Cache) -> 
         let mut placement = Placement {
             analysis,
             layout,
-            loads,
+            downloads,
             obstacles,
             preloads,
             output,

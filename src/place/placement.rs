@@ -3,7 +3,7 @@
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
-use super::assign::{Earlier, LoadSet, Obstacle, Part, Rules};
+use super::assign::{Downloads, Earlier, Obstacle, Part, Rules};
 use super::chains::Reason;
 use super::emit::{Contents, Layout, Shipped, project_file};
 use super::link::Analysis;
@@ -21,7 +21,8 @@ use crate::syntax::json::Json;
 pub struct Placement<'a> {
     pub analysis: Analysis<'a>,
     pub layout: Layout,
-    pub loads: Vec<LoadSet>,
+    /// For each realm.
+    pub downloads: Vec<Downloads>,
     /// For the script of each page that cannot leave main.
     pub obstacles: FxHashMap<FileId, Obstacle>,
     pub preloads: Rules,

@@ -4,6 +4,7 @@ mod assets;
 mod explain;
 pub mod hotcode;
 pub mod html;
+mod imports;
 mod moves;
 mod names;
 pub mod plan;

@@ -3,17 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::assets::{self, Asset};
 use super::explain::{Change, Explainer};
+use super::imports::{Import, imports};
 use super::moves::{Moves, moves};
 use super::sources::{Source, sources_of};
 use crate::base::diagnostic::{self, Diagnostic, Diagnostics};
-use crate::base::ids::{IdVec, PackageId};
-use crate::place::assign::Part;
+use crate::base::ids::PackageId;
 use crate::place::emit::Shipped;
 use crate::place::packages::PackageKind;
 use crate::place::{Placement, Settings};
@@ -62,17 +61,6 @@ struct File<'a> {
     change: Option<Change>,
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Import<'a> {
-    pub target: &'a str,
-    importers: Vec<&'a str>,
-    modules: Vec<&'a str>,
-    pub packages: Vec<&'a str>,
-    pub needed_bytes: u64,
-    pub downloaded_bytes: u64,
-}
-
 impl<'a> Plan<'a> {
     /// `warnings` are those from before the placing.
     pub fn of(placement: &'a Placement<'a>, settings: &Settings, warnings: &[Diagnostic]) -> Self {
@@ -114,7 +102,7 @@ impl<'a> Plan<'a> {
             budget: settings.budget,
             total_bytes: placement.total_bytes(),
             packages: packages.uploaded().map(package).collect(),
-            imports: imports(placement),
+            imports: imports(placement, usize::MAX),
             preloads: placement.preloads.iter().map(|(route, preloaded)| (route.as_str(), labels(preloaded))).collect(),
             left_out: placement.left_out(),
             changes: explainer.best_changes(CHANGES),
@@ -138,33 +126,4 @@ pub fn with_failure(plan: Option<Value>, failure: &anyhow::Error) -> Value {
     }
     told.sort_by_key(|diagnostic| diagnostic["severity"] != "error");
     plan
-}
-
-/// Each `import()` that downloads anything, from a cold start. The costliest come first.
-pub fn imports<'a>(placement: &'a Placement<'_>) -> Vec<Import<'a>> {
-    let (graph, layout) = (placement.graph(), &placement.layout);
-    let sizes: FxHashMap<_, _> =
-        placement.contents.values().flatten().map(|file| (file.name.as_str(), file.bytes)).collect();
-    let package_sizes: IdVec<PackageId, _> =
-        layout.packages.ids().map(|package| placement.package_bytes(package)).collect();
-    let mut imports: Vec<_> = (placement.loads.iter())
-        .map(|load| {
-            let copy = |part| layout.seen_from(part, load.realm.base).filter(|placed| placed.copy.realm == load.realm);
-            let copies =
-                || load.modules.iter().flat_map(|file| [Part::Capsule(*file), Part::File(*file)]).filter_map(copy);
-            let fetched =
-                copies().filter(|placed| matches!(placed.copy.part, Part::Capsule(_)) || !placed.copy.is_startup);
-            let packages: BTreeSet<_> = fetched.map(|placed| placed.copy.package).collect();
-            Import {
-                target: graph[load.target].name(),
-                importers: graph.names(&load.importers),
-                modules: graph.names(&load.modules),
-                needed_bytes: copies().filter_map(|placed| sizes.get(placed.path.as_str())).sum(),
-                downloaded_bytes: packages.iter().map(|package| package_sizes[*package]).sum(),
-                packages: packages.into_iter().map(|package| layout.packages[package].label()).collect(),
-            }
-        })
-        .collect();
-    imports.sort_by_key(|import| (std::cmp::Reverse(import.downloaded_bytes), import.target));
-    imports
 }

@@ -7,8 +7,8 @@ use anstyle::{AnsiColor, Style};
 use indexmap::IndexMap;
 
 use super::assets::{self, Asset};
+use super::imports::imports;
 use super::moves::{Moves, moves};
-use super::plan::imports;
 use super::sources::sources_of;
 use super::{counted, size};
 use crate::base::diagnostic::grouped;
@@ -28,11 +28,11 @@ pub fn summary(placement: &Placement<'_>) -> String {
     for (name, bytes) in heaviest_in_main(placement).into_iter().take(LISTED) {
         let _ = writeln!(text, "  {:>9}  {}", size(bytes), printable(&name));
     }
-    let imports = imports(placement);
+    let imports = imports(placement, LISTED);
     if !imports.is_empty() {
         let _ = writeln!(text, "\n{HEADING}Costliest import(){HEADING:#}");
     }
-    for import in imports.iter().take(LISTED) {
+    for import in &imports {
         let _ = writeln!(
             text,
             "  {:>9}  {}  {DIM}needs {}, {}{DIM:#}",

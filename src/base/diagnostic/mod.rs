@@ -66,7 +66,8 @@ impl Excerpt {
     pub fn new(file: &str, text: &str, span: Span) -> Self {
         let start = text.floor_char_boundary(span.start as usize);
         let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
-        let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |length| start + length);
+        let line_end =
+            memchr::memchr2(b'\r', b'\n', &text.as_bytes()[start..]).map_or(text.len(), |length| start + length);
         let end = text.floor_char_boundary((span.end as usize).clamp(start, line_end.min(start + MARKED)));
         Self {
             file: file.to_owned(),

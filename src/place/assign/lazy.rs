@@ -1,8 +1,9 @@
 //! Poses the planner's problem for a realm's lazy code, and applies its answer.
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::downloads::{Call, Downloads, Fetched};
 use super::pieces::{Need, Part};
 use super::plan::{self, Load, Problem};
 use super::realm::{Context, Realm};
@@ -12,18 +13,25 @@ use crate::base::search;
 use crate::host;
 use crate::place::packages::Packages;
 
+/// How many members the planner is told of, over all load sets. A chain of n chunks that are each imported has n²/2.
+const MOST_MEMBERS: usize = 500_000;
+
+/// Past that, each load set is still told with this many of its nearest members.
+const LEAST_MEMBERS_EACH: usize = 64;
+
 /// One target of `import()`, with what it may have to download.
-pub struct PieceLoad {
-    pub target: PieceId,
-    pub importers: Vec<PieceId>,
-    pub members: Vec<PieceId>,
+struct PieceLoad {
+    importers: Vec<PieceId>,
+    members: Vec<PieceId>,
 }
 
 /// Gives a generated package to every piece that has none yet.
-pub fn distribute(context: &Context<'_>, realm: &mut Realm, packages: &mut Packages) -> Vec<PieceLoad> {
+pub fn distribute(context: &Context<'_>, realm: &mut Realm, packages: &mut Packages) -> Downloads {
     let Context { graph, pieces, earlier, .. } = context;
     let id_of = |piece: &PieceId| graph[pieces[*piece].file()].id();
-    let loads = loads(context, realm);
+    let far = far_pieces(context, realm);
+    let targets = targets(context, realm, &far);
+    let loads = loads(context, &far, &targets);
     let mut lazy: IndexSet<_> = realm
         .residents
         .keys()
@@ -32,7 +40,7 @@ pub fn distribute(context: &Context<'_>, realm: &mut Realm, packages: &mut Packa
         .collect();
     lazy.sort_by(|a, b| id_of(a).cmp(id_of(b)));
 
-    let problem = pose(context, realm, &lazy, &loads, packages);
+    let problem = pose(context, realm, &far, &lazy, &loads, packages);
     let homes: Vec<_> = lazy.iter().map(|piece| earlier.package_of(id_of(piece))).collect();
     let can_extend = realm.id == RealmId::APP && !earlier.roots.is_empty();
     let extended = if can_extend { plan::extend(&problem, &homes) } else { None };
@@ -46,7 +54,7 @@ pub fn distribute(context: &Context<'_>, realm: &mut Realm, packages: &mut Packa
         let package = packages.generate(realm.id, group.iter().map(id_of).collect(), former);
         group.into_iter().for_each(|piece| realm.put(piece, package));
     }
-    loads
+    downloads(context, realm, &far, &targets)
 }
 
 /// Lazy code requires a module by its ID, so a shell that is not startup code does not ship.
@@ -54,24 +62,38 @@ fn is_shell(Context { graph, pieces, .. }: &Context<'_>, piece: PieceId) -> bool
     !pieces[piece].is_capsule() && graph[pieces[piece].file()].is_module()
 }
 
-/// What `targets` import or require, less what lies in the realm's base.
-fn far_closure(context: &Context<'_>, realm: &Realm, targets: impl IntoIterator<Item = PieceId>) -> Vec<PieceId> {
+/// The pieces that lie outside the realm's base, each with those of them that it imports or requires.
+type FarPieces = IndexMap<PieceId, Vec<PieceId>, FxBuildHasher>;
+
+/// The far targets of `import()`, each with its importers.
+type Targets = IndexMap<PieceId, Vec<PieceId>>;
+
+fn far_pieces(context: &Context<'_>, realm: &Realm) -> FarPieces {
     let is_far = |piece: &PieceId| realm.residents.contains_key(piece) && !realm.is_in(*piece, realm.id.base);
     let is_fetched = |(need, other): &&(Need, PieceId)| match need {
         Need::Import => is_far(other),
         Need::Now => is_far(other) && !realm.residents[other].is_startup,
         Need::Later | Need::Waiting => false,
     };
-    let fetched = |piece| context.pieces[piece].needs.iter().filter(is_fetched).map(|(_, other)| *other);
-    search::closure(targets.into_iter().filter(is_far), fetched)
-        .into_iter()
-        .filter(|piece| !is_shell(context, *piece))
-        .collect()
+    let fetched =
+        |piece: PieceId| context.pieces[piece].needs.iter().filter(is_fetched).map(|(_, other)| *other).collect();
+    realm.residents.keys().copied().filter(is_far).map(|piece| (piece, fetched(piece))).collect()
 }
 
-fn loads(context: &Context<'_>, realm: &Realm) -> Vec<PieceLoad> {
-    let Context { graph, pieces, .. } = context;
-    let mut targets: IndexMap<PieceId, Vec<PieceId>> = IndexMap::new();
+/// Up to `most` of what `targets` must download, the nearest first.
+fn nearest(
+    context: &Context<'_>,
+    far: &FarPieces,
+    targets: impl Iterator<Item = PieceId>,
+    most: usize,
+) -> Vec<PieceId> {
+    let found =
+        search::nearest(targets.filter(|piece| far.contains_key(piece)), most, |piece| far[&piece].iter().copied());
+    found.into_iter().filter(|piece| !is_shell(context, *piece)).collect()
+}
+
+fn targets(Context { graph, pieces, .. }: &Context<'_>, realm: &Realm, far: &FarPieces) -> Targets {
+    let mut targets = Targets::new();
     for &importer in realm.residents.keys() {
         for target in pieces[importer].needs_where(|need| need == Need::Later) {
             targets.entry(target).or_default().push(importer);
@@ -82,16 +104,58 @@ fn loads(context: &Context<'_>, realm: &Realm) -> Vec<PieceLoad> {
     for orphan in graph.scripts().filter(|script| graph[*script].script().is_orphan && !imported.contains(script)) {
         targets.entry(pieces.holding(Part::Capsule(orphan))).or_default();
     }
-    let load = |(target, mut importers): (PieceId, Vec<PieceId>)| {
-        importers.dedup();
-        PieceLoad { target, importers, members: far_closure(context, realm, [target]) }
+    targets.retain(|target, _| far.contains_key(target));
+    targets.values_mut().for_each(Vec::dedup);
+    targets
+}
+
+fn loads(context: &Context<'_>, far: &FarPieces, targets: &Targets) -> Vec<PieceLoad> {
+    let load = |(target, importers): (&PieceId, &Vec<PieceId>), most| PieceLoad {
+        importers: importers.clone(),
+        members: nearest(context, far, [*target].into_iter(), most),
     };
-    targets.into_iter().map(load).filter(|load| !load.members.is_empty()).collect()
+    let mut loads = Vec::new();
+    let mut members = 0;
+    for target in targets {
+        let whole = load(target, usize::MAX);
+        members += whole.members.len();
+        if members > MOST_MEMBERS {
+            let most = (MOST_MEMBERS / targets.len()).max(LEAST_MEMBERS_EACH);
+            loads = targets.iter().map(|target| load(target, most)).collect();
+            break;
+        }
+        loads.push(whole);
+    }
+    loads.retain(|load| !load.members.is_empty());
+    loads
+}
+
+/// The same graph in terms of files, for the reports.
+fn downloads(context: &Context<'_>, realm: &Realm, far: &FarPieces, targets: &Targets) -> Downloads {
+    let Context { graph, pieces, .. } = context;
+    let index_of = |piece: &PieceId| far.get_index_of(piece).expect("far pieces lead only to far pieces");
+    // A piece of scripts goes by its first file, and each of a game's assets by itself.
+    let files = |piece: PieceId| match pieces[piece].file() {
+        _ if is_shell(context, piece) => Vec::new(),
+        first if graph[first].as_script().is_some() => vec![first],
+        _ => pieces[piece].files().collect(),
+    };
+    let stop = |(piece, needs): (&PieceId, &Vec<PieceId>)| Fetched {
+        files: files(*piece),
+        needs: needs.iter().map(index_of).collect(),
+    };
+    let call = |(target, importers): (&PieceId, &Vec<PieceId>)| Call {
+        target: pieces[*target].file(),
+        importers: importers.iter().map(|importer| pieces[*importer].file()).collect(),
+        start: index_of(target),
+    };
+    Downloads { realm: realm.id, fetched: far.iter().map(stop).collect(), calls: targets.iter().map(call).collect() }
 }
 
 fn pose(
     context: &Context<'_>,
     realm: &Realm,
+    far: &FarPieces,
     lazy: &IndexSet<PieceId>,
     loads: &[PieceLoad],
     packages: &Packages,
@@ -106,7 +170,7 @@ fn pose(
     let wishes = context.preloads.wishes.values().filter(|_| realm.id == RealmId::APP);
     let wished = |modules: &Vec<_>| {
         let capsules = modules.iter().filter_map(|module| context.pieces.find(Part::Capsule(*module)));
-        chunks(&far_closure(context, realm, capsules))
+        chunks(&nearest(context, far, capsules, usize::MAX))
     };
     let preloads: Vec<_> = wishes.map(wished).collect();
     Problem {

@@ -6,6 +6,7 @@
 
 mod beside;
 mod demand;
+mod downloads;
 mod earlier;
 mod glue;
 mod lazy;
@@ -25,6 +26,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::demand::Demand;
+pub use self::downloads::{Call, Downloads};
 pub use self::earlier::Earlier;
 pub use self::overheads::{Overheads, Weighing};
 pub use self::pages::Obstacle;
@@ -38,7 +40,7 @@ use super::compile::sizes::Size;
 use super::link::Analysis;
 use super::packages::Packages;
 use super::settings::Settings;
-use crate::base::ids::{FileId, IdVec, PackageId, PieceId, RealmId};
+use crate::base::ids::{FileId, IdVec, PackageId, RealmId};
 use crate::base::path;
 use crate::graph::Navigation;
 use crate::host;
@@ -50,7 +52,7 @@ pub struct Assignment {
     pub packages: Packages,
     /// By realm, and then by file.
     pub copies: Vec<PartCopy>,
-    pub loads: Vec<LoadSet>,
+    pub downloads: Vec<Downloads>,
     /// What the plan expects packages to weigh.
     pub planned: BTreeMap<PackageId, i64>,
     /// For the script of each page that cannot leave main.
@@ -65,14 +67,6 @@ pub struct PartCopy {
     pub package: PackageId,
     /// Whether something needs it at once, as opposed to after a download.
     pub is_startup: bool,
-}
-
-/// What one `import()` may have to download.
-pub struct LoadSet {
-    pub realm: RealmId,
-    pub target: FileId,
-    pub importers: Vec<FileId>,
-    pub modules: Vec<FileId>,
 }
 
 pub struct Problem<'a> {
@@ -112,26 +106,11 @@ pub fn assign(problem: &Problem<'_>, declared: &Packages, overheads: &Overheads)
 
     let others = declared.realms().into_iter().skip(1).map(|id| settle_apart(&context, id, declared));
     let mut realms: Vec<_> = std::iter::once(app).chain(others).collect();
-    let mut loads = Vec::new();
     // The app's realm comes last, since it can best make do with the packages that are left.
-    for realm in realms.iter_mut().rev() {
-        let of_realm = lazy::distribute(&context, realm, &mut packages);
-        loads.extend(of_realm.into_iter().map(|load| LoadSet {
-            realm: realm.id,
-            target: pieces[load.target].file(),
-            importers: load.importers.iter().map(|importer| pieces[*importer].file()).collect(),
-            modules: load.members.iter().flat_map(|member| files_of(&context, *member)).collect(),
-        }));
-    }
+    let downloads = realms.iter_mut().rev().map(|realm| lazy::distribute(&context, realm, &mut packages)).collect();
     let mut copies: Vec<_> = realms.iter().flat_map(|realm| copies_in(&context, realm)).collect();
     copies.sort_unstable_by_key(|copy| (copy.realm, copy.part.file(), *copy));
-    Assignment { packages, copies, loads, planned, obstacles: obstacles.by_page(context.graph) }
-}
-
-/// A piece of scripts goes by its first file, and each of a game's assets by itself.
-fn files_of(Context { graph, pieces, .. }: &Context<'_>, piece: PieceId) -> Vec<FileId> {
-    let first = pieces[piece].file();
-    if graph[first].as_script().is_some() { vec![first] } else { pieces[piece].files().collect() }
+    Assignment { packages, copies, downloads, planned, obstacles: obstacles.by_page(context.graph) }
 }
 
 fn page_roots<'a>(demand: &Demand<'a>, declared: &Packages, obstacles: &Obstacles<'a>) -> Vec<Root<'a>> {

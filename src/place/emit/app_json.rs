@@ -125,19 +125,21 @@ fn write_rules(config: &Json, layout: &Layout, own: &Rules, rules: &Rules, edito
         }
         editor.retain(&["preloadRule", key, "packages"], |name| !is_stale(name));
     }
+    let key_of: BTreeMap<_, _> = keys.iter().rev().map(|(key, _)| (key.trim_start_matches('/'), *key)).collect();
+    let mut new_rules = serde_json::Map::new();
     for (route, preloaded) in rules {
-        let key = keys.iter().map(|(key, _)| *key).find(|key| key.trim_start_matches('/') == route);
-        let added: Vec<_> =
-            preloaded.iter().filter(|package| !own.get(route).is_some_and(|own| own.contains(package))).collect();
-        if key.is_none() && !added.is_empty() {
-            editor.set(&["preloadRule", route, "network"], "all".into());
+        let added = preloaded.iter().filter(|package| !own.get(route).is_some_and(|own| own.contains(package)));
+        let roots: Vec<_> = added.map(|package| layout.packages[*package].root.as_str()).collect();
+        if let Some(key) = key_of.get(route.as_str()) {
+            roots.into_iter().for_each(|root| editor.push(&["preloadRule", key, "packages"], root.into()));
+        } else if !roots.is_empty() {
+            new_rules.insert(route.clone(), json!({ "network": "all", "packages": roots }));
         }
-        for package in added {
-            editor.push(
-                &["preloadRule", key.unwrap_or(route), "packages"],
-                layout.packages[*package].root.as_str().into(),
-            );
-        }
+    }
+    if keys.is_empty() && !new_rules.is_empty() {
+        editor.set(&["preloadRule"], new_rules.into());
+    } else {
+        new_rules.into_iter().for_each(|(route, rule)| editor.set(&["preloadRule", &route], rule));
     }
     Ok(())
 }

@@ -11,7 +11,7 @@ mod written;
 
 use anyhow::Result;
 
-pub use self::layout::Layout;
+pub use self::layout::{Layout, Placed};
 pub use self::runtime::RuntimeCache;
 use self::written::Written;
 pub use self::written::{Contents, Shipped};

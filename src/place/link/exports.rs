@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use swc_atoms::Atom;
 
+use super::stars::{Stars, star_closure, star_targets};
 use crate::base::diagnostic::{Diagnostics, closest, place};
 use crate::base::ids::{FileId, IdVec};
 use crate::graph::{Graph, Kind, Node};
@@ -58,7 +59,7 @@ pub fn link(
     observed: impl Iterator<Item = FileId>,
     faults: &mut Diagnostics,
 ) -> IdVec<FileId, Linked> {
-    let mut linker = Linker { graph, cache: FxHashMap::default() };
+    let mut linker = Linker { graph, cache: FxHashMap::default(), stars: Stars::new(graph) };
     let mut linked: IdVec<FileId, Linked> = graph.scripts().map(|_| Linked::default()).collect();
     // Later nodes lie deeper, so going backwards finds most answers in the cache.
     for node in graph.scripts().rev() {
@@ -99,15 +100,26 @@ pub fn link(
 struct Linker<'a> {
     graph: &'a Graph<'a>,
     cache: FxHashMap<(FileId, Atom), Resolved>,
+    stars: Stars<'a>,
+}
+
+struct Search<'a> {
+    start: FileId,
+    wanted: &'a Atom,
+    pending: Vec<Query>,
+    /// Where to look at run time, if no module has the name and a CommonJS one may.
+    fallback: Option<Origin>,
+}
+
+struct Query {
+    node: FileId,
+    name: Atom,
+    is_through_star: bool,
 }
 
 fn namespace_of(importer: &Node, request: usize) -> Origin {
     let key = if importer.facts().requests[request].is_deferred { Key::DeferredNamespace } else { Key::Namespace };
     Origin { node: importer.imported(request), key }
-}
-
-fn star_targets(node: &Node) -> impl Iterator<Item = FileId> {
-    node.facts().stars.iter().map(|request| node.imported(*request))
 }
 
 impl Linker<'_> {
@@ -138,46 +150,16 @@ impl Linker<'_> {
 
     /// Every variable that can be reached through re-exports is a candidate; the name is good if there is just one.
     fn resolve(&mut self, start: FileId, wanted: &Atom) -> Resolved {
-        let graph = self.graph;
-        let (mut result, mut fallback) = (Resolved::Missing, None);
-        let (mut pending, mut seen) = (vec![(start, wanted.clone())], FxHashSet::default());
-        while let Some(query) = pending.pop() {
-            if !seen.insert(query.clone()) {
+        let mut search = Search { start, wanted, pending: Vec::new(), fallback: None };
+        search.pending.push(Query { node: start, name: wanted.clone(), is_through_star: false });
+        let mut seen = FxHashSet::default();
+        let mut result = Resolved::Missing;
+        while let Some(query) = search.pending.pop() {
+            let key = (query.node, query.name.clone());
+            if !seen.insert(key.clone()) {
                 continue;
             }
-            let found = self.cache.get(&query).cloned().unwrap_or_else(|| {
-                let (node, name) = query;
-                match graph[node].facts().exports.get(&name) {
-                    Some(Export::Local(slot)) => return Resolved::One(Origin { node, key: Key::Slot(*slot) }),
-                    Some(Export::Import(import)) => {
-                        let import = &graph[node].facts().imports[*import];
-                        let whole = namespace_of(&graph[node], import.request);
-                        let node = whole.node;
-                        match import.name.clone() {
-                            None => return Resolved::One(whole),
-                            Some(name) if graph[node].is_commonjs() => {
-                                return Resolved::One(Origin { node, key: Key::Property(name) });
-                            }
-                            Some(name) => pending.push((node, name)),
-                        }
-                    }
-                    None if name == "default" => {}
-                    None => {
-                        for star in star_targets(&graph[node]) {
-                            if graph[star].is_commonjs() {
-                                // Which of several has the name shows only at run time, and the namespace knows.
-                                fallback.get_or_insert(Origin {
-                                    node: if name == *wanted { start } else { node },
-                                    key: Key::Property(name.clone()),
-                                });
-                            } else {
-                                pending.push((star, name.clone()));
-                            }
-                        }
-                    }
-                }
-                Resolved::Missing
-            });
+            let found = self.cache.get(&key).cloned().unwrap_or_else(|| self.step(query, &mut search));
             result = match (result, found) {
                 (Resolved::One(first), Resolved::One(second)) if first != second => {
                     Resolved::Ambiguous(first.node, second.node)
@@ -185,21 +167,50 @@ impl Linker<'_> {
                 (kept, Resolved::Missing) | (kept @ Resolved::Ambiguous(..), _) | (_, kept) => kept,
             };
         }
-        match (&result, fallback) {
+        match (&result, search.fallback) {
             // Not cached: it is only a guess, and must not make a real export ambiguous.
             (Resolved::Missing, Some(origin)) => Resolved::One(origin),
             _ => self.cache.entry((start, wanted.clone())).or_insert(result).clone(),
         }
     }
 
+    /// What one module itself says of a name. Where it passes the question on, that joins the search.
+    fn step(&mut self, Query { node, name, is_through_star }: Query, search: &mut Search<'_>) -> Resolved {
+        let graph = self.graph;
+        match graph[node].facts().exports.get(&name) {
+            Some(Export::Local(slot)) => return Resolved::One(Origin { node, key: Key::Slot(*slot) }),
+            Some(Export::Import(import)) => {
+                let import = &graph[node].facts().imports[*import];
+                let whole = namespace_of(&graph[node], import.request);
+                let node = whole.node;
+                match import.name.clone() {
+                    None => return Resolved::One(whole),
+                    Some(name) if graph[node].is_commonjs() => {
+                        return Resolved::One(Origin { node, key: Key::Property(name) });
+                    }
+                    Some(name) => search.pending.push(Query { node, name, is_through_star: false }),
+                }
+            }
+            None if name == "default" => {}
+            None => {
+                let shortcut = if is_through_star { None } else { self.stars.shortcut(node, &name) };
+                for star in shortcut.unwrap_or_else(|| star_targets(&graph[node]).collect()) {
+                    if graph[star].is_commonjs() {
+                        // Which of several has the name shows only at run time, and the namespace knows.
+                        let node = if name == *search.wanted { search.start } else { node };
+                        search.fallback.get_or_insert(Origin { node, key: Key::Property(name.clone()) });
+                    } else {
+                        search.pending.push(Query { node: star, name: name.clone(), is_through_star: true });
+                    }
+                }
+            }
+        }
+        Resolved::Missing
+    }
+
     fn namespace(&mut self, node: FileId) -> Namespace {
         let graph = self.graph;
-        let own = &graph[node];
-        let starred = graph.closure([node], |other| {
-            star_targets(other).filter(move |_| !other.is_commonjs() || std::ptr::eq(other, own))
-        });
-        let (commonjs_stars, modules): (Vec<_>, Vec<_>) =
-            starred.into_iter().partition(|other| *other != node && graph[*other].is_commonjs());
+        let (modules, commonjs_stars) = star_closure(graph, node);
         let names: BTreeSet<&str> =
             modules.iter().flat_map(|module| graph[*module].facts().exports.keys().map(Atom::as_str)).collect();
         let exports = names.into_iter().map(Atom::from).filter_map(|name| match self.resolve(node, &name) {

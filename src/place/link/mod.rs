@@ -5,6 +5,7 @@ mod exposure;
 mod flat;
 mod lazy;
 mod registration;
+mod stars;
 
 use rustc_hash::FxHashSet;
 

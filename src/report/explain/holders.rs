@@ -58,7 +58,8 @@ impl Holders {
         let size = |holder| if let Holder::File(file) = holder { sizes[&file] } else { 0 };
         let any_edge = |file| self::needs(graph, file, |_| true).chain(partners[file].iter().copied());
         let pinned = graph.nodes.ids().filter(|file| graph[*file].pin.is_some() && graph[*file].as_script().is_some());
-        let computed = placement.loads.iter().filter(|load| load.importers.is_empty()).map(|load| load.target);
+        let calls = placement.downloads.iter().flat_map(|downloads| &downloads.calls);
+        let computed = calls.filter(|call| call.importers.is_empty()).map(|call| call.target);
         Self {
             main: Retention::find(Holder::Host, next, size),
             from_main: Chains::search(entries.iter().copied().filter(in_main), |file| needs(file).filter(in_main)),

@@ -78,7 +78,7 @@ impl<'a> Obstacles<'a> {
         let (graph, pieces) = (demand.context.graph, demand.context.pieces);
         let app = &graph.project.app;
         let starts: Vec<_> =
-            app.first_page().into_iter().chain(app.first_listed_page()).chain(app.tab_pages()).collect();
+            app.first_page.iter().chain(&app.first_listed_page).cloned().chain(app.tab_pages()).collect();
         let mut staying = Vec::new();
         for (&piece, _) in demand.fixed.iter().filter(|(_, home)| **home == PackageId::MAIN) {
             let first = pieces[piece].file();

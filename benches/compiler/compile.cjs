@@ -1,0 +1,47 @@
+// node compile.cjs PROJECT
+// Compiles a project as WeChat's miniprogram-ci does before an upload. It needs no account, and sends nothing.
+const childProcess = require('node:child_process')
+const { once } = require('node:events')
+const http = require('node:http')
+const path = require('node:path')
+
+/** The compiler asks a server for optional settings. This proxy turns it away. */
+async function refusingProxy() {
+  const server = http.createServer((_, response) => response.writeHead(403).end())
+  server.on('connect', (_, socket) => socket.on('error', () => {}).end('HTTP/1.1 403 Forbidden\r\n\r\n'))
+  await new Promise(resolve => server.listen(0, '127.0.0.1', resolve))
+  return `http://127.0.0.1:${server.address().port}`
+}
+
+/** It works in child processes, whose CPU time counts only once they have ended. Returns the function that ends them. */
+function trackWorkers() {
+  const { fork } = childProcess, workers = []
+  childProcess.fork = (...args) => {
+    workers.push(fork(...args))
+    return workers.at(-1)
+  }
+  return () => Promise.all(workers.map(worker => {
+    // Otherwise the compiler would start another.
+    worker.removeAllListeners('exit').ref()
+    return worker.kill('SIGKILL') && once(worker, 'exit')
+  }))
+}
+
+async function compile(projectPath) {
+  const proxy = await refusingProxy()
+  Object.assign(process.env, { HTTPS_PROXY: proxy, NO_PROXY: '', no_proxy: '' })
+  const endWorkers = trackWorkers()
+  const ci = require('miniprogram-ci')
+  ci.proxy(proxy)
+  const project = new ci.Project({ appid: 'touristappid', type: 'miniProgram', projectPath, privateKey: 'unused', ignores: ['node_modules/**/*'] })
+  project.attr = async () => ci.DefaultProjectAttr
+  const files = Object.keys(await ci.getCompiledResult({ project, setting: { useProjectConfig: true } }))
+  if (!files.some(file => file.endsWith('app.json'))) throw new Error('the result has no app.json')
+  await endWorkers()
+}
+
+// Its timers would keep the process alive.
+compile(path.resolve(process.argv[2])).then(() => process.exit(0), error => {
+  console.error(error)
+  process.exit(1)
+})

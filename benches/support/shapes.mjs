@@ -1,0 +1,45 @@
+// Apps of awkward shapes, each of any size.
+import { appJson, component, project, projectFile, unit } from '../../tests/support/index.mjs'
+
+const range = count => Array.from({ length: count }, (_, i) => i)
+
+/** One barrel with an `export *` from every module, and a chunk that imports all their names. */
+export const starFan = count => project({
+  'app.js': `App({ load: () => import('./user.js') })`,
+  'user.js': `import { ${range(count).map(i => `v${i}`)} } from './barrel.js'; export const all = [${range(count).map(i => `v${i}`)}]; export * as barrel from './barrel.js'`,
+  'barrel.js': range(count).map(i => `export * from './m/${i}.js'\n`).join(''),
+  ...Object.fromEntries(range(count).map(i => [`m/${i}.js`, `export const v${i} = ${i}`])),
+})
+
+/** Each chunk imports the next, and the app has an `import()` of each. */
+export const importChain = count => project({
+  'app.js': `App({ load: [${range(count).map(i => `() => import('./c/${i}.js')`)}] })`,
+  ...Object.fromEntries(range(count).map(i => [`c/${i}.js`, `${i + 1 < count ? `import './${i + 1}.js'` : ''}\nexport const text = '${'x'.repeat(800)}'`])),
+})
+
+const pageScript = (i, next) => `import { format } from '../../../utils/u${i % 40}.js'
+Page({
+  data: { title: 'Page ${i}', items: [] },
+  async onLoad({ id = ${i} }) {
+    const { data } = await new Promise(success => wx.request({ url: \`https://example.com/items/\${id}\`, success }))
+    this.setData({ items: data?.items.map(item => ({ ...item, price: format(item.price ?? 0) })) ?? [] })
+  },
+  ${range(6).map(n => `onPick${n}(event) { this.setData({ picked: this.data.items.filter(item => item.kind === event.detail.kind + ${n}) }) },`).join('\n  ')}
+  onNext() { wx.navigateTo({ url: '/${next}' }) },
+})`
+
+/** A native project with all its pages in main, in sections of 25, and the settings that DevTools gives a new project. */
+export function manyPages(count) {
+  const route = i => `pages/s${Math.floor(i / 25)}/p${i}/index`
+  const page = i => ({
+    ...unit(route(i), pageScript(i, route((i + 1) % count)), { usingComponents: { card: `/components/c${i % 60}/index` } }),
+    [`${route(i)}.wxml`]: `<view class="page">\n${'  <card wx:for="{{items}}" wx:key="id" item="{{item}}" bind:pick="onPick0"/>\n'.repeat(6)}</view>`,
+    [`${route(i)}.wxss`]: range(8).map(n => `.page .row${n} {\n  display: flex;\n  padding: ${n}rpx;\n}\n`).join(''),
+  })
+  return project(Object.assign(
+    { 'app.js': 'App({})', ...appJson({ pages: range(count).map(route) }), ...projectFile({ es6: true, enhance: true, minified: true, postcss: true }) },
+    ...range(count).map(page),
+    ...range(60).map(i => component(`components/c${i}/index`, `Component({ properties: { item: Object }, data: { kind: ${i} } })`)),
+    ...range(40).map(i => ({ [`utils/u${i}.js`]: `export const format = price => \`¥\${(price / 100).toFixed(${i % 3})}\`` })),
+  ))
+}
