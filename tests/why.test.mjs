@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { PAGE, appJson, component, homeOf, mentions, place, placeInPlace, project, refuses, succeeds, tree, unit } from './support/index.mjs'
+import { train } from './support/hotcode.mjs'
 import { EXPLAINED, chunk, markOf } from './support/plans.mjs'
 
 const why = (name, dir) => succeeds(['why', name, dir]).stdout
@@ -126,4 +127,12 @@ test('a page that could move is told how', () => {
   const text = why('pages/cart/index', dir)
   inOrder(text, 'lies in main', '--main-budget 0', 'frees up to 40,')
   assert.equal(text.match(/lies in/g).length, 1, text)
+})
+
+test('it explains the build that the hotcode setting makes', async () => {
+  const sources = { 'app.js': `import { cold } from './lib.js'; App({ cold })`, 'lib.js': `export function cold() { return '${'c'.repeat(50_000)}' }` }
+  const profile = await train(project(sources), () => {})
+  const dir = project({ ...sources, 'vpt.config.json': JSON.stringify({ hotcode: { command: 'split', profile } }) })
+  assert.ok(hasSize(why('lib.js', project(sources)), 50_000))
+  assert.match(why('lib.js', dir), /^lib\.js lies in main: \d{3} bytes/)
 })

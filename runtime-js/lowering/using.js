@@ -18,7 +18,7 @@ function suppressedError(error, suppressed) {
  * @returns {() => unknown}
  */
 function disposerOf(value, isAsync) {
-  if (Object(value) !== value) throw new TypeError('`using` takes an object, null or undefined')
+  if (Object(value) !== value) throw new TypeError('using takes an object, null or undefined')
   const asyncMethod = isAsync ? value[wellKnown('asyncDispose')] : undefined
   const hasAsyncMethod = asyncMethod !== undefined && asyncMethod !== null
   const method = hasAsyncMethod ? asyncMethod : value[wellKnown('dispose')]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::host;
-use crate::syntax::js::lower::Target;
+use crate::syntax::js::lower::Edition;
 
 #[derive(Args)]
 pub struct PlaceArgs {
@@ -37,7 +37,7 @@ pub struct PlaceOptions {
     pub main_budget: Option<u64>,
     /// The newest syntax to write [default: es2018]
     #[arg(long, ignore_case = true)]
-    pub target: Option<Target>,
+    pub target: Option<Edition>,
     /// Minify scripts [default: the project's `minified` setting]
     #[arg(long, overrides_with = "no_minify")]
     pub minify: bool,

@@ -13,7 +13,7 @@ use crate::cli::hotcode_step::{Command, Step};
 use crate::host;
 use crate::place::Settings;
 use crate::store::Destination;
-use crate::syntax::js::lower::Target;
+use crate::syntax::js::lower::Edition;
 use crate::syntax::json::{Field, Json};
 
 use crate::input::CONFIG_NAME as NAME;
@@ -163,8 +163,8 @@ fn bytes(field: &Field<'_>, least: u64, most: u64) -> Result<u64, Diagnostic> {
     bytes.ok_or_else(|| field.expected(&format!("a whole number of bytes from {least} to {most}, without quotes")))
 }
 
-fn target(field: &Field<'_>) -> Result<Target, Diagnostic> {
-    Target::from_str(field.string()?.trim(), true)
+fn target(field: &Field<'_>) -> Result<Edition, Diagnostic> {
+    Edition::from_str(field.string()?.trim(), true)
         .map_err(|_| field.expected("a year from es2018 to es2025, or esnext"))
 }
 

@@ -46,7 +46,9 @@ impl Watcher {
 
     /// Watches the directory as it is now. Its parent is watched too, to see it replaced.
     fn attach(&mut self) -> Result<()> {
-        let (dir, config, sender) = (self.dir.clone(), self.config.clone(), self.sender.clone());
+        let dir = self.dir.clone();
+        let config = self.config.clone();
+        let sender = self.sender.clone();
         let outputs = self.outputs.clone();
         let matters = move |path: &PathBuf| {
             if outputs.iter().any(|output| path.starts_with(output)) || store::is_draft(path) {

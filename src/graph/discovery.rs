@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::node::{Pin, Target};
+use super::node::{Pin, Requested};
 use super::reader::{Reader, Scanned};
 use crate::base::diagnostic::Diagnostics;
 use crate::base::file::File;
@@ -30,7 +30,7 @@ pub struct Found {
     pub file: File,
     pub scanned: Arc<Scanned>,
     pub facts: Arc<Facts>,
-    pub targets: Vec<Option<Target>>,
+    pub targets: Vec<Option<Requested>>,
     pub is_imported: bool,
     pub is_required: bool,
     pub is_orphan: bool,
@@ -71,7 +71,8 @@ impl<'a, 'c> Discovery<'a, 'c> {
             let facts = Arc::clone(&next.facts);
             let scanned = Arc::clone(&next.scanned);
             for index in next.targets.len()..facts.requests.len() {
-                let (request, resolution) = (&facts.requests[index], &scanned.resolutions[index]);
+                let request = &facts.requests[index];
+                let resolution = &scanned.resolutions[index];
                 let target = self.target(importer, request, resolution, faults).or_else(|| {
                     self.unresolved.push(Unresolved { importer, request: index, resolution: resolution.clone() });
                     self.stand_in(importer, request, resolution, faults)
@@ -88,7 +89,7 @@ impl<'a, 'c> Discovery<'a, 'c> {
         request: &Request,
         resolution: &Resolution,
         faults: &mut Diagnostics,
-    ) -> Option<Target> {
+    ) -> Option<Requested> {
         let Resolution::Found(file, spelling) = resolution else { return None };
         // Options that are not written out are checked when they are known.
         let has_unread_options = request.kind == RequestKind::Dynamic { has_options: true } && !request.is_json;
@@ -104,7 +105,7 @@ impl<'a, 'c> Discovery<'a, 'c> {
                 found.pin.get_or_insert(Pin::RequireAsync(importer));
             }
         }
-        Some(Target { node, spelling: *spelling })
+        Some(Requested { node, spelling: *spelling })
     }
 
     /// What the host supplies, or will fail to, is imported through a script that asks the host from the same place.
@@ -114,7 +115,7 @@ impl<'a, 'c> Discovery<'a, 'c> {
         request: &Request,
         resolution: &Resolution,
         faults: &mut Diagnostics,
-    ) -> Option<Target> {
+    ) -> Option<Requested> {
         let is_provided = matches!(resolution, Resolution::Provided);
         match request.kind {
             RequestKind::Static => {}
@@ -136,7 +137,7 @@ impl<'a, 'c> Discovery<'a, 'c> {
             found.pin = Some(Pin::HostModule);
             self.found.insert_full(name, found).0
         });
-        Some(Target { node: FileId::from_index(index), spelling: Spelling::Foreign })
+        Some(Requested { node: FileId::from_index(index), spelling: Spelling::Foreign })
     }
 
     pub fn name(&self, script: FileId) -> &str {

@@ -27,12 +27,12 @@ use self::reader::Reader;
 pub use self::reader::ScanCache;
 use crate::base::diagnostic::Diagnostics;
 use crate::input::Project;
-use crate::syntax::js::lower::Target;
+use crate::syntax::js::lower::Edition;
 
 /// The settings that shape the graph.
 #[derive(Default)]
 pub struct Options<'a> {
-    pub target: Target,
+    pub target: Edition,
     pub components: &'a [(String, String)],
     pub keep_in_main: &'a [String],
 }

@@ -42,7 +42,7 @@ pub struct Script {
     pub kind: Kind,
     pub facts: Arc<Facts>,
     /// One for each request; `None` where it leads to no file of ours.
-    pub targets: Vec<Option<Target>>,
+    pub targets: Vec<Option<Requested>>,
     /// Whether CommonJS code or the host asks for its exports by its path.
     pub is_required: bool,
     /// Whether only a computed `import()` can reach it.
@@ -62,7 +62,7 @@ pub enum Kind {
 }
 
 #[derive(Clone, Copy)]
-pub struct Target {
+pub struct Requested {
     pub node: FileId,
     pub spelling: Spelling,
 }
@@ -226,7 +226,7 @@ impl Node {
     }
 
     /// The requests of a script that lead to a file.
-    pub fn requests(&self) -> impl Iterator<Item = (&Request, Target)> {
+    pub fn requests(&self) -> impl Iterator<Item = (&Request, Requested)> {
         let Script { facts, targets, .. } = self.script();
         facts.requests.iter().zip(targets).filter_map(|(request, target)| Some((request, (*target)?)))
     }

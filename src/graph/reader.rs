@@ -14,14 +14,14 @@ use crate::input::entries::EntryKind;
 use crate::input::framework::Framework;
 use crate::input::resolve::{Loader, Resolution, resolve};
 use crate::scan::{Dialect, Facts, Request, RequestKind, scan_json, scan_script};
-use crate::syntax::js::lower::Target;
+use crate::syntax::js::lower::Edition;
 
 pub type ScanCache = Memo<Result<Arc<Facts>, Diagnostic>>;
 
 pub struct Reader<'a, 'c> {
     pub project: &'a Project,
     cache: &'c ScanCache,
-    target: Target,
+    target: Edition,
     /// What a script must hold for a path in it to matter. `None` if any may.
     path_sign: Option<Regex>,
     registering: FxHashSet<&'a str>,
@@ -37,7 +37,7 @@ pub struct Scanned {
 }
 
 impl<'a, 'c> Reader<'a, 'c> {
-    pub fn new(project: &'a Project, target: Target, cache: &'c ScanCache) -> Self {
+    pub fn new(project: &'a Project, target: Edition, cache: &'c ScanCache) -> Self {
         let registering = project
             .entries
             .by_route

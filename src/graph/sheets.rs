@@ -18,7 +18,7 @@ pub type Sheets<'a> = IndexSet<&'a str>;
 /// A unit gets the sheets of its startup code. Those of lazy code go to the pages of each subpackage that can load it, or
 /// to the app if main can. The app also gets those that nothing claims.
 pub fn assign<'a>(graph: &Graph<'a>) -> BTreeMap<UnitId, Sheets<'a>> {
-    let Some(source) = Source::of(graph) else { return BTreeMap::new() };
+    let Some(source) = SheetSource::of(graph) else { return BTreeMap::new() };
     let registering = || graph.units.iter().filter(|(_, unit)| unit.entry.kind.registrar().is_some());
     let mut by_unit: BTreeMap<_, _> = registering().map(|(id, unit)| (id, source.sheets_from([unit.script]))).collect();
 
@@ -66,14 +66,14 @@ fn scripts_by_root<'a>(graph: &Graph<'a>) -> BTreeMap<&'a str, Vec<FileId>> {
     by_root
 }
 
-struct Source<'g, 'a> {
+struct SheetSource<'g, 'a> {
     graph: &'g Graph<'a>,
     /// Every sheet that may ship.
     all: Sheets<'a>,
     is_bundled: bool,
 }
 
-impl<'g, 'a> Source<'g, 'a> {
+impl<'g, 'a> SheetSource<'g, 'a> {
     /// `None` if no CSS here is a bundler's. In a native project it has never been uploaded, so it must not begin to apply.
     fn of(graph: &'g Graph<'a>) -> Option<Self> {
         let project = graph.project;
@@ -98,7 +98,8 @@ impl<'g, 'a> Source<'g, 'a> {
     }
 
     fn sheets_of(&self, script: FileId) -> Vec<&'a str> {
-        let (node, chunks) = (&self.graph[script], &self.graph.project.manifest.chunks);
+        let node = &self.graph[script];
+        let chunks = &self.graph.project.manifest.chunks;
         let names = if chunks.is_empty() {
             [node.name(), &self.graph.host_path(script)].map(|script| path::with_extension(script, "css")).to_vec()
         } else {

@@ -178,7 +178,8 @@ impl BlockWalk {
         body: &(impl VisitWith<Self> + Spanned),
         shape: Shape,
     ) {
-        let (exits, span) = (self.exits, Span::of(body));
+        let exits = self.exits;
+        let span = Span::of(body);
         let host = self.host.take();
         self.functions += 1;
         parameters.visit_with(self);
@@ -193,10 +194,14 @@ impl BlockWalk {
 
     /// The rest of the list is a block after each statement that may leave it, and from the start if it is a case.
     fn statements(&mut self, statements: &[Stmt], is_case: bool) {
-        let (mut starts, mut runs, awaits) = (Vec::new(), Vec::<Span>::new(), self.top_level_awaits);
-        let (mut is_due, mut is_in_run) = (is_case, false);
+        let mut starts = Vec::new();
+        let mut runs = Vec::<Span>::new();
+        let awaits = self.top_level_awaits;
+        let mut is_due = is_case;
+        let mut is_in_run = false;
         for statement in statements {
-            let (span, exits) = (Span::of(statement), self.exits.total());
+            let span = Span::of(statement);
+            let exits = self.exits.total();
             statement.visit_with(self);
             if matches!(statement, Stmt::Decl(Decl::Fn(_))) {
                 is_in_run = false;
@@ -206,12 +211,17 @@ impl BlockWalk {
                 Some(run) => run.end = span.end,
                 None => runs.push(span),
             }
-            starts.extend(is_due.then_some((span.start, runs.len() - 1)));
-            (is_due, is_in_run) = (self.exits.total() != exits, true);
+            if is_due {
+                starts.push((span.start, runs.len() - 1));
+            }
+            is_due = self.exits.total() != exits;
+            is_in_run = true;
         }
-        for (index, (start, run)) in
-            starts.into_iter().enumerate().filter(|_| awaits == self.top_level_awaits).collect::<Vec<_>>()
-        {
+        // Without its `await`, a module would run in another order.
+        if awaits != self.top_level_awaits {
+            starts.clear();
+        }
+        for (index, (start, run)) in starts.into_iter().enumerate() {
             let mut runs = runs[run..].to_vec();
             runs[0].start = start;
             let span = Span::new(start, runs[runs.len() - 1].end);

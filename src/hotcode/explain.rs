@@ -23,7 +23,8 @@ pub fn locate(build: &Build<'_>, number: usize) -> Result<Diagnostic> {
         .iter()
         .find(|chunk| number < chunk.first + chunk.blocks)
         .ok_or_else(|| hotcode::unknown_block(number, total))?;
-    let (span, source) = (chunk.made[number - chunk.first], chunk.source);
+    let span = chunk.made[number - chunk.first];
+    let source = chunk.source;
     let original = source.map(&build.tree).map(|map| map.original(source.text, span)).transpose()?.flatten();
     let built = match build.graph().zip(chunk.node) {
         Some((graph, node)) => graph.excerpt(node, span),
@@ -51,7 +52,9 @@ pub fn coverage(build: &Build<'_>, profile: &Profile) -> Result<String> {
         cold.sort_unstable();
         Ok(Some(cold))
     })?;
-    let (mut chunks, mut packages, mut unloaded) = (BTreeMap::new(), BTreeMap::<String, Bytes>::new(), Vec::new());
+    let mut chunks = BTreeMap::new();
+    let mut packages = BTreeMap::<String, Bytes>::new();
+    let mut unloaded = Vec::new();
     for chunk in &visited {
         let Source { id, text, .. } = chunk.source;
         let Some(cold) = &chunk.made else {
@@ -63,7 +66,8 @@ pub fn coverage(build: &Build<'_>, profile: &Profile) -> Result<String> {
         let whole = origins.is_none().then_some((Span::whole(text), id));
         for (span, source) in origins.iter().flat_map(|origins| origins.stretches()).chain(whole) {
             let Some(package) = path::npm_package(source) else { continue };
-            let (sum, bytes) = (packages.entry(package.to_owned()).or_default(), measure(span, cold));
+            let sum = packages.entry(package.to_owned()).or_default();
+            let bytes = measure(span, cold);
             *sum = Bytes { all: sum.all + bytes.all, cold: sum.cold + bytes.cold };
         }
     }

@@ -60,7 +60,8 @@ impl Filter {
             })
         };
         // Text of no known source goes with its chunk.
-        let (mut protected, mut at) = (Vec::new(), 0);
+        let mut protected = Vec::new();
+        let mut at = 0;
         let end = (Span::at(text.len() as u32), true);
         for (span, is_allowed) in origins
             .iter()
@@ -68,8 +69,12 @@ impl Filter {
             .map(|(span, source)| (span, allows_source(source)))
             .chain([end])
         {
-            protected.extend((span.start > at && (!is_included || is_excluded)).then_some(Span::new(at, span.start)));
-            protected.extend((!is_allowed).then_some(span));
+            if span.start > at && (!is_included || is_excluded) {
+                protected.push(Span::new(at, span.start));
+            }
+            if !is_allowed {
+                protected.push(span);
+            }
             at = span.end;
         }
         Ok(Protected(protected))

@@ -32,7 +32,8 @@ pub fn of_functions(Parsed { scopes, .. }: &Parsed, blocks: &[Block], text: &str
     let mut innermost_first: Vec<_> = (0..functions.len()).collect();
     innermost_first.sort_by_key(|index| (Reverse(functions[*index].start), functions[*index].end));
     for index in innermost_first {
-        let (span, mut at) = (functions[index], functions[index].start);
+        let span = functions[index];
+        let mut at = functions[index].start;
         plain.clear();
         // A child counts by its own hash, so that no text is read twice.
         while let Some(child) = done.pop_if(|child| span.contains(functions[*child])) {

@@ -54,7 +54,8 @@ pub fn read(name: &str, text: &str) -> Result<Log, Diagnostic> {
     let mut runs: IndexMap<(ChunkKey, &str), Parts<'_>> = IndexMap::new();
     let mut superseded = Vec::new();
     for start in memchr::memmem::find_iter(text.as_bytes(), PREFIX) {
-        let (span, rest) = (Span::new(start as u32, (start + PREFIX.len()) as u32), &text[start + PREFIX.len()..]);
+        let span = Span::new(start as u32, (start + PREFIX.len()) as u32);
+        let rest = &text[start + PREFIX.len()..];
         let Some(fields) = LINE.captures(rest) else {
             // Otherwise it is only a mention, such as a file's name.
             if rest.is_empty()
@@ -103,7 +104,9 @@ impl Parts<'_> {
     fn coverage(&self) -> Option<Coverage> {
         let report: String = (self.texts.len() == self.count).then(|| self.texts.values().copied().collect())?;
         let mut fields = report.split('.');
-        let (count, bits, functions) = (fields.next()?.parse().ok()?, fields.next()?, fields.next()?);
+        let count = fields.next()?.parse().ok()?;
+        let bits = fields.next()?;
+        let functions = fields.next()?;
         let coverage = Coverage::decode(count, bits, functions, fields.next().unwrap_or(""))?;
         (checksum(&report).to_string() == self.checksum).then_some(coverage)
     }

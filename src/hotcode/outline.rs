@@ -34,7 +34,8 @@ impl Outline {
 
     /// `None` unless the two texts are whole, and fit a chunk of `blocks`.
     pub fn decode(functions: &str, spacing: &str, blocks: usize) -> Option<Self> {
-        let (functions, spacing) = (decode_fingerprints(functions)?, decode_counts(spacing)?);
+        let functions = decode_fingerprints(functions)?;
+        let spacing = decode_counts(spacing)?;
         let is_whole = spacing.is_empty() || spacing.len() == functions.len();
         (is_whole && functions.len() + spacing.iter().sum::<usize>() < blocks).then_some(Self { functions, spacing })
     }
@@ -48,7 +49,8 @@ impl Outline {
     pub fn stretches(&self, blocks: usize) -> impl Iterator<Item = (Stretch, Range<usize>)> {
         let mut next = blocks - self.spacing.iter().sum::<usize>();
         self.spacing.iter().enumerate().map(move |(index, &count)| {
-            let (from, to) = (self.functions[index], self.functions.get(index + 1).copied());
+            let from = self.functions[index];
+            let to = self.functions.get(index + 1).copied();
             next += count;
             (Stretch { from, to, blocks: count }, next - count..next)
         })

@@ -23,7 +23,8 @@ pub fn remove(build: &Build<'_>, filter: &Filter, profile: &Profile, keep_switch
     let rewrites = visited.into_iter().filter_map(|visited| {
         let Trimmed { mut edits, end, trap, report } = visited.made?;
         if let Some(report) = report {
-            let (first, what) = (visited.first, quote(&format!("of {} was removed", visited.source.id)));
+            let first = visited.first;
+            let what = quote(&format!("of {} was removed", visited.source.id));
             // A function declaration, so that it exists before any of the file has run.
             // A cold `catch` passes on the miss that it caught, since that is the one to explain.
             edits.insert(
@@ -49,7 +50,7 @@ struct Trimmed {
 
 fn trim(chunk: &Chunk<'_>, ran: &[bool], keep_switch: bool, error: &Inline) -> Trimmed {
     let Chunk { text, parsed, blocks, .. } = chunk;
-    let trap = parsed.scopes.unused_names().next().unwrap_or_default();
+    let trap = parsed.scopes.unused_names().next().expect("there is no last name");
     let call = |number: usize| match blocks[number].caught {
         Some(error) => format!("{trap}({number},{})", error.text(text)),
         None => format!("{trap}({number})"),
@@ -125,7 +126,9 @@ impl<'a> Survivors<'a> {
     /// Statements that declare them again. A `let` after the trap stays in its dead zone, as the original would.
     fn declarations(&self, block: &Block) -> String {
         let Scopes { bindings, scopes, .. } = self.scopes;
-        let (mut hoisted, mut lexical, mut functions) = (indexmap::IndexSet::new(), Vec::new(), String::new());
+        let mut hoisted = indexmap::IndexSet::new();
+        let mut lexical = Vec::new();
+        let mut functions = String::new();
         for stretch in block.stretches().iter().filter(|_| block.function.is_none()) {
             let first = self.bindings.partition_point(|id| bindings[*id].span.start < stretch.start);
             for binding in self.bindings[first..]

@@ -73,7 +73,7 @@ pub struct Entries {
 }
 
 /// Where to look for entries.
-pub struct Search<'a> {
+pub struct EntrySearch<'a> {
     pub host: &'a Host,
     pub tree: &'a Tree,
     pub app: &'a App,
@@ -82,7 +82,7 @@ pub struct Search<'a> {
     pub expects_npm: bool,
 }
 
-impl Search<'_> {
+impl EntrySearch<'_> {
     /// Fails on JSON of the wrong shape. What is only missing is left out, and noted among the faults.
     pub fn run(&self) -> Result<Entries, Diagnostic> {
         if self.host.has_pages { self.in_mini_program() } else { self.in_game() }

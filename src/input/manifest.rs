@@ -121,7 +121,8 @@ impl Manifest {
             |file: &&String| file.ends_with(".css") && !listed.values().any(|chunk| chunk.css.contains(file));
         let loose_styles = listed.values().map(|chunk| &chunk.file).filter(is_loose).cloned().collect();
         let chunks = listed.into_values().filter(|chunk| path::is_script(&chunk.file)).map(|chunk| {
-            let (entry_name, source) = (chunk.name.filter(|_| chunk.is_entry), chunk.src.as_deref().map(source_name));
+            let entry_name = chunk.name.filter(|_| chunk.is_entry);
+            let source = chunk.src.as_deref().map(source_name);
             (chunk.file, Chunk { entry_name, source, styles: chunk.css, ..Chunk::default() })
         });
         has_entry.then(|| Self { chunks: chunks.collect(), loose_styles, ..Self::default() })

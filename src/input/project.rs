@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::app::App;
-use super::entries::{Entries, Search};
+use super::entries::{Entries, EntrySearch};
 use super::framework::Framework;
 use super::manifest::Manifest;
 use super::marks::{self, is_leftover};
@@ -70,7 +70,7 @@ impl Project {
         if was_placed && script_of(host.entry).is_none() {
             return Err(project::placed_without_record(origin.dir).into());
         }
-        let entries = Search { host, tree: &tree, app: &app, script_of: &script_of, expects_npm: true }.run()?;
+        let entries = EntrySearch { host, tree: &tree, app: &app, script_of: &script_of, expects_npm: true }.run()?;
         if is_wholly_rebuilt(&tree, &entries) {
             let restored = tree.values_mut().chain(input.values_mut()).filter(|file| file.age == Age::Restored);
             restored.for_each(|file| file.age = Age::Stale);
@@ -98,7 +98,7 @@ impl Project {
             let mut names = SOURCE_EXTENSIONS.iter().map(|extension| format!("{route}.{extension}"));
             names.find(|name| tree.contains_key(name))
         };
-        let entries = Search { host, tree: &tree, app: &app, script_of: &script_of, expects_npm: false }.run()?;
+        let entries = EntrySearch { host, tree: &tree, app: &app, script_of: &script_of, expects_npm: false }.run()?;
         entries.faults.check()?;
         Ok(Self {
             tree,

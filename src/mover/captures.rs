@@ -171,7 +171,8 @@ impl<'a> Variables<'a> {
 
     /// How a variable of an enclosing function is handed to the function whose scope is `function`, at each call.
     pub fn of_closure(&self, id: BindingId, function: ScopeId, follows_new: bool, is_written: bool) -> Passing {
-        let (binding, span) = (&self.scopes.bindings[id], self.scopes.scopes[function].span);
+        let binding = &self.scopes.bindings[id];
+        let span = self.scopes.scopes[function].span;
         // `x = function () {}` gives `x` its value before any call. `x = new function () {}` does not.
         let created_at = if follows_new { span.start } else { span.end };
         // A function is created where it stands, unless it is in a declaration, which exists from the start.
@@ -195,7 +196,8 @@ impl<'a> Variables<'a> {
 
     /// The parameters that receive them, and the statements that make those ready for use.
     pub fn parameters(&self, captures: &Captures) -> (Vec<String>, String) {
-        let (mut parameters, mut prologue) = (Vec::new(), String::new());
+        let mut parameters = Vec::new();
+        let mut prologue = String::new();
         for (id, passing) in captures {
             let name = &self.scopes.bindings[*id].name;
             parameters.push(name.to_string());

@@ -69,7 +69,7 @@ impl Context {
 }
 
 #[derive(PartialEq)]
-enum Target {
+enum JumpTarget {
     Loop,
     Switch,
     Label(Atom),
@@ -84,7 +84,7 @@ struct UseWalk {
     /// Each class that the walk is inside, with its private names.
     classes: Vec<(u32, bool, FxHashSet<Atom>)>,
     /// The statements of this function that the walk is inside, and that a jump can name.
-    targets: Vec<(u32, Target)>,
+    targets: Vec<(u32, JumpTarget)>,
     statement_start: Option<u32>,
     /// The expression that is about to be walked, if it is a callee, or is used in a way that a call cannot
     /// stand in for.
@@ -107,7 +107,7 @@ impl UseWalk {
     }
 
     /// Notes a jump to the innermost statement that `is_target`.
-    fn jump(&mut self, span: Span, is_target: impl Fn(&Target) -> bool) {
+    fn jump(&mut self, span: Span, is_target: impl Fn(&JumpTarget) -> bool) {
         let target = self.targets.iter().rfind(|(_, target)| is_target(target));
         self.add(span, Kind::BoundToFunction, target.map(|(start, _)| *start));
     }
@@ -176,19 +176,19 @@ impl Visit for UseWalk {
             Stmt::ForOf(ForOfStmt { is_await: true, .. }) => self.add(span, Kind::Immovable, self.function),
             Stmt::Break(BreakStmt { label: Some(label), .. })
             | Stmt::Continue(ContinueStmt { label: Some(label), .. }) => {
-                self.jump(span, |target| matches!(target, Target::Label(name) if *name == label.sym))
+                self.jump(span, |target| matches!(target, JumpTarget::Label(name) if *name == label.sym))
             }
-            Stmt::Break(_) => self.jump(span, |target| !matches!(target, Target::Label(_))),
-            Stmt::Continue(_) => self.jump(span, |target| *target == Target::Loop),
+            Stmt::Break(_) => self.jump(span, |target| !matches!(target, JumpTarget::Label(_))),
+            Stmt::Continue(_) => self.jump(span, |target| *target == JumpTarget::Loop),
             _ => {}
         }
         let depth = self.targets.len();
         match statement {
             Stmt::For(_) | Stmt::ForIn(_) | Stmt::ForOf(_) | Stmt::While(_) | Stmt::DoWhile(_) => {
-                self.targets.push((span.start, Target::Loop))
+                self.targets.push((span.start, JumpTarget::Loop))
             }
-            Stmt::Switch(_) => self.targets.push((span.start, Target::Switch)),
-            Stmt::Labeled(labeled) => self.targets.push((span.start, Target::Label(labeled.label.sym.clone()))),
+            Stmt::Switch(_) => self.targets.push((span.start, JumpTarget::Switch)),
+            Stmt::Labeled(labeled) => self.targets.push((span.start, JumpTarget::Label(labeled.label.sym.clone()))),
             _ => {}
         }
         statement.visit_children_with(self);
@@ -196,7 +196,7 @@ impl Visit for UseWalk {
     }
 
     fn visit_var_decl(&mut self, variables: &VarDecl) {
-        let outermost_loop = self.targets.iter().find(|(_, target)| *target == Target::Loop);
+        let outermost_loop = self.targets.iter().find(|(_, target)| *target == JumpTarget::Loop);
         if let Some(&(start, _)) = outermost_loop.filter(|_| variables.kind == VarDeclKind::Var) {
             self.add(Span::of(variables), Kind::BoundToFunction, Some(start));
         }

@@ -9,7 +9,8 @@ use crate::syntax::js::scope::{BindingKind, Reference, TOP_LEVEL};
 impl Mover<'_> {
     pub(super) fn can_follow(&self, inert: &Inert) -> bool {
         let Self { variables, context, .. } = self;
-        let (scopes, span) = (variables.scopes, inert.span);
+        let scopes = variables.scopes;
+        let span = inert.span;
         let binding = &scopes.bindings[inert.binding];
         let Some(home) = variables.homes.of(scopes, binding) else { return false };
         // Only a function can be made before the variables around it have their values.

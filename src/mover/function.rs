@@ -4,7 +4,8 @@ use indexmap::IndexMap;
 
 use super::captures::{self, Captures, Passing, Timing, Variables};
 use super::context::{Context, Kind};
-use super::homes::{HomeId, Homes};
+use super::homes::Homes;
+use super::stub::Call;
 use super::subject::Subject;
 use crate::base::span::Span;
 use crate::syntax::js::edit::Edits;
@@ -28,18 +29,6 @@ pub struct Mover<'a> {
     pub(super) context: Context,
     /// Whether the script ever assigns to `module` or `exports` themselves.
     rebinds_exports: bool,
-}
-
-/// How a stub calls its entry of the table.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Call {
-    Direct,
-    /// The table is the result of a function, which fills it first.
-    OnDemand,
-    /// The function is async, and awaits the table's `wait` while it has one.
-    Waiting,
-    /// Through the table's `defer`, which may make the call later.
-    Deferred,
 }
 
 /// Why a function stays where it is.
@@ -68,8 +57,8 @@ pub(super) type Extras = IndexMap<String, String>;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Flow {
-    returns: bool,
-    awaits: bool,
+    pub returns: bool,
+    pub awaits: bool,
 }
 
 impl<'a> Mover<'a> {
@@ -108,7 +97,8 @@ impl<'a> Mover<'a> {
 
     /// `number` is the entry that the body gets in its table.
     pub fn try_move(&self, number: usize, function: &Func, call: Call) -> Result<Moved<'a>, Obstacle> {
-        let (variables, body) = (&self.variables, function.body);
+        let variables = &self.variables;
+        let body = function.body;
         let scope = variables.scope_of[&function.span];
         self.check_function(function, scope)?;
         let (shared, local): (Vec<_>, Vec<_>) =
@@ -216,7 +206,8 @@ impl<'a> Mover<'a> {
         edits: &mut Edits,
         extras: &mut Extras,
     ) -> Option<Flow> {
-        let (scopes, names) = (self.variables.scopes, &self.variables.names);
+        let scopes = self.variables.scopes;
+        let names = &self.variables.names;
         let receiver = scopes.scopes[scope].receiver;
         let is_unborn =
             receiver != TOP_LEVEL && self.context.derived_constructors.contains(&scopes.scopes[receiver].span.start);
@@ -278,75 +269,6 @@ impl<'a> Mover<'a> {
             }
         }
         Some(flow)
-    }
-
-    fn stub(&self, number: usize, function: &Func, call: Call, arguments: Vec<String>, flow: Flow) -> String {
-        let table = self.variables.table(self.variables.homes.around(function.body));
-        let arguments = arguments.join(",");
-        let invocation = match call {
-            Call::Direct | Call::Waiting => format!("{table}[{number}]({arguments})"),
-            Call::OnDemand => format!("{table}()[{number}]({arguments})"),
-            Call::Deferred => format!("{table}.defer({number},[{arguments}])"),
-        };
-        let is_expression = function.code_start.is_none();
-        if is_expression && !flow.awaits && call != Call::Waiting {
-            return invocation;
-        }
-
-        let mut stub = "{".to_owned();
-        // It decides what `this` and `arguments` are.
-        if function.declares_strict && !self.subject.traits.is_strict {
-            stub += "\"use strict\";";
-        }
-        if call == Call::Waiting {
-            stub += &format!("{table}.wait&&await {table}.wait({number});");
-        }
-        if flow.awaits {
-            let steps = &self.variables.names.spare;
-            stub += &format!("for(var {steps}={invocation};{steps}.n();)");
-            stub += &format!("try{{{steps}.v=await {steps}.v}}catch(e){{{steps}.e=[e]}}return {steps}.v");
-        } else {
-            stub += if flow.returns || is_expression { "return " } else { "" };
-            stub += if function.is_generator { "yield*" } else { "" };
-            stub += &invocation;
-        }
-        stub + "}"
-    }
-
-    /// The parameters and the first statements for code that has moved out of `function`.
-    pub(super) fn opening(
-        &self,
-        function: &Func,
-        home: HomeId,
-        extras: Extras,
-        captures: &Captures,
-    ) -> (String, String) {
-        let (parameters, mut prologue) = self.variables.parameters(captures);
-        if function.is_strict && !self.variables.homes.all[home].is_strict {
-            prologue.insert_str(0, "\"use strict\";");
-        }
-        (extras.into_keys().chain(parameters).collect::<Vec<_>>().join(","), prologue)
-    }
-
-    /// The edits that make the body a statement which puts it in its table.
-    fn entry(&self, number: usize, function: &Func, extras: Extras, captures: &Captures, flow: Flow) -> Edits {
-        let Self { variables, .. } = self;
-        let home = variables.homes.around(function.body);
-        let (parameters, prologue) = self.opening(function, home, extras, captures);
-        let (head, tail) = match (flow.awaits, function.is_generator) {
-            (true, _) => (format!("{}.steps(function*({parameters})", variables.names.helpers), ")"),
-            (_, true) => (format!("function*({parameters})"), ""),
-            _ => (format!("({parameters})=>"), ""),
-        };
-        let head = format!("{}[{number}]={head}", variables.table(home));
-        let mut edits = Edits::default();
-        if function.code_start.is_none() {
-            edits.wrap(function.body, format!("{head}{{{prologue}return("), format!(")}}{tail};"));
-        } else {
-            edits.wrap(function.body, head, format!("{tail};"));
-            edits.insert(function.body.start + 1, prologue);
-        }
-        edits
     }
 }
 

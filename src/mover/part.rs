@@ -112,7 +112,8 @@ impl<'a> Mover<'a> {
         let mut edits = Edits::default();
         for (&id, captures) in handed.iter().filter(|(id, _)| **id != FILE) {
             let home = &variables.homes.all[id];
-            let (table, outer) = (variables.table(id), variables.table(home.parent));
+            let table = variables.table(id);
+            let outer = variables.table(home.parent);
             let nest = format!(";var {table}={outer}.nest({},()=>{});", home.number, self.values(captures));
             edits.insert(home.code_start, nest);
         }
@@ -122,7 +123,8 @@ impl<'a> Mover<'a> {
     /// The edits that leave only `pieces`, each inside the functions that receive the variables of its homes.
     fn part(&self, pieces: &[Piece<'_>], handed: &Handed) -> Edits {
         let Self { variables, subject, .. } = self;
-        let (homes, names) = (&variables.homes, &variables.names);
+        let homes = &variables.homes;
+        let names = &variables.names;
         let mut head = match subject.traits.linkage {
             // A declaration, so that it exists before any module of a cycle has run.
             Some(Linkage::Import) => format!("export default function {}0", names.prefix),

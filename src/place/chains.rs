@@ -4,14 +4,14 @@ use crate::base::ids::FileId;
 use crate::base::retention::Retention;
 use crate::graph::Graph;
 
-pub struct Reason {
+pub struct StartupChain {
     /// The shortest chain of synchronous imports from a root.
     pub chain: Vec<FileId>,
     /// For each link of the chain, the bytes that would stop being startup code if it became an `import()`.
     pub savings: Vec<u64>,
 }
 
-impl Reason {
+impl StartupChain {
     /// `roots` are the scripts that the host runs.
     pub fn find(graph: &Graph<'_>, roots: &[FileId], node: FileId, size: impl Fn(FileId) -> u64) -> Self {
         let next = |script: Option<FileId>| -> Vec<_> {

@@ -76,7 +76,8 @@ impl Divider<'_> {
         }
 
         let prefix = mover.prefix();
-        let (table, helpers) = (format!("{prefix}0"), format!("{prefix}1"));
+        let table = format!("{prefix}0");
+        let helpers = format!("{prefix}1");
         let mut imports = String::new();
         let mut fill = format!("var {helpers}={};", Inline::new(&[HELPERS], "helpers")?.expression(&parsed.scopes));
         let mut stubs = Edits::default();

@@ -4,7 +4,7 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 use super::assign::{Downloads, Earlier, Obstacle, Part, Rules};
-use super::chains::Reason;
+use super::chains::StartupChain;
 use super::emit::{Contents, Layout, Shipped, project_file};
 use super::link::Analysis;
 use super::packages::PackageKind;
@@ -57,7 +57,7 @@ impl<'a> Placement<'a> {
     }
 
     /// What keeps `script` in `package` as startup code. Its chain is empty if nothing does.
-    pub(super) fn reason(&self, package: PackageId, script: FileId) -> Reason {
+    pub(super) fn reason(&self, package: PackageId, script: FileId) -> StartupChain {
         let graph = self.graph();
         let sizes: FxHashMap<_, _> =
             self.contents[package].iter().filter_map(|file| Some((file.node?, file.bytes))).collect();
@@ -69,12 +69,13 @@ impl<'a> Placement<'a> {
         let mut roots: Vec<_> =
             files.filter(|file| graph[*file].unit.is_some() || graph[*file].pin.is_some()).collect();
         roots.sort_by_key(|root| graph[*root].unit.is_none());
-        Reason::find(graph, &roots, script, |node| sizes.get(&node).copied().unwrap_or(0))
+        StartupChain::find(graph, &roots, script, |node| sizes.get(&node).copied().unwrap_or(0))
     }
 
     /// What the next rebuild of `--watch` should keep of this plan.
     pub fn to_earlier(&self) -> Earlier {
-        let (graph, layout) = (self.graph(), &self.layout);
+        let graph = self.graph();
+        let layout = &self.layout;
         let lazy = layout.in_realm(RealmId::APP).filter(|placed| !placed.copy.is_startup).filter_map(|placed| {
             let package = &layout.packages[placed.copy.package];
             package.is_generated().then_some((graph[placed.copy.part.file()].id(), package.root.as_str()))

@@ -1,13 +1,13 @@
 //! What the user asks of `place`.
 
 use crate::host::Host;
-use crate::syntax::js::lower::Target;
+use crate::syntax::js::lower::Edition;
 
 /// All that shapes the output. The record keeps it, so a new field needs a default.
 #[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Settings {
     pub budget: u64,
-    pub target: Target,
+    pub target: Edition,
     /// Components to give a placeholder, each with that placeholder.
     pub components: Vec<(String, String)>,
     /// Routes, each with globs for the modules that it will soon import.

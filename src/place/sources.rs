@@ -12,7 +12,7 @@ use crate::base::tree::Tree;
 use crate::input::resolve::{Loader, Resolution, resolve};
 use crate::input::{Project, SOURCE_EXTENSIONS};
 use crate::scan::{Dialect, Facts, Form, Request, RequestKind, scan_script};
-use crate::syntax::js::lower::Target;
+use crate::syntax::js::lower::Edition;
 use crate::syntax::js::quote;
 
 /// The host's `require`, hidden from the bundler. It is as long as that word, which the plugin puts back.
@@ -115,7 +115,7 @@ impl Sources {
 
 /// The scripts that may be CommonJS or call `require`. What is wrong with one is the bundler's to tell.
 fn scan_all(project: &Project) -> BTreeMap<String, Facts> {
-    let dialect = Dialect { target: Target::EsNext, is_transpiled: false, finds_paths: false, registers: false };
+    let dialect = Dialect { target: Edition::EsNext, is_transpiled: false, finds_paths: false, registers: false };
     let is_own = |name: &str| {
         SOURCE_EXTENSIONS.contains(&path::extension(name)) && !path::is_built_npm(name) && !project.is_tooling(name)
     };

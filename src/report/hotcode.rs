@@ -57,7 +57,8 @@ pub fn savings(build: &Build<'_>, output: &Tree) -> String {
     rows.sort_by_key(|row| Reverse(row.before - row.after));
     let mut text = format!("{HEADING}{:>12} {:>12} {:>7}  chunk{HEADING:#}\n", "before", "after", "saved");
     for row in rows.iter().take(MOST_ROWS).chain([&total]) {
-        let (before, after) = (grouped(row.before), grouped(row.after));
+        let before = grouped(row.before);
+        let after = grouped(row.after);
         let _ = writeln!(text, "{before:>12} {after:>12} {:>6.1}%  {}", row.percent_saved(), printable(row.name));
     }
     text

@@ -68,7 +68,8 @@ pub fn moves(placement: &Placement<'_>) -> Moves {
 }
 
 fn move_of(placement: &Placement<'_>, file: FileId) -> Option<Move> {
-    let (graph, layout) = (placement.graph(), &placement.layout);
+    let graph = placement.graph();
+    let layout = &placement.layout;
     let was_in_main = layout.packages.declared_for(&graph.host_path(file)) == PackageId::MAIN;
     let placed = layout.contents_of(graph, file).min_by_key(|placed| (placed.copy.realm, placed.copy.package))?;
     Some(match layout.packages[placed.copy.package].kind {

@@ -34,7 +34,8 @@ impl<'a> Names<'a> {
 
     /// The files that `name` means, each with the bytes of it that are meant. The surest reading that finds any wins.
     pub fn find(&self, name: &str) -> Vec<(&Listed<'a>, u64)> {
-        let (placement, graph) = (self.placement, self.placement.graph());
+        let placement = self.placement;
+        let graph = self.placement.graph();
         let uses = &graph.project.entries.uses;
         let tag = name.trim_matches(['<', '>']);
         let tagged: Vec<_> =

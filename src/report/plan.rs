@@ -64,7 +64,8 @@ struct File<'a> {
 impl<'a> Plan<'a> {
     /// `warnings` are those from before the placing.
     pub fn of(placement: &'a Placement<'a>, settings: &Settings, warnings: &[Diagnostic]) -> Self {
-        let (graph, packages) = (placement.graph(), &placement.layout.packages);
+        let graph = placement.graph();
+        let packages = &placement.layout.packages;
         let explainer = Explainer::new(placement, settings);
         let file = |package: PackageId, file: &'a Shipped| {
             let explanation = explainer.explain(package, file);

@@ -53,7 +53,8 @@ fn moved(placement: &Placement<'_>) -> String {
     if kinds.is_empty() {
         return String::new();
     }
-    let (before, after) = (size(main_before), size(placement.package_bytes(PackageId::MAIN)));
+    let before = size(main_before);
+    let after = size(placement.package_bytes(PackageId::MAIN));
     let mut text = format!("\n{HEADING}Moves{HEADING:#}  {DIM}main went from {before} to {after}{DIM:#}\n");
     for kind in kinds {
         let _ = writeln!(text, "  {:>9}  {}", size(kind.bytes), kind.text);
@@ -65,7 +66,8 @@ fn listed_assets(heading: &str, what: &str, assets: &[Asset<'_>]) -> String {
     if assets.is_empty() {
         return String::new();
     }
-    let (files, bytes) = (counted(assets.len(), "file"), size(assets.iter().map(|asset| asset.bytes).sum()));
+    let files = counted(assets.len(), "file");
+    let bytes = size(assets.iter().map(|asset| asset.bytes).sum());
     let mut text = format!("\n{HEADING}{heading}{HEADING:#}  {DIM}{files} {what}, {bytes} in all{DIM:#}\n");
     for Asset { path, package, bytes } in assets.iter().take(LISTED) {
         let _ = writeln!(text, "  {:>9}  {}  {DIM}in {}{DIM:#}", size(*bytes), printable(path), printable(package));
@@ -107,7 +109,8 @@ fn packages(placement: &Placement<'_>) -> String {
         if host.subpackage_limit.is_some() { "each" } else { "for main" },
     );
     for package in ids {
-        let (bytes, limit) = (placement.package_bytes(package), packages.limit(package));
+        let bytes = placement.package_bytes(package);
+        let limit = packages.limit(package);
         let filled = (bytes * BAR_WIDTH).div_ceil(host.main_limit).min(BAR_WIDTH);
         let colour = match limit {
             Some(limit) if bytes > limit => AnsiColor::Red,
@@ -115,7 +118,8 @@ fn packages(placement: &Placement<'_>) -> String {
             _ => AnsiColor::Green,
         };
         let colour = Style::new().fg_color(Some(colour.into()));
-        let (full, empty) = ("█".repeat(filled as usize), "░".repeat((BAR_WIDTH - filled) as usize));
+        let full = "█".repeat(filled as usize);
+        let empty = "░".repeat((BAR_WIDTH - filled) as usize);
         let share = limit.map(|limit| match bytes > limit {
             true => format!("  {colour}{} bytes over{colour:#}", grouped(bytes - limit)),
             false => format!("  {:>3}%", (100.0 * bytes as f64 / limit as f64).round()),

@@ -98,8 +98,12 @@ pub fn scan(
         scanner.facts.edits.replace(Span::new(0, 2), "//");
     }
     for item in &module.body {
-        item.as_module_decl().map(|declaration| scanner.declaration(declaration)).transpose()?;
-        scanner.bindings.functions.extend(declares_function(item).then(|| Span::of(item)));
+        if let Some(declaration) = item.as_module_decl() {
+            scanner.declaration(declaration)?;
+        }
+        if declares_function(item) {
+            scanner.bindings.functions.push(Span::of(item));
+        }
     }
     // An export may name an import that comes after it.
     for (name, local) in std::mem::take(&mut scanner.exported) {
@@ -238,9 +242,10 @@ impl Scanner<'_> {
         match (default_name(declaration), declaration) {
             (Some(name), _) => self.exported.push(("default".into(), name.sym.clone())),
             (None, DefaultDecl::Fn(FnExpr { function, .. })) => {
-                let (variable, parameters) = (self.default_variable(), parameters_start(self.text, value.start));
-                let (asynchronous, star) =
-                    (if function.is_async { "async " } else { "" }, if function.is_generator { "*" } else { "" });
+                let variable = self.default_variable();
+                let parameters = parameters_start(self.text, value.start);
+                let asynchronous = if function.is_async { "async " } else { "" };
+                let star = if function.is_generator { "*" } else { "" };
                 self.facts
                     .edits
                     .replace(Span::new(value.start, parameters), format!("{asynchronous}function{star} {variable}"));

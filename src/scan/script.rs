@@ -10,7 +10,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::path;
 use crate::base::span::Span;
 use crate::input::marks::{RECORDER_SIGN, SPLIT_SIGN};
-use crate::syntax::js::lower::{Lowering, Target};
+use crate::syntax::js::lower::{Edition, Lowering};
 use crate::syntax::js::parse::{ALL_NAMES, Parsed, parse};
 use crate::syntax::js::scope::{BindingId, Reference, Role, TOP_LEVEL};
 use crate::syntax::js::{self, paths, typescript};
@@ -24,7 +24,7 @@ const OUTSIDE_DEPENDENCIES: &str = "//miniprogram-npm-outsideDeps=";
 /// How a script is to be read.
 #[derive(Clone, Copy, Hash)]
 pub struct Dialect {
-    pub target: Target,
+    pub target: Edition,
     /// Whether it was written for the tools' transpiler, which forgives more than the language does.
     pub is_transpiled: bool,
     /// Whether a path in it could name anything of the app's.

@@ -118,8 +118,9 @@ impl SiteWalk<'_> {
         if import.phase == ImportPhase::Source {
             self.refusal.get_or_insert_with(|| script::source_phase(at(Span::of(call))));
         }
-        let (argument, has_options, is_deferred) =
-            (&*call.args[0].expr, call.args.len() > 1, import.phase == ImportPhase::Defer);
+        let argument = &*call.args[0].expr;
+        let has_options = call.args.len() > 1;
+        let is_deferred = import.phase == ImportPhase::Defer;
         let attributes = call.args.get(1).and_then(|options| json::attributes_of(&options.expr));
         let is_json = attributes.map_or(Ok(false), json::asks_for_json).unwrap_or_else(|attribute| {
             self.refusal.get_or_insert_with(|| script::unknown_attribute(at(attribute)));
@@ -127,7 +128,8 @@ impl SiteWalk<'_> {
         });
         let specifier = string_value(argument);
         if let Some(specifier) = specifier {
-            let (span, kind) = (Span::of(argument), RequestKind::Dynamic { has_options });
+            let span = Span::of(argument);
+            let kind = RequestKind::Dynamic { has_options };
             let specifier = specifier.to_owned();
             self.facts.requests.push(Request {
                 specifier,

@@ -46,7 +46,7 @@ impl Step {
 }
 
 /// The steps that make a directory hold what is wanted, checked and not yet taken.
-pub struct Plan<'a> {
+pub struct Transaction<'a> {
     dir: &'a Path,
     steps: Vec<Step>,
     /// By number.
@@ -54,7 +54,7 @@ pub struct Plan<'a> {
     changed: usize,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> Transaction<'a> {
     /// app.json leaves first and returns last, so that DevTools cannot take a half-written directory for an app.
     /// If `is_live`, one that does not change stays.
     pub fn new(dir: &'a Path, present: &Tree, wanted: &'a Tree, is_live: bool) -> Result<Self> {

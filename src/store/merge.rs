@@ -18,7 +18,9 @@ pub fn is_mergeable(name: &str) -> bool {
 /// `current` with the changes that lead `from` one file `to` another. Where both changed a value, `current` wins.
 pub fn merge(name: &str, from: &File, to: &File, current: &File) -> Result<File> {
     let [from, to, now] = [from, to, current].map(|file| Json::parse(name, file));
-    let (from, to, now) = (from?, to?, now?);
+    let from = from?;
+    let to = to?;
+    let now = now?;
     let editor = now.edit()?;
     carry(&editor, &[], from.root().value(), to.root().value(), now.root().value());
     let merged = editor.finish();

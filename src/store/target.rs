@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::journal::Plan;
+use super::journal::Transaction;
 use super::merge::merge;
 use super::read::{self, MAX_FILE_BYTES};
 use super::record::{Record, Stage};
@@ -37,7 +37,8 @@ impl Destination {
     /// Refuses to write where that could harm the input `dir`.
     pub fn check(&self, dir: &Path) -> Result<()> {
         let Some(out) = &self.out else { return Ok(()) };
-        let (real_dir, real_out) = (real_path(dir)?, real_path(out)?);
+        let real_dir = real_path(dir)?;
+        let real_out = real_path(out)?;
         if real_dir.starts_with(&real_out) {
             return Err(files::overlap(dir, out).into());
         } else if real_out.starts_with(&real_dir) && !read::is_kept_apart(&real_dir, &real_out) {
@@ -153,7 +154,7 @@ impl<'a> Target<'a> {
         drop(record);
         self.keep_strangers(workspace, &mut wanted)?;
 
-        let plan = Plan::new(&workspace.dir, &workspace.on_disk, &wanted, *is_live)?;
+        let plan = Transaction::new(&workspace.dir, &workspace.on_disk, &wanted, *is_live)?;
         if *dry_run {
             return Ok(0);
         }

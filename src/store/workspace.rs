@@ -122,7 +122,7 @@ impl Workspace {
 
     /// Makes it hold `original`, with no trace of vpt. Returns how many files changed.
     pub fn restore(self, original: &Tree) -> Result<usize> {
-        let changed = journal::Plan::new(&self.dir, &self.on_disk, original, false)?.commit()?;
+        let changed = journal::Transaction::new(&self.dir, &self.on_disk, original, false)?.commit()?;
         self.mark_in_place(false)?;
         Ok(changed)
     }

@@ -3,6 +3,7 @@
 mod collection;
 pub mod files;
 pub mod hotcode;
+pub mod limits;
 pub mod markup;
 pub mod place;
 pub mod project;

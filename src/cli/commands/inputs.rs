@@ -7,9 +7,12 @@ use anyhow::Result;
 use crate::base::diagnostic::{files, project};
 use crate::base::path;
 use crate::base::tree::Tree;
+use crate::cli::config::Config;
+use crate::cli::hotcode_step::Made;
 use crate::host::PROJECT_FILE;
 use crate::hotcode::build::Build;
 use crate::input::manifest::Manifest;
+use crate::input::marks;
 use crate::input::tools::{Location, ProjectFile, Tools, declared_root};
 use crate::input::{Origin, Project};
 use crate::store::{self, Cache, Destination, OnEdit, Target, Workspace};
@@ -107,4 +110,13 @@ fn adopt_manifest(dir: &Path, input: &mut Tree, root: &str, file: &Path) -> Resu
     Manifest::parse(&input[&path::under(root, &name)], &Tree::default())
         .ok_or_else(|| project::not_a_manifest(file))?;
     Ok(name)
+}
+
+/// The `hotcode` setting is for release builds, and gives way to what `vpt hotcode` has done to the directory.
+pub fn apply_hotcode(project: &Project, config: &Config) -> Result<Option<Made>> {
+    let Some(step) = config.hotcode.as_ref().filter(|_| !config.settings.is_development) else { return Ok(None) };
+    if project.tree.values().any(|file| marks::was_transpiled(file).is_some()) {
+        return Ok(None);
+    }
+    step.apply(&Build::of_app(project, project.tree.clone())).map(Some)
 }

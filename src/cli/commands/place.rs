@@ -8,15 +8,12 @@ use std::time::Instant;
 use anyhow::Result;
 use serde_json::Value;
 
-use super::inputs::{open_target, read_project};
+use super::inputs::{apply_hotcode, open_target, read_project};
 use crate::base::diagnostic::{self, Diagnostic, files};
 use crate::base::tree::Tree;
 use crate::cli::args::PlaceArgs;
 use crate::cli::config::Config;
-use crate::cli::hotcode_step::Made;
 use crate::cli::watch::Watcher;
-use crate::hotcode::build::Build;
-use crate::input::{Project, marks};
 use crate::place::{self, Placement};
 use crate::report;
 use crate::report::plan::{self, Plan};
@@ -96,7 +93,7 @@ fn place_once(PlaceArgs { dir, options }: &PlaceArgs, history: &mut History, fil
     let (input, undone) = workspace.unplaced()?;
     let config = Config::load(options, dir, &input)?;
     let target = open_target(workspace, &input, &config.destination, files)?;
-    let Placed { changed, summary } =
+    let Outcome { changed, summary } =
         Job { dir, input, warnings: Vec::from_iter(undone), config: &config, target }.run(history)?;
     report::print(&summary)?;
     Ok(changed)
@@ -113,7 +110,7 @@ pub struct Job<'a> {
     pub target: Target<'a>,
 }
 
-pub struct Placed {
+pub struct Outcome {
     /// How many files changed.
     pub changed: usize,
     /// Empty if none is due.
@@ -121,7 +118,7 @@ pub struct Placed {
 }
 
 impl Job<'_> {
-    pub fn run(self, history: &mut History) -> Result<Placed> {
+    pub fn run(self, history: &mut History) -> Result<Outcome> {
         let Self { dir, mut input, mut warnings, config, target } = self;
         keep_report_apart(dir, config, &mut input)?;
         let mut project = read_project(dir, &mut input, config.destination.out.as_deref(), config.manifest.as_deref())?;
@@ -147,17 +144,8 @@ impl Job<'_> {
         warnings.extend(placement.diagnostics.warnings());
         history.tell(&warnings);
         let summary = if has_summary { summary + &report::summary::summary(&placement) } else { String::new() };
-        Ok(Placed { changed, summary })
+        Ok(Outcome { changed, summary })
     }
-}
-
-/// The `hotcode` setting is for release builds, and gives way to what `vpt hotcode` has done to the directory.
-fn apply_hotcode(project: &Project, config: &Config) -> Result<Option<Made>> {
-    let Some(step) = config.hotcode.as_ref().filter(|_| !config.settings.is_development) else { return Ok(None) };
-    if project.tree.values().any(|file| marks::was_transpiled(file).is_some()) {
-        return Ok(None);
-    }
-    step.apply(&Build::of_app(project, project.tree.clone())).map(Some)
 }
 
 /// The report names source files, so it must not lie where it could ship, or be read as input next time.

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::inputs::ADOPTED_MANIFEST;
-use crate::base::diagnostic::{grouped, project};
+use crate::base::diagnostic::project;
 use crate::base::path;
 use crate::host;
 use crate::input::marks::is_leftover;
@@ -23,6 +23,6 @@ pub fn run(dir: &Path, force: bool) -> Result<()> {
     original.retain(|name, _| !name.ends_with(ADOPTED_MANIFEST));
     report::print(&match workspace.restore(&original)? {
         0 => format!("There is nothing of vpt's in {}.\n", dir.display()),
-        changed => format!("Restored {}. Files changed: {}.\n", dir.display(), grouped(changed as u64)),
+        changed => format!("Restored {}: {} changed.\n", dir.display(), report::counted(changed, "file")),
     })
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::inputs::{default_dir, read_project};
+use super::inputs::{apply_hotcode, default_dir, read_project};
 use crate::cli::args::PlaceOptions;
 use crate::cli::config::Config;
 use crate::store::{Cache, Workspace};
@@ -21,7 +21,10 @@ pub fn run(name: &str, dir: Option<&Path>, manifest: Option<&Path>) -> Result<()
     if let Some(settings) = workspace.place_settings() {
         config.settings = settings;
     }
-    let project = read_project(dir, &mut input, config.destination.out.as_deref(), config.manifest.as_deref())?;
+    let mut project = read_project(dir, &mut input, config.destination.out.as_deref(), config.manifest.as_deref())?;
+    if let Some(made) = apply_hotcode(&project, &config)? {
+        project = project.with_tree(made.tree);
+    }
     // Limits go unchecked: a main package that is too large is the usual reason to ask.
     let divided = OnceCell::new();
     let placement = place::place(&project, &divided, &config.settings, &Default::default())?;

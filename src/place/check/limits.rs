@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::base::diagnostic::place::{self, Cut, Excess};
+use crate::base::diagnostic::limits::{self, Cut, Excess};
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::ids::PackageId;
 use crate::graph::{Graph, Node};
 use crate::host;
-use crate::place::chains::Reason;
+use crate::place::chains::StartupChain;
 use crate::place::packages::Packages;
 use crate::place::placement::Placement;
 use crate::place::settings::Settings;
@@ -20,13 +20,13 @@ pub fn startup(graph: &Graph<'_>, faults: &mut Diagnostics) {
     for script in graph.closure(roots.iter().copied(), Node::synchronous_needs) {
         let Some(span) = graph[script].facts().top_level_await else { continue };
         faults.fault(None, || {
-            let reason = Reason::find(graph, &roots, script, |other| u64::from(other == script));
-            place::await_in_startup(graph.excerpt(script, span), &graph.names(&reason.chain), cut(graph, &reason))
+            let reason = StartupChain::find(graph, &roots, script, |other| u64::from(other == script));
+            limits::await_in_startup(graph.excerpt(script, span), &graph.names(&reason.chain), cut(graph, &reason))
         });
     }
 }
 
-fn cut(graph: &Graph<'_>, reason: &Reason) -> Option<Cut> {
+fn cut(graph: &Graph<'_>, reason: &StartupChain) -> Option<Cut> {
     let (importer, imported, bytes) = reason.best_cut()?;
     let mut imports = graph[importer].requests().filter(|(request, _)| request.kind == RequestKind::Static);
     let (request, _) = imports.find(|(_, target)| target.node == imported)?;
@@ -45,20 +45,20 @@ pub fn sizes(placement: &Placement<'_>, settings: &Settings, faults: &mut Diagno
         if let Some(excess) = Excess::of(bytes, limit) {
             faults.fault(consequence, || oversized(placement, package, excess));
         } else if bytes > host::near_limit_mark(limit, settings.budget) {
-            faults.push(place::near_the_limit(packages[package].label(), bytes));
+            faults.push(limits::near_the_limit(packages[package].label(), bytes));
         }
     }
     let total = placement.total_bytes();
     if let Some(excess) = Excess::of(total, host::APP_LIMIT) {
-        faults.fault(consequence, || place::app_too_large(excess, &largest(placement, packages.ids())));
+        faults.fault(consequence, || limits::app_too_large(excess, &largest(placement, packages.ids())));
     } else if let Some(excess) = Excess::of(total, host::LESSER_APP_LIMIT) {
-        faults.push(place::over_lesser_limit(graph.project.host().lesser_accounts, excess));
+        faults.push(limits::over_lesser_limit(graph.project.host().lesser_accounts, excess));
     }
 }
 
 pub fn package_count(packages: &Packages, settings: &Settings, faults: &mut Diagnostics) {
     if packages.subpackage_count() > host::MAX_SUBPACKAGES {
-        faults.push(place::too_many_subpackages(packages.subpackage_count(), host::MAX_SUBPACKAGES, settings.budget));
+        faults.push(limits::too_many_subpackages(packages.subpackage_count(), host::MAX_SUBPACKAGES, settings.budget));
     }
 }
 
@@ -76,10 +76,10 @@ fn oversized(placement: &Placement<'_>, id: PackageId, excess: Excess) -> Diagno
     let scripts = placement.contents[id].iter().filter_map(|file| Some((placement.script_in(file)?, file.bytes)));
     let reason = scripts.max_by_key(|(_, bytes)| *bytes).map(|(script, _)| placement.reason(id, script));
     match reason.filter(|reason| !reason.chain.is_empty()) {
-        None if package.is_generated() => place::chunk_too_large(files[0].0, excess),
-        None => place::package_too_large(package.label(), excess, &files, &[], None),
+        None if package.is_generated() => limits::chunk_too_large(files[0].0, excess),
+        None => limits::package_too_large(package.label(), excess, &files, &[], None),
         Some(reason) => {
-            place::package_too_large(package.label(), excess, &files, &graph.names(&reason.chain), cut(graph, &reason))
+            limits::package_too_large(package.label(), excess, &files, &graph.names(&reason.chain), cut(graph, &reason))
         }
     }
 }
@@ -96,7 +96,7 @@ pub fn preloading(placement: &Placement<'_>, faults: &mut Diagnostics) {
             preloaded.iter().map(|other| (packages[*other].label(), placement.package_bytes(*other))).collect();
         let bytes = sizes.iter().map(|(_, bytes)| bytes).sum();
         if let Some(excess) = Excess::of(bytes, host::PRELOAD_LIMIT) {
-            faults.push(place::preloads_too_much(packages[package].label(), excess, &sizes));
+            faults.push(limits::preloads_too_much(packages[package].label(), excess, &sizes));
         }
     }
 }

@@ -7,6 +7,8 @@ mod preload;
 pub mod project_file;
 mod runtime;
 mod scripts;
+mod shells;
+mod tables;
 mod written;
 
 use anyhow::Result;

@@ -103,7 +103,7 @@ struct Linker<'a> {
     stars: Stars<'a>,
 }
 
-struct Search<'a> {
+struct NameSearch<'a> {
     start: FileId,
     wanted: &'a Atom,
     pending: Vec<Query>,
@@ -150,7 +150,7 @@ impl Linker<'_> {
 
     /// Every variable that can be reached through re-exports is a candidate; the name is good if there is just one.
     fn resolve(&mut self, start: FileId, wanted: &Atom) -> Resolved {
-        let mut search = Search { start, wanted, pending: Vec::new(), fallback: None };
+        let mut search = NameSearch { start, wanted, pending: Vec::new(), fallback: None };
         search.pending.push(Query { node: start, name: wanted.clone(), is_through_star: false });
         let mut seen = FxHashSet::default();
         let mut result = Resolved::Missing;
@@ -175,7 +175,7 @@ impl Linker<'_> {
     }
 
     /// What one module itself says of a name. Where it passes the question on, that joins the search.
-    fn step(&mut self, Query { node, name, is_through_star }: Query, search: &mut Search<'_>) -> Resolved {
+    fn step(&mut self, Query { node, name, is_through_star }: Query, search: &mut NameSearch<'_>) -> Resolved {
         let graph = self.graph;
         match graph[node].facts().exports.get(&name) {
             Some(Export::Local(slot)) => return Resolved::One(Origin { node, key: Key::Slot(*slot) }),

@@ -103,7 +103,8 @@ impl Edits {
     /// Gives the anonymous function at `span` the name that an assignment would have given it.
     pub fn name_function(&mut self, span: Span, name: &str) {
         // With a computed key, V8 would overwrite a class's static `name` method.
-        let (key, name) = (if name == "__proto__" { "[\"__proto__\"]".to_owned() } else { quote(name) }, quote(name));
+        let key = if name == "__proto__" { "[\"__proto__\"]".to_owned() } else { quote(name) };
+        let name = quote(name);
         self.wrap(span, format!("({{{key}:"), format!("}}[{name}])"));
     }
 

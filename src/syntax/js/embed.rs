@@ -190,11 +190,12 @@ fn drop_unused(text: &str, Parsed { module, scopes, .. }: &Parsed, kept: &[&str]
     for (index, item) in module.body.iter().enumerate() {
         let statement = item.as_stmt().context("a module declaration is left in the runtime")?;
         let mut is_root = !statement.is_decl() && !statement.is_empty();
-        statement
-            .as_decl()
-            .iter()
-            .for_each(|decl| bound_names(decl, &mut |name| is_root |= kept.contains(&name.sym.as_str())));
-        needed.extend(is_root.then_some(index));
+        if let Some(declaration) = statement.as_decl() {
+            bound_names(declaration, &mut |name| is_root |= kept.contains(&name.sym.as_str()));
+        }
+        if is_root {
+            needed.insert(index);
+        }
     }
     let mut next = 0;
     while let Some(&index) = needed.get_index(next) {

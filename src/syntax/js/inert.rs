@@ -33,7 +33,7 @@ pub fn find(Parsed { module, scopes, .. }: &Parsed) -> Declarations {
     // A class declaration binds its name twice; the first is the one that others see.
     scopes.bindings.iter().enumerate().for_each(|(id, binding)| _ = declared.entry(binding.span).or_insert(id));
     let mut finder =
-        Finder { scopes, declared, is_class: vec![false; scopes.bindings.len()], found: Declarations::default() };
+        InertWalk { scopes, declared, is_class: vec![false; scopes.bindings.len()], found: Declarations::default() };
     for item in &module.body {
         match item {
             ModuleItem::Stmt(statement) => finder.visit_stmts(std::slice::from_ref(statement)),
@@ -43,7 +43,7 @@ pub fn find(Parsed { module, scopes, .. }: &Parsed) -> Declarations {
     finder.found
 }
 
-struct Finder<'a> {
+struct InertWalk<'a> {
     scopes: &'a Scopes,
     declared: rustc_hash::FxHashMap<Span, BindingId>,
     /// Which bindings hold a class.
@@ -51,7 +51,7 @@ struct Finder<'a> {
     found: Declarations,
 }
 
-impl Finder<'_> {
+impl InertWalk<'_> {
     fn add(&mut self, name: &Ident, span: Span, list: Option<usize>, is_class: bool) {
         let Some(&binding) = self.declared.get(&Span::of(name)) else { return };
         self.is_class[binding] = is_class;
@@ -132,7 +132,7 @@ fn is_number(expr: &Expr) -> bool {
     }
 }
 
-impl Visit for Finder<'_> {
+impl Visit for InertWalk<'_> {
     fn visit_stmts(&mut self, statements: &[Stmt]) {
         for statement in statements {
             let span = Span::of(statement);

@@ -29,7 +29,8 @@ impl Inline {
     pub fn expression(&self, scopes: &Scopes) -> String {
         let hidden: Vec<_> =
             self.globals.iter().filter(|name| scopes.top_level(name).is_some()).map(|name| name.as_str()).collect();
-        let (code, function) = (&self.code, self.function);
+        let code = &self.code;
+        let function = self.function;
         if hidden.is_empty() {
             return format!("(()=>{{{code}return {function}}})()");
         }

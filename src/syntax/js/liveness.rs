@@ -73,7 +73,8 @@ fn nest<'a>(scopes: &Scopes, spans: Vec<(Span, Option<&'a Inert>)>) -> Vec<Regio
         stays: false,
     };
     let mut regions = vec![region(Span::new(0, u32::MAX), None, FILE)];
-    let (mut spans, mut references) = (spans.into_iter().peekable(), scopes.references.iter().peekable());
+    let mut spans = spans.into_iter().peekable();
+    let mut references = scopes.references.iter().peekable();
     let mut current = FILE;
     loop {
         let next_reference = references.peek().map_or(u32::MAX, |reference| reference.span.start);

@@ -77,7 +77,8 @@ impl Attached {
     /// The map of `new`, to be stored beside `script`. `steps` lead to it from the text `old`.
     pub fn shifted(&self, old: &str, steps: &[Offsets], new: &str, script: &str) -> Result<File, Diagnostic> {
         let mut map = self.parse()?.into_parts();
-        let (old_lines, new_lines) = (Lines::new(old), Lines::new(new));
+        let old_lines = Lines::new(old);
+        let new_lines = Lines::new(new);
         let follow = |offset| steps.iter().try_fold(offset, |offset, step| step.get(offset));
         let is_visible = |byte: &u8| !matches!(byte, b' ' | b'\t');
         let mut tokens: Vec<_> = (map.tokens.iter())
@@ -87,7 +88,8 @@ impl Attached {
                 let indented =
                     || follow(offset + old.as_bytes()[offset as usize..].iter().position(is_visible)? as u32);
                 let (line, column) = new_lines.position(follow(offset).or_else(indented)?);
-                let (source, name) = (token.get_source_id(), token.get_name_id());
+                let source = token.get_source_id();
+                let name = token.get_name_id();
                 Some(Token::new(line, column, token.get_src_line(), token.get_src_col(), source, name))
             })
             .collect();
@@ -111,16 +113,21 @@ impl Attached {
 
     /// Where the first mapped token of `span` came from.
     pub fn original(&self, text: &str, span: Span) -> Result<Option<Excerpt>, Diagnostic> {
-        let (map, lines) = (self.parse()?, Lines::new(text));
+        let map = self.parse()?;
+        let lines = Lines::new(text);
         let position = |token: &Token| (token.get_dst_line(), token.get_dst_col());
         let mapped = || map.get_tokens().filter(|token| token.get_source_id().is_some());
-        let (start, end) = (lines.position(span.start), lines.position(span.end));
+        let start = lines.position(span.start);
+        let end = lines.position(span.end);
         let token = mapped()
             .find(|token| (start..end).contains(&position(token)))
             .or_else(|| mapped().take_while(|token| position(token) < start).last());
         Ok(token.and_then(|token| {
-            let (source, line, column) = (token.get_source_id()?, token.get_src_line(), token.get_src_col());
-            let (name, content) = (source_name(map.get_source(source)?), map.get_source_content(source));
+            let source = token.get_source_id()?;
+            let line = token.get_src_line();
+            let column = token.get_src_col();
+            let name = source_name(map.get_source(source)?);
+            let content = map.get_source_content(source);
             let shown = content.and_then(|content| {
                 Some(Excerpt::new(&name, content, Span::at(Lines::new(content).offset(line, column)?)))
             });
@@ -130,7 +137,8 @@ impl Attached {
 
     /// Which source each part of `text` came from.
     pub fn origins(&self, text: &str) -> Result<Origins, Diagnostic> {
-        let (map, lines) = (self.parse()?, Lines::new(text));
+        let map = self.parse()?;
+        let lines = Lines::new(text);
         let mut runs: Vec<_> = (map.get_tokens())
             .filter_map(|token| Some((lines.offset(token.get_dst_line(), token.get_dst_col())?, token.get_source_id())))
             .collect();
@@ -194,7 +202,9 @@ pub struct Lines {
 
 impl Lines {
     pub fn new(text: &str) -> Self {
-        let (mut starts, mut wide, mut surplus) = (vec![0], Vec::new(), 0);
+        let mut starts = vec![0];
+        let mut wide = Vec::new();
+        let mut surplus = 0;
         for (offset, character) in text.char_indices().filter(|(_, character)| !matches!(character, ' '..='~')) {
             let end = (offset + character.len_utf8()) as u32;
             if !character.is_ascii() {

@@ -75,7 +75,8 @@ impl<'a> Obstacles<'a> {
 
     /// Makes anchors of main's fixed pieces that could go with a directory, and returns the others.
     fn sort_fixed_pieces(&mut self, demand: &'a Demand<'a>) -> Vec<PieceId> {
-        let (graph, pieces) = (demand.context.graph, demand.context.pieces);
+        let graph = demand.context.graph;
+        let pieces = demand.context.pieces;
         let app = &graph.project.app;
         let starts: Vec<_> =
             app.first_page.iter().chain(&app.first_listed_page).cloned().chain(app.tab_pages()).collect();

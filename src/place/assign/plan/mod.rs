@@ -43,7 +43,7 @@ pub fn plan(problem: &Problem) -> Plan {
     let most_touches = (state.touches * (100 + EXTRA_TOUCHES) - 1) / 100;
     let homes = anneal::search(&mut state, most_touches);
     let mut numbers = indexmap::IndexSet::new();
-    state.unit_of_chunk.iter().map(|unit| numbers.insert_full(homes[*unit]).0).collect()
+    state.cluster_of_chunk.iter().map(|cluster| numbers.insert_full(homes[*cluster]).0).collect()
 }
 
 /// Keeps each chunk that has a package where it is, and adds the others greedily. The numbers may have gaps.

@@ -14,22 +14,22 @@ const NESTED_WEIGHT: i64 = 3;
 const PRELOAD_WEIGHT: i64 = 64;
 
 /// Chunks that are always needed together, and so move as one.
-pub struct Unit {
+pub struct Cluster {
     pub bytes: i64,
     pub sets: Vec<usize>,
 }
 
 pub struct Set {
-    pub units: Vec<usize>,
+    pub clusters: Vec<usize>,
     weight: i64,
     /// 1 if the packages that it touches count as round trips.
     trips: i64,
 }
 
 pub struct State {
-    pub units: Vec<Unit>,
+    pub clusters: Vec<Cluster>,
     pub sets: Vec<Set>,
-    pub unit_of_chunk: Vec<usize>,
+    pub cluster_of_chunk: Vec<usize>,
     pub homes: Vec<usize>,
     pub bytes: Vec<i64>,
     pub budget: i64,
@@ -37,7 +37,7 @@ pub struct State {
     pub touches: i64,
     /// For each package, the weight of the sets that touch it.
     weights: Vec<i64>,
-    /// For each package and set, how many of the set's units are there.
+    /// For each package and set, how many of the set's clusters are there.
     counts: Vec<Vec<u32>>,
 }
 
@@ -45,24 +45,24 @@ impl State {
     pub fn new(problem: &Problem, start: &Plan) -> Self {
         let terms = terms(problem);
         let signatures = memberships(problem.sizes.len(), terms.iter().map(|(chunks, ..)| chunks));
-        let mut units: IndexMap<(Vec<usize>, usize), i64> = IndexMap::new();
-        let mut unit_of_chunk = Vec::new();
+        let mut clusters: IndexMap<(Vec<usize>, usize), i64> = IndexMap::new();
+        let mut cluster_of_chunk = Vec::new();
         for ((signature, package), size) in signatures.into_iter().zip(start).zip(&problem.sizes) {
-            let unit = units.entry((signature, *package));
-            unit_of_chunk.push(unit.index());
-            *unit.or_default() += *size as i64;
+            let cluster = clusters.entry((signature, *package));
+            cluster_of_chunk.push(cluster.index());
+            *cluster.or_default() += *size as i64;
         }
-        let members = memberships(terms.len(), units.keys().map(|(sets, _)| sets));
-        let packages = problem.max_packages.min(units.len());
+        let members = memberships(terms.len(), clusters.keys().map(|(sets, _)| sets));
+        let packages = problem.max_packages.min(clusters.len());
         let mut state = Self {
             sets: members
                 .into_iter()
                 .zip(&terms)
-                .map(|(units, &(_, weight, trips))| Set { units, weight, trips })
+                .map(|(clusters, &(_, weight, trips))| Set { clusters, weight, trips })
                 .collect(),
-            homes: units.keys().map(|(_, package)| *package).collect(),
-            units: units.into_iter().map(|((sets, _), bytes)| Unit { bytes, sets }).collect(),
-            unit_of_chunk,
+            homes: clusters.keys().map(|(_, package)| *package).collect(),
+            clusters: clusters.into_iter().map(|((sets, _), bytes)| Cluster { bytes, sets }).collect(),
+            cluster_of_chunk,
             bytes: vec![0; packages],
             budget: problem.budget as i64,
             cost: 0,
@@ -70,25 +70,29 @@ impl State {
             weights: vec![0; packages],
             counts: vec![vec![0; terms.len()]; packages],
         };
-        (0..state.units.len()).for_each(|unit| state.account::<true>(unit));
+        (0..state.clusters.len()).for_each(|cluster| state.account::<true>(cluster));
         state
     }
 
     /// The cost if no byte were wasted.
     pub fn ideal_cost(&self) -> i64 {
-        self.units.iter().map(|unit| unit.bytes * unit.sets.iter().map(|set| self.sets[*set].weight).sum::<i64>()).sum()
+        self.clusters
+            .iter()
+            .map(|cluster| cluster.bytes * cluster.sets.iter().map(|set| self.sets[*set].weight).sum::<i64>())
+            .sum()
     }
 
-    pub fn shift(&mut self, unit: usize, package: usize) {
-        self.account::<false>(unit);
-        self.homes[unit] = package;
-        self.account::<true>(unit);
+    pub fn shift(&mut self, cluster: usize, package: usize) {
+        self.account::<false>(cluster);
+        self.homes[cluster] = package;
+        self.account::<true>(cluster);
     }
 
-    /// Adds a unit to the totals of its home, or takes it out of them.
-    fn account<const ADD: bool>(&mut self, unit: usize) {
-        let (package, Unit { bytes, sets }) = (self.homes[unit], &self.units[unit]);
-        let (mut weight, mut trips) = (0, 0);
+    /// Adds a cluster to the totals of its home, or takes it out of them.
+    fn account<const ADD: bool>(&mut self, cluster: usize) {
+        let (package, Cluster { bytes, sets }) = (self.homes[cluster], &self.clusters[cluster]);
+        let mut weight = 0;
+        let mut trips = 0;
         let counts = &mut self.counts[package];
         for &set in sets {
             counts[set] = if ADD { counts[set] + 1 } else { counts[set] - 1 };

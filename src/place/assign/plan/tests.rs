@@ -78,8 +78,8 @@ fn small_plans_are_close_to_the_optimum() {
         score(&problem, &plan(&problem)).1 as f64 / optimum(&problem, most_touches(&problem), &mut Vec::new()) as f64
     };
     let distances: Vec<_> = (0..50).map(distance).collect();
-    let (exact, worst) =
-        (distances.iter().filter(|distance| **distance == 1.0).count(), distances.iter().copied().fold(1.0, f64::max));
+    let exact = distances.iter().filter(|distance| **distance == 1.0).count();
+    let worst = distances.iter().copied().fold(1.0, f64::max);
     println!("optimal in {exact} of 50; at worst {worst:.3} times the optimum");
     assert!(exact >= 48 && worst <= 1.05, "{distances:?}");
 }

@@ -93,7 +93,8 @@ impl Builder<'_> {
 
     /// Calls, each with its comma, that run the lazy chunks which an import leads to or through.
     fn wake_sleepers(&mut self, import: &Import, source: FileId, key: &Key) -> String {
-        let (laziness, direct) = (&self.analysis.laziness, self.node.imported(import.request));
+        let laziness = &self.analysis.laziness;
+        let direct = self.node.imported(import.request);
         let is_written_out = self.node.facts().requests[import.request].is_deferred;
         let sleepers = [
             (direct, laziness.is_named(direct) && !is_written_out),
@@ -108,7 +109,8 @@ impl Builder<'_> {
 
     /// A write that goes through a setter is published whatever its form: assignment, update, pattern or loop head.
     pub(super) fn catch_writes(&mut self) {
-        let (prefix, read) = (self.prefix, &self.analysis.linked[self.id].read_slots);
+        let prefix = self.prefix;
+        let read = &self.analysis.linked[self.id].read_slots;
         for (slot, local) in self
             .node
             .facts()

@@ -45,7 +45,9 @@ impl Builder<'_> {
                 .filter(|request| self.node.facts().requests[*request].kind == RequestKind::Static)
         };
         if requests().any(|request| laziness.defers(self.node, request)) {
-            let index = |request| self.sources.get_index_of(&self.node.imported(request)).unwrap_or_default() as isize;
+            let index = |request| {
+                self.sources.get_index_of(&self.node.imported(request)).expect("every request has a source") as isize
+            };
             traits.push(format!(
                 "order:{}",
                 list(requests().map(|request| {
@@ -68,7 +70,8 @@ impl Builder<'_> {
     }
 
     pub(super) fn header(&self, preamble: &str) -> String {
-        let (prefix, facts) = (self.prefix, &self.node.facts());
+        let prefix = self.prefix;
+        let facts = &self.node.facts();
         let dependencies = list(
             self.sources
                 .keys()
@@ -109,7 +112,8 @@ impl Builder<'_> {
     }
 
     pub(super) fn prologue(&self) -> String {
-        let (prefix, facts) = (self.prefix, &self.node.facts());
+        let prefix = self.prefix;
+        let facts = &self.node.facts();
         let mut prologue = String::new();
         if !self.accessors.is_empty() {
             let _ = write!(prologue, "var {prefix}w={{{}}};", self.accessors.join(","));
@@ -135,7 +139,8 @@ impl Builder<'_> {
 
     /// It starts on a new line, since the chunk may end in a line comment.
     pub(super) fn epilogue(&self) -> String {
-        let (prefix, linked) = (self.prefix, &self.analysis.linked[self.id]);
+        let prefix = self.prefix;
+        let linked = &self.analysis.linked[self.id];
         let mut epilogue = "\n".to_owned();
         if !linked.read_slots.is_empty()
             || linked.namespace.as_ref().is_some_and(|namespace| !namespace.commonjs_stars.is_empty())

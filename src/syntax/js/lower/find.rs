@@ -5,7 +5,7 @@ use swc_atoms::Atom;
 use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
 
-use super::{Context, Lowering, Target, Unit, has_newer_members, without_labels};
+use super::{Context, Edition, Lowering, Passage, has_newer_members, without_labels};
 use crate::base::span::Span;
 use crate::syntax::js::directives;
 use crate::syntax::js::loop_using::using_in_counting_loop;
@@ -13,13 +13,13 @@ use crate::syntax::js::parse::Parsed;
 use crate::syntax::js::scope::Scopes;
 
 pub fn find(lowering: &mut Lowering, Parsed { module, module_error, scopes }: &Parsed, text: &str) {
-    if module.shebang.is_some() && lowering.target < Target::Es2023 {
+    if module.shebang.is_some() && lowering.target < Edition::Es2023 {
         lowering.edits.replace(Span::new(0, 2), "//");
     }
     let is_module = module_error.is_none();
     let context = Context { is_async: is_module, is_generator: is_module };
-    let mut finder = Finder { lowering, text, context, has_unclaimed: false, tested: Vec::new() };
-    finder.unit(Span::whole(text), true, |finder| {
+    let mut finder = NewerSyntaxWalk { lowering, text, context, has_unclaimed: false, tested: Vec::new() };
+    finder.passage(Span::whole(text), true, |finder| {
         module.body.visit_with(finder);
         if module.body.iter().filter_map(ModuleItem::as_stmt).any(is_using) {
             finder.saw_with_helpers();
@@ -29,11 +29,11 @@ pub fn find(lowering: &mut Lowering, Parsed { module, module_error, scopes }: &P
     finder.lowering.has_with = scopes.has_with;
 }
 
-struct Finder<'a> {
+struct NewerSyntaxWalk<'a> {
     lowering: &'a mut Lowering,
     text: &'a str,
     context: Context,
-    /// Whether newer syntax has been seen that is in no unit yet.
+    /// Whether newer syntax has been seen that is in no passage yet.
     has_unclaimed: bool,
     /// The names that `?.`, `??` and `??=` compare with null, and where.
     tested: Vec<(Atom, u32)>,
@@ -62,8 +62,8 @@ fn globals_among(uses: &[(Atom, u32)], scopes: &Scopes) -> FxHashSet<Atom> {
     globals.map(|(name, _)| name.clone()).collect()
 }
 
-impl Finder<'_> {
-    fn saw(&mut self, since: Target) {
+impl NewerSyntaxWalk<'_> {
+    fn saw(&mut self, since: Edition) {
         self.has_unclaimed |= self.lowering.target < since;
     }
 
@@ -76,14 +76,14 @@ impl Finder<'_> {
         self.tested.extend(name.map(|name| (name.sym.clone(), Span::of(name).start)));
     }
 
-    /// Makes `span` a unit if `walk` finds anything unclaimed. It then takes over the units inside it.
-    fn unit(&mut self, span: Span, is_whole_file: bool, walk: impl FnOnce(&mut Self)) {
+    /// Makes `span` a passage if `walk` finds anything unclaimed. It then takes over the passages inside it.
+    fn passage(&mut self, span: Span, is_whole_file: bool, walk: impl FnOnce(&mut Self)) {
         let outer = std::mem::take(&mut self.has_unclaimed);
-        let first_inner = self.lowering.units.len();
+        let first_inner = self.lowering.passages.len();
         walk(self);
         if std::mem::replace(&mut self.has_unclaimed, outer) {
-            self.lowering.units.truncate(first_inner);
-            self.lowering.units.push(Unit { span, is_whole_file, context: self.context });
+            self.lowering.passages.truncate(first_inner);
+            self.lowering.passages.push(Passage { span, is_whole_file, context: self.context });
         }
     }
 
@@ -94,16 +94,16 @@ impl Finder<'_> {
     }
 }
 
-impl Visit for Finder<'_> {
+impl Visit for NewerSyntaxWalk<'_> {
     fn visit_module_decl(&mut self, declaration: &ModuleDecl) {
         if declaration.is_export_decl() || declaration.is_export_default_decl() || declaration.is_export_default_expr()
         {
-            self.unit(Span::of(declaration), false, |finder| declaration.visit_children_with(finder));
+            self.passage(Span::of(declaration), false, |finder| declaration.visit_children_with(finder));
         }
     }
 
     fn visit_stmt(&mut self, statement: &Stmt) {
-        self.unit(Span::of(statement), false, |finder| without_labels(statement).visit_children_with(finder));
+        self.passage(Span::of(statement), false, |finder| without_labels(statement).visit_children_with(finder));
     }
 
     fn visit_stmts(&mut self, statements: &[Stmt]) {
@@ -112,7 +112,7 @@ impl Visit for Finder<'_> {
             return statements.visit_children_with(self);
         }
         let span = Span::new(Span::of(&statements[0]).start, Span::of(&statements[statements.len() - 1]).end);
-        self.unit(span, false, |finder| {
+        self.passage(span, false, |finder| {
             statements.visit_children_with(finder);
             finder.saw_with_helpers();
         });
@@ -146,7 +146,7 @@ impl Visit for Finder<'_> {
 
     fn visit_class(&mut self, class: &Class) {
         class.visit_children_with(self);
-        if self.lowering.target < Target::Es2022 && has_newer_members(class) {
+        if self.lowering.target < Edition::Es2022 && has_newer_members(class) {
             self.saw_with_helpers();
         }
     }
@@ -156,15 +156,15 @@ impl Visit for Finder<'_> {
             Expr::Ident(_) => return,
             Expr::Lit(literal) => return self.lowering.lower_literal(literal, self.text),
             Expr::OptChain(chain) => {
-                self.saw(Target::Es2020);
+                self.saw(Edition::Es2020);
                 self.saw_tested(super::operand_of(chain).as_ident());
             }
             Expr::Bin(BinExpr { op: BinaryOp::NullishCoalescing, left, .. }) => {
-                self.saw(Target::Es2020);
+                self.saw(Edition::Es2020);
                 self.saw_tested(left.as_ident());
             }
             Expr::Assign(AssignExpr { op, left, .. }) if op.may_short_circuit() => {
-                self.saw(Target::Es2021);
+                self.saw(Edition::Es2021);
                 self.saw_tested(left.as_ident().map(|name| &name.id));
             }
             _ => {}
@@ -178,7 +178,7 @@ impl Visit for Finder<'_> {
     }
 
     fn visit_catch_clause(&mut self, clause: &CatchClause) {
-        if clause.param.is_none() && self.lowering.target < Target::Es2019 {
+        if clause.param.is_none() && self.lowering.target < Edition::Es2019 {
             self.lowering.edits.insert(Span::of(&clause.body).start, format!("({}x)", self.lowering.prefix));
         }
         clause.visit_children_with(self);

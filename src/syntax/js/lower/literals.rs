@@ -1,8 +1,8 @@
-//! Newer literals. Each is one small edit, and needs no unit.
+//! Newer literals. Each is one small edit, and needs no passage.
 
 use swc_ecma_ast::{BigInt, Lit, PropName, Regex};
 
-use super::{Helper, Lowering, Target};
+use super::{Edition, Helper, Lowering};
 use crate::base::span::Span;
 use crate::syntax::js::{escape_line_separators, quote};
 
@@ -11,7 +11,7 @@ impl Lowering {
         let span = Span::of(literal);
         match literal {
             Lit::Str(_) => self.lower_string(span, text),
-            Lit::BigInt(BigInt { value, .. }) if self.target < Target::Es2020 => {
+            Lit::BigInt(BigInt { value, .. }) if self.target < Edition::Es2020 => {
                 let call = format!("{}(\"{value}\")", self.helper(Helper::BigInt));
                 self.edits.replace(span, call);
             }
@@ -28,7 +28,7 @@ impl Lowering {
         let span = Span::of(key);
         match key {
             PropName::Str(_) => self.lower_string(span, text),
-            PropName::BigInt(BigInt { value, .. }) if self.target < Target::Es2020 => {
+            PropName::BigInt(BigInt { value, .. }) if self.target < Edition::Es2020 => {
                 self.edits.replace(span, format!("\"{value}\""))
             }
             PropName::Num(_) | PropName::BigInt(_) => self.lower_number(span, text),
@@ -38,7 +38,7 @@ impl Lowering {
 
     fn lower_string(&mut self, span: Span, text: &str) {
         let raw = span.text(text);
-        if self.target < Target::Es2019 && !raw.is_ascii() && raw.contains(['\u{2028}', '\u{2029}']) {
+        if self.target < Edition::Es2019 && !raw.is_ascii() && raw.contains(['\u{2028}', '\u{2029}']) {
             // After a backslash, a separator only continues the line. Escaped backslashes are set aside first.
             let joined: Vec<_> =
                 raw.split("\\\\").map(|part| part.replace("\\\u{2028}", "").replace("\\\u{2029}", "")).collect();
@@ -47,14 +47,14 @@ impl Lowering {
     }
 
     fn lower_number(&mut self, span: Span, text: &str) {
-        if self.target < Target::Es2021 && span.text(text).contains('_') {
+        if self.target < Edition::Es2021 && span.text(text).contains('_') {
             self.edits.replace(span, span.text(text).replace('_', ""));
         }
     }
 }
 
 /// The oldest edition that surely parses `regex`. Erring late is harmless: the constructor means the same.
-fn edition_of(Regex { exp, flags, .. }: &Regex) -> Target {
+fn edition_of(Regex { exp, flags, .. }: &Regex) -> Edition {
     let groups = || exp.split("(?").skip(1);
     let has_modifiers = groups().any(|group| group.starts_with(['i', 'm', 's', '-']));
     let mut names = rustc_hash::FxHashSet::default();
@@ -63,9 +63,9 @@ fn edition_of(Regex { exp, flags, .. }: &Regex) -> Target {
     // Each edition knows more property names than the one before.
     let names_property = flags.contains(['u', 'v']) && (exp.contains("\\p{") || exp.contains("\\P{"));
     match () {
-        () if has_modifiers || repeats_name || names_property => Target::Es2025,
-        () if flags.contains('v') => Target::Es2024,
-        () if flags.contains('d') => Target::Es2022,
-        () => Target::Es2018,
+        () if has_modifiers || repeats_name || names_property => Edition::Es2025,
+        () if flags.contains('v') => Edition::Es2024,
+        () if flags.contains('d') => Edition::Es2022,
+        () => Edition::Es2018,
     }
 }

@@ -1,7 +1,7 @@
 //! Rewrites syntax that is newer than the target, touching only the statements that hold it.
 //!
-//! Scanning finds those *units*, and lowers the literals. Once every other edit has been applied, the text of each
-//! unit is parsed again and rewritten. So a unit holds other edits without knowing of them.
+//! Scanning finds those *passages*, and lowers the literals. Once every other edit has been applied, the text of each
+//! passage is parsed again and rewritten. So a passage holds other edits without knowing of them.
 
 mod find;
 mod helpers;
@@ -35,7 +35,7 @@ use crate::base::span::Span;
     serde::Deserialize,
 )]
 #[value(rename_all = "lower")]
-pub enum Target {
+pub enum Edition {
     #[default]
     Es2018,
     Es2019,
@@ -50,9 +50,9 @@ pub enum Target {
 
 #[derive(Default)]
 pub struct Lowering {
-    target: Target,
+    target: Edition,
     prefix: String,
-    units: Vec<Unit>,
+    passages: Vec<Passage>,
     /// For the literals.
     edits: Edits,
     /// The helpers that `edits` call.
@@ -63,14 +63,14 @@ pub struct Lowering {
     has_with: bool,
 }
 
-struct Unit {
+struct Passage {
     span: Span,
-    /// A top-level `using` is disposed of at the end of the file, so there the unit also holds what vpt adds.
+    /// A top-level `using` is disposed of at the end of the file, so there the passage also holds what vpt adds.
     is_whole_file: bool,
     context: Context,
 }
 
-/// The function that a unit is in, which decides how `await` and `yield` read.
+/// The function that a passage is in, which decides how `await` and `yield` read.
 #[derive(Clone, Copy, Default)]
 struct Context {
     is_async: bool,
@@ -85,9 +85,9 @@ pub struct Lowered {
 }
 
 impl Lowering {
-    pub fn find(parsed: &Parsed, text: &str, prefix: &str, target: Target) -> Self {
+    pub fn find(parsed: &Parsed, text: &str, prefix: &str, target: Edition) -> Self {
         let mut lowering = Self { target, prefix: prefix.to_owned(), ..Self::default() };
-        if target < Target::EsNext {
+        if target < Edition::EsNext {
             find::find(&mut lowering, parsed, text);
         }
         lowering
@@ -100,7 +100,7 @@ impl Lowering {
         helper.access(&self.prefix)
     }
 
-    pub fn target(&self) -> Target {
+    pub fn target(&self) -> Edition {
         self.target
     }
 
@@ -115,15 +115,15 @@ impl Lowering {
 
     /// Call this before wrapping anything around `body` that shares its scope.
     pub fn mark_body(&self, edits: &mut Edits, body: Span) {
-        if let Some(number) = self.units.iter().position(|unit| unit.is_whole_file) {
+        if let Some(number) = self.passages.iter().position(|passage| passage.is_whole_file) {
             edits.mark(body, number);
         }
     }
 
     /// Call this before adding edits to statements.
     pub fn mark_statements(&self, edits: &mut Edits) {
-        for (number, unit) in self.units.iter().enumerate().filter(|(_, unit)| !unit.is_whole_file) {
-            edits.mark(unit.span, number);
+        for (number, passage) in self.passages.iter().enumerate().filter(|(_, passage)| !passage.is_whole_file) {
+            edits.mark(passage.span, number);
         }
     }
 
@@ -132,7 +132,7 @@ impl Lowering {
         edits.extend(&self.edits);
     }
 
-    /// Applies `edits`, which must hold this lowering's own, and then lowers the units.
+    /// Applies `edits`, which must hold this lowering's own, and then lowers the passages.
     pub fn apply(&self, edits: &Edits, file: &str, text: &str) -> Result<Lowered, Diagnostic> {
         let edited = edits.apply(text);
         if edited.marks.is_empty() {
@@ -141,9 +141,9 @@ impl Lowering {
         let mut shared = rewrite::Shared::default();
         let mut rewritten = Edits::default();
         for (number, span) in &edited.marks {
-            let unit = &self.units[*number];
-            let edits = rewrite::rewrite(self, &mut shared, &edited.text, *span, unit.context)
-                .map_err(|cause| script::cannot_lower(&cause, Excerpt::new(file, text, unit.span)))?;
+            let passage = &self.passages[*number];
+            let edits = rewrite::rewrite(self, &mut shared, &edited.text, *span, passage.context)
+                .map_err(|cause| script::cannot_lower(&cause, Excerpt::new(file, text, passage.span)))?;
             rewritten.extend(&edits);
         }
         let lowered = rewritten.apply(&edited.text);

@@ -164,10 +164,13 @@ impl Builder {
         {
             depth -= 1;
         }
-        let (scope, next) = (&mut self.open[depth], self.out.bindings.len());
+        let scope = &mut self.open[depth];
+        let next = self.out.bindings.len();
         let id = *scope.names.entry(ident.sym.clone()).or_insert(next);
         if id == next {
-            let (name, span, is_unsteady) = (ident.sym.clone(), Span::of(ident), is_unsteady || scope.is_switch);
+            let name = ident.sym.clone();
+            let span = Span::of(ident);
+            let is_unsteady = is_unsteady || scope.is_switch;
             self.out.bindings.push(Binding {
                 name,
                 kind,

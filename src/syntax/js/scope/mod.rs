@@ -206,7 +206,9 @@ impl Scopes {
         let characters = || ('v'..='z').chain('0'..='9').chain('A'..='Z').chain('a'..'v');
         let short = characters().map(|character| format!("${character}"));
         let mut candidates = short.chain((0..).map(|number| format!("$v{number}_")));
-        candidates.find(|prefix| !self.dollar_names.iter().any(|name| name.starts_with(prefix))).unwrap_or_default()
+        candidates
+            .find(|prefix| !self.dollar_names.iter().any(|name| name.starts_with(prefix)))
+            .expect("there is no last prefix")
     }
 }
 

@@ -45,7 +45,8 @@ enum Targets {
 
 impl Walker<'_, '_> {
     fn within(&mut self, kind: ScopeKind, node: &impl Spanned, walk: impl FnOnce(&mut Self)) {
-        let (was_strict, was_conditional) = (self.scopes.is_strict, self.is_conditional);
+        let was_strict = self.scopes.is_strict;
+        let was_conditional = self.is_conditional;
         let may_call_super = self.checker.may_call_super;
         self.checker.may_call_super &= kind != ScopeKind::Function;
         self.is_conditional &= kind == ScopeKind::Block;

@@ -8,7 +8,7 @@ use swc_ecma_visit::VisitWith;
 
 use super::{Reuse, Rewriter};
 use crate::base::span::Span;
-use crate::syntax::js::lower::{Target, operand_of};
+use crate::syntax::js::lower::{Edition, operand_of};
 
 pub const UNDEFINED: &str = "void 0";
 
@@ -29,7 +29,7 @@ impl Link {
 impl Rewriter<'_> {
     /// A chain may hold a private name, and is then lowered with its class.
     pub(super) fn lowers_chains(&self) -> bool {
-        self.lowering.target < Target::Es2020 || !self.private_names.is_empty()
+        self.lowering.target < Edition::Es2020 || !self.private_names.is_empty()
     }
 
     /// Lowers an expression that may be a property. If that is wanted, returns code for the object that has it.

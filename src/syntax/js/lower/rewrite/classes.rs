@@ -15,7 +15,7 @@ use swc_ecma_visit::VisitWith;
 
 use super::Rewriter;
 use crate::base::span::Span;
-use crate::syntax::js::lower::{Helper, Target, has_newer_members};
+use crate::syntax::js::lower::{Edition, Helper, has_newer_members};
 use crate::syntax::js::{is_anonymous_function, key_name, quote};
 
 enum FieldKey<'a> {
@@ -77,7 +77,7 @@ fn is_for_instances(member: &ClassMember) -> bool {
 
 impl Rewriter<'_> {
     pub(super) fn lowers_class(&self, class: &Class) -> bool {
-        self.lowering.target < Target::Es2022 && has_newer_members(class)
+        self.lowering.target < Edition::Es2022 && has_newer_members(class)
     }
 
     /// `name` is code for the key that its position names it after.

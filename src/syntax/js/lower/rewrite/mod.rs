@@ -1,4 +1,4 @@
-//! The edits that lower one unit. This file has the walk, and the variables that the edits need.
+//! The edits that lower one passage. This file has the walk, and the variables that the edits need.
 
 mod chains;
 mod classes;
@@ -13,20 +13,20 @@ use swc_atoms::Atom;
 use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
 
-use super::{Context, Helper, Lowering, Target, without_labels};
+use super::{Context, Edition, Helper, Lowering, without_labels};
 use crate::base::span::Span;
 use crate::syntax::js::edit::Edits;
 use crate::syntax::js::parse::parse_fragment;
 use crate::syntax::js::{is_anonymous_function, next_token, quote};
 
-/// What the units of one file share.
+/// What the passages of one file share.
 #[derive(Default)]
 pub struct Shared {
     pub helpers: BTreeSet<Helper>,
     names: usize,
 }
 
-/// The edits for the unit at `span` of `text`.
+/// The edits for the passage at `span` of `text`.
 pub fn rewrite(
     lowering: &Lowering,
     shared: &mut Shared,
@@ -157,7 +157,7 @@ impl Rewriter<'_> {
             Expr::Call(call) => self.plain_call(call),
             Expr::TaggedTpl(tagged) => self.tagged_template(tagged),
             Expr::Unary(unary) if unary.op == UnaryOp::Delete => self.delete(unary),
-            Expr::Bin(binary) if binary.op == BinaryOp::NullishCoalescing && self.lowering.target < Target::Es2020 => {
+            Expr::Bin(binary) if binary.op == BinaryOp::NullishCoalescing && self.lowering.target < Edition::Es2020 => {
                 self.nullish(binary)
             }
             Expr::Bin(binary) if binary.op == BinaryOp::In => self.brand_check(binary),

@@ -6,7 +6,7 @@ use swc_ecma_visit::VisitWith;
 use super::chains::Link;
 use super::{Reuse, Rewriter};
 use crate::base::span::Span;
-use crate::syntax::js::lower::Target;
+use crate::syntax::js::lower::Edition;
 
 impl Rewriter<'_> {
     /// `a ?? b` becomes `((t=a)!=null?t:b)`.
@@ -24,7 +24,7 @@ impl Rewriter<'_> {
             self.infer_name(Some(right), left.as_ident().map(|name| name.sym.as_str()));
         }
         match left {
-            AssignTarget::Simple(target) if op.may_short_circuit() && self.lowering.target < Target::Es2021 => {
+            AssignTarget::Simple(target) if op.may_short_circuit() && self.lowering.target < Edition::Es2021 => {
                 self.logical_assignment(assignment, &Box::<Expr>::from(target.clone()));
             }
             AssignTarget::Simple(SimpleAssignTarget::Member(member)) => self.assigned_member(assignment, member),

@@ -169,7 +169,9 @@ fn escapes_eight_or_nine(literal: &str) -> bool {
 }
 
 fn nesting_of(regex: &Regex) -> usize {
-    let (mut groups, mut classes, mut deepest) = (0usize, 0usize, 0);
+    let mut groups = 0usize;
+    let mut classes = 0usize;
+    let mut deepest = 0;
     let mut bytes = regex.exp.bytes();
     while let Some(byte) = bytes.next() {
         match byte {
