@@ -11,16 +11,14 @@ mod function;
 mod homes;
 mod part;
 mod sealed;
-mod stub;
 mod subject;
 
 pub use self::branch::{Branch, BranchForm};
 pub use self::captures::Timing;
-pub use self::function::{Moved, Mover, Obstacle};
+pub use self::function::{Call, Moved, Mover, Obstacle};
 pub use self::homes::Homes;
 pub use self::part::Division;
 pub use self::sealed::sealed;
-pub use self::stub::Call;
 pub use self::subject::{Linkage, Subject, Traits};
 
 /// What moved functions need at run time. It declares `helpers`.

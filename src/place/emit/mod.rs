@@ -7,8 +7,6 @@ mod preload;
 pub mod project_file;
 mod runtime;
 mod scripts;
-mod shells;
-mod tables;
 mod written;
 
 use anyhow::Result;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 
 use super::layout::{Layout, Placed};
-use super::shells::{copy_frame, shell_call};
+use super::runtime::{copy_frame, shell_call};
 use super::written::Written;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::file::File;

@@ -1,8 +1,8 @@
 //! The two texts of a moved function: the stub that stays, and the entry of the table that it calls.
 
-use super::captures::Captures;
-use super::function::{Extras, Flow, Mover};
-use super::homes::HomeId;
+use super::{Extras, Flow, Mover};
+use crate::mover::captures::Captures;
+use crate::mover::homes::HomeId;
 use crate::syntax::js::edit::Edits;
 use crate::syntax::js::functions::Func;
 
@@ -60,7 +60,7 @@ impl Mover<'_> {
     }
 
     /// The parameters and the first statements for code that has moved out of `function`.
-    pub(super) fn opening(
+    pub(in crate::mover) fn opening(
         &self,
         function: &Func,
         home: HomeId,

@@ -1,11 +1,15 @@
 //! Writes a realm's runtime, with only the features that its modules use.
 
+mod shells;
+mod tables;
+
 use std::collections::BTreeSet;
 
 use anyhow::Result;
 
+use self::shells::starts_later;
+pub use self::shells::{copy_frame, shell_call};
 use super::layout::{Layout, Placed};
-use super::shells::{copy_frame, starts_later};
 use super::written::Written;
 use crate::base::ids::{FileId, RealmId};
 use crate::base::memo::Memo;
@@ -18,25 +22,25 @@ use crate::syntax::js::embed;
 use crate::syntax::js::lower::{self, Helper};
 
 const SOURCES: [&str; 15] = [
-    include_str!("../../../runtime-js/transport.js"),
-    include_str!("../../../runtime-js/subpackages.js"),
-    include_str!("../../../runtime-js/link.js"),
-    include_str!("../../../runtime-js/evaluate.js"),
-    include_str!("../../../runtime-js/await.js"),
-    include_str!("../../../runtime-js/dynamic.js"),
-    include_str!("../../../runtime-js/computed.js"),
-    include_str!("../../../runtime-js/namespace.js"),
-    include_str!("../../../runtime-js/commonjs.js"),
-    include_str!("../../../runtime-js/registration.js"),
-    include_str!("../../../runtime-js/defer.js"),
-    include_str!("../../../runtime-js/unload.js"),
-    include_str!("../../../runtime-js/retry.js"),
-    include_str!("../../../runtime-js/sync.js"),
-    include_str!("../../../runtime-js/bootstrap.js"),
+    include_str!("../../../../runtime-js/transport.js"),
+    include_str!("../../../../runtime-js/subpackages.js"),
+    include_str!("../../../../runtime-js/link.js"),
+    include_str!("../../../../runtime-js/evaluate.js"),
+    include_str!("../../../../runtime-js/await.js"),
+    include_str!("../../../../runtime-js/dynamic.js"),
+    include_str!("../../../../runtime-js/computed.js"),
+    include_str!("../../../../runtime-js/namespace.js"),
+    include_str!("../../../../runtime-js/commonjs.js"),
+    include_str!("../../../../runtime-js/registration.js"),
+    include_str!("../../../../runtime-js/defer.js"),
+    include_str!("../../../../runtime-js/unload.js"),
+    include_str!("../../../../runtime-js/retry.js"),
+    include_str!("../../../../runtime-js/sync.js"),
+    include_str!("../../../../runtime-js/bootstrap.js"),
 ];
 
 /// It stands alone, since an app with no module may have copies too.
-const COPIES: &str = include_str!("../../../runtime-js/copies.js");
+const COPIES: &str = include_str!("../../../../runtime-js/copies.js");
 
 /// Fields of the runtime that no capsule reads and no built-in has, so that they can ship with short names. At most 26.
 const PRIVATE_FIELDS: [&str; 25] = [
@@ -114,18 +118,18 @@ impl<'a> RealmWriter<'a> {
         self.cache.get(wanted, || compact().map_err(|error| error.to_string())).map_err(anyhow::Error::msg)
     }
 
-    pub(super) fn own_file(&self, name: &str) -> OutputPath {
+    fn own_file(&self, name: &str) -> OutputPath {
         self.layout.own_file(self.realm.base, name)
     }
 
-    pub(super) fn capsules(&self) -> impl Iterator<Item = (FileId, &'a Placed)> + Clone + use<'a> {
+    fn capsules(&self) -> impl Iterator<Item = (FileId, &'a Placed)> + Clone + use<'a> {
         self.layout.in_realm(self.realm).filter_map(|placed| match placed.copy.part {
             Part::Capsule(script) => Some((script, placed)),
             Part::File(_) => None,
         })
     }
 
-    pub(super) fn shells(&self) -> impl Iterator<Item = &'a Placed> + use<'a> {
+    fn shells(&self) -> impl Iterator<Item = &'a Placed> + use<'a> {
         let graph = &self.analysis.graph;
         let is_shell = |placed: &&Placed| matches!(placed.copy.part, Part::File(file) if graph[file].is_module());
         self.layout.in_realm(self.realm).filter(is_shell)
@@ -135,7 +139,7 @@ impl<'a> RealmWriter<'a> {
         !self.analysis.graph[script].is_module() && self.layout.is_found_by_id(script, self.realm)
     }
 
-    pub(super) fn required_by_id(&self, node: &Node) -> impl Iterator<Item = FileId> {
+    fn required_by_id(&self, node: &Node) -> impl Iterator<Item = FileId> {
         node.requires().filter(|script| self.layout.is_found_by_id(*script, self.realm))
     }
 

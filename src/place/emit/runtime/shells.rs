@@ -1,13 +1,13 @@
 //! The small scripts between the host and the runtime: shells, bridges, and the frames around copies.
 
-use super::layout::{Layout, Placed};
-use super::runtime::RealmWriter;
+use super::RealmWriter;
 use super::tables::table_path;
 use crate::base::ids::FileId;
 use crate::base::path;
 use crate::graph::{Graph, Unit};
 use crate::place::assign::Part;
 use crate::place::compile::capsule;
+use crate::place::emit::layout::{Layout, Placed};
 use crate::place::link::Analysis;
 use crate::syntax::js::quote;
 

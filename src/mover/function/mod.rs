@@ -1,11 +1,13 @@
 //! Moves the body of one function. Its head stays, and with it its identity, name, length and parameters.
 
+mod stub;
+
 use indexmap::IndexMap;
 
+pub use self::stub::Call;
 use super::captures::{self, Captures, Passing, Timing, Variables};
 use super::context::{Context, Kind};
 use super::homes::Homes;
-use super::stub::Call;
 use super::subject::Subject;
 use crate::base::span::Span;
 use crate::syntax::js::edit::Edits;
@@ -57,8 +59,8 @@ pub(super) type Extras = IndexMap<String, String>;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Flow {
-    pub returns: bool,
-    pub awaits: bool,
+    returns: bool,
+    awaits: bool,
 }
 
 impl<'a> Mover<'a> {

@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
 
-use super::layout::{Layout, Placed};
-use super::runtime::RealmWriter;
+use super::RealmWriter;
 use crate::base::ids::{FileId, IdVec, PackageId};
 use crate::base::path::{self, OutputPath};
 use crate::graph::{EdgeKind, Graph, Node};
 use crate::host::Loader;
 use crate::place::assign::Part;
 use crate::place::compile::capsule::list;
+use crate::place::emit::layout::{Layout, Placed};
 use crate::place::link::Analysis;
 use crate::syntax::js::quote;
 
