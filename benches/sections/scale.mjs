@@ -1,9 +1,8 @@
 // How the time and memory of each command grow with ten times the bytes, the chunks, or both.
-import { execFileSync } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
-import { collect, hotcode, saved } from '../../tests/support/hotcode.mjs'
-import { BINARY, scripts, write } from '../../tests/support/index.mjs'
+import { collect, hotcode, saved, session } from '../../tests/support/hotcode.mjs'
+import { BINARY, place, scripts } from '../../tests/support/index.mjs'
 import { generatedApp } from '../support/generated-app.mjs'
 import { atMost, megabytes, ms, number, table, times } from '../support/markdown.mjs'
 import { bestOf } from '../support/process.mjs'
@@ -30,16 +29,9 @@ const COMMANDS = {
   'hotcode explain --profile': ({ profile }) => ['hotcode', 'explain', '--profile', profile],
 }
 
-/** Trains under Node's own ESM, since with its probes the largest app is too large to place. */
-function prepare([bytes, chunks]) {
-  const dir = generatedApp(bytes, chunks), slotted = hotcode('slot', dir)
-  write(slotted, { 'package.json': '{ "type": "module" }', 'train.js': `globalThis.App = app => app.train(); await import('./app.js')` })
-  // To a file, since what is written to a pipe at exit may be cut off.
-  const log = saved(''), output = fs.openSync(log, 'w')
-  execFileSync(process.execPath, ['train.js'], { cwd: slotted, stdio: ['ignore', output, 2] })
-  fs.closeSync(output)
-  fs.rmSync(slotted, { recursive: true })
-  return { dir, log, profile: collect(fs.readFileSync(log)) }
+async function prepare([bytes, chunks]) {
+  const dir = generatedApp(bytes, chunks), log = await session(place(hotcode('slot', dir)), app => app.train())
+  return { dir, log: saved(log), profile: collect(log) }
 }
 
 function describe(name, { dir }) {
@@ -59,8 +51,9 @@ function shapeRow([name, [make, count]]) {
   }
 }
 
-export default function () {
-  const names = Object.keys(SIZES), apps = Object.values(SIZES).map(prepare)
+export default async function () {
+  const names = Object.keys(SIZES), apps = []
+  for (const size of Object.values(SIZES)) apps.push(await prepare(size))
   const rows = Object.entries(COMMANDS).map(([name, args]) => {
     const [base, ...larger] = bestOf(3, apps.map(app => ({ command: out => [BINARY, ...args(app, out)], cwd: path.dirname(app.dir) })))
     const growth = larger.map(result => ['cpu', 'wall', 'memory'].map(key => result[key] / base[key]))
