@@ -10,17 +10,20 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 const MAX_THREADS: usize = 8;
 
 /// EX_SOFTWARE of sysexits.h.
-const INTERNAL_FAULT: u8 = 70;
+const INTERNAL_FAULT: i32 = 70;
 
 fn main() -> ExitCode {
-    std::panic::set_hook(Box::new(|panic| vpt::diagnostic::internal_fault(panic).print()));
-    match std::panic::catch_unwind(|| run(&Cli::parse())) {
-        Ok(Ok(())) => ExitCode::SUCCESS,
-        Ok(Err(error)) => {
+    // Nothing needs to unwind: the next run finishes or discards what a journal has begun.
+    std::panic::set_hook(Box::new(|panic| {
+        vpt::diagnostic::internal_fault(panic).print();
+        std::process::exit(INTERNAL_FAULT);
+    }));
+    match run(&Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
             vpt::diagnostic::print_error(&error);
             ExitCode::FAILURE
         }
-        Err(_) => ExitCode::from(INTERNAL_FAULT),
     }
 }
 
