@@ -5,13 +5,21 @@ import path from 'node:path'
 import { describe, test } from 'node:test'
 import { assertEdition } from './support/editions.mjs'
 import { stylesOf } from './support/frameworks.mjs'
-import { PAGE, appJson, component, exists, files, homeOf, homesOf, launch, mentions, plain, projectFile, read, scratch, shipped, succeeds, tree, unit, write } from './support/index.mjs'
-import { installVpt, linkPackages } from './support/install.mjs'
+import { PAGE, ROOT, appJson, component, exists, files, homeOf, homesOf, launch, mentions, plain, projectFile, read, scratch, shipped, succeeds, tree, unit, write } from './support/index.mjs'
+import { install, installVpt, linkPackages } from './support/install.mjs'
 import { keepRunning } from './support/watch.mjs'
+
+const OLDER_VITE = path.join(ROOT, 'fixtures/vite-5')
+install(OLDER_VITE)
 
 const plugin = `import vpt from 'vpt/vite'\nconst plugins = [vpt(JSON.parse(process.env.OPTIONS ?? '{}'))]\n`
 const BUNDLERS = {
   Vite: { args: ['node_modules/vite/bin/vite.js', 'build'], config: { 'vite.config.mjs': `${plugin}export default { plugins }` } },
+  'Vite 5': {
+    args: ['node_modules/vite/bin/vite.js', 'build'],
+    config: { 'vite.config.mjs': `${plugin}export default { plugins, css: { preprocessorOptions: { scss: { api: 'modern' } } } }` },
+    viteHome: OLDER_VITE,
+  },
   Rolldown: { args: ['node_modules/rolldown/bin/cli.mjs', '-c'], config: { 'rolldown.config.mjs': `${plugin}export default { plugins }` } },
   Rollup: {
     args: ['node_modules/rollup/dist/bin/rollup', '-c'],
@@ -21,11 +29,12 @@ const BUNDLERS = {
 
 const under = (dir, sources) => Object.fromEntries(Object.entries(sources).map(([name, text]) => [path.posix.join(dir, name), text]))
 
-function setUp({ args, config }, sources, sourceDir = 'src') {
+function setUp({ args, config, viteHome }, sources, sourceDir = 'src') {
   const dir = scratch('我的 app')
   write(dir, { 'package.json': '{}', ...config, ...under(sourceDir, { ...appJson(), 'app.js': 'App({})', ...unit(PAGE, 'Page({})'), ...sources }) })
   installVpt(dir)
-  linkPackages(dir, ['vite', 'rolldown', 'rollup', 'sass', 'less'])
+  linkPackages(dir, ['vite'], viteHome)
+  linkPackages(dir, ['rolldown', 'rollup', 'sass', 'less'])
   const run = (options = {}) => {
     const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd: dir, encoding: 'utf8', env: { ...process.env, OPTIONS: JSON.stringify(options) } })
     return { status, output: stdout + stderr }
@@ -38,7 +47,7 @@ function setUp({ args, config }, sources, sourceDir = 'src') {
     build(options) {
       const { status, output } = run(options)
       assert.equal(status, 0, output)
-      assert.doesNotMatch(output, /warning/i)
+      assert.doesNotMatch(output, /warning|deprecated/i)
       return dist
     },
     watch: () => keepRunning(process.execPath, [...args, '--watch'], { cwd: dir }),
@@ -107,9 +116,14 @@ for (const [name, bundler] of Object.entries(BUNDLERS)) {
       assert.deepEqual(Object.keys(first).filter(file => /config|package|^dist/.test(file)), [])
       assert.deepEqual(tree(project.build()), first)
       launch(t, project.dist)
-      if (name === 'Vite') return // which empties its output
+      if (name.startsWith('Vite')) return // which empties its output
       write(project.dist, { 'notes.txt': 'mine', 'package.json': '{}', 'app.js': `${first['app.js']}// an edit` })
       assert.deepEqual(tree(project.build(), ['notes.txt', 'package.json', 'app.js']), { 'notes.txt': 'mine', 'package.json': '{}', 'app.js': first['app.js'] })
+    })
+
+    test('lazy code may use top-level await', async t => {
+      const dist = setUp(bundler, { 'app.js': `App({ load: () => import('./lazy.js') })`, 'lazy.js': 'export const price = await Promise.resolve(12)' }).build()
+      assert.equal((await launch(t, dist).app.load()).price, 12)
     })
 
     test('errors fail the build', () => {

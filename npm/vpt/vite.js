@@ -42,11 +42,19 @@ function vpt({ source: named, ...options } = {}) {
     name: 'vpt',
     apply: 'build',
     enforce: 'pre',
-    /** @param {{ build?: { watch?: unknown } }} config */
-    config: ({ build }) => ({
-      // With no input, Vite would look for index.html. It would also empty the output at each rebuild.
-      build: { rollupOptions: { input: {} }, modulePreload: false, ...(build?.watch ? { emptyOutDir: false } : {}) },
-    }),
+    /**
+     * @this {{ meta: object } | undefined}
+     * @param {{ build?: { watch?: unknown }, esbuild?: unknown }} config
+     */
+    config(config) {
+      const usesEsbuild = config.esbuild !== false && !(this && 'rolldownVersion' in this.meta)
+      return {
+        // With no input, Vite would look for index.html. It would also empty the output at each rebuild.
+        build: { rollupOptions: { input: {} }, modulePreload: false, ...(config.build?.watch ? { emptyOutDir: false } : {}) },
+        // Older Vite refuses top-level await for the sake of browsers, but vpt's runtime provides it.
+        ...(usesEsbuild ? { esbuild: { supported: { 'top-level-await': true } } } : {}),
+      }
+    },
     /** @param {{ root: string }} config */
     configResolved(config) {
       viteConfig = config

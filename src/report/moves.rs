@@ -94,7 +94,7 @@ fn describe(placement: &Placement<'_>, kind: Move, tally: &Tally) -> String {
         Move::WithPages => {
             let has_moved = |route| packages[packages.containing(route)].kind == PackageKind::Pages;
             let pages = placement.graph().pages().filter(|(_, page)| has_moved(page.route)).count();
-            format!("{} with what only they need, at the same routes", counted(pages, "page"))
+            format!("{}, with what nothing else in main needs; routes stay the same", counted(pages, "page"))
         }
         Move::Copied => {
             format!("{files} that only subpackages share; the copies add {}", size(tally.of_all_copies - tally.bytes))

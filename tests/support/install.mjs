@@ -25,7 +25,7 @@ export function installVpt(dir) {
   fs.copyFileSync(BINARY, path.join(bin, `vpt${path.extname(BINARY)}`), fs.constants.COPYFILE_FICLONE)
 }
 
-/** Lends the project at `dir` some of this repository's packages. */
-export function linkPackages(dir, names) {
-  for (const name of names) fs.symlinkSync(path.join(ROOT, 'node_modules', name), path.join(dir, 'node_modules', name), 'junction')
+/** Lends the project at `dir` some of the packages that are installed in `home`. */
+export function linkPackages(dir, names, home = ROOT) {
+  for (const name of names) fs.symlinkSync(path.join(home, 'node_modules', name), path.join(dir, 'node_modules', name), 'junction')
 }

@@ -14,32 +14,34 @@ const { failure } = require('../failure.js')
  * @returns {Promise<{ css: string, imported: string[] }>}
  */
 async function compileStyle(file, root, viteConfig) {
+  /** @param {string} request */
+  function locate(request) {
+    try {
+      return createRequire(path.join(root, 'package.json')).resolve(request)
+    } catch {
+      throw failure(`nothing can compile ${file}`, `run \`npm install --save-dev ${request.split('/')[0]}\``)
+    }
+  }
+
   const text = fs.readFileSync(file, 'utf8')
   if (viteConfig) {
-    const vite = await load('vite', root, file)
+    // Required by its name, Vite 5 prints that its CommonJS build is deprecated.
+    const vite = await load(path.join(locate('vite/package.json'), '../dist/node/index.js'))
     const { code, deps = [] } = await vite.preprocessCSS(text, file, viteConfig)
     return { css: code, imported: [...deps] }
   }
   if (file.endsWith('.less')) {
-    const { css, imports } = await (await load('less', root, file)).render(text, { filename: file })
+    const less = await load(locate('less'))
+    const { css, imports } = await less.render(text, { filename: file })
     return { css, imported: imports }
   }
-  const { css, loadedUrls } = (await load('sass', root, file)).compile(file, { charset: false })
+  const sass = await load(locate('sass'))
+  const { css, loadedUrls } = sass.compile(file, { charset: false })
   return { css, imported: loadedUrls.map((/** @type {URL} */ url) => fileURLToPath(url)) }
 }
 
-/**
- * @param {string} name
- * @param {string} root
- * @param {string} file
- */
-async function load(name, root, file) {
-  let entry
-  try {
-    entry = createRequire(path.join(root, 'package.json')).resolve(name)
-  } catch {
-    throw failure(`nothing can compile ${file}`, `run \`npm install --save-dev ${name}\``)
-  }
+/** @param {string} entry */
+async function load(entry) {
   const module = await import(pathToFileURL(entry).href)
   return module.default ?? module
 }
