@@ -84,6 +84,11 @@ test('a chunk that two subpackages share is in main, by a chain from one of them
   mentions(text, 'main', /(shop|user)\/p/)
 })
 
+test("the end of an entry's path means the entry, not just its shell", () => {
+  const dir = project({ ...appJson({ pages: ['shop/cart'] }), 'app.js': 'App({})', ...unit('shop/cart', 'Page({}); export {}') })
+  mentions(why('cart.js', dir), 'It is an entry')
+})
+
 test('a cycle ends', () => {
   inOrder(why('b.js', project({ 'app.js': `import './a.js'; App({})`, ...chunk('a', 1, `import './b.js'`), ...chunk('b', 1, `import './a.js'`) })), 'app.js', 'a.js', 'b.js')
 })

@@ -50,14 +50,14 @@ impl<'a> Names<'a> {
         let part = |test: &dyn Fn(&Source) -> bool, listed: &Listed<'_>| {
             listed.sources.iter().filter(|source| test(source)).map(|source| source.bytes).reduce(|a, b| a + b)
         };
-        let is_script = |listed: &Listed<'_>| placement.script_in(listed.file).is_some();
+        let is_asset = |Listed { file, .. }: &Listed<'_>| file.node.is_some() && placement.script_in(file).is_none();
         let readings: [&Reading<'_>; 9] = [
             &|listed| whole(&|file| file == name, listed),
             &|listed| of_unit(&|route| route == name, listed),
             &|listed| part(&|source| source.npm.as_deref() == Some(name), listed),
             &|listed| of_unit(&|route| tagged.contains(&route), listed),
             // A bundler lists an asset among the sources of the chunk that has its path.
-            &|listed| whole(&|file| ends_in(file, name), listed).filter(|_| !is_script(listed) && name.contains('.')),
+            &|listed| whole(&|file| ends_in(file, name), listed).filter(|_| is_asset(listed) && name.contains('.')),
             &|listed| part(&|source| ends_in(&source.path, name), listed),
             &|listed| whole(&|file| ends_in(file, name), listed),
             // A chunk's name without its hash.
