@@ -111,6 +111,23 @@ describe('limits', () => {
   })
 })
 
+test("an engine's plugin that may require the game's scripts finds them, and levels still leave", async t => {
+  const dir = place(game({
+    ...projectFile({ es6: true }, { compileType: 'game' }),
+    'game.js': `import { state } from './state.js'; GameGlobal.own = state; requirePlugin('Engine', { enableRequireHostModule: !0 }); ${LOADER}`,
+    'state.js': 'export const state = {}',
+    'assets/player.js': `import { state } from '../state.js'; export default { state }`,
+    'assets/glue.js': `module.exports = 'glue'`,
+    'levels/1.js': `export const mark = 'LEVEL_MARK'`,
+  }))
+  const host = start(t, dir, { globals: { requirePlugin() {} } })
+  const [player, state, glue] = ['assets/player.js', 'state.js', 'assets/glue.js'].map(file => host.require(file))
+  assert.deepEqual([player.default.state === host.state.own, state.state === host.state.own, glue], [true, true, 'glue'])
+  assert.equal((await host.state.level(1)).mark, 'LEVEL_MARK')
+  assert.match(holders(dir, 'LEVEL_MARK').join(), /^sub\//)
+  mentions(succeeds(['why', 'player.js', dir]).stdout, 'game.js lets a plugin `require` it')
+})
+
 describe('assets', () => {
   const ASSETS = {
     'game.js': `GameGlobal.logo = 'images/logo.png'; GameGlobal.both = 'images/both.png'; ${LOADER}; export {}`,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::node::{Pin, Requested};
 use super::reader::{Reader, Scanned};
@@ -138,6 +138,22 @@ impl<'a, 'c> Discovery<'a, 'c> {
             self.found.insert_full(name, found).0
         });
         Some(Requested { node: FileId::from_index(index), spelling: Spelling::Foreign })
+    }
+
+    /// The entries, and what they lead to without an `import()`.
+    pub fn needed_by_entries(&self) -> IndexSet<FileId> {
+        let entries = self.reader.project.entries.by_route.values();
+        let indices = entries.filter_map(|entry| self.found.get_index_of(&entry.script));
+        let mut needed: IndexSet<_> = indices.map(FileId::from_index).collect();
+        let mut next = 0;
+        while let Some(script) = needed.get_index(next) {
+            let Found { facts, targets, .. } = &self.found[script.index()];
+            let requests = facts.requests.iter().zip(targets);
+            let at_once = requests.filter(|(request, _)| !matches!(request.kind, RequestKind::Dynamic { .. }));
+            needed.extend(at_once.filter_map(|(_, target)| Some(target.as_ref()?.node)));
+            next += 1;
+        }
+        needed
     }
 
     pub fn name(&self, script: FileId) -> &str {

@@ -201,6 +201,7 @@ impl<'a> Graph<'a> {
             Pin::Kept => "`keepInMain` names it".to_owned(),
             Pin::Included => "`packOptions.include` names it".to_owned(),
             Pin::ComputedRequire(by) => format!("a computed `require` in {} may ask for it", self[by].path),
+            Pin::LentToPlugin(by) => format!("{} lets a plugin `require` it by its path", self[by].path),
             Pin::RequireAsync(by) => format!("{} loads it with `require.async`", self[by].path),
             Pin::HostModule => "the host must find a module for it from that directory".to_owned(),
             Pin::UnreadImport(by) => format!("{} has an `@import` that vpt cannot follow", self[by].path),

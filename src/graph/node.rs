@@ -112,6 +112,7 @@ pub enum Pin {
     Included,
     Kept,
     ComputedRequire(FileId),
+    LentToPlugin(FileId),
     RequireAsync(FileId),
     HostModule,
     UnreadImport(FileId),
@@ -135,6 +136,7 @@ impl Pin {
             | Self::Included
             | Self::Kept
             | Self::ComputedRequire(_)
+            | Self::LentToPlugin(_)
             | Self::UnreadImport(_)
             | Self::Relation(_) => 0,
         }

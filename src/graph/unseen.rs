@@ -1,4 +1,5 @@
-//! Adds the scripts that may be loaded in ways that do not show: by a computed `require` or `import()`, or by the host.
+//! Adds the scripts that may be loaded in ways that do not show: by a computed `require` or `import()`, by a plugin,
+//! or by the host.
 
 use std::collections::BTreeSet;
 
@@ -34,6 +35,9 @@ pub fn add(scripts: &mut Discovery<'_, '_>, faults: &mut Diagnostics) {
         let facts = found.facts.clone();
         if !facts.loose_requires.is_empty() {
             add_required(scripts, script, &mut searched, faults);
+        }
+        if facts.lends_scripts {
+            add_lent(scripts, script, faults);
         }
         for prefix in &facts.json_prefixes {
             add_json_orphans(scripts, script, prefix, faults);
@@ -76,6 +80,13 @@ fn is_commonjs(scripts: &Discovery<'_, '_>, file: &str) -> bool {
 fn is_loadable_by_path(scripts: &Discovery<'_, '_>, file: &str) -> bool {
     let found = &scripts.found[file];
     found.is_required || found.scanned.is_transpiled || matches!(found.facts.form, Form::CommonJs)
+}
+
+fn can_be_required(scripts: &Discovery<'_, '_>, file: &str) -> bool {
+    match scripts.found.contains_key(file) {
+        true => is_loadable_by_path(scripts, file),
+        false => scripts.reader.get(file).facts.is_ok() && !is_of_old_build(scripts, file),
+    }
 }
 
 fn require(scripts: &mut Discovery<'_, '_>, file: &str, pin: Pin, faults: &mut Diagnostics) {
@@ -140,16 +151,32 @@ fn add_required(
     wanted.retain(|file| scripts.found.contains_key(file) || !project.tools.drops_unused());
     scripts.reader.prefetch(wanted.iter().map(String::as_str));
     for file in wanted {
-        let is_usable = match scripts.found.contains_key(&file) {
-            true => is_loadable_by_path(scripts, &file),
-            false => scripts.reader.get(&file).facts.is_ok() && !is_of_old_build(scripts, &file),
-        };
-        if is_usable {
+        if can_be_required(scripts, &file) {
             require(scripts, &file, Pin::ComputedRequire(script), faults);
             // From a new place, vpt can lead only a relative specifier back.
             if !facts.require_prefixes.iter().all(|prefix| path::is_relative(prefix)) {
                 scripts.found[script.index()].pin.get_or_insert(Pin::HostModule);
             }
+        }
+    }
+}
+
+/// Only the plugin knows which scripts it will ask for, so it gets all but those that are meant for `import()`.
+fn add_lent(scripts: &mut Discovery<'_, '_>, lender: FileId, faults: &mut Diagnostics) {
+    let project = scripts.reader.project;
+    let at_once = scripts.needed_by_entries();
+    let imported = import_beginnings(scripts);
+    let is_for_import = |file: &str| match scripts.found.get_index_of(file) {
+        Some(index) => !at_once.contains(&FileId::from_index(index)),
+        None => imported.iter().any(|start| file.starts_with(start)) && !is_commonjs(scripts, file),
+    };
+    let is_entry = |file: &str| project.entries.by_route.contains_key(path::without_extension(file));
+    let is_lent = |file: &&str| !project.is_tooling(file) && !path::is_built_npm(file) && !is_entry(file);
+    let lent: Vec<_> = candidates(project, "").filter(is_lent).filter(|file| !is_for_import(file)).collect();
+    scripts.reader.prefetch(lent.iter().copied());
+    for file in lent {
+        if can_be_required(scripts, file) {
+            require(scripts, file, Pin::LentToPlugin(lender), faults);
         }
     }
 }

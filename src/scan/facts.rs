@@ -63,6 +63,8 @@ pub struct Facts {
     pub require_prefixes: Vec<String>,
     /// Whether it is an npm bundle that lists all that those can ask for.
     pub lists_its_requires: bool,
+    /// Whether it lets a game's plugin `require` the game's scripts.
+    pub lends_scripts: bool,
     pub paths: Paths,
     pub strictness: Strictness,
     /// Whether a `with` or a sloppy function in a block decides what a name means.

@@ -21,6 +21,9 @@ const HIDDEN: [&str; 3] = ["module", "exports", "define"];
 /// The comment in which the tools list what an npm bundle requires from outside itself.
 const OUTSIDE_DEPENDENCIES: &str = "//miniprogram-npm-outsideDeps=";
 
+/// The option of `requirePlugin` with which an engine's plugin, such as Unity's, may load the game's scripts.
+const LENDS_SCRIPTS: &str = "enableRequireHostModule";
+
 /// How a script is to be read.
 #[derive(Clone, Copy, Hash)]
 pub struct Dialect {
@@ -71,6 +74,7 @@ fn scan_javascript(file: &str, text: &str, dialect: Dialect) -> Result<Facts, Di
         }
     }
     facts.form = form(&facts, parsed, dialect);
+    facts.lends_scripts = text.contains(LENDS_SCRIPTS);
     facts.is_instrumented = text.contains(RECORDER_SIGN);
     facts.is_split_runtime = text.starts_with(SPLIT_SIGN);
     facts.mentions_registrar = text.contains("Page") || text.contains("Component");

@@ -86,5 +86,5 @@ export function play(dir, { wx, globals, failDownload = false, downloadDelay = 0
     realm.close()
     throw error
   }
-  return { ...realm, state, stats, packageOf, readFile, runApart, hide: () => onHide.forEach(listener => listener()) }
+  return { ...realm, state, stats, require: run, packageOf, readFile, runApart, hide: () => onHide.forEach(listener => listener()) }
 }
