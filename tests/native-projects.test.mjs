@@ -151,10 +151,11 @@ const MISSING = {
   'behind a condition': [`if (global.debug) require('./gone.js'); App({})`, true],
   'in a try': [`try { require('./gone.js') } catch (error) {} App({})`, false],
   'behind a test for Node': [`const fs = typeof process === 'object' ? require('gone') : null; App({})`, false],
+  'that only Node has, behind a flag': [`if (global.IS_NODE) require('fs'), require('node:gone'); App({})`, false],
 }
 for (const [where, [code, isNamed]] of Object.entries(MISSING)) {
   test(`a require of a missing file ${where} is ${isNamed ? 'a warning' : 'accepted'}`, () => {
-    assert.equal(/warning[^]*gone[^]*app\.js:1:/.test(warnings({ 'app.js': code })), isNamed)
+    assert.equal(/warning[^]*(gone|fs)[^]*app\.js:1:/.test(warnings({ 'app.js': code })), isNamed)
   })
 }
 

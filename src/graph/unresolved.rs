@@ -7,6 +7,9 @@ use crate::base::path;
 use crate::input::resolve::Resolution;
 use crate::scan::{Certainty, Request, RequestKind};
 
+/// Modules that no Mini Program has a use for. Emscripten's loaders of wasm ask for them when they run on Node.
+const NODE_ONLY: [&str; 7] = ["child_process", "fs", "os", "path", "perf_hooks", "worker_threads", "ws"];
+
 pub fn report(graph: &Graph<'_>, unresolved: &[Unresolved], faults: &mut Diagnostics) {
     let at_launch = graph.at_launch();
     for fault @ Unresolved { importer, request, resolution } in unresolved {
@@ -16,7 +19,11 @@ pub fn report(graph: &Graph<'_>, unresolved: &[Unresolved], faults: &mut Diagnos
         let is_optional = match request.certainty {
             Certainty::Always => false,
             // Libraries ask for Node's modules on paths that never run here.
-            Certainty::Maybe => is_require(request) && path::is_built_npm(graph[*importer].name()),
+            Certainty::Maybe => {
+                let is_nodes =
+                    request.specifier.starts_with("node:") || NODE_ONLY.contains(&request.specifier.as_str());
+                is_require(request) && (is_nodes || path::is_built_npm(graph[*importer].name()))
+            }
             Certainty::Guarded | Certainty::Listed => true,
         };
         let consequence = match (request.kind, resolution) {
