@@ -16,6 +16,12 @@ test('a byte order mark and CRLF are accepted', async t => {
   assert.equal((await host.app.load()).mark, 'LAZY_MARK')
 })
 
+test("a tab's icon may be empty, a variable of the theme, or a path in any spelling", () => {
+  const list = [{ pagePath: PAGE, iconPath: '', selectedIconPath: '@on' }, { pagePath: 'two', iconPath: './图/a.png', selectedIconPath: '/图/a.png' }]
+  const out = place(project({ ...lazyApp(), ...unit('two', 'Page({})'), '图/a.png': 'icon', ...appJson({ pages: [PAGE, 'two'], tabBar: { list } }) }))
+  assert.deepEqual([JSON.parse(read(out, 'app.json')).tabBar.list, read(out, '图/a.png')], [list, 'icon'])
+})
+
 test('an app with no lazy code gains no key', () => {
   assert.deepEqual(JSON.parse(read(place(project({ 'app.js': 'export default {}' })), 'app.json')), { pages: [PAGE] })
 })

@@ -98,6 +98,12 @@ describe('limits', () => {
     refuses(dir, ['place', dir], 'stage/game', 'game.json:1')
   })
 
+  test('what game.json names must be there', () => {
+    const plugins = { engine: { provider: 'wx1', version: '1.0.0', path: 'engine' } }
+    const dir = game({ 'game.js': '', 'open/rank.js': '', 'engine/plugin.json': '{}' }, { plugins, openDataContext: 'open', loadingImageInfo: { path: 'splash.png' } })
+    refuses(dir, ['place', dir], 'engine/signature.json', 'open/index.js', 'splash.png', 'game.json:1')
+  })
+
   test('the upload drops no unused file, so what an engine loads by an alias of require ships', t => {
     const dir = game({
       ...projectFile({ es6: true, ignoreUploadUnusedFiles: true }, { compileType: 'game' }),
@@ -211,7 +217,7 @@ describe("the user's own", () => {
   })
 
   test('the signed files of a local plugin do not change', t => {
-    const engine = { 'engine/core.js': '// signed\nexports.v  =  1', 'engine/unused.js': '// signed', 'engine/plugin.json': '{ "main": "core.js" }' }
+    const engine = { 'engine/core.js': '// signed\nexports.v  =  1', 'engine/unused.js': '// signed', 'engine/plugin.json': '{ "main": "core.js" }', 'engine/signature.json': '{}' }
     const plugins = { engine: { provider: 'wx1', version: '1.0.0', path: 'engine' } }
     const out = place(game({ ...projectFile({ es6: true, minified: true }), ...engine, 'game.js': `GameGlobal.v = require('./engine/core.js').v` }, { plugins }))
     assert.deepEqual([tree(out, Object.keys(engine)), start(t, out).state.v], [engine, 1])

@@ -11,6 +11,8 @@ const many = (count, bytes) => ({
   ...Object.fromEntries(Array.from({ length: count }, (_, i) => [`m${i}.js`, padding(bytes)])),
 })
 
+const tabs = tab => ({ tabBar: { list: [{ pagePath: PAGE, ...tab }] } })
+
 const REFUSED = {
   'top-level await in startup code': [chain('export {}\nawait slow()'), CHAIN, 'last.js:2:1', 'await slow()', 'import('],
   'top-level for await in startup code': [chain('export {}\nfor await (const x of []);'), CHAIN, 'last.js:2:'],
@@ -26,6 +28,12 @@ const REFUSED = {
   'a missing export': [{ ...lazyApp(`\nimport { absent } from '../dep.js'`), 'dep.js': 'export const present = 1' }, 'lazy.js:2:10', 'absent', 'dep.js'],
   'an app with no script': [{}, 'app.js'],
   'a page with no script': [{ ...lazyApp(), ...appJson({ pages: [PAGE, 'pages/none/index'] }) }, 'app.json', 'pages/none/index'],
+  'a tab that is not a page': [{ ...lazyApp(), ...unit('tab', 'Page({})'), ...appJson(tabs({ pagePath: 'tab' })) }, 'app.json:1:', 'tab is not one of'],
+  'a first page that is not a page': [{ ...lazyApp(), ...appJson({ entryPagePath: 'gone' }) }, 'app.json:1:', 'gone is not one of'],
+  'a missing icon of a tab': [{ ...lazyApp(), ...appJson(tabs({ selectedIconPath: '/icons/on.png' })) }, 'app.json:1:', 'icons/on.png'],
+  'an icon in another letter case': [{ ...lazyApp(), 'Home.png': '', ...appJson(tabs({ iconPath: 'home.png' })) }, 'Home.png', 'letter case'],
+  'a missing sitemap or theme': [{ ...lazyApp(), ...appJson({ sitemapLocation: 'map.json', themeLocation: 'dark.json' }) }, 'map.json', 'dark.json'],
+  'a missing directory of workers': [{ ...lazyApp(), ...appJson({ workers: { path: 'jobs' } }) }, 'app.json:1:', 'jobs/'],
   'a component with no script': [{ ...lazyApp(), ...unit(PAGE, 'Page({})', { usingComponents: { c: '/ui/none' } }) }, `${PAGE}.json`, 'ui/none'],
   'a static import from outside': [{ 'app.js': `import '../outside.js'; App({})`, '../outside.js': 'export {}' }, 'app.js:1:', '../outside.js'],
   'an import() from outside': [{ ...lazyApp(`import('../../outside.js')`), '../outside.js': 'export {}' }, 'lazy.js:1:', 'outside.js'],

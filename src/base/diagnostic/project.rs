@@ -75,6 +75,20 @@ pub fn missing_entry(route: &str, similar: Option<&String>, at: Excerpt) -> Diag
     }
 }
 
+pub fn undeclared_page(route: &str, at: Excerpt) -> Diagnostic {
+    Diagnostic::error("undeclared-page", format!("{route} is not one of the app's pages"))
+        .at(at)
+        .help("add it to `pages`, or correct the path")
+}
+
+pub fn missing_named_file(file: &str, similar: Option<&String>, at: Excerpt) -> Diagnostic {
+    let missing = Diagnostic::error("missing-file", format!("WeChat needs {file}, which is missing")).at(at);
+    match similar {
+        Some(similar) => missing.help(format!("there is {similar}, and WeChat tells the two apart by letter case")),
+        None => missing.help("correct the path, or copy it into the app before vpt runs"),
+    }
+}
+
 pub fn missing_component(target: &str, may_be_npm: bool, at: Excerpt) -> Diagnostic {
     let npm = if may_be_npm { "; for an npm component, build miniprogram_npm before vpt runs" } else { "" };
     Diagnostic::error("missing-component", format!("the component {target} is missing"))

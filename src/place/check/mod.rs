@@ -1,5 +1,6 @@
 //! Refuses output that could not start or could not be uploaded, and warns of what comes close.
 
+mod declared;
 mod limits;
 mod reach;
 mod upload;
@@ -10,6 +11,8 @@ use super::settings::Settings;
 use crate::base::diagnostic::Diagnostics;
 
 pub fn output(placement: &Placement<'_>, settings: &Settings, faults: &mut Diagnostics) {
+    faults.keep(declared::pages(placement.graph().project));
+    declared::files(placement, settings, faults);
     reach::scripts(placement, faults);
     reach::staying_components(placement, faults);
     limits::sizes(placement, settings, faults);
