@@ -104,6 +104,11 @@ describe('limits', () => {
     refuses(dir, ['place', dir], 'engine/signature.json', 'open/index.js', 'splash.png', 'game.json:1')
   })
 
+  test('the cure for a main package full of assets is not a small import()', () => {
+    const dir = game({ 'game.js': `import './a.js'`, 'a.js': `export {}; ${filler(5000)}`, 'hero.glb': 'x'.repeat(5_000_000) })
+    refuses(dir, ['place', dir], /note: .*a\.js with import\(\).*not enough/, /help: .*CDN/)
+  })
+
   test('the upload drops no unused file, so what an engine loads by an alias of require ships', t => {
     const dir = game({
       ...projectFile({ es6: true, ignoreUploadUnusedFiles: true }, { compileType: 'game' }),

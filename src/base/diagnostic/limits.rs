@@ -74,12 +74,14 @@ pub fn package_too_large(
     if let [_, .., last] = chain {
         error = error.note(format!("{last} is its largest script; {}", chain_note(chain)));
     }
-    match cut {
-        Some(cut) => error.help(format!("{}: that frees {} bytes", cut.advice(), grouped(cut.bytes))).at(cut.at),
-        None => error.help(
-            "load what can wait with import(), and serve large assets from a CDN; \
-         `vpt why NAME` shows what keeps a script here",
-        ),
+    let cure = "load what can wait with import(), and serve large assets from a CDN; \
+                `vpt why NAME` shows what keeps a file here";
+    let Some(cut) = cut else { return error.help(cure) };
+    let advice = format!("{}: that frees {} bytes", cut.advice(), grouped(cut.bytes));
+    if excess.bytes.saturating_sub(cut.bytes) <= excess.limit {
+        error.help(advice).at(cut.at)
+    } else {
+        error.note(format!("{advice}, which is not enough")).help(cure)
     }
 }
 
