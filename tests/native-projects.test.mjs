@@ -75,6 +75,20 @@ test("specifiers resolve as in WeChat's loader: beside the caller first, and the
   assert.deepEqual(plain((await host.openPage(PAGE)).all), ['near', 'pkg', 'root', 'near', 'pkg', 'root'])
 })
 
+test("a leading slash leads beside the caller, as in WeChat's loader, and else to the root", async t => {
+  const host = start(t, {
+    ...ES6, 'app.js': 'App({})', 'both.js': `exports.v = 'hidden'`, 'pages/i/both.js': `exports.v = 'near'`, 'root.js': `exports.v = 'root'`, 'pages/i/lang/zh.js': `exports.v = 'zh'`,
+    [`${PAGE}.js`]: `import { v as a } from '/both'; import { v as b } from '/root'; const load = name => require('/lang/' + name)
+      Page({ all: [a, b, require('/both.js').v, load('zh').v] })`,
+  })
+  assert.deepEqual(plain((await host.openPage(PAGE)).all), ['near', 'root', 'near', 'zh'])
+})
+
+test("in a bundler's module, a leading slash leads to the root", async t => {
+  const host = start(t, { 'app.js': 'App({})', 'both.js': `export const v = 'root'`, 'pages/i/both.js': `export const v = 'near'`, [`${PAGE}.js`]: `import { v } from '/both.js'; Page({ v })` })
+  assert.equal((await host.openPage(PAGE)).v, 'root')
+})
+
 const IS_STRICT = '(function () { return this === undefined })()'
 const STRICTNESS = {
   'nothing transpiles': [{ es6: false }, '', false],

@@ -204,7 +204,8 @@ fn quoted_words(file: &File) -> impl Iterator<Item = &str> {
 
 /// What the paths of the files begin with that `importer` may get by a specifier that begins with `prefix`.
 fn beginnings(project: &Project, importer: &str, prefix: &str) -> Vec<String> {
-    let specifiers = [Some(prefix.to_owned()), project.app.expand_alias(prefix)].into_iter().flatten();
+    let beside = prefix.starts_with('/').then(|| format!(".{prefix}"));
+    let specifiers = [Some(prefix.to_owned()), beside, project.app.expand_alias(prefix)].into_iter().flatten();
     let in_npm = path::ancestors(importer).filter(|_| !path::is_relative(prefix) && !prefix.starts_with('/'));
     let in_npm = in_npm.map(|dir| format!("/{dir}/miniprogram_npm/{prefix}"));
     let from_root = |specifier: String| {

@@ -29,9 +29,9 @@ pub enum Spelling {
 /// Whose rules come first where the two differ.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Loader {
-    /// To the host, `util` is first of all the file beside the caller.
+    /// To the host, `util` and `/util` are first of all the file beside the caller.
     Host,
-    /// To ESM it is a package.
+    /// To ESM they are a package, and a file at the root.
     Module,
 }
 
@@ -75,13 +75,16 @@ fn places(project: &Project, importer: &str, specifier: &str, loader: Loader) ->
     let is_relative = path::is_relative(specifier);
     let alias = project.app.expand_alias(specifier).filter(|_| !is_relative);
     let spelling = if is_absolute { Spelling::Foreign } else { Spelling::Relative };
-    let mut beside = place(path::join(path::dir_of(importer), specifier), spelling, false);
+    // The host knows no root: it reads `/util` as `./util`.
+    let mut beside = place(path::join(path::dir_of(importer), specifier.trim_start_matches('/')), spelling, false);
 
     let mut places = Vec::from_iter(place(alias.and_then(|target| path::join("", &target)), Spelling::Searched, false));
-    if loader == Loader::Host || is_absolute || is_relative {
+    if loader == Loader::Host || is_relative {
         places.extend(beside.take());
     }
-    if let Some(name) = path::join("", specifier).filter(|_| !is_absolute) {
+    if is_absolute {
+        places.extend(place(path::join("", specifier), Spelling::Foreign, false));
+    } else if let Some(name) = path::join("", specifier) {
         let in_npm = path::ancestors(importer).map(|dir| path::under(dir, &format!("miniprogram_npm/{name}")));
         places.extend(in_npm.filter_map(|base| place(Some(base), Spelling::Searched, true)));
     }

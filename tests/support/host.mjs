@@ -93,11 +93,11 @@ export function boot(dir, { globals, failDownload = false, downloadDelay = 0, pr
   const modules = new Map()
 
   function resolve(from, request) {
-    if (typeof request !== 'string' || request.startsWith('/')) fail(`${from}: require needs a relative path or an npm name, got ${request}`)
+    if (typeof request !== 'string') fail(`${from}: require needs a relative path or an npm name, got ${request}`)
     const withExtension = request.endsWith('.js') ? request : request + '.js'
     const alias = Object.entries(config.resolveAlias ?? {}).find(([pattern]) => request.startsWith(pattern.slice(0, -1)))
     const aliased = alias ? [join('.', alias[1].slice(0, -1), withExtension.slice(alias[0].length - 1))] : []
-    const inPackages = request.startsWith('../') ? [] : inNpm(from, [withExtension, request + '/index.js'])
+    const inPackages = /^(\.\.)?\//.test(request) ? [] : inNpm(from, [withExtension, request + '/index.js'])
     const candidates = [...aliased, join(dirname(from), withExtension), ...inPackages]
     return candidates.find(file => !file.startsWith('../') && isFile(file)) ?? fail(`module '${request}' is not defined, required by ${from}`)
   }
