@@ -37,6 +37,19 @@ test('a static file that changes in watch mode is placed with no rebuild', async
   await watcher.until(() => assert.deepEqual(homesOf(placed, 'EDITED_MARK'), ['shop']))
 })
 
+test('the styles of UnoCSS ship', () => {
+  const project = sample('uni')
+  write(project.dir, {
+    'src/main.js': `import 'uno.css'\n${read(project.dir, 'src/main.js')}`,
+    'vite.config.js': `import uni from '@dcloudio/vite-plugin-uni'; import vpt from 'vpt/uni'
+      const uno = import('@unocss/vite').then(found => found.default({ rules: [['loud', { color: 'red' }]], safelist: ['loud'] }))
+      export default async () => ({ plugins: [uni(), vpt(), await uno] })`,
+  })
+  const { status, output } = project.run(UNI.build)
+  assert.equal(status, 0, output)
+  mentions(read(project.dir, `${UNI.out}/app.wxss`), '.loud')
+})
+
 test('it does nothing for another target', () => {
   const project = sample('uni')
   assert.equal(project.run([CLI, 'build', '-p', 'h5']).status, 0)

@@ -171,6 +171,22 @@ test('Vite: TypeScript, the CSS and JSON of lazy code, and public files', async 
   assert.deepEqual(homesOf(dist, 'CITY_MARK').map(root => root.slice(0, 4)), ['sub/'])
 })
 
+for (const name of ['Vite', 'Vite 5']) {
+  test(`${name}: UnoCSS writes its styles, another plugin its file, and the old output goes`, () => {
+    const project = setUp(BUNDLERS[name], { 'app.js': `import 'uno.css'; App({})`, [`${PAGE}.js`]: `/* @unocss-include */ Page({ data: { look: 'loud' } })` })
+    write(project.dir, {
+      'vite.config.mjs': `import fs from 'node:fs'; import uno from '@unocss/vite'; import vpt from 'vpt/vite'
+        const stamp = { name: 'stamp', writeBundle: () => fs.writeFileSync('dist/stamp.png', 'image') }
+        export default { plugins: [uno({ rules: [['loud', { color: 'red' }]] }), vpt(), stamp] }`,
+    })
+    linkPackages(project.dir, ['@unocss'])
+    mentions(stylesOf(project.build(), PAGE), '.loud')
+    write(project.dist, { 'old.png': 'image' })
+    project.build()
+    assert.deepEqual([exists(project.dist, 'stamp.png'), exists(project.dist, 'old.png')], [true, false])
+  })
+}
+
 test('Rolldown: an output that was placed in place before is taken over', t => {
   const project = setUp(BUNDLERS.Rolldown, {})
   write(project.dist, { ...appJson(), 'app.js': `App({ load: () => import('./old.js') })`, 'old.js': `export const mark = 'OLD_MARK'`, ...unit(PAGE, 'Page({})') })

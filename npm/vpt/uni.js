@@ -4,7 +4,7 @@
 const fs = require('node:fs')
 const path = require('node:path')
 const { failure } = require('./lib/failure.js')
-const { frameworkPlugin, isStyle } = require('./lib/rollup/framework.js')
+const { frameworkPlugins, isStyle } = require('./lib/rollup/framework.js')
 const Support = require('./lib/support.js')
 
 /** @import { OutputBundle, Plugin, PluginContext, RenderedChunk } from 'rollup' */
@@ -26,7 +26,7 @@ function vpt(options = {}) {
   const uni = support.expectVersion(UNI_CLI_CONTEXT ?? root, '@dcloudio/vite-plugin-uni', /^3\./)
   const shared = support.expectVersion(uni, '@dcloudio/uni-cli-shared', /^3\./)
   support.expectVersion(uni, 'vite', /^[45]\./)
-  const main = frameworkPlugin({
+  const main = frameworkPlugins({
     support,
     root,
     options,
@@ -35,7 +35,7 @@ function vpt(options = {}) {
     check: refuseIndependentPages,
     onStaging: redirectCopies(shared),
   })
-  return [sheets(), sourceMaps(), main]
+  return [sheets(), sourceMaps(), ...main]
 }
 
 /** @param {string} script */

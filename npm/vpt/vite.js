@@ -5,6 +5,7 @@ const fs = require('node:fs')
 const path = require('node:path')
 const { failure } = require('./lib/failure.js')
 const { nameIn } = require('./lib/files.js')
+const { announceStaging } = require('./lib/rollup/announce.js')
 const Output = require('./lib/rollup/output.js')
 const { compileStyle } = require('./lib/rollup/styles.js')
 
@@ -55,9 +56,13 @@ function vpt({ source: named, ...options } = {}) {
         ...(usesEsbuild ? { esbuild: { supported: { 'top-level-await': true } } } : {}),
       }
     },
-    /** @param {{ root: string }} config */
-    configResolved(config) {
-      viteConfig = config
+    configResolved: {
+      order: 'pre',
+      /** @param {Parameters<typeof announceStaging>[0]} config */
+      handler(config) {
+        viteConfig = config
+        return announceStaging(config)
+      },
     },
     async buildStart({ plugins }) {
       start(this)

@@ -8,15 +8,26 @@ const path = require('node:path')
 const stagingDirs = new Set()
 
 /**
+ * It lies beside `out`, so that the relative paths in source maps hold.
+ * @param {string} out
+ * @param {boolean} isWatching
+ */
+function stagingFor(out, isWatching) {
+  return path.join(path.dirname(out), `.${path.basename(out)}.vpt${isWatching ? '-watch' : ''}`)
+}
+
+/**
  * Makes an empty directory for the bundler to write to, since WeChat cannot load what is not yet placed.
- * It lies beside `out`, so that the relative paths in source maps hold, and goes when Node ends.
+ * It goes when Node ends.
  * @param {string} out
  * @param {boolean} isWatching
  */
 function makeStaging(out, isWatching) {
-  const dir = path.join(path.dirname(out), `.${path.basename(out)}.vpt${isWatching ? '-watch' : ''}`)
+  const dir = stagingFor(out, isWatching)
   remove(dir)
   fs.mkdirSync(dir, { recursive: true })
+  // Other plugins count on it once the bundler has written, which is before vpt does.
+  fs.mkdirSync(out, { recursive: true })
   fs.writeFileSync(path.join(dir, '.gitignore'), '*\n')
   if (!stagingDirs.size) process.once('exit', () => stagingDirs.forEach(remove))
   stagingDirs.add(dir)
@@ -35,4 +46,4 @@ function remove(file) {
  */
 const nameIn = (dir, file) => path.relative(dir, file).replaceAll(path.sep, '/')
 
-module.exports = { makeStaging, nameIn, remove }
+module.exports = { makeStaging, nameIn, remove, stagingFor }

@@ -1,6 +1,7 @@
 // uni-app and Taro have Vite build a CommonJS library with one chunk for all of npm. This makes it ES modules with import().
 'use strict'
 
+const { announceStaging } = require('./announce.js')
 const Output = require('./output.js')
 
 /** @import { GetModuleInfo, ManualChunkMeta, OutputBundle, OutputChunk, OutputOptions, Plugin } from 'rollup' */
@@ -22,11 +23,16 @@ const Output = require('./output.js')
  * @property {(dirs: { staging: string, out: string }) => void} [onStaging]
  */
 
+/** @param {Framework} framework */
+function frameworkPlugins(framework) {
+  return [{ name: 'vpt:staging', configResolved: { order: 'pre', handler: announceStaging } }, mainPlugin(framework)]
+}
+
 /**
  * @param {Framework} framework
  * @returns {Plugin & { enforce: string, configResolved(config: ViteConfig): void }}
  */
-function frameworkPlugin(framework) {
+function mainPlugin(framework) {
   const { support, root, options, isUnit = () => false } = framework
   /** @type {Output} */
   let output
@@ -131,4 +137,4 @@ function staticClosure(ids, getModuleInfo) {
 /** @param {string} id */
 const isStyle = id => /\.(css|less|s[ac]ss|styl|stylus|pcss|postcss)($|\?)/.test(id)
 
-module.exports = { frameworkPlugin, isStyle, staticClosure }
+module.exports = { frameworkPlugins, isStyle, staticClosure }

@@ -1,7 +1,7 @@
 // Taro's Vite compiler.
 'use strict'
 
-const { frameworkPlugin, isStyle, staticClosure } = require('../rollup/framework.js')
+const { frameworkPlugins, isStyle, staticClosure } = require('../rollup/framework.js')
 
 /** @import { ManualChunkMeta, Plugin } from 'rollup' */
 /** @import { ChunkOf } from '../rollup/framework.js' */
@@ -27,7 +27,7 @@ function useVite(context, _, settings) {
   // Taro does not wait for this hook, so it must not be async.
   context.modifyViteConfig(({ viteConfig, viteCompilerContext }) => {
     const taro = settings.support.expect(viteCompilerContext?.app && viteCompilerContext, "the compiler's context")
-    viteConfig.plugins.push(independentApp(taro, settings), frameworkPlugin({ ...settings, moreChunks: globalStyles }))
+    viteConfig.plugins.push(independentApp(taro, settings), ...frameworkPlugins({ ...settings, moreChunks: globalStyles }))
   })
 }
 
