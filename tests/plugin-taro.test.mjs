@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { run, sample, stylesOf } from './support/frameworks.mjs'
-import { exists, homeOf, mentions, read } from './support/index.mjs'
+import { exists, homeOf, mentions, read, write } from './support/index.mjs'
 import { HOME, assertStockMoves, stockBuild, testPlugin } from './support/plugin-suite.mjs'
 
 const taro = type => ['../node_modules/@tarojs/cli/bin/taro', 'build', '--type', type, '--no-check']
@@ -37,4 +37,12 @@ test('it does nothing for another target', () => {
   const project = sample('taro'), { status, output } = project.run(taro('alipay'), {}, { COMPILER: 'webpack5' })
   assert.equal(status, 0, output)
   assert.deepEqual(['app.js', 'vpt.lock'].map(file => exists(project.dir, `dist/${file}`)), [true, false])
+})
+
+test('a version that it does not know stops the build', () => {
+  const project = sample('taro')
+  write(project.dir, { 'node_modules/@tarojs/taro/package.json': '{ "version": "3.5.12" }' })
+  const { status, output } = project.run(taro('weapp'), {}, { COMPILER: 'webpack5' })
+  assert.deepEqual([status, exists(project.dir, 'dist/app.json')], [1, false])
+  mentions(output, 'written for Taro 3.6 and 4', '@tarojs/taro 3.5.12')
 })

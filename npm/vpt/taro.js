@@ -9,7 +9,7 @@ const { useWebpack } = require('./lib/taro/webpack.js')
 /** @import { Context } from './lib/taro/types' */
 /** @import { Options } from './lib/types' */
 
-const support = new Support('vpt/taro', 'Taro 4')
+const support = new Support('vpt/taro', 'Taro 3.6 and 4')
 
 /**
  * @param {Context} context
@@ -21,7 +21,7 @@ function vpt(context, options = {}) {
   if (platform !== 'weapp' || !isWholeApp) return
 
   const root = context.paths.appPath
-  support.expectVersion(root, '@tarojs/taro', /^4\./)
+  support.expectVersion(root, '@tarojs/taro', /^(3\.6|4)\./)
   context.modifyRunnerOpts(({ opts: config }) => {
     if (Object.keys(config.prerender ?? {}).length) {
       throw failure('vpt/taro cannot place a build with `prerender`', 'take out one of the two')
