@@ -37,6 +37,18 @@ test('a static file that changes in watch mode is placed with no rebuild', async
   await watcher.until(() => assert.deepEqual(homesOf(placed, 'EDITED_MARK'), ['shop']))
 })
 
+test('a component that is imported for another platform alone is left out under its own name', () => {
+  const project = sample('uni'), unused = `${'组件'.repeat(30)}/Video`
+  write(project.dir, {
+    [`src/${unused}.vue`]: '<template><view>VIDEO_MARK</view></template>',
+    'src/components/Note.vue': `<template><view>note</view></template><script setup>import Video from '../${unused}.vue'</script>`,
+  })
+  const { status, output } = project.run(UNI.build)
+  assert.equal(status, 0, output)
+  mentions(output, `${unused}.js`)
+  assert.deepEqual(homesOf(path.join(project.dir, UNI.out), 'VIDEO_MARK'), [])
+})
+
 test('the styles of UnoCSS ship', () => {
   const project = sample('uni')
   write(project.dir, {

@@ -114,9 +114,11 @@ function chunking({ manualChunks, chunkFileNames }, { support, isUnit, moreChunk
       return chunks.get(id)
     },
     chunkFileNames(chunk) {
-      const isFrameworks = names.has(chunk.name) || (chunk.facadeModuleId && isUnit?.(chunk.facadeModuleId))
-      if (!isFrameworks) return 'chunks/[name].js'
-      return typeof chunkFileNames === 'function' ? chunkFileNames(chunk) : (chunkFileNames ?? '[name].js')
+      const isOfUnit = Boolean(chunk.facadeModuleId && isUnit?.(chunk.facadeModuleId))
+      if (!isOfUnit && !names.has(chunk.name)) return 'chunks/[name].js'
+      if (typeof chunkFileNames !== 'function') return chunkFileNames ?? '[name].js'
+      // The framework knows a unit by its import(), which Rollup has shaken out if nothing renders the unit.
+      return chunkFileNames(isOfUnit ? { ...chunk, isDynamicEntry: true } : chunk)
     },
   }
 }
