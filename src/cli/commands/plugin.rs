@@ -1,10 +1,12 @@
 //! `vpt plugin`: the process that does the work for the plugins in vpt's npm package. It lives as long as the bundler, so
 //! that a rebuild is incremental. Each line of its input is a request as JSON, and gets one line in reply.
 
+use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Sender, channel};
 
 use anyhow::{Context, Result};
+use rustc_hash::FxBuildHasher;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -84,6 +86,13 @@ fn plain(text: &str) -> String {
     anstream::adapter::strip_str(text).to_string()
 }
 
+/// Changes with any file of `input`, and with the settings.
+fn identity(input: &Tree) -> u64 {
+    let files: Vec<_> = input.iter().map(|(name, file)| (name, file.hash)).collect();
+    let settings = [CONFIG_NAME, PROJECT_FILE].map(|name| store::read_file(Path::new(name)).ok().map(|file| file.hash));
+    FxBuildHasher.hash_one((files, settings))
+}
+
 struct Server<'a> {
     args: &'a PluginArgs,
     sender: Sender<Event>,
@@ -95,13 +104,25 @@ struct Server<'a> {
     is_building: bool,
     /// As it was told, if the last placing failed.
     last_error: Option<String>,
+    /// The `identity` of what was last placed, unless that failed.
+    last_input: Option<u64>,
 }
 
 impl<'a> Server<'a> {
     fn new(args: &'a PluginArgs, sender: Sender<Event>) -> Self {
         let history = if args.watch { History::remembering() } else { History::default() };
         let files = if args.watch { store::Cache::remembering() } else { store::Cache::default() };
-        Self { args, sender, history, files, sources: None, dirs: None, is_building: true, last_error: None }
+        Self {
+            args,
+            sender,
+            history,
+            files,
+            sources: None,
+            dirs: None,
+            is_building: true,
+            last_error: None,
+            last_input: None,
+        }
     }
 
     fn answer(&mut self, request: Request) -> Result<Value> {
@@ -149,6 +170,10 @@ impl<'a> Server<'a> {
     /// There is no build to fail, so a new error is only printed.
     fn place_between_builds(&mut self) {
         let Some(dirs) = self.dirs.clone().filter(|_| !self.is_building) else { return };
+        // The build's own writes are reported too. To place it again would undo what other plugins have edited since.
+        if self.read_input(&dirs).is_ok_and(|(_, input)| Some(identity(&input)) == self.last_input) {
+            return;
+        }
         let told = self.last_error.clone();
         if let Err(error) = self.place(&dirs)
             && self.last_error != told
@@ -159,6 +184,7 @@ impl<'a> Server<'a> {
 
     /// Returns the summary, if one is due.
     fn place(&mut self, dirs: &Dirs) -> Result<String> {
+        self.last_input = None;
         let outcome = self.read_and_place(dirs);
         self.history.cache.sweep(outcome.is_err());
         self.files.sweep(outcome.is_err());
@@ -167,16 +193,24 @@ impl<'a> Server<'a> {
     }
 
     fn read_and_place(&mut self, dirs: &Dirs) -> Result<String> {
-        let mut input = self.read_unbundled(dirs)?;
-        let workspace = Workspace::open(&dirs.build, &self.files)?;
-        input.append(&mut workspace.unplaced()?.0);
+        let (workspace, mut input) = self.read_input(dirs)?;
+        let seen = identity(&input);
         let manifest = input.get(MANIFEST_NAME).and_then(|file| Manifest::parse(file, &input));
         manifest.context("the plugin has not described the build")?;
         let config = self.read_config(dirs, &input)?;
         let mut target = Target::open(workspace, &config.destination, &self.files)?;
         target.adopt_strangers(&mut input);
         let dir = self.args.source.as_ref().unwrap_or(&dirs.out);
-        Ok(Job { dir, input, warnings: Vec::new(), config: &config, target }.run(&mut self.history)?.summary)
+        let outcome = Job { dir, input, warnings: Vec::new(), config: &config, target }.run(&mut self.history)?;
+        self.last_input = Some(seen);
+        Ok(outcome.summary)
+    }
+
+    fn read_input(&self, dirs: &Dirs) -> Result<(Workspace, Tree)> {
+        let mut input = self.read_unbundled(dirs)?;
+        let workspace = Workspace::open(&dirs.build, &self.files)?;
+        input.append(&mut workspace.unplaced()?.0);
+        Ok((workspace, input))
     }
 
     fn read_unbundled(&self, dirs: &Dirs) -> Result<Tree> {
