@@ -3,6 +3,7 @@ import assert from 'node:assert/strict'
 import { spawnSync } from 'node:child_process'
 import path from 'node:path'
 import { describe, test } from 'node:test'
+import { setTimeout } from 'node:timers/promises'
 import { assertEdition } from './support/editions.mjs'
 import { stylesOf } from './support/frameworks.mjs'
 import { PAGE, ROOT, appJson, component, exists, files, homeOf, homesOf, launch, mentions, plain, projectFile, read, scratch, shipped, succeeds, tree, unit, write } from './support/index.mjs'
@@ -186,6 +187,32 @@ for (const name of ['Vite', 'Vite 5']) {
     assert.deepEqual([exists(project.dist, 'stamp.png'), exists(project.dist, 'old.png')], [true, false])
   })
 }
+
+test("Vite: a component of another subpackage gets the placeholder that a later plugin would have given it", async t => {
+  const dist = setUp(BUNDLERS.Vite, {
+    ...appJson({ subPackages: [{ root: 'charts', pages: ['all'] }] }), ...unit('charts/all', 'Page({})'), ...component('charts/bar', `Component({ mark: 'BAR_MARK' })`),
+    ...unit(PAGE, 'Page({})', { usingComponents: { bar: '/charts/bar' } }),
+  }).build()
+  assert.deepEqual([JSON.parse(read(dist, `${PAGE}.json`)).componentPlaceholder, homeOf(dist, 'BAR_MARK')], [{ bar: 'view' }, 'charts'])
+  await launch(t, dist).openPage(PAGE)
+})
+
+test("Vite: in watch mode, another plugin's edit of the output stays", async t => {
+  const project = setUp(BUNDLERS.Vite, {})
+  write(project.dir, {
+    'vite.config.mjs': `import fs from 'node:fs'; import vpt from 'vpt/vite'
+      const title = { name: 'title', closeBundle: () => fs.writeFileSync('dist/${PAGE}.json', '{ "navigationBarTitleText": "TITLE_MARK" }') }
+      export default { plugins: [vpt(), title] }`,
+  })
+  const watcher = project.watch()
+  t.after(watcher.stop)
+  await watcher.until(() => mentions(read(project.dist, `${PAGE}.json`), 'TITLE_MARK'))
+  write(project.dir, { 'src/app.js': `App({ mark: 'EDITED_MARK' })` })
+  await watcher.until(() => homeOf(project.dist, 'EDITED_MARK'))
+  // Long enough for vpt to hear of the files that the build wrote.
+  await setTimeout(1000)
+  mentions(read(project.dist, `${PAGE}.json`), 'TITLE_MARK')
+})
 
 test('Rolldown: an output that was placed in place before is taken over', t => {
   const project = setUp(BUNDLERS.Rolldown, {})

@@ -11,7 +11,7 @@ use crate::base::tree::Tree;
 use crate::cli::args::PlaceOptions;
 use crate::cli::hotcode_step::{Command, Step};
 use crate::host;
-use crate::place::Settings;
+use crate::place::{DEFAULT_PLACEHOLDER, Settings};
 use crate::store::Destination;
 use crate::syntax::js::lower::Edition;
 use crate::syntax::json::{Field, Json};
@@ -181,7 +181,9 @@ fn components(field: &Field<'_>) -> Result<Vec<(String, String)>, Diagnostic> {
             .iter()
             .map(|(name, placeholder)| Ok(((*name).to_owned(), placeholder.string()?.to_owned())))
             .collect(),
-        Err(_) => field.items()?.iter().map(|name| Ok((name.string()?.to_owned(), "view".to_owned()))).collect(),
+        Err(_) => {
+            field.items()?.iter().map(|name| Ok((name.string()?.to_owned(), DEFAULT_PLACEHOLDER.to_owned()))).collect()
+        }
     }
 }
 

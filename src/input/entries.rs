@@ -60,6 +60,8 @@ pub struct ComponentUse {
     /// `None` for the default of a generic, which cannot have a placeholder.
     pub tag: Option<String>,
     pub has_placeholder: bool,
+    /// Whether vpt is to write that placeholder, since the component lies in another subpackage.
+    pub is_owed_placeholder: bool,
     /// Whether it stands in for another component, so must be there at once.
     pub is_placeholder: bool,
 }
@@ -80,6 +82,8 @@ pub struct EntrySearch<'a> {
     pub script_of: &'a dyn Fn(&str) -> Option<String>,
     /// In a source directory, npm components have not been built yet.
     pub expects_npm: bool,
+    /// Where a framework cannot write placeholders, other plugins add them to its output, which is too late for vpt.
+    pub adds_placeholders: bool,
 }
 
 impl EntrySearch<'_> {
@@ -225,8 +229,10 @@ impl EntrySearch<'_> {
             }
             let has_placeholder = placeholders.iter().any(|(waiting, _)| Some(*waiting) == tag);
             let package_of = |route| self.app.subpackage_of(route).map(|subpackage| &subpackage.root);
-            if let Some(root) = package_of(&component).filter(|root| package_of(user) != Some(root) && !has_placeholder)
-            {
+            let out_of_reach = package_of(&component).filter(|root| package_of(user) != Some(root) && !has_placeholder);
+            let is_owed_placeholder =
+                out_of_reach.is_some() && self.adds_placeholders && tag.is_some() && user != "app";
+            if let Some(root) = out_of_reach.filter(|_| !is_owed_placeholder) {
                 entries.faults.push(project::needs_placeholder(root, field.excerpt()));
             }
             entries.uses.push(ComponentUse {
@@ -234,7 +240,8 @@ impl EntrySearch<'_> {
                 component,
                 field: field.path,
                 tag: tag.map(str::to_owned),
-                has_placeholder,
+                has_placeholder: has_placeholder || is_owed_placeholder,
+                is_owed_placeholder,
                 is_placeholder: tag.is_some()
                     && placeholders.iter().any(|(_, stand_in)| stand_in.value().and_then(Value::as_str) == tag),
             });

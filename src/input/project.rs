@@ -70,7 +70,10 @@ impl Project {
         if was_placed && script_of(host.entry).is_none() {
             return Err(project::placed_without_record(origin.dir).into());
         }
-        let entries = EntrySearch { host, tree: &tree, app: &app, script_of: &script_of, expects_npm: true }.run()?;
+        let adds_placeholders = manifest.is_from_plugin;
+        let search =
+            EntrySearch { host, tree: &tree, app: &app, script_of: &script_of, expects_npm: true, adds_placeholders };
+        let entries = search.run()?;
         if is_wholly_rebuilt(&tree, &entries) {
             let restored = tree.values_mut().chain(input.values_mut()).filter(|file| file.age == Age::Restored);
             restored.for_each(|file| file.age = Age::Stale);
@@ -98,7 +101,15 @@ impl Project {
             let mut names = SOURCE_EXTENSIONS.iter().map(|extension| format!("{route}.{extension}"));
             names.find(|name| tree.contains_key(name))
         };
-        let entries = EntrySearch { host, tree: &tree, app: &app, script_of: &script_of, expects_npm: false }.run()?;
+        let entries = EntrySearch {
+            host,
+            tree: &tree,
+            app: &app,
+            script_of: &script_of,
+            expects_npm: false,
+            adds_placeholders: true,
+        }
+        .run()?;
         entries.faults.check()?;
         Ok(Self {
             tree,

@@ -25,7 +25,7 @@ use self::emit::{Contents, Emitted, Layout, RuntimeCache};
 use self::link::Analysis;
 use self::packages::Packages;
 pub use self::placement::Placement;
-pub use self::settings::Settings;
+pub use self::settings::{DEFAULT_PLACEHOLDER, Settings};
 use crate::base::ids::PackageId;
 use crate::base::memo::Memo;
 use crate::graph::{self, ScanCache};

@@ -3,6 +3,9 @@
 use crate::host::Host;
 use crate::syntax::js::lower::Edition;
 
+/// The tag that stands in for a component on its way, unless the user names another.
+pub const DEFAULT_PLACEHOLDER: &str = "view";
+
 /// All that shapes the output. The record keeps it, so a new field needs a default.
 #[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Settings {

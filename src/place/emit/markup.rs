@@ -12,6 +12,7 @@ use crate::base::search::Found;
 use crate::base::span::Span;
 use crate::graph::{Edge, EdgeKind, Graph, Node, Role};
 use crate::place::assign::Part;
+use crate::place::settings::DEFAULT_PLACEHOLDER;
 use crate::syntax::js::edit::Edits;
 use crate::syntax::js::quote;
 use crate::syntax::json::Editor;
@@ -57,7 +58,7 @@ pub fn config(graph: &Graph<'_>, layout: &Layout, placed: &Placed) -> Result<Opt
             true => placed.copy.realm == RealmId::APP && global_route(layout, edge.target).is_some(),
             false => route == used.component && !has_moved(graph, placed),
         };
-        if is_declared {
+        if is_declared && !used.is_owed_placeholder {
             continue;
         }
         let editor = match &editor {
@@ -65,12 +66,10 @@ pub fn config(graph: &Graph<'_>, layout: &Layout, placed: &Placed) -> Result<Opt
             None => editor.insert(Editor::of(graph[file].text())?),
         };
         editor.set(&used.field, format!("/{route}").into());
-        if let (Some(tag), Some(placeholder)) = (&used.tag, graph.placeholders.get(&edge.target))
-            && can_wait
-            && route != used.component
-            && !used.has_placeholder
-        {
-            editor.set(&["componentPlaceholder", tag], placeholder.as_str().into());
+        let named = graph.placeholders.get(&edge.target).map(String::as_str);
+        let waits_now = named.is_some() && can_wait && route != used.component && !used.has_placeholder;
+        if let Some(tag) = used.tag.as_ref().filter(|_| waits_now || used.is_owed_placeholder) {
+            editor.set(&["componentPlaceholder", tag], named.unwrap_or(DEFAULT_PLACEHOLDER).into());
         }
     }
     Ok(editor)
