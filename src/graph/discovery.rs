@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 
 use super::node::{Pin, Requested};
 use super::reader::{Reader, Scanned};
@@ -10,6 +10,7 @@ use crate::base::diagnostic::Diagnostics;
 use crate::base::file::File;
 use crate::base::ids::{FileId, Id};
 use crate::base::path;
+use crate::base::search;
 use crate::input::entries::EntryKind;
 use crate::input::marks::MARKER;
 use crate::input::resolve::{Resolution, Spelling};
@@ -141,19 +142,15 @@ impl<'a, 'c> Discovery<'a, 'c> {
     }
 
     /// The entries, and what they lead to without an `import()`.
-    pub fn needed_by_entries(&self) -> IndexSet<FileId> {
+    pub fn needed_by_entries(&self) -> search::Found<FileId> {
         let entries = self.reader.project.entries.by_route.values();
         let indices = entries.filter_map(|entry| self.found.get_index_of(&entry.script));
-        let mut needed: IndexSet<_> = indices.map(FileId::from_index).collect();
-        let mut next = 0;
-        while let Some(script) = needed.get_index(next) {
+        search::closure(indices.map(FileId::from_index), |script| {
             let Found { facts, targets, .. } = &self.found[script.index()];
             let requests = facts.requests.iter().zip(targets);
             let at_once = requests.filter(|(request, _)| !matches!(request.kind, RequestKind::Dynamic { .. }));
-            needed.extend(at_once.filter_map(|(_, target)| Some(target.as_ref()?.node)));
-            next += 1;
-        }
-        needed
+            at_once.filter_map(|(_, target)| Some(target.as_ref()?.node))
+        })
     }
 
     pub fn name(&self, script: FileId) -> &str {

@@ -82,6 +82,11 @@ fn is_loadable_by_path(scripts: &Discovery<'_, '_>, file: &str) -> bool {
     found.is_required || found.scanned.is_transpiled || matches!(found.facts.form, Form::CommonJs)
 }
 
+/// Whether a computed `import()` with one of these `beginnings` may mean `file`.
+fn may_be_imported(scripts: &Discovery<'_, '_>, beginnings: &[String], file: &str) -> bool {
+    beginnings.iter().any(|start| file.starts_with(start)) && !is_commonjs(scripts, file)
+}
+
 fn can_be_required(scripts: &Discovery<'_, '_>, file: &str) -> bool {
     match scripts.found.contains_key(file) {
         true => is_loadable_by_path(scripts, file),
@@ -141,8 +146,7 @@ fn add_required(
         let package = path::npm_package(&name).filter(|_| is_npm);
         let is_fellow = |file: &&str| path::npm_package(file) == package && !project.is_tooling(file);
         let imported = import_beginnings(scripts);
-        let is_for_import =
-            |file: &str| imported.iter().any(|start| file.starts_with(start)) && aliased && !is_commonjs(scripts, file);
+        let is_for_import = |file: &str| aliased && may_be_imported(scripts, &imported, file);
         let unseen = candidates(project, "").filter(is_fellow).filter(|file| !scripts.found.contains_key(*file));
         wanted.extend(unseen.filter(|file| !is_for_import(file)).map(str::to_owned));
     }
@@ -168,7 +172,7 @@ fn add_lent(scripts: &mut Discovery<'_, '_>, lender: FileId, faults: &mut Diagno
     let imported = import_beginnings(scripts);
     let is_for_import = |file: &str| match scripts.found.get_index_of(file) {
         Some(index) => !at_once.contains(&FileId::from_index(index)),
-        None => imported.iter().any(|start| file.starts_with(start)) && !is_commonjs(scripts, file),
+        None => may_be_imported(scripts, &imported, file),
     };
     let is_entry = |file: &str| project.entries.by_route.contains_key(path::without_extension(file));
     let is_lent = |file: &&str| !project.is_tooling(file) && !path::is_built_npm(file) && !is_entry(file);

@@ -116,7 +116,7 @@ impl App {
 
     fn check_main_pages(&self) -> Result<(), Diagnostic> {
         let root = self.json.root();
-        let tabs = root.get("tabBar").get("list").items()?.into_iter().map(|tab| tab.get("pagePath"));
+        let tabs = tabs(&root)?.into_iter().map(|tab| tab.get("pagePath"));
         for page in root.get("pages").items()?.into_iter().chain(tabs.filter(|tab| tab.value().is_some())) {
             if let Some(subpackage) = self.subpackage_of(&inner_path(&page, "")?) {
                 return Err(project::main_page_in_subpackage(page.string()?, &subpackage.root, page.excerpt()));
@@ -146,7 +146,7 @@ impl App {
 
     /// The routes of the tab bar's pages.
     pub fn tab_pages(&self) -> Vec<String> {
-        let tabs = self.configs().flat_map(|config| config.root().get("tabBar").get("list").items()).flatten();
+        let tabs = self.configs().flat_map(|config| tabs(&config.root())).flatten();
         tabs.filter_map(|tab| inner_path(&tab.get("pagePath"), "").ok()).collect()
     }
 
@@ -234,8 +234,21 @@ fn extended_libraries(package: &Field<'_>, root: &str) -> Vec<(String, &'static 
 }
 
 fn local_plugins(package: &Field<'_>, root: &str) -> Result<Vec<String>, Diagnostic> {
+    local_plugin_paths(package)?.iter().map(|dir| inner_path(dir, root)).collect()
+}
+
+pub fn local_plugin_paths<'a>(package: &Field<'a>) -> Result<Vec<Field<'a>>, Diagnostic> {
     let paths = package.get("plugins").members()?.into_iter().map(|(_, plugin)| plugin.get("path"));
-    paths.filter(|dir| dir.string().is_ok_and(|dir| !dir.is_empty())).map(|dir| inner_path(&dir, root)).collect()
+    Ok(paths.filter(is_written).collect())
+}
+
+pub fn tabs<'a>(app: &Field<'a>) -> Result<Vec<Field<'a>>, Diagnostic> {
+    app.get("tabBar").get("list").items()
+}
+
+/// WeChat takes an empty string for no value.
+pub fn is_written(field: &Field<'_>) -> bool {
+    field.string().is_ok_and(|text| !text.is_empty())
 }
 
 fn enclaves(app: &Field<'_>) -> Result<Vec<Enclave>, Diagnostic> {

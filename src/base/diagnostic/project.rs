@@ -65,10 +65,14 @@ pub fn main_page_in_subpackage(page: &str, root: &str, at: Excerpt) -> Diagnosti
         .help("move the page out of that directory; main pages and tabBar pages cannot be in a subpackage")
 }
 
+fn other_case(similar: &str) -> String {
+    format!("there is {similar}, and WeChat tells the two apart by letter case")
+}
+
 pub fn missing_entry(route: &str, similar: Option<&String>, at: Excerpt) -> Diagnostic {
     let missing = Diagnostic::error("missing-entry", format!("{route} has no script")).at(at);
     match similar {
-        Some(similar) => missing.help(format!("there is {similar}, and WeChat tells the two apart by letter case")),
+        Some(similar) => missing.help(other_case(similar)),
         None => missing.help(format!(
             "give the bundler every entry (`vpt entries` lists them), and have it write {route}.js or a manifest"
         )),
@@ -84,7 +88,7 @@ pub fn undeclared_page(route: &str, at: Excerpt) -> Diagnostic {
 pub fn missing_named_file(file: &str, similar: Option<&String>, at: Excerpt) -> Diagnostic {
     let missing = Diagnostic::error("missing-file", format!("WeChat needs {file}, which is missing")).at(at);
     match similar {
-        Some(similar) => missing.help(format!("there is {similar}, and WeChat tells the two apart by letter case")),
+        Some(similar) => missing.help(other_case(similar)),
         None => missing.help("correct the path, or copy it into the app before vpt runs"),
     }
 }

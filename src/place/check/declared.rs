@@ -3,7 +3,7 @@
 use crate::base::diagnostic::{Diagnostic, Diagnostics, project};
 use crate::base::path;
 use crate::input::Project;
-use crate::input::app::{EnclaveKind, inner_path, own_subpackages};
+use crate::input::app::{EnclaveKind, inner_path, is_written, local_plugin_paths, own_subpackages, tabs};
 use crate::input::entries::EntryKind;
 use crate::place::placement::Placement;
 use crate::place::settings::Settings;
@@ -12,7 +12,7 @@ use crate::syntax::json::Field;
 /// A tab or a first page that is not among the pages would be left out as unused.
 pub fn pages(project: &Project) -> Result<(), Diagnostic> {
     let root = project.app.json.root();
-    let tabs = root.get("tabBar").get("list").items()?.into_iter().map(|tab| tab.get("pagePath"));
+    let tabs = tabs(&root)?.into_iter().map(|tab| tab.get("pagePath"));
     for page in tabs.chain([root.get("entryPagePath")]).filter(is_written) {
         let route = inner_path(&page, "")?;
         if project.entries.by_route.get(&route).is_none_or(|entry| entry.kind != EntryKind::Page) {
@@ -46,7 +46,7 @@ fn named_paths(project: &Project) -> Result<Vec<(Field<'_>, String)>, Diagnostic
     let root = project.app.json.root();
     let mut fields =
         vec![root.get("sitemapLocation"), root.get("themeLocation"), root.get("loadingImageInfo").get("path")];
-    for tab in root.get("tabBar").get("list").items()? {
+    for tab in tabs(&root)? {
         // `@name` is a variable of the theme.
         let is_path = |icon: &Field<'_>| !icon.string().is_ok_and(|text| text.starts_with('@'));
         fields.extend([tab.get("iconPath"), tab.get("selectedIconPath")].into_iter().filter(is_path));
@@ -66,16 +66,10 @@ fn named_paths(project: &Project) -> Result<Vec<(Field<'_>, String)>, Diagnostic
     }
 
     for (package, package_root) in own_subpackages(&project.app.json)?.into_iter().chain([(root, String::new())]) {
-        let local_plugins = package.get("plugins").members()?.into_iter().map(|(_, plugin)| plugin.get("path"));
-        for field in local_plugins.filter(is_written) {
+        for field in local_plugin_paths(&package)? {
             let dir = inner_path(&field, &package_root)?;
             paths.extend(["signature.json", "plugin.json"].map(|name| (field.clone(), path::under(&dir, name))));
         }
     }
     Ok(paths)
-}
-
-/// WeChat takes an empty string for no value.
-fn is_written(field: &Field<'_>) -> bool {
-    field.string().is_ok_and(|text| !text.is_empty())
 }
