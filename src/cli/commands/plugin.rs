@@ -86,6 +86,12 @@ fn plain(text: &str) -> String {
     anstream::adapter::strip_str(text).to_string()
 }
 
+struct Build {
+    workspace: Workspace,
+    input: Tree,
+    identity: u64,
+}
+
 /// Changes with any file of `input`, and with the settings.
 fn identity(input: &Tree) -> u64 {
     let files: Vec<_> = input.iter().map(|(name, file)| (name, file.hash)).collect();
@@ -105,7 +111,7 @@ struct Server<'a> {
     /// As it was told, if the last placing failed.
     last_error: Option<String>,
     /// The `identity` of what was last placed, unless that failed.
-    last_input: Option<u64>,
+    last_placed: Option<u64>,
 }
 
 impl<'a> Server<'a> {
@@ -121,7 +127,7 @@ impl<'a> Server<'a> {
             dirs: None,
             is_building: true,
             last_error: None,
-            last_input: None,
+            last_placed: None,
         }
     }
 
@@ -143,7 +149,7 @@ impl<'a> Server<'a> {
                 if self.dirs.replace(dirs.clone()).is_none() && self.args.watch {
                     self.watch(&dirs)?;
                 }
-                json!(plain(&self.place(&dirs)?))
+                json!(plain(&self.place(&dirs, self.read_build(&dirs))?))
             }
         })
     }
@@ -170,12 +176,13 @@ impl<'a> Server<'a> {
     /// There is no build to fail, so a new error is only printed.
     fn place_between_builds(&mut self) {
         let Some(dirs) = self.dirs.clone().filter(|_| !self.is_building) else { return };
+        let build = self.read_build(&dirs);
         // The build's own writes are reported too. To place it again would undo what other plugins have edited since.
-        if self.read_input(&dirs).is_ok_and(|(_, input)| Some(identity(&input)) == self.last_input) {
+        if build.as_ref().is_ok_and(|build| Some(build.identity) == self.last_placed) {
             return;
         }
         let told = self.last_error.clone();
-        if let Err(error) = self.place(&dirs)
+        if let Err(error) = self.place(&dirs, build)
             && self.last_error != told
         {
             print_error(&error);
@@ -183,34 +190,31 @@ impl<'a> Server<'a> {
     }
 
     /// Returns the summary, if one is due.
-    fn place(&mut self, dirs: &Dirs) -> Result<String> {
-        self.last_input = None;
-        let outcome = self.read_and_place(dirs);
+    fn place(&mut self, dirs: &Dirs, build: Result<Build>) -> Result<String> {
+        let identity = build.as_ref().ok().map(|build| build.identity);
+        let outcome = build.and_then(|build| self.run_job(dirs, build));
+        self.last_placed = identity.filter(|_| outcome.is_ok());
         self.history.cache.sweep(outcome.is_err());
         self.files.sweep(outcome.is_err());
         self.last_error = outcome.as_ref().err().map(render_error);
         outcome
     }
 
-    fn read_and_place(&mut self, dirs: &Dirs) -> Result<String> {
-        let (workspace, mut input) = self.read_input(dirs)?;
-        let seen = identity(&input);
+    fn run_job(&mut self, dirs: &Dirs, Build { workspace, mut input, .. }: Build) -> Result<String> {
         let manifest = input.get(MANIFEST_NAME).and_then(|file| Manifest::parse(file, &input));
         manifest.context("the plugin has not described the build")?;
         let config = self.read_config(dirs, &input)?;
         let mut target = Target::open(workspace, &config.destination, &self.files)?;
         target.adopt_strangers(&mut input);
         let dir = self.args.source.as_ref().unwrap_or(&dirs.out);
-        let outcome = Job { dir, input, warnings: Vec::new(), config: &config, target }.run(&mut self.history)?;
-        self.last_input = Some(seen);
-        Ok(outcome.summary)
+        Ok(Job { dir, input, warnings: Vec::new(), config: &config, target }.run(&mut self.history)?.summary)
     }
 
-    fn read_input(&self, dirs: &Dirs) -> Result<(Workspace, Tree)> {
+    fn read_build(&self, dirs: &Dirs) -> Result<Build> {
         let mut input = self.read_unbundled(dirs)?;
         let workspace = Workspace::open(&dirs.build, &self.files)?;
         input.append(&mut workspace.unplaced()?.0);
-        Ok((workspace, input))
+        Ok(Build { identity: identity(&input), workspace, input })
     }
 
     fn read_unbundled(&self, dirs: &Dirs) -> Result<Tree> {
