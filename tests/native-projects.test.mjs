@@ -165,13 +165,16 @@ const MISSING = {
   'behind a condition': [`if (global.debug) require('./gone.js'); App({})`, true],
   'in a try': [`try { require('./gone.js') } catch (error) {} App({})`, false],
   'behind a test for Node': [`const fs = typeof process === 'object' ? require('gone') : null; App({})`, false],
-  'that only Node has, behind a flag': [`if (global.IS_NODE) require('fs'), require('node:gone'); App({})`, false],
 }
 for (const [where, [code, isNamed]] of Object.entries(MISSING)) {
   test(`a require of a missing file ${where} is ${isNamed ? 'a warning' : 'accepted'}`, () => {
-    assert.equal(/warning[^]*(gone|fs)[^]*app\.js:1:/.test(warnings({ 'app.js': code })), isNamed)
+    assert.equal(/warning[^]*gone[^]*app\.js:1:/.test(warnings({ 'app.js': code })), isNamed)
   })
 }
+
+test("a require of one of Node's modules behind a flag is accepted", () => {
+  assert.doesNotMatch(warnings({ 'app.js': `if (global.IS_NODE) require('fs'), require('node:gone'); App({})` }), /warning/)
+})
 
 test('a missing file is refused if the first page needs it, and a warning on any other', async t => {
   const broken = `import './gone.js'; Page({})`, input = { ...ES6, ...appJson({ pages: [PAGE, 'other'] }), 'app.js': 'App({})', ...unit('other', broken) }
