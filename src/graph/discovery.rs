@@ -20,14 +20,14 @@ use crate::syntax::js::quote;
 pub struct Discovery<'a, 'c> {
     pub reader: Reader<'a, 'c>,
     /// By path. A script's index is its ID.
-    pub found: IndexMap<String, Found>,
+    pub found: IndexMap<String, Discovered>,
     pub unresolved: Vec<Unresolved>,
     /// How many of `found` have had their requests followed.
     followed: usize,
 }
 
 /// A script whose kind is not known until every edge is.
-pub struct Found {
+pub struct Discovered {
     pub file: File,
     pub scanned: Arc<Scanned>,
     pub facts: Arc<Facts>,
@@ -57,9 +57,9 @@ impl<'a, 'c> Discovery<'a, 'c> {
         discovery
     }
 
-    pub fn add(&mut self, name: &str, faults: &mut Diagnostics) -> (FileId, &mut Found) {
+    pub fn add(&mut self, name: &str, faults: &mut Diagnostics) -> (FileId, &mut Discovered) {
         let index = self.found.get_index_of(name).unwrap_or_else(|| {
-            let found = Found::new(self.reader.project.tree[name].clone(), self.reader.get(name), faults);
+            let found = Discovered::new(self.reader.project.tree[name].clone(), self.reader.get(name), faults);
             self.found.insert_full(name.to_owned(), found).0
         });
         (FileId::from_index(index), &mut self.found[index])
@@ -132,7 +132,7 @@ impl<'a, 'c> Discovery<'a, 'c> {
         let name = path::under(dir, &format!("vpt-host-{:08x}.js", file.hash as u32));
         let index = self.found.get_index_of(&name).unwrap_or_else(|| {
             let scanned = Scanned { is_transpiled: false, ..self.reader.scan(&name, &file) };
-            let mut found = Found::new(file, Arc::new(scanned), faults);
+            let mut found = Discovered::new(file, Arc::new(scanned), faults);
             found.targets.push(None);
             found.is_imported = true;
             found.pin = Some(Pin::HostModule);
@@ -146,7 +146,7 @@ impl<'a, 'c> Discovery<'a, 'c> {
         let entries = self.reader.project.entries.by_route.values();
         let indices = entries.filter_map(|entry| self.found.get_index_of(&entry.script));
         search::closure(indices.map(FileId::from_index), |script| {
-            let Found { facts, targets, .. } = &self.found[script.index()];
+            let Discovered { facts, targets, .. } = &self.found[script.index()];
             let requests = facts.requests.iter().zip(targets);
             let at_once = requests.filter(|(request, _)| !matches!(request.kind, RequestKind::Dynamic { .. }));
             at_once.filter_map(|(_, target)| Some(target.as_ref()?.node))
@@ -158,7 +158,7 @@ impl<'a, 'c> Discovery<'a, 'c> {
     }
 }
 
-impl Found {
+impl Discovered {
     fn new(file: File, scanned: Arc<Scanned>, faults: &mut Diagnostics) -> Self {
         // Any name can be imported from CommonJS, so a broken script draws no further errors from its importers.
         let broken = || Arc::new(Facts { form: Form::CommonJs, ..Facts::default() });

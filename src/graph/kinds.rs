@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::discovery::{Discovery, Found};
+use super::discovery::{Discovered, Discovery};
 use super::model::{Graph, Unit};
-use super::node::{Edge, EdgeKind, Kind, Node, Pin, Role, Script};
+use super::node::{Edge, EdgeKind, Node, Pin, Role, Script, ScriptKind};
 use crate::base::diagnostic::{Diagnostics, place};
 use crate::base::path;
 use crate::input::Project;
@@ -29,7 +29,7 @@ pub fn decide<'a>(scripts: Discovery<'a, '_>, faults: &mut Diagnostics) -> Graph
         if let Some(other) = graph.nodes[script].unit.replace(unit) {
             faults.push(place::shared_registration(&entry.script, &[graph.units[other].route, route], None));
         }
-        if entry.is_fixed {
+        if entry.is_pinned {
             let pin = if entry.kind == EntryKind::Page { Pin::Route } else { Pin::HostPath };
             graph.pin(script, pin);
         }
@@ -37,39 +37,41 @@ pub fn decide<'a>(scripts: Discovery<'a, '_>, faults: &mut Diagnostics) -> Graph
     graph
 }
 
-fn kind(project: &Project, name: &str, found: &Found, registers: bool, faults: &mut Diagnostics) -> Kind {
+fn kind(project: &Project, name: &str, found: &Discovered, registers: bool, faults: &mut Diagnostics) -> ScriptKind {
     let is_listed = project.manifest.lists_module(name);
     let is_foreign = path::is_built_npm(name) || name.ends_with(".cjs") || project.manifest.lists_script(name);
     let is_module = (found.is_imported || is_listed) && !is_foreign;
     match &found.facts.form {
-        Form::Esm => Kind::Chunk,
-        Form::Mixed { .. } => Kind::Mixed,
+        Form::Esm => ScriptKind::Chunk,
+        Form::Mixed { .. } => ScriptKind::Mixed,
         Form::Sloppy(Some(error)) if is_module && !project.has_project_file() => {
             faults.push(error.clone());
-            Kind::Native
+            ScriptKind::Native
         }
-        Form::Sloppy(Some(_)) if found.facts.has_dynamic_import() => Kind::Mixed,
-        Form::Sloppy(None) | Form::Plain if is_module => Kind::Chunk,
+        Form::Sloppy(Some(_)) if found.facts.has_dynamic_import() => ScriptKind::Mixed,
+        Form::Sloppy(None) | Form::Plain if is_module => ScriptKind::Chunk,
         // With no project file, the directory is a bundler's, and so are its entries.
-        Form::Plain if registers && !is_foreign && !project.has_project_file() => Kind::Chunk,
+        Form::Plain if registers && !is_foreign && !project.has_project_file() => ScriptKind::Chunk,
         // A bundler's manifest lists modules, even one that only calls `require`.
-        Form::CommonJs if is_listed && found.facts.hidden_names.is_empty() => Kind::Chunk,
-        Form::CommonJs | Form::Plain | Form::Sloppy(_) => Kind::Native,
+        Form::CommonJs if is_listed && found.facts.hidden_names.is_empty() => ScriptKind::Chunk,
+        Form::CommonJs | Form::Plain | Form::Sloppy(_) => ScriptKind::Native,
     }
 }
 
-fn is_strict(project: &Project, found: &Found, kind: Kind) -> bool {
+fn is_strict(project: &Project, found: &Discovered, kind: ScriptKind) -> bool {
     match found.facts.strictness {
         Strictness::Declared => true,
         Strictness::Impossible => false,
         Strictness::Possible if found.scanned.is_transpiled => {
             !project.tools.is_on("disableUseStrict") && !found.file.bytes().starts_with(SLOPPY_COMMENT.as_bytes())
         }
-        Strictness::Possible => kind != Kind::Native && !matches!(found.facts.form, Form::Mixed { is_strict: false }),
+        Strictness::Possible => {
+            kind != ScriptKind::Native && !matches!(found.facts.form, Form::Mixed { is_strict: false })
+        }
     }
 }
 
-fn node(project: &Project, name: &str, found: Found, kind: Kind) -> Node {
+fn node(project: &Project, name: &str, found: Discovered, kind: ScriptKind) -> Node {
     let edges = found.facts.requests.iter().zip(&found.targets).filter_map(|(request, target)| {
         let kind = match request.kind {
             RequestKind::Static => EdgeKind::Import,

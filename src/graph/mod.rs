@@ -2,6 +2,7 @@
 
 mod assets;
 mod components;
+mod computed;
 mod cycles;
 mod discovery;
 mod holds;
@@ -16,13 +17,12 @@ mod relations;
 mod sheets;
 mod stock;
 mod unresolved;
-mod unseen;
 
 pub use self::cycles::Cycles;
 use self::discovery::Discovery;
 pub use self::model::{Graph, Unit};
 pub use self::navigation::Navigation;
-pub use self::node::{Edge, EdgeKind, Kind, Node, Pin, Role, Script};
+pub use self::node::{Edge, EdgeKind, Node, Pin, Role, Script, ScriptKind};
 use self::reader::Reader;
 pub use self::reader::ScanCache;
 use crate::base::diagnostic::Diagnostics;
@@ -45,7 +45,7 @@ pub fn build<'a>(
     faults: &mut Diagnostics,
 ) -> Graph<'a> {
     let mut scripts = Discovery::from_entries(Reader::new(project, options.target, cache), faults);
-    unseen::add(&mut scripts, faults);
+    computed::add(&mut scripts, faults);
     let unresolved = std::mem::take(&mut scripts.unresolved);
     let mut graph = kinds::decide(scripts, faults);
     unresolved::report(&graph, &unresolved, faults);

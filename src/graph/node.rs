@@ -39,7 +39,7 @@ pub enum Role {
 pub struct Script {
     /// Its path in the input, with `.js` for `.ts`. It names the module wherever that is placed.
     pub id: String,
-    pub kind: Kind,
+    pub kind: ScriptKind,
     pub facts: Arc<Facts>,
     /// One for each request; `None` where it leads to no file of ours.
     pub targets: Vec<Option<Requested>>,
@@ -53,7 +53,7 @@ pub struct Script {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum ScriptKind {
     Chunk,
     /// A chunk that its importers see as CommonJS.
     Mixed,
@@ -209,17 +209,17 @@ impl Node {
         &self.script().facts
     }
 
-    pub fn kind(&self) -> Kind {
+    pub fn kind(&self) -> ScriptKind {
         self.script().kind
     }
 
     /// Whether it is a script that the runtime runs, as opposed to the host.
     pub fn is_module(&self) -> bool {
-        self.as_script().is_some_and(|script| script.kind != Kind::Native)
+        self.as_script().is_some_and(|script| script.kind != ScriptKind::Native)
     }
 
     pub fn is_commonjs(&self) -> bool {
-        matches!(self.kind(), Kind::Mixed | Kind::Native)
+        matches!(self.kind(), ScriptKind::Mixed | ScriptKind::Native)
     }
 
     /// Whether the host finds it by a path. A module that is only imported is found by its ID instead.

@@ -46,7 +46,7 @@ pub struct Entry {
     /// The JSON file of a page or component.
     pub json: Option<Json>,
     /// Whether WeChat looks for it at a set path, so that it cannot move.
-    pub is_fixed: bool,
+    pub is_pinned: bool,
 }
 
 /// One JSON value that names a component.
@@ -210,7 +210,7 @@ impl EntrySearch<'_> {
         let name = format!("{route}.json");
         let file = self.tree.get(&name).filter(|_| matches!(kind, EntryKind::Page | EntryKind::Component));
         let json = file.and_then(|file| entries.faults.keep(Json::parse(&name, file)));
-        entries.by_route.insert(route.to_owned(), Entry { kind, script, json, is_fixed: true });
+        entries.by_route.insert(route.to_owned(), Entry { kind, script, json, is_pinned: true });
     }
 
     fn add_components(&self, entries: &mut Entries, user: &str, config: &Field<'_>) -> Result<(), Diagnostic> {
@@ -225,7 +225,7 @@ impl EntrySearch<'_> {
             if !entries.by_route.contains_key(&component) {
                 self.add(entries, &component, EntryKind::Component, &field);
                 let Some(added) = entries.by_route.get_mut(&component) else { continue };
-                added.is_fixed = false;
+                added.is_pinned = false;
             }
             let has_placeholder = placeholders.iter().any(|(waiting, _)| Some(*waiting) == tag);
             let package_of = |route| self.app.subpackage_of(route).map(|subpackage| &subpackage.root);

@@ -3,7 +3,7 @@
 //! The function's own variables go only by value. An accessor would be a closure, and would slow its other paths.
 
 use super::captures::{self, Captures, Passing};
-use super::context::Kind;
+use super::enclosure::Form;
 use super::function::{Moved, Mover};
 use crate::base::span::Span;
 use crate::syntax::js::edit::Edits;
@@ -38,16 +38,16 @@ impl<'a> Mover<'a> {
         let Self { variables, .. } = self;
         let Branch { span, form, host, .. } = *branch;
         let scope = variables.scope_of[&host.span];
-        let home = variables.homes.around(span);
+        let lender = variables.lenders.around(span);
         // The code of a library's wrapper runs at launch, and its branches are about the device.
-        let is_in_wrapper = variables.homes.all[home].body == host.body;
+        let is_in_wrapper = variables.lenders.all[lender].body == host.body;
         if is_in_wrapper || variables.scopes.scopes[scope].is_dynamic || !self.keeps_its_declarations(span) {
             return None;
         }
         self.check_names(span).ok()?;
         let returns = self.returns(branch)?;
         let (shared, local): (Vec<_>, Vec<_>) =
-            variables.crossing(span).partition(|reference| variables.home_of(reference).is_some());
+            variables.crossing(span).partition(|reference| variables.lender_of(reference).is_some());
         let captures = self.branch_captures(&local, branch, scope)?;
 
         let mut inner = Edits::default();
@@ -57,7 +57,7 @@ impl<'a> Mover<'a> {
             reference.binding.iter().for_each(|id| captures::redirect(reference, captures[id], &mut inner));
         }
 
-        let entry = format!("{}[{number}]", variables.table(home));
+        let entry = format!("{}[{number}]", variables.table(lender));
         let arguments: Vec<_> = extras.values().cloned().chain(variables.arguments(&captures)).collect();
         let call = format!("{}{entry}({})", if returns { "return " } else { "" }, arguments.join(","));
         let stub = match form {
@@ -69,7 +69,7 @@ impl<'a> Mover<'a> {
             return None;
         }
 
-        let (parameters, prologue) = self.opening(host, home, extras, &captures);
+        let (parameters, prologue) = self.opening(host, lender, extras, &captures);
         let (start, end) = if form == BranchForm::Expression { ("return(", ")") } else { (";", "") };
         let mut edits = Edits::default();
         edits.wrap(span, format!("{entry}=({parameters})=>{{{prologue}{start}"), format!("{end}}};"));
@@ -87,12 +87,12 @@ impl<'a> Mover<'a> {
     /// Whether the stub must return. `None` if the branch may end in a way that a call cannot.
     fn returns(&self, Branch { span, form, host, always_exits }: &Branch<'_>) -> Option<bool> {
         let mut returns = false;
-        for found in self.context.crossing(*span) {
+        for found in self.enclosure.crossing(*span) {
             match found.kind {
-                Kind::BoundToFunction | Kind::Await { .. } => return None,
+                Form::BoundToFunction | Form::Await { .. } => return None,
                 // There a `return` with a value awaits it, and a bare one does not.
-                Kind::ReturnValue | Kind::BareReturn if host.is_async && host.is_generator => return None,
-                Kind::ReturnValue | Kind::BareReturn => returns = true,
+                Form::ReturnValue | Form::BareReturn if host.is_async && host.is_generator => return None,
+                Form::ReturnValue | Form::BareReturn => returns = true,
                 _ => {}
             }
         }

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use swc_atoms::Atom;
 
-use super::homes::{FILE, HomeId, Homes, MAX_DEPTH, function_scopes};
+use super::lenders::{FILE, LenderId, Lenders, MAX_DEPTH, function_scopes};
 use super::subject::Subject;
 use crate::base::span::Span;
 use crate::syntax::js::edit::Edits;
@@ -33,7 +33,7 @@ pub type Captures = IndexMap<BindingId, Passing>;
 
 /// The names that moved code uses, none of which the script does.
 pub struct Names {
-    /// By the depth of their homes.
+    /// By the depth of their lenders.
     pub tables: [String; MAX_DEPTH + 1],
     pub this: String,
     pub helpers: String,
@@ -45,7 +45,7 @@ pub struct Names {
 pub struct Variables<'a> {
     pub scopes: &'a Scopes,
     pub names: Names,
-    pub homes: Homes,
+    pub lenders: Lenders,
     pub timing: Timing,
     /// By the span of the function.
     pub scope_of: FxHashMap<Span, ScopeId>,
@@ -66,7 +66,7 @@ pub struct Variables<'a> {
 }
 
 impl<'a> Variables<'a> {
-    pub fn new(subject: Subject<'a>, homes: Homes, timing: Timing) -> Self {
+    pub fn new(subject: Subject<'a>, lenders: Lenders, timing: Timing) -> Self {
         let scopes = &subject.parsed.scopes;
         let mut unused = scopes.unused_names();
         let mut next_name = |_| unused.next().expect("there is no last name");
@@ -77,7 +77,7 @@ impl<'a> Variables<'a> {
         let mut variables = Self {
             scopes,
             names: Names { tables, this, helpers, spare, prefix: scopes.unused_prefix() },
-            homes,
+            lenders,
             timing,
             escaping: escaping.map(|binding| &binding.name).collect(),
             aliasing: aliasing(subject, &scope_of),
@@ -131,13 +131,13 @@ impl<'a> Variables<'a> {
         &self.declared[from(span.start)..from(span.end)]
     }
 
-    pub fn home_of(&self, reference: &Reference) -> Option<HomeId> {
-        self.homes.of(self.scopes, &self.scopes.bindings[reference.binding?])
+    pub fn lender_of(&self, reference: &Reference) -> Option<LenderId> {
+        self.lenders.of(self.scopes, &self.scopes.bindings[reference.binding?])
     }
 
-    /// The name of the table in `home`.
-    pub fn table(&self, home: HomeId) -> &str {
-        &self.names.tables[self.homes.all[home].depth]
+    /// The name of the table in `lender`.
+    pub fn table(&self, lender: LenderId) -> &str {
+        &self.names.tables[self.lenders.all[lender].depth]
     }
 
     /// The references in `span` to variables that are declared outside it.
@@ -156,10 +156,10 @@ impl<'a> Variables<'a> {
         self.scopes.is_constant(binding) && !self.is_aliased(binding)
     }
 
-    /// How `home` hands one of its variables over.
-    pub fn of_home(&self, home: HomeId, id: BindingId, is_written: bool) -> Passing {
+    /// How `lender` hands one of its variables over.
+    pub fn of_lender(&self, lender: LenderId, id: BindingId, is_written: bool) -> Passing {
         let binding = &self.scopes.bindings[id];
-        let is_final = if home == FILE && self.timing == Timing::AtEnd {
+        let is_final = if lender == FILE && self.timing == Timing::AtEnd {
             !self.is_written_inside[id]
                 && binding.kind != BindingKind::Import
                 && !self.scopes.scopes[TOP_LEVEL].is_dynamic

@@ -5,10 +5,10 @@
 
 mod branch;
 mod captures;
-mod context;
+mod enclosure;
 mod followers;
 mod function;
-mod homes;
+mod lenders;
 mod part;
 mod sealed;
 mod subject;
@@ -16,7 +16,7 @@ mod subject;
 pub use self::branch::{Branch, BranchForm};
 pub use self::captures::Timing;
 pub use self::function::{Call, Moved, Mover, Obstacle};
-pub use self::homes::Homes;
+pub use self::lenders::Lenders;
 pub use self::part::Division;
 pub use self::sealed::sealed;
 pub use self::subject::{Linkage, Subject, Traits};

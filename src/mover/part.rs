@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::captures::{self, Captures};
 use super::function::{Moved, Mover};
-use super::homes::{FILE, HomeId};
+use super::lenders::{FILE, LenderId};
 use super::subject::Linkage;
 use crate::base::span::Span;
 use crate::syntax::js::edit::Edits;
@@ -16,7 +16,7 @@ use crate::syntax::js::scope::{BindingId, Reference};
 use crate::syntax::js::{SLOPPY_COMMENT, liveness};
 
 pub struct Division {
-    /// They put the stubs in, and make the tables of the functions that are homes.
+    /// They put the stubs in, and make the tables of the functions that are lenders.
     pub staying: Edits,
     /// The array of the file's variables, which the part's function takes after the table and the helpers.
     pub values: String,
@@ -30,14 +30,14 @@ pub struct Division {
 }
 
 /// A stretch of the text that goes to the part.
-struct Piece<'a> {
+struct Stretch<'a> {
     span: Span,
     edits: Edits,
     shared: Vec<&'a Reference>,
 }
 
-/// The variables that each home hands over. A home that holds no piece is not there.
-type Handed = BTreeMap<HomeId, Captures>;
+/// The variables that each lender hands over. A lender that holds no stretch is not there.
+type Handed = BTreeMap<LenderId, Captures>;
 
 impl<'a> Mover<'a> {
     /// `may_follow` says which declarations are free to go along with `moved`, if nothing else uses them.
@@ -53,51 +53,51 @@ impl<'a> Mover<'a> {
             !next.is_some_and(|inert| inert.span.contains(*body))
         });
 
-        let mut pieces: Vec<_> = followers.iter().map(|inert| self.follower(inert, &declarations)).collect();
+        let mut stretches: Vec<_> = followers.iter().map(|inert| self.follower(inert, &declarations)).collect();
         let mut removals = Edits::default();
         liveness.drop_unused(&declarations, subject.text, &mut removals);
         let numbers =
-            moved.iter().map(|moved| moved.number).chain(self.variables.homes.all.iter().map(|home| home.number));
+            moved.iter().map(|moved| moved.number).chain(self.variables.lenders.all.iter().map(|lender| lender.number));
         let entries = numbers.max().map_or(0, |last| last + 1);
         let stubs = moved.len();
         let stub_bytes = moved.iter().map(|moved| moved.stub.len()).sum();
         for Moved { body, stub, edits, shared, .. } in moved {
             removals.replace(body, stub);
-            pieces.push(Piece { span: body, edits, shared });
+            stretches.push(Stretch { span: body, edits, shared });
         }
-        pieces.sort_by_key(|piece| piece.span);
+        stretches.sort_by_key(|stretch| stretch.span);
 
-        let handed = self.handed(&pieces, &followers.iter().map(|inert| inert.binding).collect());
+        let handed = self.handed(&stretches, &followers.iter().map(|inert| inert.binding).collect());
         let mut staying = self.inner_tables(&handed);
         staying.extend(&removals);
         Division {
             staying,
             values: self.values(&handed[&FILE]),
-            part: self.part(&pieces, &handed),
-            gone: pieces.iter().map(|piece| piece.span).collect(),
+            part: self.part(&stretches, &handed),
+            gone: stretches.iter().map(|stretch| stretch.span).collect(),
             entries,
             stubs,
             stub_bytes,
         }
     }
 
-    fn follower(&self, inert: &Inert, declarations: &Declarations) -> Piece<'a> {
+    fn follower(&self, inert: &Inert, declarations: &Declarations) -> Stretch<'a> {
         let mut edits = Edits::default();
         if let Some(list) = inert.list {
             edits.wrap(inert.span, format!("{} ", declarations.lists[list].keyword), ";");
         }
-        Piece { span: inert.span, edits, shared: self.variables.crossing(inert.span).collect() }
+        Stretch { span: inert.span, edits, shared: self.variables.crossing(inert.span).collect() }
     }
 
-    fn handed(&self, pieces: &[Piece<'_>], followers: &FxHashSet<BindingId>) -> Handed {
+    fn handed(&self, stretches: &[Stretch<'_>], followers: &FxHashSet<BindingId>) -> Handed {
         let Self { variables, .. } = self;
-        let homes = &variables.homes;
-        let used = pieces.iter().flat_map(|piece| homes.outwards(homes.around(piece.span)));
-        let mut handed: Handed = used.chain([FILE]).map(|home| (home, Captures::new())).collect();
-        let usage = captures::usage(pieces.iter().flat_map(|piece| piece.shared.iter().copied()));
+        let lenders = &variables.lenders;
+        let used = stretches.iter().flat_map(|stretch| lenders.outwards(lenders.around(stretch.span)));
+        let mut handed: Handed = used.chain([FILE]).map(|lender| (lender, Captures::new())).collect();
+        let usage = captures::usage(stretches.iter().flat_map(|stretch| stretch.shared.iter().copied()));
         for (id, is_written) in usage.into_iter().filter(|(id, _)| !followers.contains(id)) {
-            let home = homes.of(variables.scopes, &variables.scopes.bindings[id]).expect("it is shared");
-            handed.entry(home).or_default().insert(id, variables.of_home(home, id, is_written));
+            let lender = lenders.of(variables.scopes, &variables.scopes.bindings[id]).expect("it is shared");
+            handed.entry(lender).or_default().insert(id, variables.of_lender(lender, id, is_written));
         }
         handed
     }
@@ -106,24 +106,24 @@ impl<'a> Mover<'a> {
         format!("[{}]", self.variables.arguments(captures).join(","))
     }
 
-    /// Each run of a function that is a home begins by making its table.
+    /// Each run of a function that is a lender begins by making its table.
     fn inner_tables(&self, handed: &Handed) -> Edits {
         let Self { variables, .. } = self;
         let mut edits = Edits::default();
         for (&id, captures) in handed.iter().filter(|(id, _)| **id != FILE) {
-            let home = &variables.homes.all[id];
+            let lender = &variables.lenders.all[id];
             let table = variables.table(id);
-            let outer = variables.table(home.parent);
-            let nest = format!(";var {table}={outer}.nest({},()=>{});", home.number, self.values(captures));
-            edits.insert(home.code_start, nest);
+            let outer = variables.table(lender.parent);
+            let nest = format!(";var {table}={outer}.nest({},()=>{});", lender.number, self.values(captures));
+            edits.insert(lender.code_start, nest);
         }
         edits
     }
 
-    /// The edits that leave only `pieces`, each inside the functions that receive the variables of its homes.
-    fn part(&self, pieces: &[Piece<'_>], handed: &Handed) -> Edits {
+    /// The edits that leave only `stretches`, each inside the functions that receive the variables of its lenders.
+    fn part(&self, stretches: &[Stretch<'_>], handed: &Handed) -> Edits {
         let Self { variables, subject, .. } = self;
-        let homes = &variables.homes;
+        let lenders = &variables.lenders;
         let names = &variables.names;
         let mut head = match subject.traits.linkage {
             // A declaration, so that it exists before any module of a cycle has run.
@@ -135,41 +135,41 @@ impl<'a> Mover<'a> {
         let mut edits = Edits::default();
         edits.wrap(Span::whole(subject.text), head, "\n}");
 
-        let mut open: Vec<HomeId> = Vec::new();
+        let mut open: Vec<LenderId> = Vec::new();
         let mut at = 0;
-        for piece in pieces {
-            let mut wanted: Vec<_> = homes.outwards(homes.around(piece.span)).collect();
+        for stretch in stretches {
+            let mut wanted: Vec<_> = lenders.outwards(lenders.around(stretch.span)).collect();
             wanted.reverse();
             let kept = open.iter().zip(&wanted).take_while(|(open, wanted)| open == wanted).count();
             let mut gap = "};".repeat(open.len() - kept);
             for &id in &wanted[kept..] {
-                let home = &homes.all[id];
-                let _ = write!(gap, "{}[{}]=", variables.table(home.parent), home.number);
+                let lender = &lenders.all[id];
+                let _ = write!(gap, "{}[{}]=", variables.table(lender.parent), lender.number);
                 let _ = write!(gap, "({},{})=>{{{}", variables.table(id), names.spare, self.reception(id, handed));
             }
             open = wanted;
-            edits.replace(Span::new(at, piece.span.start), gap);
-            edits.extend(&piece.edits);
-            self.redirect(&piece.shared, handed, &mut edits);
-            at = piece.span.end;
+            edits.replace(Span::new(at, stretch.span.start), gap);
+            edits.extend(&stretch.edits);
+            self.redirect(&stretch.shared, handed, &mut edits);
+            at = stretch.span.end;
         }
         edits.replace(Span::new(at, subject.text.len() as u32), "}".repeat(open.len()));
         edits
     }
 
-    /// The statements that take the variables of `home` from their array.
-    fn reception(&self, home: HomeId, handed: &Handed) -> String {
+    /// The statements that take the variables of `lender` from their array.
+    fn reception(&self, lender: LenderId, handed: &Handed) -> String {
         let Self { variables, .. } = self;
-        let directive = if variables.homes.all[home].is_strict { "\"use strict\";" } else { "" };
-        let (names, prologue) = variables.parameters(&handed[&home]);
+        let directive = if variables.lenders.all[lender].is_strict { "\"use strict\";" } else { "" };
+        let (names, prologue) = variables.parameters(&handed[&lender]);
         format!("{directive}var[{}]={};{prologue}", names.join(","), variables.names.spare)
     }
 
     fn redirect(&self, references: &[&Reference], handed: &Handed, edits: &mut Edits) {
         for reference in references {
-            let home = self.variables.home_of(reference).expect("it is shared");
+            let lender = self.variables.lender_of(reference).expect("it is shared");
             // A follower is not handed over, and stays a plain name.
-            if let Some(passing) = reference.binding.and_then(|id| handed[&home].get(&id)) {
+            if let Some(passing) = reference.binding.and_then(|id| handed[&lender].get(&id)) {
                 captures::redirect(reference, *passing, edits);
             }
         }

@@ -5,7 +5,7 @@ use swc_atoms::atom;
 use crate::base::ids::FileId;
 use crate::base::path;
 use crate::base::span::Span;
-use crate::graph::{Cycles, Graph, Kind};
+use crate::graph::{Cycles, Graph, ScriptKind};
 use crate::syntax::js::functions::{Func, Functions};
 use crate::syntax::js::parse::Parsed;
 use crate::syntax::js::quote;
@@ -42,7 +42,7 @@ impl Traits {
     pub fn of(graph: &Graph<'_>, cycles: &Cycles, id: FileId, parsed: &Parsed) -> Self {
         let node = &graph[id];
         let script = node.script();
-        let is_module = parsed.has_module_syntax() || script.kind == Kind::Chunk;
+        let is_module = parsed.has_module_syntax() || script.kind == ScriptKind::Chunk;
         let is_entered_early = parsed.has_module_syntax() && cycles.contains(graph, id);
         let has_own_require = parsed.scopes.top_level(&atom!("require")).is_some();
         // An import would keep a module that was written for the tools' transpiler from being flat.

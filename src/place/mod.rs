@@ -19,7 +19,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use self::assign::{Assignment, Earlier, Overheads, Preloads, Problem, Weighing};
+use self::assign::{Assignment, Earlier, Overheads, Preloads, Task, Weighing};
 use self::compile::{CompileCache, Compiler, sizes};
 use self::emit::{Contents, Emitted, Layout, RuntimeCache};
 use self::link::Analysis;
@@ -65,12 +65,11 @@ fn place_whole<'a>(project: &'a Project, settings: &Settings, cache: &Cache) -> 
     let compiled = compiler.compile_all(&mut diagnostics)?;
     let sizes = sizes::estimate(graph, &compiled);
 
-    let problem =
-        Problem { analysis: &analysis, sizes: &sizes, preloads: &preloads, settings, earlier: &cache.earlier };
+    let task = Task { analysis: &analysis, sizes: &sizes, preloads: &preloads, settings, earlier: &cache.earlier };
     let mut overheads = Overheads::default();
     loop {
         let Assignment { packages, copies, downloads, planned, obstacles } =
-            assign::assign(&problem, &packages, &overheads);
+            assign::assign(&task, &packages, &overheads);
         let layout = Layout::new(&analysis, packages, copies);
         let mut diagnostics = diagnostics.clone();
         let Emitted { output, contents, preloads } =

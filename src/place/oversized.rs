@@ -15,7 +15,7 @@ use crate::base::tree::Tree;
 use crate::graph::{Cycles, Graph};
 use crate::host;
 use crate::input::rewrite::{self, Names, Rewrite};
-use crate::mover::{Call, HELPERS, Homes, Moved, Mover, Subject, Timing, Traits, sealed};
+use crate::mover::{Call, HELPERS, Lenders, Moved, Mover, Subject, Timing, Traits, sealed};
 use crate::syntax::js;
 use crate::syntax::js::edit::Edits;
 use crate::syntax::js::functions::Functions;
@@ -69,7 +69,7 @@ impl Divider<'_> {
         let Some(linkage) = traits.linkage else { return Ok(()) };
         let functions = Functions::find(&parsed.module);
         let subject = Subject { text: source.text, parsed: &parsed, functions: &functions, traits: &traits };
-        let mover = Mover::new(subject, Homes::only_the_file(subject), Timing::AtStart);
+        let mover = Mover::new(subject, Lenders::only_the_file(subject), Timing::AtStart);
         let parts = in_parts(largest(movable(&mover, subject, room), source.text.len().saturating_sub(room)), room);
         if parts.is_empty() {
             return Ok(());

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
-use super::assign::{Downloads, Earlier, Obstacle, Part, Rules};
+use super::assign::{Artifact, Downloads, Earlier, Obstacle, Rules};
 use super::chains::StartupChain;
 use super::emit::{Contents, Layout, Shipped, project_file};
 use super::link::Analysis;
@@ -62,9 +62,9 @@ impl<'a> Placement<'a> {
         let sizes: FxHashMap<_, _> =
             self.contents[package].iter().filter_map(|file| Some((file.node?, file.bytes))).collect();
         let in_realm = self.layout.in_realm(self.layout.packages.realm_of(package));
-        let files = in_realm.filter_map(|placed| match placed.copy.part {
-            Part::File(file) => graph[file].as_script().map(|_| file),
-            Part::Capsule(_) => None,
+        let files = in_realm.filter_map(|placed| match placed.copy.artifact {
+            Artifact::File(file) => graph[file].as_script().map(|_| file),
+            Artifact::Capsule(_) => None,
         });
         let mut roots: Vec<_> =
             files.filter(|file| graph[*file].unit.is_some() || graph[*file].pin.is_some()).collect();
@@ -78,7 +78,7 @@ impl<'a> Placement<'a> {
         let layout = &self.layout;
         let lazy = layout.in_realm(RealmId::APP).filter(|placed| !placed.copy.is_startup).filter_map(|placed| {
             let package = &layout.packages[placed.copy.package];
-            package.is_generated().then_some((graph[placed.copy.part.file()].id(), package.root.as_str()))
+            package.is_generated().then_some((graph[placed.copy.artifact.file()].id(), package.root.as_str()))
         });
         let copied = layout.in_realm(RealmId::APP).filter(|placed| layout.is_copied(placed));
         let of_pages = layout
@@ -88,7 +88,7 @@ impl<'a> Placement<'a> {
             .filter(|package| package.kind == PackageKind::Pages);
         Earlier::of(
             lazy,
-            copied.map(|placed| graph[placed.copy.part.file()].name()),
+            copied.map(|placed| graph[placed.copy.artifact.file()].name()),
             of_pages.map(|package| package.root.clone()).collect(),
         )
     }

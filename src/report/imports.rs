@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::base::ids::{FileId, IdVec, PackageId, RealmId};
 use crate::base::search;
 use crate::place::Placement;
-use crate::place::assign::{Call, Downloads, Part};
+use crate::place::assign::{Artifact, Call, Downloads};
 use crate::place::emit::Placed;
 
 #[derive(Serialize)]
@@ -53,9 +53,9 @@ pub fn imports<'a>(placement: &'a Placement<'_>, most: usize) -> Vec<Import<'a>>
 }
 
 fn copies_of<'a>(placement: &'a Placement<'_>, realm: RealmId, file: FileId) -> impl Iterator<Item = &'a Placed> {
-    let parts = [Part::Capsule(file), Part::File(file)].into_iter();
-    parts
-        .filter_map(move |part| placement.layout.seen_from(part, realm.base))
+    let artifacts = [Artifact::Capsule(file), Artifact::File(file)].into_iter();
+    artifacts
+        .filter_map(move |artifact| placement.layout.seen_from(artifact, realm.base))
         .filter(move |placed| placed.copy.realm == realm)
 }
 
@@ -65,7 +65,9 @@ fn touched_packages(placement: &Placement<'_>, downloads: &Downloads) -> Vec<Vec
     let mut held: BTreeMap<PackageId, Vec<usize>> = BTreeMap::new();
     for (index, fetched) in downloads.fetched.iter().enumerate() {
         let copies = fetched.files.iter().flat_map(|file| copies_of(placement, downloads.realm, *file));
-        for placed in copies.filter(|placed| matches!(placed.copy.part, Part::Capsule(_)) || !placed.copy.is_startup) {
+        for placed in
+            copies.filter(|placed| matches!(placed.copy.artifact, Artifact::Capsule(_)) || !placed.copy.is_startup)
+        {
             held.entry(placed.copy.package).or_default().push(index);
         }
     }

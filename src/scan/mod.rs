@@ -4,10 +4,10 @@ mod declarations;
 mod effects;
 mod facts;
 mod json;
+mod loads;
 mod loosen;
 mod members;
 mod script;
-mod sites;
 mod vite;
 mod webpack;
 

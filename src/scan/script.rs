@@ -5,7 +5,7 @@ use swc_atoms::Atom;
 use swc_ecma_ast::{Module, ModuleItem};
 
 use super::facts::{Certainty, Facts, Form, REGISTRARS, Registration, Request, RequestKind, Strictness, Use};
-use super::{declarations, effects, loosen, members, sites};
+use super::{declarations, effects, loads, loosen, members};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::path;
 use crate::base::span::Span;
@@ -46,8 +46,8 @@ fn scan_javascript(file: &str, text: &str, dialect: Dialect) -> Result<Facts, Di
     let parsed = parse(file, text, if dialect.is_transpiled { ALL_NAMES } else { interest })?;
     let mut facts = Facts { prefix: parsed.scopes.unused_prefix(), ..Facts::default() };
     let bindings = declarations::scan(&mut facts, &parsed, file, text)?;
-    let sites = sites::scan(&mut facts, &parsed, file, text)?;
-    sort_references(&mut facts, &parsed, &bindings, &sites);
+    let loads = loads::scan(&mut facts, &parsed, file, text)?;
+    sort_references(&mut facts, &parsed, &bindings, &loads);
     if let Some(listed) = listed_requests(text) {
         facts.requests.extend(listed);
         facts.lists_its_requires = true;
@@ -122,7 +122,7 @@ fn sort_references(
     facts: &mut Facts,
     Parsed { scopes, .. }: &Parsed,
     bindings: &declarations::Bindings,
-    sites: &sites::Sites,
+    loads: &loads::Calls,
 ) {
     let slots: FxHashMap<BindingId, usize> = facts
         .locals
@@ -149,13 +149,13 @@ fn sort_references(
         } else if REGISTRARS.contains(&name) && reference.role == Role::Callee {
             facts.registrations.push(Registration {
                 reference: reference.clone(),
-                is_immediate: sites.immediate_calls.contains(&reference.span),
+                is_immediate: loads.immediate_calls.contains(&reference.span),
             });
         } else if name == "Component" && reference.role != Role::Typeof {
             facts.hides_registration = true;
         } else if name == "require" && matches!(reference.role, Role::Read | Role::Callee) {
-            match sites.requires.get(&reference.span) {
-                Some(sites::RequireCall::Literal { specifier, span, kind, certainty }) => {
+            match loads.requires.get(&reference.span) {
+                Some(loads::RequireCall::Literal { specifier, span, kind, certainty }) => {
                     facts.requests.push(Request {
                         specifier: specifier.clone(),
                         span: *span,
@@ -168,7 +168,7 @@ fn sort_references(
                 }
                 other => {
                     facts.loose_requires.push(reference.clone());
-                    facts.require_prefixes.extend(other.and_then(sites::RequireCall::prefix));
+                    facts.require_prefixes.extend(other.and_then(loads::RequireCall::prefix));
                 }
             }
         } else if name == "arguments" && scopes.scopes[reference.scope].receiver == TOP_LEVEL {

@@ -9,7 +9,7 @@ use crate::base::span::Span;
 use crate::hotcode::blocks::{Block, Shape};
 use crate::hotcode::build::Chunk;
 use crate::hotcode::lines;
-use crate::mover::{Branch, BranchForm, Call, Division, Homes, Linkage, Moved, Mover, Obstacle, Timing};
+use crate::mover::{Branch, BranchForm, Call, Division, Lenders, Linkage, Moved, Mover, Obstacle, Timing};
 use crate::syntax::js;
 use crate::syntax::js::edit::Edits;
 use crate::syntax::js::functions::Func;
@@ -54,7 +54,7 @@ impl Splitter<'_> {
         };
         // Only a module is sure to reach its end: a script may `return`.
         let timing = if linkage == Linkage::Import { timing } else { Timing::AtStart };
-        let mover = Mover::new(chunk.subject(), self.homes(), timing);
+        let mover = Mover::new(chunk.subject(), self.lenders(), timing);
         let mut obstacles = FxHashMap::default();
         let mut moved = Vec::new();
         chunk.outermost(|number, block| match self.try_move(&mover, number, block) {
@@ -90,13 +90,13 @@ impl Splitter<'_> {
         self.chunk.functions.with_body(block.span).expect("a movable block is the body of a function")
     }
 
-    fn homes(&self) -> Homes {
+    fn lenders(&self) -> Lenders {
         let Chunk { blocks, .. } = self.chunk;
         let candidates = self.chunk.outermost(|number, block| self.is_candidate(number, block));
         let moving: Vec<_> = candidates.into_iter().map(|number| self.function_of(&blocks[number])).collect();
         let hot = blocks.iter().enumerate().filter(|(number, block)| block.is_movable() && !self.is_cold(*number));
         let numbers: FxHashMap<_, _> = hot.map(|(number, block)| (block.span, number)).collect();
-        Homes::choose(self.chunk.subject(), &moving, |function| numbers.get(&function.body).copied())
+        Lenders::choose(self.chunk.subject(), &moving, |function| numbers.get(&function.body).copied())
     }
 
     /// `None` if the block is not meant to move.

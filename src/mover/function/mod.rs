@@ -6,8 +6,8 @@ use indexmap::IndexMap;
 
 pub use self::stub::Call;
 use super::captures::{self, Captures, Passing, Timing, Variables};
-use super::context::{Context, Kind};
-use super::homes::Homes;
+use super::enclosure::{Enclosure, Form};
+use super::lenders::Lenders;
 use super::subject::Subject;
 use crate::base::span::Span;
 use crate::syntax::js::edit::Edits;
@@ -28,7 +28,7 @@ const COMMONJS_NAMES: [&str; 2] = ["module", "exports"];
 pub struct Mover<'a> {
     pub(super) subject: Subject<'a>,
     pub(super) variables: Variables<'a>,
-    pub(super) context: Context,
+    pub(super) enclosure: Enclosure,
     /// Whether the script ever assigns to `module` or `exports` themselves.
     rebinds_exports: bool,
 }
@@ -50,7 +50,7 @@ pub struct Moved<'a> {
     pub stub: String,
     /// They turn the body into a statement that puts it in the table.
     pub(super) edits: Edits,
-    /// Its references to the variables that homes hand over.
+    /// Its references to the variables that lenders hand over.
     pub(super) shared: Vec<&'a Reference>,
 }
 
@@ -64,12 +64,12 @@ pub(super) struct Flow {
 }
 
 impl<'a> Mover<'a> {
-    pub fn new(subject: Subject<'a>, homes: Homes, timing: Timing) -> Self {
+    pub fn new(subject: Subject<'a>, lenders: Lenders, timing: Timing) -> Self {
         let mut references = subject.parsed.scopes.references.iter();
         Self {
             subject,
-            variables: Variables::new(subject, homes, timing),
-            context: Context::find(&subject.parsed.module),
+            variables: Variables::new(subject, lenders, timing),
+            enclosure: Enclosure::find(&subject.parsed.module),
             rebinds_exports: references.any(|reference| is_commonjs_name(reference) && reference.is_write()),
         }
     }
@@ -85,11 +85,11 @@ impl<'a> Mover<'a> {
     }
 
     pub fn imports(&self, span: Span) -> bool {
-        self.context.crossing(span).any(|found| matches!(found.kind, Kind::Import))
+        self.enclosure.crossing(span).any(|found| matches!(found.kind, Form::Import))
     }
 
     pub fn returns_value(&self, function: &Func) -> bool {
-        self.context.crossing(function.body).any(|found| matches!(found.kind, Kind::ReturnValue))
+        self.enclosure.crossing(function.body).any(|found| matches!(found.kind, Form::ReturnValue))
     }
 
     /// Begins names that are free in the script, if a digit follows it.
@@ -104,7 +104,7 @@ impl<'a> Mover<'a> {
         let scope = variables.scope_of[&function.span];
         self.check_function(function, scope)?;
         let (shared, local): (Vec<_>, Vec<_>) =
-            variables.crossing(body).partition(|reference| variables.home_of(reference).is_some());
+            variables.crossing(body).partition(|reference| variables.lender_of(reference).is_some());
         let captures = self.captures(&local, function, scope)?;
 
         let mut inner = Edits::default();
@@ -155,7 +155,7 @@ impl<'a> Mover<'a> {
         let next_asset = assets.get(assets.partition_point(|path| path.start < span.start));
         if references().any(is_pinned) || next_asset.is_some_and(|path| span.contains(*path)) {
             Err(Obstacle::BoundToFile)
-        } else if self.context.is_in_with(span) || references().any(is_unsure) {
+        } else if self.enclosure.is_in_with(span) || references().any(is_unsure) {
             Err(Obstacle::DynamicScope)
         } else {
             Ok(())
@@ -212,7 +212,7 @@ impl<'a> Mover<'a> {
         let names = &self.variables.names;
         let receiver = scopes.scopes[scope].receiver;
         let is_unborn =
-            receiver != TOP_LEVEL && self.context.derived_constructors.contains(&scopes.scopes[receiver].span.start);
+            receiver != TOP_LEVEL && self.enclosure.derived_constructors.contains(&scopes.scopes[receiver].span.start);
         let mut pass = |parameter: String, argument: &str| {
             extras.insert(parameter.clone(), argument.to_owned());
             parameter
@@ -242,14 +242,14 @@ impl<'a> Mover<'a> {
         }
 
         let mut flow = Flow::default();
-        for found in self.context.crossing(body) {
+        for found in self.enclosure.crossing(body) {
             match found.kind {
-                Kind::Immovable => return None,
-                Kind::ReturnValue => flow.returns = true,
-                Kind::BareReturn | Kind::Import | Kind::BoundToFunction => {}
-                Kind::NewTarget => edits.replace(found.span, pass(named('n'), "new.target")),
-                Kind::SuperCall => edits.replace(found.span, pass(named('c'), "(...a)=>super(...a)")),
-                Kind::SuperMember { key, is_computed, is_callee } => {
+                Form::Immovable => return None,
+                Form::ReturnValue => flow.returns = true,
+                Form::BareReturn | Form::Import | Form::BoundToFunction => {}
+                Form::NewTarget => edits.replace(found.span, pass(named('n'), "new.target")),
+                Form::SuperCall => edits.replace(found.span, pass(named('c'), "(...a)=>super(...a)")),
+                Form::SuperMember { key, is_computed, is_callee } => {
                     if is_callee {
                         pass(names.this.clone(), this.1);
                         edits.wrap(found.span, format!("{}.method(", names.helpers), format!(",{})", this.0));
@@ -262,7 +262,7 @@ impl<'a> Mover<'a> {
                         edits.replace(found.span, format!("{get}({})", quote(key.text(self.subject.text))));
                     }
                 }
-                Kind::Await { operand, starts_statement } => {
+                Form::Await { operand, starts_statement } => {
                     flow.awaits = true;
                     // The line above may lack its semicolon.
                     edits.wrap(found.span, if starts_statement { "0,(" } else { "(" }, ")");

@@ -2,7 +2,7 @@
 
 use super::{Extras, Flow, Mover};
 use crate::mover::captures::Captures;
-use crate::mover::homes::HomeId;
+use crate::mover::lenders::LenderId;
 use crate::syntax::js::edit::Edits;
 use crate::syntax::js::functions::Func;
 
@@ -27,7 +27,7 @@ impl Mover<'_> {
         arguments: Vec<String>,
         flow: Flow,
     ) -> String {
-        let table = self.variables.table(self.variables.homes.around(function.body));
+        let table = self.variables.table(self.variables.lenders.around(function.body));
         let arguments = arguments.join(",");
         let invocation = match call {
             Call::Direct | Call::Waiting => format!("{table}[{number}]({arguments})"),
@@ -63,12 +63,12 @@ impl Mover<'_> {
     pub(in crate::mover) fn opening(
         &self,
         function: &Func,
-        home: HomeId,
+        lender: LenderId,
         extras: Extras,
         captures: &Captures,
     ) -> (String, String) {
         let (parameters, mut prologue) = self.variables.parameters(captures);
-        if function.is_strict && !self.variables.homes.all[home].is_strict {
+        if function.is_strict && !self.variables.lenders.all[lender].is_strict {
             prologue.insert_str(0, "\"use strict\";");
         }
         (extras.into_keys().chain(parameters).collect::<Vec<_>>().join(","), prologue)
@@ -84,14 +84,14 @@ impl Mover<'_> {
         flow: Flow,
     ) -> Edits {
         let Self { variables, .. } = self;
-        let home = variables.homes.around(function.body);
-        let (parameters, prologue) = self.opening(function, home, extras, captures);
+        let lender = variables.lenders.around(function.body);
+        let (parameters, prologue) = self.opening(function, lender, extras, captures);
         let (head, tail) = match (flow.awaits, function.is_generator) {
             (true, _) => (format!("{}.steps(function*({parameters})", variables.names.helpers), ")"),
             (_, true) => (format!("function*({parameters})"), ""),
             _ => (format!("({parameters})=>"), ""),
         };
-        let head = format!("{}[{number}]={head}", variables.table(home));
+        let head = format!("{}[{number}]={head}", variables.table(lender));
         let mut edits = Edits::default();
         if function.code_start.is_none() {
             edits.wrap(function.body, format!("{head}{{{prologue}return("), format!(")}}{tail};"));

@@ -4,32 +4,32 @@ use rustc_hash::FxHashMap;
 
 use super::demand::Demand;
 use super::pieces::Need;
-use super::realm::{Context, ROUND_TRIP_BYTES, Realm};
+use super::realm::{Placer, ROUND_TRIP_BYTES, Realm};
 use crate::base::ids::{PackageId, PieceId, RealmId};
 use crate::base::search;
 use crate::host::Loader;
 use crate::place::packages::{PackageKind, Packages};
 
 pub fn settle(demand: &Demand<'_>, realm: &mut Realm, packages: &Packages) {
-    let context = demand.context;
+    let placer = demand.placer;
     let base = realm.id.base;
     let base_keeps_all = realm.id != RealmId::APP
         && (matches!(packages[base].kind, PackageKind::Enclave { .. })
-            || context.host.loader == Loader::LoadSubpackage
-            || context.pieces.bytes(demand.members.iter().copied()) <= context.budget);
+            || placer.host.loader == Loader::LoadSubpackage
+            || placer.pieces.bytes(demand.members.iter().copied()) <= placer.budget);
     for piece in demand.lazy() {
         let package = if base_keeps_all { Some(base) } else { forced_package(demand, realm, piece, packages) };
         package.into_iter().for_each(|package| realm.put(piece, package));
     }
-    if realm.id == RealmId::APP && !context.graph.has_computed_import() {
+    if realm.id == RealmId::APP && !placer.graph.has_computed_import() {
         settle_beside_pages(demand, realm, packages);
     }
 }
 
 /// A lazy chunk stays with its plugin, with the files that it requires, and in a code-only subpackage that the user put it in.
 fn forced_package(demand: &Demand<'_>, realm: &Realm, piece: PieceId, packages: &Packages) -> Option<PackageId> {
-    let piece = &demand.context.pieces[piece];
-    let facts = &demand.context.graph[piece.file()].as_script()?.facts;
+    let piece = &demand.placer.pieces[piece];
+    let facts = &demand.placer.graph[piece.file()].as_script()?.facts;
     let base = realm.id.base;
     let mut required = piece.needs_where(|need| need == Need::Now);
     if realm.id != RealmId::APP {
@@ -42,13 +42,13 @@ fn forced_package(demand: &Demand<'_>, realm: &Realm, piece: PieceId, packages: 
         _ => false,
     };
     let with_plugin = piece.plugin_package.filter(|package| packages.realm_of(*package) == realm.id);
-    let beside = required.filter_map(|other| demand.fixed.get(&other).copied()).find(|home| *home != base);
+    let beside = required.filter_map(|other| demand.at_home.get(&other).copied()).find(|home| *home != base);
     beside.or(with_plugin).or(is_at_home.then_some(piece.home))
 }
 
 /// Lazy code that only one of the user's subpackages reaches goes into it, if it is no more than a round trip is worth.
 fn settle_beside_pages(demand: &Demand<'_>, realm: &mut Realm, packages: &Packages) {
-    let Context { pieces, preloads, budget, .. } = demand.context;
+    let Placer { pieces, preloads, budget, .. } = demand.placer;
     let only_user = only_users(demand, realm, packages);
     for package in packages.ids() {
         // A preloaded package must not grow: the user has fitted it to an allowance.
@@ -56,9 +56,9 @@ fn settle_beside_pages(demand: &Demand<'_>, realm: &mut Realm, packages: &Packag
         if is_preloaded || packages[package].kind != (PackageKind::User { has_pages: true, is_independent: false }) {
             continue;
         }
-        let residents: Vec<_> = realm.pieces_in(package).collect();
-        let mut room = ROUND_TRIP_BYTES.min((budget / 4 * 3).saturating_sub(pieces.bytes(residents.iter().copied())));
-        for target in residents.iter().flat_map(|piece| pieces[*piece].needs_where(|need| need == Need::Later)) {
+        let whereabouts: Vec<_> = realm.pieces_in(package).collect();
+        let mut room = ROUND_TRIP_BYTES.min((budget / 4 * 3).saturating_sub(pieces.bytes(whereabouts.iter().copied())));
+        for target in whereabouts.iter().flat_map(|piece| pieces[*piece].needs_where(|need| need == Need::Later)) {
             let is_free = |piece: &PieceId| realm.is_unplanned(*piece);
             let load =
                 search::closure(Some(target).filter(is_free), |piece| pieces[piece].needs_at_once().filter(is_free));
@@ -73,7 +73,7 @@ fn settle_beside_pages(demand: &Demand<'_>, realm: &mut Realm, packages: &Packag
 
 /// For each piece of lazy code, the only package whose startup code leads to it, or else main.
 fn only_users(demand: &Demand<'_>, realm: &Realm, packages: &Packages) -> FxHashMap<PieceId, PackageId> {
-    let pieces = demand.context.pieces;
+    let pieces = demand.placer.pieces;
     let mut users = FxHashMap::default();
     for package in packages.ids() {
         let is_lazy = |piece: &PieceId| !demand.startup.contains(piece) && users.get(piece) != Some(&PackageId::MAIN);

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::pieces::{Need, Part};
-use super::realm::Context;
+use super::pieces::{Artifact, Need};
+use super::realm::Placer;
 use super::waiting;
 use crate::base::ids::{PackageId, PieceId, RealmId};
 use crate::base::search::{self, Found};
@@ -11,39 +11,39 @@ use crate::host::{self, Loader};
 use crate::place::packages::Packages;
 
 pub struct Demand<'a> {
-    pub context: &'a Context<'a>,
+    pub placer: &'a Placer<'a>,
     pub members: Found<PieceId>,
-    /// The package of each piece that is fixed in this realm.
-    pub fixed: BTreeMap<PieceId, PackageId>,
+    /// The package of each piece that is at home in this realm.
+    pub at_home: BTreeMap<PieceId, PackageId>,
     /// The components that wait behind placeholders, in the groups that share a package.
     pub groups: Vec<Vec<PieceId>>,
     /// What must lie in the base, since it has no other place that all its users can get at.
     pub strays: Vec<PieceId>,
     /// All but the lazy code.
     pub startup: Found<PieceId>,
-    /// What the fixed pieces need at once.
+    /// What those pieces need at once.
     needed: Found<PieceId>,
 }
 
 impl<'a> Demand<'a> {
-    pub fn of(context: &'a Context<'a>, realm: RealmId, packages: &Packages) -> Self {
-        let pieces = context.pieces;
-        let own = pieces.iter().filter(|(_, piece)| piece.is_fixed() && packages.realm_of(piece.home) == realm);
-        let fixed: BTreeMap<_, _> = own.map(|(id, piece)| (id, piece.home)).collect();
-        let members = members(context, fixed.keys().copied());
+    pub fn of(placer: &'a Placer<'a>, realm: RealmId, packages: &Packages) -> Self {
+        let pieces = placer.pieces;
+        let own = pieces.iter().filter(|(_, piece)| piece.starts_at_home() && packages.realm_of(piece.home) == realm);
+        let at_home: BTreeMap<_, _> = own.map(|(id, piece)| (id, piece.home)).collect();
+        let members = members(placer, at_home.keys().copied());
         let at_once = |roots: Vec<PieceId>| search::closure(roots, |piece| pieces[piece].needs_at_once());
-        let needed = at_once(fixed.keys().copied().collect());
+        let needed = at_once(at_home.keys().copied().collect());
 
         let is_app = realm == RealmId::APP;
         let most_groups =
             if is_app { host::MAX_SUBPACKAGES.saturating_sub(packages.subpackage_count()) / 2 } else { 0 };
-        let groups = waiting::group(context, &members, |piece| needed.contains(&piece), most_groups);
+        let groups = waiting::group(placer, &members, |piece| needed.contains(&piece), most_groups);
         let mut startup = at_once(needed.iter().chain(groups.iter().flatten()).copied().collect());
 
         // An independent package can require nothing outside itself, so only a capsule can leave it.
         let is_lazy = |piece: &PieceId| {
             !startup.contains(piece)
-                && pieces[*piece].can_be_lazy(context.graph)
+                && pieces[*piece].can_be_lazy(placer.graph)
                 && (is_app || pieces[*piece].is_capsule())
         };
         let mut strays = Vec::new();
@@ -55,16 +55,16 @@ impl<'a> Demand<'a> {
                 strays.push(*piece);
             }
         }
-        if is_app && context.host.loader == Loader::LoadSubpackage {
-            strays.extend(wanted_later(context, &members, &startup));
+        if is_app && placer.host.loader == Loader::LoadSubpackage {
+            strays.extend(wanted_later(placer, &members, &startup));
         }
         startup.extend(at_once(strays.clone()));
-        Self { context, members, fixed, groups, strays, startup, needed }
+        Self { placer, members, at_home, groups, strays, startup, needed }
     }
 
     /// What must be at hand wherever `piece` is. To wait for a component must not mean to download another's pages.
     pub fn needs(&self, piece: PieceId) -> impl Iterator<Item = PieceId> {
-        self.context.pieces[piece].needs.iter().filter_map(|(need, other)| match need {
+        self.placer.pieces[piece].needs.iter().filter_map(|(need, other)| match need {
             Need::Now | Need::Import => Some(*other),
             Need::Waiting => self.needed.contains(other).then_some(*other),
             Need::Later => None,
@@ -78,7 +78,7 @@ impl<'a> Demand<'a> {
 
 /// The startup code of main's that an `import()` needs too. To fetch it from a game's subpackage would run that one's entry.
 fn wanted_later(
-    Context { pieces, .. }: &Context<'_>,
+    Placer { pieces, .. }: &Placer<'_>,
     members: &Found<PieceId>,
     startup: &Found<PieceId>,
 ) -> Vec<PieceId> {
@@ -90,10 +90,12 @@ fn wanted_later(
 }
 
 /// Everything that `roots` can load. What they wait for from another realm stays there.
-fn members(Context { graph, pieces, .. }: &Context<'_>, roots: impl Iterator<Item = PieceId>) -> Found<PieceId> {
+fn members(Placer { graph, pieces, .. }: &Placer<'_>, roots: impl Iterator<Item = PieceId>) -> Found<PieceId> {
     let next = |piece: PieceId| {
-        let needs =
-            pieces[piece].needs.iter().filter(|(need, other)| *need != Need::Waiting || !pieces[*other].is_fixed());
+        let needs = pieces[piece]
+            .needs
+            .iter()
+            .filter(|(need, other)| *need != Need::Waiting || !pieces[*other].starts_at_home());
         needs.map(|(_, other)| *other)
     };
     let members = search::closure(roots, next);
@@ -103,5 +105,5 @@ fn members(Context { graph, pieces, .. }: &Context<'_>, roots: impl Iterator<Ite
         return members;
     }
     let orphans = graph.scripts().filter(|script| graph[*script].script().is_orphan);
-    search::closure(members.into_iter().chain(orphans.map(|orphan| pieces.holding(Part::Capsule(orphan)))), next)
+    search::closure(members.into_iter().chain(orphans.map(|orphan| pieces.holding(Artifact::Capsule(orphan)))), next)
 }

@@ -4,10 +4,10 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::downloads::{Call, Downloads, Fetched};
-use super::pieces::{Need, Part};
-use super::plan::{self, Load, Problem};
-use super::realm::{Context, Realm};
-use super::wishes::STUB_BYTES;
+use super::pieces::{Artifact, Need};
+use super::plan::{self, LazyProblem, Load};
+use super::preloads::STUB_BYTES;
+use super::realm::{Placer, Realm};
 use crate::base::ids::{PieceId, RealmId};
 use crate::base::search;
 use crate::host;
@@ -26,24 +26,24 @@ struct PieceLoad {
 }
 
 /// Gives a generated package to every piece that has none yet.
-pub fn distribute(context: &Context<'_>, realm: &mut Realm, packages: &mut Packages) -> Downloads {
-    let Context { graph, pieces, earlier, .. } = context;
+pub fn distribute(placer: &Placer<'_>, realm: &mut Realm, packages: &mut Packages) -> Downloads {
+    let Placer { graph, pieces, earlier, .. } = placer;
     let id_of = |piece: &PieceId| graph[pieces[*piece].file()].id();
-    let far = far_pieces(context, realm);
-    let targets = targets(context, realm, &far);
-    let loads = loads(context, &far, &targets);
+    let far = far_pieces(placer, realm);
+    let targets = targets(placer, realm, &far);
+    let loads = loads(placer, &far, &targets);
     let mut lazy: IndexSet<_> = realm
-        .residents
+        .whereabouts
         .keys()
         .copied()
-        .filter(|piece| realm.is_unplanned(*piece) && !is_shell(context, *piece))
+        .filter(|piece| realm.is_unplanned(*piece) && !is_shell(placer, *piece))
         .collect();
     lazy.sort_by(|a, b| id_of(a).cmp(id_of(b)));
 
-    let problem = pose(context, realm, &far, &lazy, &loads, packages);
-    let homes: Vec<_> = lazy.iter().map(|piece| earlier.package_of(id_of(piece))).collect();
+    let problem = pose(placer, realm, &far, &lazy, &loads, packages);
+    let seats: Vec<_> = lazy.iter().map(|piece| earlier.package_of(id_of(piece))).collect();
     let can_extend = realm.id == RealmId::APP && !earlier.roots.is_empty();
-    let extended = if can_extend { plan::extend(&problem, &homes) } else { None };
+    let extended = if can_extend { plan::extend(&problem, &seats) } else { None };
     let keeps_roots = extended.is_some();
     let plan = extended.unwrap_or_else(|| plan::plan(&problem));
 
@@ -54,11 +54,11 @@ pub fn distribute(context: &Context<'_>, realm: &mut Realm, packages: &mut Packa
         let package = packages.generate(realm.id, group.iter().map(id_of).collect(), former);
         group.into_iter().for_each(|piece| realm.put(piece, package));
     }
-    downloads(context, realm, &far, &targets)
+    downloads(placer, realm, &far, &targets)
 }
 
 /// Lazy code requires a module by its ID, so a shell that is not startup code does not ship.
-fn is_shell(Context { graph, pieces, .. }: &Context<'_>, piece: PieceId) -> bool {
+fn is_shell(Placer { graph, pieces, .. }: &Placer<'_>, piece: PieceId) -> bool {
     !pieces[piece].is_capsule() && graph[pieces[piece].file()].is_module()
 }
 
@@ -68,33 +68,28 @@ type FarPieces = IndexMap<PieceId, Vec<PieceId>, FxBuildHasher>;
 /// The far targets of `import()`, each with its importers.
 type Targets = IndexMap<PieceId, Vec<PieceId>>;
 
-fn far_pieces(context: &Context<'_>, realm: &Realm) -> FarPieces {
-    let is_far = |piece: &PieceId| realm.residents.contains_key(piece) && !realm.is_in(*piece, realm.id.base);
+fn far_pieces(placer: &Placer<'_>, realm: &Realm) -> FarPieces {
+    let is_far = |piece: &PieceId| realm.whereabouts.contains_key(piece) && !realm.is_in(*piece, realm.id.base);
     let is_fetched = |(need, other): &&(Need, PieceId)| match need {
         Need::Import => is_far(other),
-        Need::Now => is_far(other) && !realm.residents[other].is_startup,
+        Need::Now => is_far(other) && !realm.whereabouts[other].is_startup,
         Need::Later | Need::Waiting => false,
     };
     let fetched =
-        |piece: PieceId| context.pieces[piece].needs.iter().filter(is_fetched).map(|(_, other)| *other).collect();
-    realm.residents.keys().copied().filter(is_far).map(|piece| (piece, fetched(piece))).collect()
+        |piece: PieceId| placer.pieces[piece].needs.iter().filter(is_fetched).map(|(_, other)| *other).collect();
+    realm.whereabouts.keys().copied().filter(is_far).map(|piece| (piece, fetched(piece))).collect()
 }
 
 /// Up to `most` of what `targets` must download, the nearest first.
-fn nearest(
-    context: &Context<'_>,
-    far: &FarPieces,
-    targets: impl Iterator<Item = PieceId>,
-    most: usize,
-) -> Vec<PieceId> {
+fn nearest(placer: &Placer<'_>, far: &FarPieces, targets: impl Iterator<Item = PieceId>, most: usize) -> Vec<PieceId> {
     let found =
         search::nearest(targets.filter(|piece| far.contains_key(piece)), most, |piece| far[&piece].iter().copied());
-    found.into_iter().filter(|piece| !is_shell(context, *piece)).collect()
+    found.into_iter().filter(|piece| !is_shell(placer, *piece)).collect()
 }
 
-fn targets(Context { graph, pieces, .. }: &Context<'_>, realm: &Realm, far: &FarPieces) -> Targets {
+fn targets(Placer { graph, pieces, .. }: &Placer<'_>, realm: &Realm, far: &FarPieces) -> Targets {
     let mut targets = Targets::new();
-    for &importer in realm.residents.keys() {
+    for &importer in realm.whereabouts.keys() {
         for target in pieces[importer].needs_where(|need| need == Need::Later) {
             targets.entry(target).or_default().push(importer);
         }
@@ -102,17 +97,17 @@ fn targets(Context { graph, pieces, .. }: &Context<'_>, realm: &Realm, far: &Far
     // Of the chunks that only a computed import() reaches, those that nothing imports are its likely targets.
     let imported: FxHashSet<_> = graph.scripts().flat_map(|script| graph[script].static_imports()).collect();
     for orphan in graph.scripts().filter(|script| graph[*script].script().is_orphan && !imported.contains(script)) {
-        targets.entry(pieces.holding(Part::Capsule(orphan))).or_default();
+        targets.entry(pieces.holding(Artifact::Capsule(orphan))).or_default();
     }
     targets.retain(|target, _| far.contains_key(target));
     targets.values_mut().for_each(Vec::dedup);
     targets
 }
 
-fn loads(context: &Context<'_>, far: &FarPieces, targets: &Targets) -> Vec<PieceLoad> {
+fn loads(placer: &Placer<'_>, far: &FarPieces, targets: &Targets) -> Vec<PieceLoad> {
     let load = |(target, importers): (&PieceId, &Vec<PieceId>), most| PieceLoad {
         importers: importers.clone(),
-        members: nearest(context, far, [*target].into_iter(), most),
+        members: nearest(placer, far, [*target].into_iter(), most),
     };
     let mut loads = Vec::new();
     let mut members = 0;
@@ -131,12 +126,12 @@ fn loads(context: &Context<'_>, far: &FarPieces, targets: &Targets) -> Vec<Piece
 }
 
 /// The same graph in terms of files, for the reports.
-fn downloads(context: &Context<'_>, realm: &Realm, far: &FarPieces, targets: &Targets) -> Downloads {
-    let Context { graph, pieces, .. } = context;
+fn downloads(placer: &Placer<'_>, realm: &Realm, far: &FarPieces, targets: &Targets) -> Downloads {
+    let Placer { graph, pieces, .. } = placer;
     let index_of = |piece: &PieceId| far.get_index_of(piece).expect("far pieces lead only to far pieces");
     // A piece of scripts goes by its first file, and each of a game's assets by itself.
     let files = |piece: PieceId| match pieces[piece].file() {
-        _ if is_shell(context, piece) => Vec::new(),
+        _ if is_shell(placer, piece) => Vec::new(),
         first if graph[first].as_script().is_some() => vec![first],
         _ => pieces[piece].files().collect(),
     };
@@ -153,13 +148,13 @@ fn downloads(context: &Context<'_>, realm: &Realm, far: &FarPieces, targets: &Ta
 }
 
 fn pose(
-    context: &Context<'_>,
+    placer: &Placer<'_>,
     realm: &Realm,
     far: &FarPieces,
     lazy: &IndexSet<PieceId>,
     loads: &[PieceLoad],
     packages: &Packages,
-) -> Problem {
+) -> LazyProblem {
     let chunks = |pieces: &[PieceId]| pieces.iter().filter_map(|piece| lazy.get_index_of(piece)).collect();
     let mut containing: FxHashMap<PieceId, Vec<usize>> = FxHashMap::default();
     for (index, load) in loads.iter().enumerate() {
@@ -167,16 +162,16 @@ fn pose(
     }
     let pose_load =
         |load: &PieceLoad| Load { chunks: chunks(&load.members), present: chunks(&present(load, loads, &containing)) };
-    let wishes = context.preloads.wishes.values().filter(|_| realm.id == RealmId::APP);
+    let wishes = placer.preloads.wishes.values().filter(|_| realm.id == RealmId::APP);
     let wished = |modules: &Vec<_>| {
-        let capsules = modules.iter().filter_map(|module| context.pieces.find(Part::Capsule(*module)));
-        chunks(&nearest(context, far, capsules, usize::MAX))
+        let capsules = modules.iter().filter_map(|module| placer.pieces.find(Artifact::Capsule(*module)));
+        chunks(&nearest(placer, far, capsules, usize::MAX))
     };
     let preloads: Vec<_> = wishes.map(wished).collect();
-    Problem {
-        sizes: lazy.iter().map(|piece| context.pieces[*piece].size.at_most).collect(),
+    LazyProblem {
+        sizes: lazy.iter().map(|piece| placer.pieces[*piece].size.at_most).collect(),
         loads: loads.iter().map(pose_load).collect(),
-        budget: if preloads.is_empty() { context.budget } else { context.budget.saturating_sub(STUB_BYTES) },
+        budget: if preloads.is_empty() { placer.budget } else { placer.budget.saturating_sub(STUB_BYTES) },
         preloads,
         max_packages: host::MAX_SUBPACKAGES.saturating_sub(packages.subpackage_count()),
     }

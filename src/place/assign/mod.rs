@@ -1,25 +1,25 @@
 //! Gives every file its package. This is the only placer: a pure function of the graph and the sizes.
 //!
-//! Files become *pieces*, which move as one. Those that the host finds by their paths are fixed, and the rest go where
-//! the fixed ones need them. While main is over its budget, shared pieces are copied and directories of pages become
+//! Files become *pieces*, which move as one. Those that the host finds by their paths are at home, and the rest go where
+//! those need them. While main is over its budget, shared pieces are copied and directories of pages become
 //! subpackages. What nothing needs at once goes to generated packages.
 
 mod beside;
 mod demand;
 mod downloads;
 mod earlier;
-mod glue;
 mod lazy;
 mod overheads;
 mod pages;
 mod pieces;
 mod plan;
+mod preloads;
 mod realm;
 mod share;
 mod sites;
 mod startup;
 mod waiting;
-mod wishes;
+mod wasm;
 
 use std::collections::BTreeMap;
 
@@ -31,11 +31,11 @@ pub use self::earlier::Earlier;
 pub use self::overheads::{Overheads, Weighing};
 pub use self::pages::Obstacle;
 use self::pages::{Obstacles, Root};
-pub use self::pieces::Part;
+pub use self::pieces::Artifact;
 use self::pieces::Pieces;
-use self::realm::{Context, Realm, Resident};
+pub use self::preloads::{Preloads, Rules, STUB_BYTES};
+use self::realm::{Placer, Realm, Whereabouts};
 use self::startup::Startup;
-pub use self::wishes::{Preloads, Rules, STUB_BYTES};
 use super::compile::sizes::Size;
 use super::link::Analysis;
 use super::packages::Packages;
@@ -51,7 +51,7 @@ const LAZY_SHARE: usize = 3;
 pub struct Assignment {
     pub packages: Packages,
     /// By realm, and then by file.
-    pub copies: Vec<PartCopy>,
+    pub copies: Vec<ArtifactCopy>,
     pub downloads: Vec<Downloads>,
     /// What the plan expects packages to weigh.
     pub planned: BTreeMap<PackageId, i64>,
@@ -59,17 +59,17 @@ pub struct Assignment {
     pub obstacles: FxHashMap<FileId, Obstacle>,
 }
 
-/// One place where a part ships.
+/// One place where an artifact ships.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct PartCopy {
+pub struct ArtifactCopy {
     pub realm: RealmId,
-    pub part: Part,
+    pub artifact: Artifact,
     pub package: PackageId,
     /// Whether something needs it at once, as opposed to after a download.
     pub is_startup: bool,
 }
 
-pub struct Problem<'a> {
+pub struct Task<'a> {
     pub analysis: &'a Analysis<'a>,
     pub sizes: &'a IdVec<FileId, Size>,
     pub preloads: &'a Preloads,
@@ -77,11 +77,11 @@ pub struct Problem<'a> {
     pub earlier: &'a Earlier,
 }
 
-pub fn assign(problem: &Problem<'_>, declared: &Packages, overheads: &Overheads) -> Assignment {
-    let Problem { analysis, preloads, settings, earlier, .. } = problem;
-    let pieces = Pieces::of(analysis, problem.sizes, declared);
+pub fn assign(task: &Task<'_>, declared: &Packages, overheads: &Overheads) -> Assignment {
+    let Task { analysis, preloads, settings, earlier, .. } = task;
+    let pieces = Pieces::of(analysis, task.sizes, declared);
     let host = analysis.graph.project.host();
-    let context = Context {
+    let placer = Placer {
         host,
         graph: &analysis.graph,
         pieces: &pieces,
@@ -93,7 +93,7 @@ pub fn assign(problem: &Problem<'_>, declared: &Packages, overheads: &Overheads)
         earlier,
     };
     let mut packages = declared.clone();
-    let demand = Demand::of(&context, RealmId::APP, declared);
+    let demand = Demand::of(&placer, RealmId::APP, declared);
     let mut startup = Startup::divide(&demand, declared, &[]);
     let obstacles = Obstacles::find(&demand, declared);
     let is_settled = startup.is_enough() && !earlier.has_plan();
@@ -104,20 +104,20 @@ pub fn assign(problem: &Problem<'_>, declared: &Packages, overheads: &Overheads)
     let (mut app, planned) = startup.apply(&mut packages);
     beside::settle(&demand, &mut app, &packages);
 
-    let others = declared.realms().into_iter().skip(1).map(|id| settle_apart(&context, id, declared));
+    let others = declared.realms().into_iter().skip(1).map(|id| settle_apart(&placer, id, declared));
     let mut realms: Vec<_> = std::iter::once(app).chain(others).collect();
     // The app's realm comes last, since it can best make do with the packages that are left.
-    let downloads = realms.iter_mut().rev().map(|realm| lazy::distribute(&context, realm, &mut packages)).collect();
-    let mut copies: Vec<_> = realms.iter().flat_map(|realm| copies_in(&context, realm)).collect();
-    copies.sort_unstable_by_key(|copy| (copy.realm, copy.part.file(), *copy));
-    Assignment { packages, copies, downloads, planned, obstacles: obstacles.by_page(context.graph) }
+    let downloads = realms.iter_mut().rev().map(|realm| lazy::distribute(&placer, realm, &mut packages)).collect();
+    let mut copies: Vec<_> = realms.iter().flat_map(|realm| copies_in(&placer, realm)).collect();
+    copies.sort_unstable_by_key(|copy| (copy.realm, copy.artifact.file(), *copy));
+    Assignment { packages, copies, downloads, planned, obstacles: obstacles.by_page(placer.graph) }
 }
 
 fn page_roots<'a>(demand: &Demand<'a>, declared: &Packages, obstacles: &Obstacles<'a>) -> Vec<Root<'a>> {
-    let context = demand.context;
-    if let Some(earlier) = &context.earlier.page_roots {
+    let placer = demand.placer;
+    if let Some(earlier) = &placer.earlier.page_roots {
         let has_page =
-            |dir| obstacles.anchors.iter().any(|anchor| anchor.page.is_some() && path::is_inside(anchor.path, dir));
+            |dir| obstacles.pinned.iter().any(|piece| piece.page.is_some() && path::is_inside(piece.path, dir));
         return earlier
             .iter()
             .filter(|dir| obstacles.allows(dir) && has_page(dir))
@@ -126,44 +126,45 @@ fn page_roots<'a>(demand: &Demand<'a>, declared: &Packages, obstacles: &Obstacle
     }
     let free = host::MAX_SUBPACKAGES.saturating_sub(declared.subpackage_count() + demand.groups.len());
     let apart = declared.realms().len() - 1;
-    let least_for_lazy = 2 * context.pieces.bytes(demand.lazy()).div_ceil(context.budget) as usize;
+    let least_for_lazy = 2 * placer.pieces.bytes(demand.lazy()).div_ceil(placer.budget) as usize;
     let for_lazy = (demand.lazy().count() + 4 * apart).min((free / LAZY_SHARE).max(least_for_lazy));
-    pages::choose(context, obstacles, &Navigation::of(context.graph), free.saturating_sub(for_lazy))
+    pages::choose(placer, obstacles, &Navigation::of(placer.graph), free.saturating_sub(for_lazy))
 }
 
 /// An independent subpackage, or the workers, has all its startup code in its base.
-fn settle_apart(context: &Context<'_>, id: RealmId, declared: &Packages) -> Realm {
-    let demand = Demand::of(context, id, declared);
+fn settle_apart(placer: &Placer<'_>, id: RealmId, declared: &Packages) -> Realm {
+    let demand = Demand::of(placer, id, declared);
     let mut realm = Realm::unplanned(id, &demand.members);
-    let in_base = || Resident { packages: vec![id.base], is_startup: true };
-    realm.residents.extend(demand.startup.iter().map(|piece| (*piece, in_base())));
+    let in_base = || Whereabouts { packages: vec![id.base], is_startup: true };
+    realm.whereabouts.extend(demand.startup.iter().map(|piece| (*piece, in_base())));
     beside::settle(&demand, &mut realm, declared);
     realm
 }
 
-fn copies_in(Context { graph, pieces, .. }: &Context<'_>, realm: &Realm) -> Vec<PartCopy> {
-    let files = || realm.residents.keys().flat_map(|piece| &pieces[*piece].parts).map(|part| &graph[part.file()]);
+fn copies_in(Placer { graph, pieces, .. }: &Placer<'_>, realm: &Realm) -> Vec<ArtifactCopy> {
+    let files =
+        || realm.whereabouts.keys().flat_map(|piece| &pieces[*piece].artifacts).map(|artifact| &graph[artifact.file()]);
     let imported: FxHashSet<_> = files().flat_map(|node| node.static_imports().chain(node.dynamic_imports())).collect();
     let mut copies = Vec::new();
-    for (piece, resident) in &realm.residents {
-        let Resident { packages, is_startup } = resident;
-        for &part in &pieces[*piece].parts {
-            let node = &graph[part.file()];
-            let part = match (part, node.as_script()) {
+    for (piece, whereabouts) in &realm.whereabouts {
+        let Whereabouts { packages, is_startup } = whereabouts;
+        for &artifact in &pieces[*piece].artifacts {
+            let node = &graph[artifact.file()];
+            let artifact = match (artifact, node.as_script()) {
                 // Lazy code is found by its ID alone. A native script becomes a capsule, and a module needs no shell.
-                (Part::File(file), Some(_)) if !is_startup && !node.is_module() => Part::Capsule(file),
-                (Part::File(_), Some(_)) if !is_startup => continue,
-                (Part::Capsule(file), Some(script)) if !node.is_module() => {
+                (Artifact::File(file), Some(_)) if !is_startup && !node.is_module() => Artifact::Capsule(file),
+                (Artifact::File(_), Some(_)) if !is_startup => continue,
+                (Artifact::Capsule(file), Some(script)) if !node.is_module() => {
                     if !is_startup || !(imported.contains(&file) || script.is_orphan) {
                         continue;
                     }
-                    part
+                    artifact
                 }
-                _ => part,
+                _ => artifact,
             };
-            copies.extend(packages.iter().map(|&package| PartCopy {
+            copies.extend(packages.iter().map(|&package| ArtifactCopy {
                 realm: realm.id,
-                part,
+                artifact,
                 package,
                 is_startup: *is_startup,
             }));

@@ -3,7 +3,7 @@
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 
-use super::glue;
+use super::wasm;
 use crate::base::ids::{FileId, Id, IdVec, PackageId, PieceId};
 use crate::base::search;
 use crate::graph::{EdgeKind, Graph, Node, Pin, Role};
@@ -17,20 +17,20 @@ const SHELL: Size = Size { at_home: 128, at_most: 256 };
 
 /// One file of the output.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Part {
+pub enum Artifact {
     /// What the host finds by a path: markup, an asset, a native script, or a module's shell.
     File(FileId),
     /// What the runtime finds by an ID: a module's code, or a native script's bridge.
     Capsule(FileId),
 }
 
-impl Part {
+impl Artifact {
     pub fn file(self) -> FileId {
         let (Self::File(file) | Self::Capsule(file)) = self;
         file
     }
 
-    /// The part that holds what the user wrote.
+    /// The artifact that holds what the user wrote.
     pub fn content(graph: &Graph<'_>, file: FileId) -> Self {
         if graph[file].is_module() { Self::Capsule(file) } else { Self::File(file) }
     }
@@ -49,20 +49,20 @@ pub enum Need {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Hold {
+pub enum Freedom {
     /// It goes where it is needed.
     Free,
     /// The user has it in a subpackage, which it leaves only if that is full.
-    Resident,
+    PrefersHome,
     Pinned,
 }
 
 pub struct Piece {
-    pub parts: Vec<Part>,
+    pub artifacts: Vec<Artifact>,
     pub size: Size,
     /// The package that the user has it in.
     pub home: PackageId,
-    pub hold: Hold,
+    pub freedom: Freedom,
     /// The subpackage that has a plugin which it uses.
     pub plugin_package: Option<PackageId>,
     pub needs: Vec<(Need, PieceId)>,
@@ -71,28 +71,28 @@ pub struct Piece {
 impl Piece {
     /// The file that it goes by.
     pub fn file(&self) -> FileId {
-        self.parts[0].file()
+        self.artifacts[0].file()
     }
 
     /// Whether it is at home whoever needs it. Another realm that does gets a copy.
-    pub fn is_fixed(&self) -> bool {
-        self.hold != Hold::Free
+    pub fn starts_at_home(&self) -> bool {
+        self.freedom != Freedom::Free
     }
 
     /// Whether the host never looks for it, even if it is startup code.
     pub fn is_capsule(&self) -> bool {
-        matches!(self.parts[0], Part::Capsule(_))
+        matches!(self.artifacts[0], Artifact::Capsule(_))
     }
 
     /// Whether it can be downloaded from any package: by an ID, or by a path that all packages share.
     pub fn can_be_lazy(&self, graph: &Graph<'_>) -> bool {
         let node = &graph[self.file()];
         let can_be_fetched = node.as_script().is_some() || shares_files(graph);
-        self.is_capsule() || (can_be_fetched && node.unit.is_none() && !self.is_fixed())
+        self.is_capsule() || (can_be_fetched && node.unit.is_none() && !self.starts_at_home())
     }
 
     pub fn files(&self) -> impl Iterator<Item = FileId> {
-        self.parts.iter().map(|part| part.file())
+        self.artifacts.iter().map(|artifact| artifact.file())
     }
 
     pub fn needs_where(&self, wanted: impl Fn(Need) -> bool) -> impl Iterator<Item = PieceId> {
@@ -106,7 +106,7 @@ impl Piece {
 
 pub struct Pieces {
     list: IdVec<PieceId, Piece>,
-    by_part: FxHashMap<Part, PieceId>,
+    by_artifact: FxHashMap<Artifact, PieceId>,
 }
 
 impl std::ops::Index<PieceId> for Pieces {
@@ -123,7 +123,7 @@ impl Pieces {
             graph.nodes.ids().map(|file| packages.containing(&graph.host_path(file))).collect();
         let mut pieces = Self::group(analysis, &homes);
         for (id, node) in graph.nodes.iter() {
-            let content = pieces.holding(Part::content(graph, id));
+            let content = pieces.holding(Artifact::content(graph, id));
             let needs: Vec<_> =
                 node.edges.iter().filter_map(|edge| pieces.need(graph, edge.kind, edge.target)).collect();
             let piece = &mut pieces.list[content];
@@ -132,12 +132,12 @@ impl Pieces {
             piece.plugin_package =
                 piece.plugin_package.or(graph.plugin_users.get(&id).and_then(|root| packages.with_root(root)));
             if node.pin == Some(Pin::Kept) {
-                piece.hold = Hold::Pinned;
+                piece.freedom = Freedom::Pinned;
             }
             if node.has_host_path() {
-                let file = pieces.holding(Part::File(id));
+                let file = pieces.holding(Artifact::File(id));
                 let piece = &mut pieces.list[file];
-                piece.hold = piece.hold.max(hold_of(node, homes[id]));
+                piece.freedom = piece.freedom.max(freedom_of(node, homes[id]));
                 if file != content {
                     piece.size += SHELL;
                     piece.needs.push((Need::Import, content));
@@ -164,25 +164,25 @@ impl Pieces {
             node.static_imports().chain(node.dynamic_imports()).for_each(|target| is_imported[target] = true);
         }
 
-        let mut pieces = Self { list: IdVec::default(), by_part: FxHashMap::default() };
+        let mut pieces = Self { list: IdVec::default(), by_artifact: FxHashMap::default() };
         let mut by_group = FxHashMap::default();
-        let glue = glue::find(graph, |file| {
-            let is_free = graph[file].is_module() || hold_of(&graph[file], homes[file]) == Hold::Free;
+        let glue = wasm::find(graph, |file| {
+            let is_free = graph[file].is_module() || freedom_of(&graph[file], homes[file]) == Freedom::Free;
             is_free && graph[file].unit.is_none() && !shares_files(graph)
         });
         for (id, node) in graph.nodes.iter() {
             let mut new_piece = || {
                 pieces.list.push(Piece {
-                    parts: Vec::new(),
+                    artifacts: Vec::new(),
                     size: Size::default(),
                     home: homes[id],
-                    hold: Hold::Free,
+                    freedom: Freedom::Free,
                     plugin_package: None,
                     needs: Vec::new(),
                 })
             };
             let file = match glue.get(&id) {
-                Some(script) => Some(pieces.by_part[&Part::content(graph, *script)]),
+                Some(script) => Some(pieces.by_artifact[&Artifact::content(graph, *script)]),
                 None if node.has_host_path() => {
                     Some(*by_group.entry(together.find_mut(id.index())).or_insert_with(&mut new_piece))
                 }
@@ -194,10 +194,10 @@ impl Pieces {
                 Some(script) if node.is_module() || is_imported[id] || script.is_orphan => file,
                 _ => None,
             };
-            for (part, piece) in [(Part::File(id), file), (Part::Capsule(id), capsule)] {
+            for (artifact, piece) in [(Artifact::File(id), file), (Artifact::Capsule(id), capsule)] {
                 if let Some(piece) = piece {
-                    pieces.list[piece].parts.push(part);
-                    pieces.by_part.insert(part, piece);
+                    pieces.list[piece].artifacts.push(artifact);
+                    pieces.by_artifact.insert(artifact, piece);
                 }
             }
         }
@@ -205,54 +205,54 @@ impl Pieces {
     }
 
     fn need(&self, graph: &Graph<'_>, kind: EdgeKind, target: FileId) -> Option<(Need, PieceId)> {
-        let (need, part) = match kind {
-            EdgeKind::Import => (Need::Import, Part::Capsule(target)),
-            EdgeKind::DynamicImport => (Need::Later, Part::Capsule(target)),
+        let (need, artifact) = match kind {
+            EdgeKind::Import => (Need::Import, Artifact::Capsule(target)),
+            EdgeKind::DynamicImport => (Need::Later, Artifact::Capsule(target)),
             // The host downloads its package, wherever the caller is.
             EdgeKind::RequireAsync => return None,
-            EdgeKind::Asset { .. } if shares_files(graph) => (Need::Import, Part::File(target)),
-            EdgeKind::Component { can_wait: true, .. } => (Need::Waiting, Part::File(target)),
+            EdgeKind::Asset { .. } if shares_files(graph) => (Need::Import, Artifact::File(target)),
+            EdgeKind::Component { can_wait: true, .. } => (Need::Waiting, Artifact::File(target)),
             EdgeKind::Component { can_wait: false, .. }
             | EdgeKind::Require
             | EdgeKind::Markup
             | EdgeKind::Sheet
-            | EdgeKind::Asset { .. } => (Need::Now, Part::File(target)),
+            | EdgeKind::Asset { .. } => (Need::Now, Artifact::File(target)),
         };
-        Some((need, self.holding(part)))
+        Some((need, self.holding(artifact)))
     }
 
     /// A tie between two packages holds only while neither end moves. And a component that another realm waits for
     /// is meant to run in its own.
     fn pin_what_crosses_packages(&mut self, graph: &Graph<'_>, packages: &Packages) {
-        let ties = graph.ties.iter().map(|(one, other)| [*one, *other].map(|file| self.holding(Part::File(file))));
-        let mut fixed: Vec<_> = ties.filter(|[one, other]| one != other).flatten().collect();
+        let ties = graph.ties.iter().map(|(one, other)| [*one, *other].map(|file| self.holding(Artifact::File(file))));
+        let mut at_home: Vec<_> = ties.filter(|[one, other]| one != other).flatten().collect();
         for piece in self.list.values() {
             let is_abroad = |other: &PieceId| packages.realm_of(self[*other].home) != packages.realm_of(piece.home);
-            fixed.extend(piece.needs_where(|need| need == Need::Waiting).filter(is_abroad));
+            at_home.extend(piece.needs_where(|need| need == Need::Waiting).filter(is_abroad));
         }
-        fixed.into_iter().for_each(|piece| self.list[piece].hold = Hold::Pinned);
+        at_home.into_iter().for_each(|piece| self.list[piece].freedom = Freedom::Pinned);
     }
 
     /// An asset ships even if all that names it is left out, since a computed path may name it too.
     fn pin_unneeded_assets(&mut self, graph: &Graph<'_>) {
-        let fixed = self.list.iter().filter(|(_, piece)| piece.is_fixed()).map(|(id, _)| id);
+        let at_home = self.list.iter().filter(|(_, piece)| piece.starts_at_home()).map(|(id, _)| id);
         let orphans = graph.scripts().filter(|script| graph[*script].script().is_orphan);
-        let roots = fixed.chain(orphans.map(|orphan| self.holding(Part::Capsule(orphan))));
+        let roots = at_home.chain(orphans.map(|orphan| self.holding(Artifact::Capsule(orphan))));
         let needed = search::closure(roots, |piece| self[piece].needs_where(|_| true));
         for (id, _) in graph.nodes.iter().filter(|(_, node)| matches!(node.role, Role::Asset(_))) {
-            let piece = self.holding(Part::File(id));
+            let piece = self.holding(Artifact::File(id));
             if !needed.contains(&piece) {
-                self.list[piece].hold = Hold::Pinned;
+                self.list[piece].freedom = Freedom::Pinned;
             }
         }
     }
 
-    pub fn find(&self, part: Part) -> Option<PieceId> {
-        self.by_part.get(&part).copied()
+    pub fn find(&self, artifact: Artifact) -> Option<PieceId> {
+        self.by_artifact.get(&artifact).copied()
     }
 
-    pub fn holding(&self, part: Part) -> PieceId {
-        self.by_part[&part]
+    pub fn holding(&self, artifact: Artifact) -> PieceId {
+        self.by_artifact[&artifact]
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (PieceId, &Piece)> {
@@ -275,13 +275,13 @@ fn shares_files(graph: &Graph<'_>) -> bool {
     graph.project.host().loader == Loader::LoadSubpackage
 }
 
-fn hold_of(node: &Node, home: PackageId) -> Hold {
+fn freedom_of(node: &Node, home: PackageId) -> Freedom {
     if node.pin.is_some() {
-        Hold::Pinned
+        Freedom::Pinned
     } else if home == PackageId::MAIN || node.name().ends_with(".css") {
         // A bundler's stylesheet lies wherever its chunk did, which says nothing of who needs it.
-        Hold::Free
+        Freedom::Free
     } else {
-        Hold::Resident
+        Freedom::PrefersHome
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::earlier::Earlier;
 use super::overheads::Overheads;
 use super::pieces::Pieces;
-use super::wishes::Preloads;
+use super::preloads::Preloads;
 use crate::base::ids::{PackageId, PieceId, RealmId};
 use crate::base::search::Found;
 use crate::graph::Graph;
@@ -14,7 +14,7 @@ use crate::host::Host;
 /// This much takes about as long to download as a round trip does.
 pub const ROUND_TRIP_BYTES: u64 = 64 * 1024;
 
-pub struct Context<'a> {
+pub struct Placer<'a> {
     pub host: &'a Host,
     pub graph: &'a Graph<'a>,
     pub pieces: &'a Pieces,
@@ -29,11 +29,11 @@ pub struct Context<'a> {
 /// One registry of modules, with all that it can load.
 pub struct Realm {
     pub id: RealmId,
-    pub residents: BTreeMap<PieceId, Resident>,
+    pub whereabouts: BTreeMap<PieceId, Whereabouts>,
 }
 
 #[derive(Default)]
-pub struct Resident {
+pub struct Whereabouts {
     /// Empty for lazy code that has yet to be planned.
     pub packages: Vec<PackageId>,
     pub is_startup: bool,
@@ -41,22 +41,25 @@ pub struct Resident {
 
 impl Realm {
     pub fn unplanned(id: RealmId, members: &Found<PieceId>) -> Self {
-        Self { id, residents: members.iter().map(|piece| (*piece, Resident::default())).collect() }
+        Self { id, whereabouts: members.iter().map(|piece| (*piece, Whereabouts::default())).collect() }
     }
 
     pub fn is_in(&self, piece: PieceId, package: PackageId) -> bool {
-        self.residents.get(&piece).is_some_and(|resident| resident.packages.contains(&package))
+        self.whereabouts.get(&piece).is_some_and(|whereabouts| whereabouts.packages.contains(&package))
     }
 
     pub fn is_unplanned(&self, piece: PieceId) -> bool {
-        self.residents[&piece].packages.is_empty()
+        self.whereabouts[&piece].packages.is_empty()
     }
 
     pub fn pieces_in(&self, package: PackageId) -> impl Iterator<Item = PieceId> {
-        self.residents.iter().filter(move |(_, resident)| resident.packages.contains(&package)).map(|(piece, _)| *piece)
+        self.whereabouts
+            .iter()
+            .filter(move |(_, whereabouts)| whereabouts.packages.contains(&package))
+            .map(|(piece, _)| *piece)
     }
 
     pub fn put(&mut self, piece: PieceId, package: PackageId) {
-        self.residents.entry(piece).or_default().packages.push(package);
+        self.whereabouts.entry(piece).or_default().packages.push(package);
     }
 }

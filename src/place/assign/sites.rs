@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::demand::Demand;
 use super::pages::Root;
-use super::pieces::{Need, Part};
-use super::realm::Context;
+use super::pieces::{Artifact, Need};
+use super::realm::Placer;
 use super::share::Sites;
 use crate::base::ids::{IdVec, PackageId, PieceId};
 use crate::base::{path, search};
@@ -45,15 +45,15 @@ impl<'a> SiteMap<'a> {
             Site::Group(_) => None,
         });
         let by_root = by_root.collect();
-        let mut map = Self { sites, by_root, users: demand.context.pieces.each(0), demand };
+        let mut map = Self { sites, by_root, users: demand.placer.pieces.each(0), demand };
         map.find_users();
         map
     }
 
     /// The site whose directory holds `piece` in the input.
     pub fn home(&self, piece: PieceId) -> Sites {
-        let context = self.demand.context;
-        let file = context.graph.host_path(context.pieces[piece].file());
+        let placer = self.demand.placer;
+        let file = placer.graph.host_path(placer.pieces[piece].file());
         path::ancestors(&file).find_map(|dir| self.by_root.get(dir).copied()).unwrap_or(MAIN)
     }
 
@@ -68,7 +68,7 @@ impl<'a> SiteMap<'a> {
     fn find_users(&mut self) {
         let demand = self.demand;
         let mut roots: FxHashMap<Sites, Vec<PieceId>> = FxHashMap::default();
-        for &piece in demand.fixed.keys() {
+        for &piece in demand.at_home.keys() {
             self.users[piece] = self.home(piece);
             roots.entry(self.users[piece]).or_default().push(piece);
         }
@@ -91,16 +91,17 @@ impl<'a> SiteMap<'a> {
 
     /// One copy of a script runs for all, so the paths in it must hold in every package.
     fn assets_of_scripts(&self, piece: PieceId) -> impl Iterator<Item = PieceId> {
-        let Context { graph, pieces, .. } = self.demand.context;
-        let code = pieces[piece].parts.iter().filter(|part| **part == Part::content(graph, part.file()));
-        let scripts = code.map(|part| &graph[part.file()]).filter(|node| node.as_script().is_some());
+        let Placer { graph, pieces, .. } = self.demand.placer;
+        let code =
+            pieces[piece].artifacts.iter().filter(|artifact| **artifact == Artifact::content(graph, artifact.file()));
+        let scripts = code.map(|artifact| &graph[artifact.file()]).filter(|node| node.as_script().is_some());
         let assets = scripts.flat_map(|script| script.targets_where(|kind| matches!(kind, EdgeKind::Asset { .. })));
-        assets.map(|asset| pieces.holding(Part::File(asset))).filter(move |asset| *asset != piece)
+        assets.map(|asset| pieces.holding(Artifact::File(asset))).filter(move |asset| *asset != piece)
     }
 
     fn spread(&mut self, site: Sites, roots: impl IntoIterator<Item = PieceId>) {
         let demand = self.demand;
-        let is_free = |piece: &PieceId| !demand.fixed.contains_key(piece);
+        let is_free = |piece: &PieceId| !demand.at_home.contains_key(piece);
         let is_open = |piece: &PieceId| is_free(piece) && self.users[*piece] != MAIN;
         let reached = search::closure(roots, |piece| demand.needs(piece).filter(is_open));
         for piece in reached.into_iter().filter(is_free) {
@@ -113,15 +114,15 @@ impl<'a> SiteMap<'a> {
     fn hosts_of_guests(&self) -> Sites {
         let mut hosts = 0;
         for &user in &self.demand.startup {
-            let awaited = self.demand.context.pieces[user].needs_where(|need| need == Need::Waiting);
+            let awaited = self.demand.placer.pieces[user].needs_where(|need| need == Need::Waiting);
             hosts |= awaited.fold(0, |sites, component| sites | (self.users[component] & !self.users[user]));
         }
         hosts
     }
 
     fn can_be_copied(&self, piece: PieceId, hosting: Sites) -> bool {
-        let graph = self.demand.context.graph;
-        let scripts = self.demand.context.pieces[piece].files().filter(|file| graph[*file].as_script().is_some());
+        let graph = self.demand.placer.graph;
+        let scripts = self.demand.placer.pieces[piece].files().filter(|file| graph[*file].as_script().is_some());
         let mut components: Vec<_> = scripts.filter(|script| graph[*script].unit.is_some()).collect();
         components.dedup();
         // Relations go by path, so they would not hold between two copies that meet on one page.

@@ -6,9 +6,9 @@ use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::demand::Demand;
 use super::pages::Root;
-use super::pieces::Hold;
-use super::realm::{Context, Realm, Resident};
-use super::share::{Block, Division, Kind, Problem, Room, Sites};
+use super::pieces::Freedom;
+use super::realm::{Placer, Realm, Whereabouts};
+use super::share::{Division, Parcel, Room, Sites, StartupProblem, Urgency};
 use super::sites::{MAIN, Site, SiteMap};
 use super::waiting;
 use crate::base::ids::{PackageId, PieceId, RealmId};
@@ -25,39 +25,39 @@ const MARGIN: i64 = 64 * 1024;
 pub struct Startup<'a> {
     demand: &'a Demand<'a>,
     map: SiteMap<'a>,
-    /// The pieces of each of the problem's blocks.
-    blocks: Vec<Vec<PieceId>>,
+    /// The pieces of each of the problem's parcels.
+    parcels: Vec<Vec<PieceId>>,
     division: Division,
 }
 
 impl<'a> Startup<'a> {
     /// `roots` are the directories of pages that may move, the cheapest first.
     pub fn divide(demand: &'a Demand<'a>, declared: &'a Packages, roots: &'a [Root<'a>]) -> Self {
-        let context = demand.context;
+        let placer = demand.placer;
         let map = SiteMap::new(demand, declared, roots);
         let outside: Found<_> = demand.startup.iter().copied().filter(|piece| map.users[*piece] != MAIN).collect();
-        let (pieces, blocks) = blocks(demand, &map, &outside);
+        let (pieces, parcels) = parcels(demand, &map, &outside);
         let in_main = demand.startup.iter().filter(|piece| !outside.contains(*piece));
-        let total: i64 = context.pieces.iter().map(|(_, piece)| piece.size.at_home as i64).sum();
-        let limit = context.host.main_limit;
-        let problem = Problem {
-            rooms: rooms(context, &map, declared, &blocks),
-            blocks,
-            main_bytes: in_main.map(|piece| context.pieces[*piece].size.at_home as i64).sum::<i64>()
-                + context.overheads.of(""),
-            goals: [0, host::near_limit_mark(limit, 0), limit].map(|mark| context.main_budget.max(mark) as i64),
+        let total: i64 = placer.pieces.iter().map(|(_, piece)| piece.size.at_home as i64).sum();
+        let limit = placer.host.main_limit;
+        let problem = StartupProblem {
+            rooms: rooms(placer, &map, declared, &parcels),
+            parcels,
+            main_bytes: in_main.map(|piece| placer.pieces[*piece].size.at_home as i64).sum::<i64>()
+                + placer.overheads.of(""),
+            goals: [0, host::near_limit_mark(limit, 0), limit].map(|mark| placer.main_budget.max(mark) as i64),
             most_growth: (total + EXTRA_GROWTH).min(host::APP_LIMIT as i64 - total - 4 * MARGIN),
         };
         let optional = map.sites.iter().enumerate().filter_map(|(index, site)| match site {
-            Site::Pages(root) if !context.earlier.has_plan() => Some((1 << index, root.cost)),
+            Site::Pages(root) if !placer.earlier.has_plan() => Some((1 << index, root.cost)),
             _ => None,
         });
-        Self { division: problem.solve(&optional.collect::<Vec<_>>()), demand, map, blocks: pieces }
+        Self { division: problem.solve(&optional.collect::<Vec<_>>()), demand, map, parcels: pieces }
     }
 
     /// Whether free moves alone have brought main within its budget.
     pub fn is_enough(&self) -> bool {
-        self.division.main_bytes <= self.demand.context.main_budget as i64 && self.division.growth == 0
+        self.division.main_bytes <= self.demand.placer.main_budget as i64 && self.division.growth == 0
     }
 
     /// Adds the packages that it needs to `packages`. Also returns what it expects each with a lasting root to weigh.
@@ -65,7 +65,7 @@ impl<'a> Startup<'a> {
         let Self { demand, map, division, .. } = self;
         let mut realm = Realm::unplanned(RealmId::APP, &demand.members);
         let mut planned = BTreeMap::from([(PackageId::MAIN, division.main_bytes)]);
-        let moved = self.blocks.iter().zip(&division.is_out).filter(|(_, is_out)| **is_out);
+        let moved = self.parcels.iter().zip(&division.is_out).filter(|(_, is_out)| **is_out);
         let moved: Vec<_> = moved.flat_map(|(pieces, _)| pieces).copied().collect();
         for (index, site) in map.sites.iter().enumerate() {
             let held: Vec<_> = moved.iter().copied().filter(|piece| map.users[*piece] & (1 << index) != 0).collect();
@@ -74,7 +74,7 @@ impl<'a> Startup<'a> {
                 _ if held.is_empty() => continue,
                 Site::Pages(root) => packages.add(root.dir, PackageKind::Pages),
                 Site::Group(roots) => {
-                    packages.generate(RealmId::APP, waiting::routes(demand.context, roots, &held), None)
+                    packages.generate(RealmId::APP, waiting::routes(demand.placer, roots, &held), None)
                 }
             };
             held.into_iter().for_each(|piece| realm.put(piece, package));
@@ -83,7 +83,7 @@ impl<'a> Startup<'a> {
             }
         }
         for piece in &demand.startup {
-            let Resident { packages, is_startup } = realm.residents.entry(*piece).or_default();
+            let Whereabouts { packages, is_startup } = realm.whereabouts.entry(*piece).or_default();
             *is_startup = true;
             if packages.is_empty() {
                 packages.push(PackageId::MAIN);
@@ -93,86 +93,86 @@ impl<'a> Startup<'a> {
     }
 }
 
-/// Pieces that need each other in a circle are one block.
-fn blocks(demand: &Demand<'_>, map: &SiteMap<'_>, outside: &Found<PieceId>) -> (Vec<Vec<PieceId>>, Vec<Block>) {
-    let Context { host, pieces, graph, earlier, .. } = demand.context;
+/// Pieces that need each other in a circle are one parcel.
+fn parcels(demand: &Demand<'_>, map: &SiteMap<'_>, outside: &Found<PieceId>) -> (Vec<Vec<PieceId>>, Vec<Parcel>) {
+    let Placer { host, pieces, graph, earlier, .. } = demand.placer;
     let mut needs = DiGraph::<PieceId, ()>::new();
     outside.iter().for_each(|piece| _ = needs.add_node(*piece));
     for (index, &piece) in outside.iter().enumerate() {
-        // A file that is fixed in another subpackage is out of reach whatever the plan.
+        // A file that is at home in another subpackage is out of reach whatever the plan.
         let within_reach = demand.needs(piece).filter(|other| map.users[piece] & !map.users[*other] == 0);
         for other in within_reach.filter_map(|other| outside.get_index_of(&other)) {
             needs.add_edge(NodeIndex::new(index), NodeIndex::new(other), ());
         }
     }
-    let is_anchor = |node: &NodeIndex| {
+    let is_pinned = |node: &NodeIndex| {
         let piece = &pieces[needs[*node]];
         let users = map.users[needs[*node]];
-        (piece.hold == Hold::Pinned && demand.fixed.contains_key(&needs[*node]))
+        (piece.freedom == Freedom::Pinned && demand.at_home.contains_key(&needs[*node]))
             || piece.plugin_package.is_some_and(|package| map.of_package(package) == users)
     };
-    let anchored = search::closure(needs.node_indices().filter(is_anchor), |node| {
+    let pinned = search::closure(needs.node_indices().filter(is_pinned), |node| {
         needs.neighbors_directed(node, petgraph::Incoming)
     });
 
     let mut circles = petgraph::algo::kosaraju_scc(&needs);
     // Users come before what they need.
     circles.reverse();
-    let mut block_of = vec![0; outside.len()];
-    for (block, nodes) in circles.iter().enumerate() {
-        nodes.iter().for_each(|node| block_of[node.index()] = block);
+    let mut parcel_of = vec![0; outside.len()];
+    for (parcel, nodes) in circles.iter().enumerate() {
+        nodes.iter().for_each(|node| parcel_of[node.index()] = parcel);
     }
     let groups = map.sites_where(|site| matches!(site, Site::Group(_)));
-    let block = |(own, nodes): (usize, &Vec<NodeIndex>)| {
+    let parcel = |(own, nodes): (usize, &Vec<NodeIndex>)| {
         let first = needs[nodes[0]];
         let sites = map.users[first];
         let is_at_home = sites == map.home(first);
         let bytes = nodes.iter().map(|node| pieces[needs[*node]].size.at_home as i64).sum();
-        let others = nodes.iter().flat_map(|node| needs.neighbors(*node)).map(|other| block_of[other.index()]);
-        Block {
+        let others = nodes.iter().flat_map(|node| needs.neighbors(*node)).map(|other| parcel_of[other.index()]);
+        Parcel {
             sites,
             bytes,
             away_bytes: if is_at_home { bytes } else { pieces.bytes(nodes.iter().map(|node| needs[*node])) as i64 },
             needs: others.filter(|other| *other != own).collect::<BTreeSet<_>>().into_iter().collect(),
-            kind: match sites.count_ones() {
-                _ if anchored.contains(&nodes[0]) => Kind::Anchored,
-                1 if is_at_home || sites & groups != 0 => Kind::Resident,
+            urgency: match sites.count_ones() {
+                _ if pinned.contains(&nodes[0]) => Urgency::Pinned,
+                1 if is_at_home || sites & groups != 0 => Urgency::AtHome,
                 // In a game, any string that spells the path is rewritten, and it may also be shown or stored.
-                1 if !host.has_pages && graph[pieces[first].file()].as_script().is_none() => Kind::Costly,
-                1 => Kind::Free,
-                _ if earlier.has_copied(graph[pieces[first].file()].name()) => Kind::Free,
-                _ => Kind::Costly,
+                1 if !host.has_pages && graph[pieces[first].file()].as_script().is_none() => Urgency::Costly,
+                1 => Urgency::Free,
+                _ if earlier.has_copied(graph[pieces[first].file()].name()) => Urgency::Free,
+                _ => Urgency::Costly,
             },
         }
     };
     let members = circles.iter().map(|nodes| nodes.iter().map(|node| needs[*node]).collect());
-    (members.collect(), circles.iter().enumerate().map(block).collect())
+    (members.collect(), circles.iter().enumerate().map(parcel).collect())
 }
 
 /// One for each site, in their order; and then one for each allowance that the user's preloading draws on.
-fn rooms(context: &Context<'_>, map: &SiteMap<'_>, declared: &Packages, blocks: &[Block]) -> Vec<Room> {
-    let limit = context.host.subpackage_limit.unwrap_or(host::APP_LIMIT);
-    let comfortable = host::near_limit_mark(limit, context.budget) as i64;
+fn rooms(placer: &Placer<'_>, map: &SiteMap<'_>, declared: &Packages, parcels: &[Parcel]) -> Vec<Room> {
+    let limit = placer.host.subpackage_limit.unwrap_or(host::APP_LIMIT);
+    let comfortable = host::near_limit_mark(limit, placer.budget) as i64;
     let room = |(index, site): (usize, &Site<'_>)| {
         let (bytes, first) = match site {
-            Site::Declared(package) => (context.overheads.of(&declared[*package].root), comfortable),
-            Site::Pages(root) => (context.overheads.of(root.dir), comfortable),
-            Site::Group(_) => (waiting::TABLE_BYTES as i64, context.budget as i64),
+            Site::Declared(package) => (placer.overheads.of(&declared[*package].root), comfortable),
+            Site::Pages(root) => (placer.overheads.of(root.dir), comfortable),
+            Site::Group(_) => (waiting::TABLE_BYTES as i64, placer.budget as i64),
         };
         Room { sites: 1 << index, bytes, capacities: [first, limit as i64, limit as i64] }
     };
     let mut rooms: Vec<_> = map.sites.iter().enumerate().map(room).collect();
 
     let mut allowances: BTreeMap<PackageId, Sites> = BTreeMap::new();
-    for (route, preloaded) in &context.preloads.rules {
+    for (route, preloaded) in &placer.preloads.rules {
         let sites = allowances.entry(declared.containing(route)).or_default();
         preloaded.iter().for_each(|package| *sites |= map.of_package(*package));
     }
     let allowance = host::PRELOAD_LIMIT as i64;
     for sites in allowances.into_values() {
-        let residents = blocks.iter().filter(|block| block.sites & sites != 0 && block.kind <= Kind::Resident);
+        let at_home = parcels.iter().filter(|parcel| parcel.sites & sites != 0 && parcel.urgency <= Urgency::AtHome);
         // One that the user has overdrawn is past saving. Any gives way before main does.
-        if residents.map(|block| block.away_bytes).sum::<i64>() <= allowance {
+        if at_home.map(|parcel| parcel.away_bytes).sum::<i64>() <= allowance {
             rooms.push(Room { sites, bytes: MARGIN, capacities: [allowance, allowance, i64::MAX] });
         }
     }

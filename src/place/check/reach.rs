@@ -4,7 +4,7 @@ use crate::base::diagnostic::{Diagnostics, place};
 use crate::base::ids::PackageId;
 use crate::graph::EdgeKind;
 use crate::host::Loader;
-use crate::place::assign::Part;
+use crate::place::assign::Artifact;
 use crate::place::placement::Placement;
 use crate::scan::{Certainty, RequestKind};
 
@@ -18,15 +18,17 @@ pub fn scripts(placement: &Placement<'_>, faults: &mut Diagnostics) {
         for copy in layout.contents_of(graph, script).map(|placed| placed.copy) {
             let has_moved = copy.package != layout.packages.containing(&graph.host_path(script));
             for (request, target) in node.requests() {
-                let (part, is_as_before) = match request.kind {
-                    RequestKind::Static if !node.is_module() => (Part::File(target.node), !has_moved),
-                    RequestKind::Static if copy.is_startup => (Part::Capsule(target.node), node.script().is_transpiled),
+                let (artifact, is_as_before) = match request.kind {
+                    RequestKind::Static if !node.is_module() => (Artifact::File(target.node), !has_moved),
+                    RequestKind::Static if copy.is_startup => {
+                        (Artifact::Capsule(target.node), node.script().is_transpiled)
+                    }
                     RequestKind::Require if layout.is_found_by_id(target.node, copy.realm) => continue,
-                    RequestKind::Require => (Part::File(target.node), !has_moved),
+                    RequestKind::Require => (Artifact::File(target.node), !has_moved),
                     _ => continue,
                 };
                 let there = layout
-                    .seen_from(part, copy.package)
+                    .seen_from(artifact, copy.package)
                     .expect("what a placed script needs is placed too")
                     .copy
                     .package;
@@ -36,7 +38,7 @@ pub fn scripts(placement: &Placement<'_>, faults: &mut Diagnostics) {
                 let stops_launch = request.certainty == Certainty::Always && at_launch.contains(&script);
                 // A game can require from a subpackage once it has loaded it.
                 let is_loaded_first =
-                    graph.project.host().loader == Loader::LoadSubpackage && matches!(part, Part::File(_));
+                    graph.project.host().loader == Loader::LoadSubpackage && matches!(artifact, Artifact::File(_));
                 let consequence = match request.certainty {
                     _ if stops_launch => None,
                     _ if is_loaded_first => continue,
@@ -57,7 +59,7 @@ pub fn scripts(placement: &Placement<'_>, faults: &mut Diagnostics) {
 pub fn staying_components(placement: &Placement<'_>, faults: &mut Diagnostics) {
     let graph = placement.graph();
     let is_in_main =
-        |file| placement.layout.copies_of(Part::File(file)).any(|placed| placed.copy.package == PackageId::MAIN);
+        |file| placement.layout.copies_of(Artifact::File(file)).any(|placed| placed.copy.package == PackageId::MAIN);
     for unit in
         graph.units.values().filter(|unit| graph.placeholders.contains_key(&unit.script) && is_in_main(unit.script))
     {

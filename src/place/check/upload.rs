@@ -12,7 +12,7 @@ use crate::place::placement::Placement;
 pub fn needed_files(placement: &Placement<'_>, faults: &mut Diagnostics) {
     let graph = placement.graph();
     for placed in &placement.layout.placed {
-        let node = &graph[placed.copy.part.file()];
+        let node = &graph[placed.copy.artifact.file()];
         let is_needed = match node.role {
             Role::Asset(_) => false,
             // Less and Sass are read when their importer is compiled.

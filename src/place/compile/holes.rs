@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::base::ids::FileId;
 use crate::base::path;
-use crate::graph::{EdgeKind, Graph, Kind, Node};
+use crate::graph::{EdgeKind, Graph, Node, ScriptKind};
 use crate::input::resolve::Spelling;
 use crate::place::link::Analysis;
 use crate::scan::{Certainty, RequestKind};
@@ -49,7 +49,7 @@ impl Holes {
             frame: at.frame.clone(),
             ..Self::default()
         };
-        if node.kind() == Kind::Native && node.facts().lowering.uses_helpers() {
+        if node.kind() == ScriptKind::Native && node.facts().lowering.uses_helpers() {
             holes.helpers = path::specifier(at.here, at.helpers);
         }
 

@@ -12,7 +12,7 @@ use crate::base::file::File;
 use crate::base::ids::{FileId, IdVec};
 use crate::base::memo::Memo;
 use crate::base::span::Span;
-use crate::graph::{Kind, Node};
+use crate::graph::{Node, ScriptKind};
 use crate::input::marks::{MARKER, is_leftover};
 use crate::place::link::Analysis;
 use crate::scan::{Form, Strictness};
@@ -87,7 +87,7 @@ impl Compiler<'_> {
         let is_unchanged = edits.is_empty() && !is_rewritten;
         let project = self.analysis.graph.project;
         let attached = Attached::find(&project.tree, node.name(), node.text()).filter(|_| facts.stripped.is_none());
-        if node.kind() == Kind::Native && !is_unchanged && !is_leftover(&node.file) {
+        if node.kind() == ScriptKind::Native && !is_unchanged && !is_leftover(&node.file) {
             let unmarked = std::mem::take(&mut edits);
             edits.insert(0, MARKER);
             edits.extend(&unmarked);
@@ -111,7 +111,7 @@ impl Compiler<'_> {
         let lowering = &facts.lowering;
         let whole = Span::whole(node.text());
         let mut edits = Edits::default();
-        if node.kind() == Kind::Native {
+        if node.kind() == ScriptKind::Native {
             if let Some((header, _)) = &holes.frame {
                 edits.insert(0, header);
             }

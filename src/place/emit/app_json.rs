@@ -13,7 +13,7 @@ use crate::base::path::{self, OutputPath};
 use crate::graph::Graph;
 use crate::host::{Host, Loader};
 use crate::input::app::{is_generated, is_generated_name, subpackages_key};
-use crate::place::assign::{Part, Rules};
+use crate::place::assign::{Artifact, Rules};
 use crate::place::packages::PackageKind;
 use crate::syntax::json::{Editor, Json};
 
@@ -30,7 +30,7 @@ pub fn write(
     let host = graph.project.host();
     for config in app.configs() {
         let file = graph.file(&config.name).expect("what the host reads is in the graph");
-        let placed = layout.seen_from(Part::File(file), PackageId::MAIN).expect("it is fixed in main");
+        let placed = layout.seen_from(Artifact::File(file), PackageId::MAIN).expect("it is fixed in main");
         let editor = markup::config(graph, layout, placed)?.map_or_else(|| config.edit(), Ok)?;
         // What ext.json does not have, it takes from app.json.
         let has = |key| config.name == app.json.name || config.root().get(key).value().is_some();

@@ -9,12 +9,12 @@ use crate::base::ids::{FileId, IdVec, PackageId, RealmId};
 use crate::base::path::{self, OutputPath};
 use crate::graph::Graph;
 use crate::host;
-use crate::place::assign::{Part, PartCopy};
+use crate::place::assign::{Artifact, ArtifactCopy};
 use crate::place::link::Analysis;
 use crate::place::packages::Packages;
 
 pub struct Placed {
-    pub copy: PartCopy,
+    pub copy: ArtifactCopy,
     pub path: OutputPath,
 }
 
@@ -23,76 +23,77 @@ pub struct Layout {
     /// By realm, and then by file.
     pub placed: Vec<Placed>,
     /// Indexes of `placed`.
-    by_part: FxHashMap<Part, Vec<usize>>,
+    by_artifact: FxHashMap<Artifact, Vec<usize>>,
     /// The directory for vpt's own files in each package.
     own_dirs: IdVec<PackageId, OutputPath>,
 }
 
 impl Layout {
-    pub fn new(analysis: &Analysis<'_>, packages: Packages, copies: Vec<PartCopy>) -> Self {
+    pub fn new(analysis: &Analysis<'_>, packages: Packages, copies: Vec<ArtifactCopy>) -> Self {
         let graph = &analysis.graph;
         let mut namer = Namer::new(graph, &packages);
         // Files first: the names of a unit's files must agree, while a capsule can take any.
         let mut files = FxHashMap::default();
         for copy in &copies {
-            if let Part::File(file) = copy.part {
+            if let Artifact::File(file) = copy.artifact {
                 files.insert((copy.realm, file, copy.package), namer.file_path(file, copy.package));
             }
         }
         let mut placed = Vec::new();
-        let mut by_part: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        let mut by_artifact: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for copy in copies {
-            let file = files.get(&(copy.realm, copy.part.file(), copy.package));
-            let path = match (copy.part, file) {
-                (Part::Capsule(module), None) => namer.capsule_path(module, copy.package),
-                (Part::Capsule(module), Some(shell)) if !analysis.inline.contains(&module) => {
+            let file = files.get(&(copy.realm, copy.artifact.file(), copy.package));
+            let path = match (copy.artifact, file) {
+                (Artifact::Capsule(module), None) => namer.capsule_path(module, copy.package),
+                (Artifact::Capsule(module), Some(shell)) if !analysis.inline.contains(&module) => {
                     namer.claim(&format!("{}-capsule.js", path::without_extension(shell.as_str())))
                 }
                 (_, file) => file.expect("every file has been named").clone(),
             };
-            by_part.entry(copy.part).or_default().push(placed.len());
+            by_artifact.entry(copy.artifact).or_default().push(placed.len());
             placed.push(Placed { copy, path });
         }
-        Self { own_dirs: namer.own_dirs, packages, placed, by_part }
+        Self { own_dirs: namer.own_dirs, packages, placed, by_artifact }
     }
 
-    pub fn copies_of(&self, part: Part) -> impl Iterator<Item = &Placed> + Clone {
-        self.by_part.get(&part).into_iter().flatten().map(|index| &self.placed[*index])
+    pub fn copies_of(&self, artifact: Artifact) -> impl Iterator<Item = &Placed> + Clone {
+        self.by_artifact.get(&artifact).into_iter().flatten().map(|index| &self.placed[*index])
     }
 
     /// The copies of `file` that hold what the user wrote, as opposed to its shells and bridges.
     pub fn contents_of<'a>(&'a self, graph: &'a Graph<'_>, file: FileId) -> impl Iterator<Item = &'a Placed> {
-        let copies = self.copies_of(Part::File(file)).chain(self.copies_of(Part::Capsule(file)));
+        let copies = self.copies_of(Artifact::File(file)).chain(self.copies_of(Artifact::Capsule(file)));
         copies.filter(move |placed| self.holds_content(graph, placed))
     }
 
     pub fn holds_content(&self, graph: &Graph<'_>, Placed { copy, .. }: &Placed) -> bool {
-        copy.part == Part::content(graph, copy.part.file()) || self.is_found_by_id(copy.part.file(), copy.realm)
+        copy.artifact == Artifact::content(graph, copy.artifact.file())
+            || self.is_found_by_id(copy.artifact.file(), copy.realm)
     }
 
     /// Whether `script` has no path that the host could require in `realm`, so that the runtime must.
     pub fn is_found_by_id(&self, script: FileId, realm: RealmId) -> bool {
-        let is_there = |part| self.copies_of(part).any(|placed| placed.copy.realm == realm);
-        is_there(Part::Capsule(script)) && !is_there(Part::File(script))
+        let is_there = |artifact| self.copies_of(artifact).any(|placed| placed.copy.realm == realm);
+        is_there(Artifact::Capsule(script)) && !is_there(Artifact::File(script))
     }
 
     /// Whether its realm has another copy of it.
     pub fn is_copied(&self, Placed { copy, .. }: &Placed) -> bool {
-        self.copies_of(copy.part).any(|other| other.copy.realm == copy.realm && other.copy.package != copy.package)
+        self.copies_of(copy.artifact).any(|other| other.copy.realm == copy.realm && other.copy.package != copy.package)
     }
 
-    /// The copy of `part` that `package` uses: its own, or else its realm's, or else the one that is left.
-    pub fn seen_from(&self, part: Part, package: PackageId) -> Option<&Placed> {
+    /// The copy of `artifact` that `package` uses: its own, or else its realm's, or else the one that is left.
+    pub fn seen_from(&self, artifact: Artifact, package: PackageId) -> Option<&Placed> {
         let realm = self.packages.realm_of(package);
         let distance = |placed: &&Placed| {
             (placed.copy.package != package, placed.copy.package != realm.base, placed.copy.realm != realm)
         };
-        self.copies_of(part).min_by_key(distance)
+        self.copies_of(artifact).min_by_key(distance)
     }
 
     /// Where `file` is for a file in `package` that names it.
     pub fn path_from(&self, file: FileId, package: PackageId) -> &OutputPath {
-        &self.seen_from(Part::File(file), package).expect("what a placed file names is placed too").path
+        &self.seen_from(Artifact::File(file), package).expect("what a placed file names is placed too").path
     }
 
     pub fn in_realm(&self, realm: RealmId) -> impl Iterator<Item = &Placed> + Clone {

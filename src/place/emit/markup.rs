@@ -11,7 +11,7 @@ use crate::base::path;
 use crate::base::search::Found;
 use crate::base::span::Span;
 use crate::graph::{Edge, EdgeKind, Graph, Node, Role};
-use crate::place::assign::Part;
+use crate::place::assign::Artifact;
 use crate::place::settings::DEFAULT_PLACEHOLDER;
 use crate::syntax::js::edit::Edits;
 use crate::syntax::js::quote;
@@ -23,10 +23,10 @@ pub fn write(graph: &Graph<'_>, layout: &Layout, written: &mut Written) -> Resul
         .units
         .values()
         .filter_map(|unit| unit.template)
-        .filter(|template| layout.copies_of(Part::File(*template)).any(|placed| has_moved(graph, placed)));
+        .filter(|template| layout.copies_of(Artifact::File(*template)).any(|placed| has_moved(graph, placed)));
     let shown_elsewhere = graph.closure(moved_templates, Node::markup);
     for placed in &layout.placed {
-        let node = &graph[placed.copy.part.file()];
+        let node = &graph[placed.copy.artifact.file()];
         let file = match &node.role {
             Role::Script(_) => continue,
             Role::Config(_) => config(graph, layout, placed)?.map(Editor::finish),
@@ -42,12 +42,12 @@ pub fn write(graph: &Graph<'_>, layout: &Layout, written: &mut Written) -> Resul
 }
 
 fn has_moved(graph: &Graph<'_>, placed: &Placed) -> bool {
-    placed.path.as_str() != graph.host_path(placed.copy.part.file())
+    placed.path.as_str() != graph.host_path(placed.copy.artifact.file())
 }
 
 /// The JSON of a unit with its components' new paths. `None` if it needs no change.
 pub fn config(graph: &Graph<'_>, layout: &Layout, placed: &Placed) -> Result<Option<Editor>> {
-    let file = placed.copy.part.file();
+    let file = placed.copy.artifact.file();
     let mut editor = None;
     for edge in &graph[file].edges {
         let EdgeKind::Component { used, can_wait } = edge.kind else { continue };
@@ -77,13 +77,13 @@ pub fn config(graph: &Graph<'_>, layout: &Layout, placed: &Placed) -> Result<Opt
 
 /// The route of a component of app.json, if it is still in main. Else those who render it declare it.
 pub fn global_route(layout: &Layout, component: FileId) -> Option<&str> {
-    let in_main = layout.copies_of(Part::File(component)).find(|placed| placed.copy.package == PackageId::MAIN)?;
+    let in_main = layout.copies_of(Artifact::File(component)).find(|placed| placed.copy.package == PackageId::MAIN)?;
     Some(path::without_extension(in_main.path.as_str()))
 }
 
 /// `shown_elsewhere` are the templates that a unit shows from another directory than before.
 fn rewritten(graph: &Graph<'_>, layout: &Layout, placed: &Placed, shown_elsewhere: &Found<FileId>) -> Option<File> {
-    let file = placed.copy.part.file();
+    let file = placed.copy.artifact.file();
     let node = &graph[file];
     let here = placed.path.as_str();
     let mut edits = Edits::default();

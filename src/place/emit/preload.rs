@@ -13,7 +13,7 @@ use crate::base::path::OutputPath;
 use crate::base::search::Found;
 use crate::graph::{Graph, Navigation};
 use crate::host;
-use crate::place::assign::{Part, Preloads, Rules, STUB_BYTES};
+use crate::place::assign::{Artifact, Preloads, Rules, STUB_BYTES};
 use crate::place::packages::{PackageKind, Packages};
 
 /// How many packages of moved pages a page preloads, unless the app starts with it. The rules themselves lie in main.
@@ -97,7 +97,7 @@ fn downloads(
     home: PackageId,
 ) -> IndexMap<PackageId, Vec<FileId>> {
     let far_package = |module: FileId| {
-        let copy = layout.seen_from(Part::Capsule(module), home)?.copy;
+        let copy = layout.seen_from(Artifact::Capsule(module), home)?.copy;
         (copy.realm == RealmId::APP && copy.package != PackageId::MAIN).then_some(copy.package)
     };
     let is_far = |module: &FileId| far_package(*module).is_some();

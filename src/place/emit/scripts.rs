@@ -12,7 +12,7 @@ use crate::base::file::File;
 use crate::base::ids::{FileId, IdVec, RealmId};
 use crate::base::path;
 use crate::graph::EdgeKind;
-use crate::place::assign::Part;
+use crate::place::assign::Artifact;
 use crate::place::compile::{Compiled, Compiler, Surroundings, capsule};
 use crate::syntax::js::lower::Helper;
 
@@ -31,10 +31,11 @@ pub fn write(
     written: &mut Written,
 ) -> Result<BTreeMap<RealmId, BTreeSet<Helper>>, Diagnostic> {
     let graph = &compiler.analysis.graph;
-    let holds_code =
-        |placed: &&Placed| graph[placed.copy.part.file()].as_script().is_some() && layout.holds_content(graph, placed);
+    let holds_code = |placed: &&Placed| {
+        graph[placed.copy.artifact.file()].as_script().is_some() && layout.holds_content(graph, placed)
+    };
     let scripts: Vec<_> = layout.placed.iter().filter(holds_code).collect();
-    let finish = |placed: &&Placed| finish(compiler, &compiled[placed.copy.part.file()], layout, placed);
+    let finish = |placed: &&Placed| finish(compiler, &compiled[placed.copy.artifact.file()], layout, placed);
     let finished: Vec<_> = scripts.par_iter().map(finish).collect();
     let finished = finished.into_iter().collect::<Result<Vec<_>, _>>()?;
 
@@ -46,14 +47,14 @@ pub fn write(
         if let Some(map) = map {
             written.output.insert(format!("{}.map", placed.path), map);
         }
-        helpers.entry(placed.copy.realm).or_default().extend(&compiled[placed.copy.part.file()].code.helpers);
+        helpers.entry(placed.copy.realm).or_default().extend(&compiled[placed.copy.artifact.file()].code.helpers);
     }
     Ok(helpers)
 }
 
 fn finish(compiler: &Compiler<'_>, first: &Compiled, layout: &Layout, placed: &Placed) -> Result<Finished, Diagnostic> {
     let graph = &compiler.analysis.graph;
-    let script = placed.copy.part.file();
+    let script = placed.copy.artifact.file();
     let here = placed.path.as_str();
     let locate = &|target, kind| {
         // `require.async` hands over to the host, and so to the realm that the file is at home in.
@@ -63,13 +64,13 @@ fn finish(compiler: &Compiler<'_>, first: &Compiled, layout: &Layout, placed: &P
             .then(|| layout.path_from(target, from).to_string())
     };
     let helpers = layout.own_file(placed.copy.realm.base, "helpers.js");
-    let frame = match placed.copy.part {
+    let frame = match placed.copy.artifact {
         _ if graph[script].is_module() => None,
-        Part::Capsule(_) => Some(capsule::lazy_frame(graph[script].script())),
-        Part::File(_) => copy_frame(graph, layout, placed),
+        Artifact::Capsule(_) => Some(capsule::lazy_frame(graph[script].script())),
+        Artifact::File(_) => copy_frame(graph, layout, placed),
     };
     let has_unit_moved = graph.unit_of(script).is_some_and(|unit| {
-        let mut entries = layout.copies_of(Part::File(script));
+        let mut entries = layout.copies_of(Artifact::File(script));
         entries.any(|entry| path::dir_of(entry.path.as_str()) != path::dir_of(unit.route))
     });
     let is_startup = placed.copy.is_startup;

@@ -52,7 +52,7 @@ impl Written {
 
     /// Adds one copy of a file of the graph.
     pub fn add(&mut self, graph: &Graph<'_>, placed: &Placed, file: File) {
-        let node = placed.copy.part.file();
+        let node = placed.copy.artifact.file();
         let name = graph[node].name();
         if graph[node].pin == Some(Pin::Unnamed) && graph.project.leaves_behind(name) {
             return;

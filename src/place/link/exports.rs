@@ -10,7 +10,7 @@ use swc_atoms::Atom;
 use super::stars::{Stars, star_closure, star_targets};
 use crate::base::diagnostic::{Diagnostics, closest, place};
 use crate::base::ids::{FileId, IdVec};
-use crate::graph::{Graph, Kind, Node};
+use crate::graph::{Graph, Node, ScriptKind};
 use crate::scan::Export;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -73,7 +73,7 @@ pub fn link(
     let has_computed_import = graph.has_computed_import();
     for id in graph.scripts() {
         let node = &graph[id];
-        if has_computed_import || node.script().is_required || node.kind() == Kind::Mixed {
+        if has_computed_import || node.script().is_required || node.kind() == ScriptKind::Mixed {
             read.push(whole(id));
         }
         read.extend(node.dynamic_imports().map(whole));

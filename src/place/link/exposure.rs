@@ -5,13 +5,13 @@
 
 use super::exports::{Key, Linked, Origin};
 use crate::base::ids::{FileId, IdVec};
-use crate::graph::{Cycles, Graph, Kind};
+use crate::graph::{Cycles, Graph, ScriptKind};
 use crate::scan::Use;
 
 pub struct Exposure {
     cycles: Cycles,
-    /// A lazy chunk runs after its importers, so it may call back into one that reads it.
-    is_lazy: IdVec<FileId, bool>,
+    /// A deferred chunk runs after its importers, so it may call back into one that reads it.
+    is_deferred: IdVec<FileId, bool>,
     /// Whether another module can read its variables before it has finished.
     is_read_early: IdVec<FileId, bool>,
     /// Whether its hoisted functions can be called before it has started.
@@ -19,11 +19,11 @@ pub struct Exposure {
 }
 
 impl Exposure {
-    pub fn find(graph: &Graph<'_>, linked: &IdVec<FileId, Linked>, is_lazy: impl Fn(FileId) -> bool) -> Self {
+    pub fn find(graph: &Graph<'_>, linked: &IdVec<FileId, Linked>, is_deferred: impl Fn(FileId) -> bool) -> Self {
         let none = linked.each(false);
         let mut exposure = Self {
             cycles: Cycles::of(graph),
-            is_lazy: graph.scripts().map(is_lazy).collect(),
+            is_deferred: graph.scripts().map(is_deferred).collect(),
             is_read_early: none.clone(),
             is_called_early: none.clone(),
         };
@@ -44,7 +44,7 @@ impl Exposure {
         }
         while let Some(Origin { node, key }) = pending.pop() {
             match key {
-                _ if graph[node].kind() != Kind::Chunk => {}
+                _ if graph[node].kind() != ScriptKind::Chunk => {}
                 Key::Slot(slot) => {
                     exposure.is_read_early[node] = true;
                     if graph[node].facts().locals[slot].is_hoisted_function
@@ -72,7 +72,9 @@ impl Exposure {
     /// Whether a use of what `node` imports by `request` can come before that module has finished.
     pub fn is_early(&self, graph: &Graph<'_>, node: FileId, request: usize, used: &Use) -> bool {
         let imported = graph[node].imported(request);
-        self.cycles.join(imported, node) || self.is_lazy[imported] || (used.is_hoisted && self.is_called_early[node])
+        self.cycles.join(imported, node)
+            || self.is_deferred[imported]
+            || (used.is_hoisted && self.is_called_early[node])
     }
 
     pub fn is_on_cycle(&self, graph: &Graph<'_>, node: FileId) -> bool {

@@ -2,7 +2,7 @@
 //! It is *flat*: each of its modules becomes plain CommonJS, as it would have without vpt.
 
 use crate::base::ids::FileId;
-use crate::graph::{EdgeKind, Graph, Kind, Node, Role};
+use crate::graph::{EdgeKind, Graph, Node, Role, ScriptKind};
 
 pub fn is_possible(graph: &Graph<'_>) -> bool {
     let modules = graph.scripts().filter(|script| graph[*script].is_module());
@@ -61,7 +61,7 @@ pub fn flatten(graph: &mut Graph<'_>) {
             .filter(|edge| edge.kind == EdgeKind::Import)
             .for_each(|edge| edge.kind = EdgeKind::Require);
         if let Role::Script(script) = &mut node.role {
-            script.kind = Kind::Native;
+            script.kind = ScriptKind::Native;
         }
     }
 }

@@ -1,17 +1,17 @@
 //! All that is known of the scripts as a whole, before anything is placed: what each import means, and when it runs.
 
+mod deferral;
 mod exports;
 mod exposure;
 mod flat;
-mod lazy;
 mod registration;
 mod stars;
 
 use rustc_hash::FxHashSet;
 
+use self::deferral::Deferral;
 pub use self::exports::{Key, Linked, Origin};
 use self::exposure::Exposure;
-use self::lazy::Laziness;
 use self::registration::Registrations;
 use crate::base::diagnostic::Diagnostics;
 use crate::base::ids::{FileId, IdVec};
@@ -25,7 +25,7 @@ pub struct Analysis<'a> {
     pub linked: IdVec<FileId, Linked>,
     pub exposure: Exposure,
     pub registrations: Registrations,
-    pub laziness: Laziness,
+    pub deferral: Deferral,
     /// The entries whose capsule is written in the entry's own file, with no shell.
     pub inline: FxHashSet<FileId>,
 }
@@ -40,12 +40,12 @@ impl<'a> Analysis<'a> {
             _ => Registrations::default(),
         };
         let linked = exports::link(&graph, registrations.defaults.iter().copied(), faults);
-        let laziness = faults.keep(Laziness::find(&graph, &linked, &registrations, lazy)).unwrap_or_default();
-        let exposure = Exposure::find(&graph, &linked, |node| laziness.is_named(node));
+        let deferral = faults.keep(Deferral::find(&graph, &linked, &registrations, lazy)).unwrap_or_default();
+        let exposure = Exposure::find(&graph, &linked, |node| deferral.is_named(node));
         if is_flat {
             flat::flatten(&mut graph);
         }
-        Self { inline: registration::inline_entries(&graph), graph, linked, exposure, registrations, laziness }
+        Self { inline: registration::inline_entries(&graph), graph, linked, exposure, registrations, deferral }
     }
 
     /// The module that stands for `vpt:runtime`, if the app uses its `unload`.

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::base::diagnostic::{Diagnostic, place};
 use crate::base::ids::FileId;
 use crate::base::path;
-use crate::graph::{Graph, Kind, Node};
+use crate::graph::{Graph, Node, ScriptKind};
 use crate::input::entries::EntryKind;
 use crate::scan::Registration;
 
@@ -73,13 +73,15 @@ impl Registrations {
     pub fn find(graph: &Graph<'_>) -> Result<Self, Diagnostic> {
         let mut found = Self::default();
         let mut facades = Vec::new();
-        for node in graph.scripts().filter(|node| graph[*node].kind() != Kind::Native) {
+        for node in graph.scripts().filter(|node| graph[*node].kind() != ScriptKind::Native) {
             let Some(kind) = graph.entry_kind(node).filter(|kind| kind.registrar().is_some()) else { continue };
             let facts = graph[node].facts();
             found.owners.insert(node, node);
             if facts.registrations.iter().any(|call| call.is_immediate) {
                 continue;
-            } else if facts.exports.contains_key(&swc_atoms::atom!("default")) && graph[node].kind() == Kind::Chunk {
+            } else if facts.exports.contains_key(&swc_atoms::atom!("default"))
+                && graph[node].kind() == ScriptKind::Chunk
+            {
                 if !may_register_natively(graph, node) {
                     found.defaults.push(node);
                 }

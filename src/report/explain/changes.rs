@@ -95,7 +95,7 @@ impl Explainer<'_> {
             let (_, cure) = pages::obstacle(graph, unit, *self.placement.obstacles.get(&unit.script)?);
             return Some(format!("Let {} move. {}", unit.route, cure?));
         }
-        let is_free = !unit.entry.is_fixed && unit.files().all(|file| graph[file].pin.is_none());
+        let is_free = !unit.entry.is_pinned && unit.files().all(|file| graph[file].pin.is_none());
         let text =
             format!("List {} under `components` in vpt.config.json, to load it behind a placeholder", unit.route);
         (is_free && !graph.placeholders.contains_key(&unit.script)).then_some(text)

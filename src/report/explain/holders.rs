@@ -39,14 +39,14 @@ impl Holders {
         let in_main = |file: &FileId| sizes.contains_key(file);
 
         let is_entry =
-            |file: &FileId| graph.unit_of(*file).is_some_and(|unit| unit.entry.is_fixed && unit.script == *file);
+            |file: &FileId| graph.unit_of(*file).is_some_and(|unit| unit.entry.is_pinned && unit.script == *file);
         let entries: Vec<_> = graph.nodes.ids().filter(is_entry).collect();
         let (movable, mut fixed): (Vec<_>, Vec<_>) =
             entries.iter().copied().filter(in_main).partition(|entry| can_move(placement, *entry));
         fixed.extend(graph.nodes.ids().filter(|file| in_main(file) && !is_entry(file) && is_held(graph[*file].pin)));
         let in_subpackages = layout.in_realm(RealmId::APP).map(|placed| placed.copy);
-        let sharers = in_subpackages.filter(|copy| copy.is_startup && !in_main(&copy.part.file()));
-        let shared: Vec<_> = sharers.flat_map(|copy| needs(copy.part.file())).filter(in_main).collect();
+        let sharers = in_subpackages.filter(|copy| copy.is_startup && !in_main(&copy.artifact.file()));
+        let shared: Vec<_> = sharers.flat_map(|copy| needs(copy.artifact.file())).filter(in_main).collect();
 
         let next = |holder: Holder| -> Vec<_> {
             match holder {

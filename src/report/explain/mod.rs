@@ -82,7 +82,7 @@ impl<'a> Explainer<'a> {
     fn reason(&self, package: PackageId, file: FileId, has_chain: bool) -> String {
         let graph = self.graph();
         let unit = graph.unit_of(file);
-        if let Some(unit) = unit.filter(|unit| unit.entry.is_fixed) {
+        if let Some(unit) = unit.filter(|unit| unit.entry.is_pinned) {
             return self.reason_of_entry(package, unit, file);
         }
         let pin = graph[file].pin.or(unit.and_then(|unit| graph[unit.script].pin));
@@ -140,7 +140,7 @@ impl<'a> Explainer<'a> {
     fn chain(&self, package: PackageId, file: FileId) -> Vec<Link> {
         let graph = self.graph();
         let mut files: Vec<_> = self.holders.way_back(file, package).take(MOST_LINKS).collect();
-        if files.len() < 2 || graph.unit_of(file).is_some_and(|unit| unit.entry.is_fixed) {
+        if files.len() < 2 || graph.unit_of(file).is_some_and(|unit| unit.entry.is_pinned) {
             return Vec::new();
         }
         files.reverse();

@@ -88,7 +88,7 @@ impl Reader<'_> {
 
     fn block(&mut self, parser: &mut Parser<'_>, outer: &Selectors) {
         let mut statement = self.begin(parser.position().byte_index());
-        let mut declarations = prefixes::Block::default();
+        let mut declarations = prefixes::Declarations::default();
         while let Some((token, span)) = next(parser) {
             self.count(&token, span);
             match token {
@@ -105,7 +105,7 @@ impl Reader<'_> {
         self.style.prefix_bytes += declarations.added_bytes();
     }
 
-    fn end(&mut self, statement: &Statement, end: Span, declarations: &mut prefixes::Block) {
+    fn end(&mut self, statement: &Statement, end: Span, declarations: &mut prefixes::Declarations) {
         self.style.has_unread_import |= statement.is_import() && !statement.has_link;
         if let Some(property) = &statement.name {
             let text = &self.text[statement.offset..end.start as usize];

@@ -39,14 +39,14 @@ const VALUES: [(&str, &str); 6] = [
 ];
 
 #[derive(Default)]
-pub struct Block {
+pub struct Declarations {
     /// The properties that need a copy, with its size.
     wanted: Vec<(String, u64)>,
     /// Those whose copy is written already.
     present: FxHashSet<String>,
 }
 
-impl Block {
+impl Declarations {
     /// `bytes` is the size of the declaration `text` when minified.
     pub fn add(&mut self, property: &str, text: &str, bytes: u64) {
         let is_prefixed = PROPERTIES.iter().any(|prefixed| property.starts_with(prefixed))

@@ -34,7 +34,7 @@ pub enum Obstacle {
 }
 
 /// A piece of main that keeps its path, and so goes with its directory.
-pub struct Anchor<'a> {
+pub struct PinnedPiece<'a> {
     pub piece: PieceId,
     pub path: &'a str,
     pub page: Option<&'a Unit<'a>>,
@@ -44,7 +44,7 @@ pub struct Anchor<'a> {
 
 pub struct Obstacles<'a> {
     /// In the order of their paths.
-    pub anchors: Vec<Anchor<'a>>,
+    pub pinned: Vec<PinnedPiece<'a>>,
     /// By a page's script.
     of_pages: FxHashMap<FileId, Obstacle>,
     of_dirs: FxHashMap<String, Obstacle>,
@@ -52,10 +52,10 @@ pub struct Obstacles<'a> {
 
 impl<'a> Obstacles<'a> {
     pub fn find(demand: &'a Demand<'a>, declared: &Packages) -> Self {
-        let graph = demand.context.graph;
-        let mut found = Self { anchors: Vec::new(), of_pages: FxHashMap::default(), of_dirs: FxHashMap::default() };
+        let graph = demand.placer.graph;
+        let mut found = Self { pinned: Vec::new(), of_pages: FxHashMap::default(), of_dirs: FxHashMap::default() };
         found.of_dirs.insert(String::new(), Obstacle::NoDirectory);
-        let staying = found.sort_fixed_pieces(demand);
+        let staying = found.sort_pinned_pieces(demand);
         for root in declared.ids().map(|package| declared[package].root.as_str()).chain([declared.generated_dir()]) {
             found.block(&path::under(root, "*"), 0, Obstacle::Nested);
         }
@@ -69,19 +69,19 @@ impl<'a> Obstacles<'a> {
             }
         }
         found.block_what_is_needed(demand, staying);
-        found.anchors.sort_by_key(|anchor| anchor.path);
+        found.pinned.sort_by_key(|piece| piece.path);
         found
     }
 
-    /// Makes anchors of main's fixed pieces that could go with a directory, and returns the others.
-    fn sort_fixed_pieces(&mut self, demand: &'a Demand<'a>) -> Vec<PieceId> {
-        let graph = demand.context.graph;
-        let pieces = demand.context.pieces;
+    /// Collects main's pinned pieces that could go with a directory, and returns the others.
+    fn sort_pinned_pieces(&mut self, demand: &'a Demand<'a>) -> Vec<PieceId> {
+        let graph = demand.placer.graph;
+        let pieces = demand.placer.pieces;
         let app = &graph.project.app;
         let starts: Vec<_> =
             app.first_page.iter().chain(&app.first_listed_page).cloned().chain(app.tab_pages()).collect();
         let mut staying = Vec::new();
-        for (&piece, _) in demand.fixed.iter().filter(|(_, home)| **home == PackageId::MAIN) {
+        for (&piece, _) in demand.at_home.iter().filter(|(_, home)| **home == PackageId::MAIN) {
             let first = pieces[piece].file();
             let unit = graph.unit_of(first);
             let page = unit.filter(|unit| unit.entry.kind == EntryKind::Page);
@@ -94,7 +94,7 @@ impl<'a> Obstacles<'a> {
                 self.block(path, 0, Obstacle::Neighbour(first));
             }
             if path::ancestors(path).any(|dir| self.allows(dir)) {
-                self.anchors.push(Anchor { piece, path, page, reach: Found::default() });
+                self.pinned.push(PinnedPiece { piece, path, page, reach: Found::default() });
             } else {
                 staying.push(piece);
             }
@@ -102,13 +102,13 @@ impl<'a> Obstacles<'a> {
         staying
     }
 
-    /// No directory can be a root if something outside it needs one of its anchors at once.
+    /// No directory can be a root if something outside it needs one of its pinned pieces at once.
     fn block_what_is_needed(&mut self, demand: &Demand<'_>, staying: Vec<PieceId>) {
-        let pieces = demand.context.pieces;
-        let paths: FxHashMap<_, _> = self.anchors.iter().map(|anchor| (anchor.piece, anchor.path)).collect();
+        let pieces = demand.placer.pieces;
+        let paths: FxHashMap<_, _> = self.pinned.iter().map(|piece| (piece.piece, piece.path)).collect();
         let of_main =
             search::closure(staying.into_iter().chain(demand.strays.iter().copied()), |piece| demand.needs(piece));
-        let elsewhere = demand.fixed.iter().filter(|(_, home)| **home != PackageId::MAIN).map(|(piece, _)| piece);
+        let elsewhere = demand.at_home.iter().filter(|(_, home)| **home != PackageId::MAIN).map(|(piece, _)| piece);
         let elsewhere = elsewhere.chain(demand.groups.iter().flatten()).chain(&of_main).copied();
         let users = search::closure(elsewhere, |piece| demand.needs(piece));
         let edges = users.into_iter().flat_map(|user| demand.needs(user).map(move |needed| (user, needed)));
@@ -118,13 +118,13 @@ impl<'a> Obstacles<'a> {
             }
         }
 
-        for index in 0..self.anchors.len() {
-            let Anchor { piece, path: outside, .. } = self.anchors[index];
+        for index in 0..self.pinned.len() {
+            let PinnedPiece { piece, path: outside, .. } = self.pinned[index];
             let reach = search::closure([piece], |next| demand.needs(next).filter(|other| !of_main.contains(other)));
             for (needed, inside) in reach.iter().filter_map(|needed| paths.get_key_value(needed)) {
                 self.block_apart(inside, outside, Obstacle::Needed(pieces[*needed].file(), pieces[piece].file()));
             }
-            self.anchors[index].reach = reach;
+            self.pinned[index].reach = reach;
         }
     }
 

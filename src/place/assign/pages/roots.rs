@@ -5,13 +5,13 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::obstacles::{Anchor, Obstacles};
+use super::obstacles::{Obstacles, PinnedPiece};
 use crate::base::ids::{PieceId, UnitId};
 use crate::base::path;
 use crate::base::search::Found;
 use crate::graph::Navigation;
 use crate::host;
-use crate::place::assign::realm::{Context, ROUND_TRIP_BYTES};
+use crate::place::assign::realm::{Placer, ROUND_TRIP_BYTES};
 
 /// A byte that is left in main costs as much as this many elsewhere.
 const STAYING_WEIGHT: u64 = 64;
@@ -30,16 +30,16 @@ pub struct Root<'a> {
 
 /// At most `most` roots that do not nest, those with the least cost for their bytes first.
 pub fn choose<'a>(
-    context: &Context<'_>,
+    placer: &Placer<'_>,
     obstacles: &Obstacles<'a>,
     navigation: &Navigation,
     most: usize,
 ) -> Vec<Root<'a>> {
     let mut sources: FxHashMap<UnitId, Vec<&str>> = FxHashMap::default();
-    for (id, page) in context.graph.pages() {
+    for (id, page) in placer.graph.pages() {
         navigation.links(id).for_each(|target| sources.entry(target).or_default().push(page.route));
     }
-    let (top, _) = Survey { context, obstacles, navigation, sources }.directory("", &obstacles.anchors);
+    let (top, _) = Survey { placer, obstacles, navigation, sources }.directory("", &obstacles.pinned);
 
     // While there are too many, each root is given a higher price, so that neighbours join.
     let prices = std::iter::once(0).chain((12..28).map(|power| 1 << power));
@@ -84,7 +84,7 @@ impl<'a> Directory<'a> {
 }
 
 struct Survey<'s, 'a> {
-    context: &'s Context<'s>,
+    placer: &'s Placer<'s>,
     obstacles: &'s Obstacles<'a>,
     navigation: &'s Navigation,
     /// The routes that lead to each page.
@@ -92,33 +92,33 @@ struct Survey<'s, 'a> {
 }
 
 impl<'a> Survey<'_, 'a> {
-    /// `anchors` are those in `dir`. Also returns all that they reach.
-    fn directory(&self, dir: &'a str, anchors: &[Anchor<'a>]) -> (Directory<'a>, Found<PieceId>) {
-        let pieces = self.context.pieces;
-        let child_of = |anchor: &Anchor<'a>| path::ancestors(anchor.path).take_while(|above| *above != dir).last();
+    /// `pinned` are those in `dir`. Also returns all that they reach.
+    fn directory(&self, dir: &'a str, pinned: &[PinnedPiece<'a>]) -> (Directory<'a>, Found<PieceId>) {
+        let pieces = self.placer.pieces;
+        let child_of = |piece: &PinnedPiece<'a>| path::ancestors(piece.path).take_while(|above| *above != dir).last();
         let mut directory = Directory { whole: None, own_pages: Vec::new(), children: Vec::new() };
         let mut reach = Found::default();
-        for run in anchors.chunk_by(|one, next| child_of(one) == child_of(next)) {
+        for run in pinned.chunk_by(|one, next| child_of(one) == child_of(next)) {
             if let Some(child) = child_of(&run[0]) {
                 let (child, of_child) = self.directory(child, run);
                 directory.children.push(child);
                 reach.extend(of_child);
             } else {
-                reach.extend(run.iter().flat_map(|anchor| &anchor.reach));
-                let pages = run.iter().filter(|anchor| anchor.page.is_some());
+                reach.extend(run.iter().flat_map(|piece| &piece.reach));
+                let pages = run.iter().filter(|piece| piece.page.is_some());
                 directory.own_pages.extend(pages.map(|page| pieces.bytes(page.reach.iter().copied())));
             }
         }
         let can_be_root = self.obstacles.allows(dir)
-            && pieces.bytes(anchors.iter().map(|anchor| anchor.piece)) <= host::MINI_PROGRAM.main_limit;
-        directory.whole = self.as_root(dir, anchors, pieces.bytes(reach.iter().copied())).filter(|_| can_be_root);
+            && pieces.bytes(pinned.iter().map(|piece| piece.piece)) <= host::MINI_PROGRAM.main_limit;
+        directory.whole = self.as_root(dir, pinned, pieces.bytes(reach.iter().copied())).filter(|_| can_be_root);
         (directory, reach)
     }
 
     /// `None` if it has no page.
-    fn as_root(&self, dir: &'a str, anchors: &[Anchor<'a>], bytes: u64) -> Option<(Root<'a>, u64)> {
-        let graph = self.context.graph;
-        let pages: Vec<_> = anchors.iter().filter_map(|anchor| graph[anchor.page?.script].unit).collect();
+    fn as_root(&self, dir: &'a str, pinned: &[PinnedPiece<'a>], bytes: u64) -> Option<(Root<'a>, u64)> {
+        let graph = self.placer.graph;
+        let pages: Vec<_> = pinned.iter().filter_map(|piece| graph[piece.page?.script].unit).collect();
         let distance = pages.iter().map(|page| self.navigation.distance(*page)).min()?;
         let is_way_in = |page: &&UnitId| {
             self.sources.get(page).is_none_or(|routes| routes.iter().any(|route| !path::is_inside(route, dir)))

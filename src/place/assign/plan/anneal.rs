@@ -25,7 +25,7 @@ pub fn search(state: &mut State, most_touches: i64) -> Vec<usize> {
     let scale = state.ideal_cost().max(1) as f64 / state.sets.len().max(1) as f64;
     let mut search =
         Annealer { random: Rng::with_seed(1), temperature: HEAT * scale, price: scale, effort: 0, moved: Vec::new() };
-    let mut best = (state.cost, state.touches, state.homes.clone());
+    let mut best = (state.cost, state.touches, state.seats.clone());
     for round in 0..ROUNDS {
         search.effort = 0;
         // The last rounds must end within the limit, so there it is a wall.
@@ -35,7 +35,7 @@ pub fn search(state: &mut State, most_touches: i64) -> Vec<usize> {
             // Copying is only worth it where it is cheap, or once a round.
             let is_due = state.clusters.len() <= 64 || search.effort >= effort_per_round;
             if is_due && state.touches <= most_touches && (state.cost, state.touches) < (best.0, best.1) {
-                best = (state.cost, state.touches, state.homes.clone());
+                best = (state.cost, state.touches, state.seats.clone());
             }
         }
         search.price = if state.touches > most_touches { search.price * PRICE_STEP } else { search.price / PRICE_STEP };
@@ -87,9 +87,9 @@ impl Annealer {
     /// Fills `moved`, and returns the package that its first cluster is to go to. Any that are there already swap.
     fn propose(&mut self, state: &State) -> Option<usize> {
         let cluster = self.below(state.clusters.len());
-        let from = state.homes[cluster];
+        let from = state.seats[cluster];
         let neighbour = self.pick(&state.clusters[cluster].sets).and_then(|set| self.pick(&state.sets[set].clusters));
-        let to = match neighbour.map(|neighbour| state.homes[neighbour]) {
+        let to = match neighbour.map(|neighbour| state.seats[neighbour]) {
             Some(package) if package != from && self.below(4) > 0 => package,
             _ => self.below(state.bytes.len()),
         };
@@ -102,8 +102,8 @@ impl Annealer {
             (6, _) if self.below(state.clusters.len()) < 64 => self.take(state, 0..state.clusters.len(), from),
             (7, _) => {
                 let other = self.below(state.clusters.len());
-                self.moved.extend([(cluster, from), (other, state.homes[other])]);
-                return (state.homes[other] != from).then_some(state.homes[other]);
+                self.moved.extend([(cluster, from), (other, state.seats[other])]);
+                return (state.seats[other] != from).then_some(state.seats[other]);
             }
             _ => self.moved.push((cluster, from)),
         }
@@ -113,7 +113,7 @@ impl Annealer {
 
     fn take(&mut self, state: &State, clusters: impl ExactSizeIterator<Item = usize>, from: usize) {
         self.effort += clusters.len() / 4;
-        self.moved.extend(clusters.filter(|cluster| state.homes[*cluster] == from).map(|cluster| (cluster, from)));
+        self.moved.extend(clusters.filter(|cluster| state.seats[*cluster] == from).map(|cluster| (cluster, from)));
     }
 
     /// Close to exponentially distributed, without a logarithm, whose last bit differs between platforms.

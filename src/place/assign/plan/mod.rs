@@ -10,7 +10,7 @@ mod state;
 mod tests;
 
 /// Chunks are numbered in the order of their module IDs.
-pub struct Problem {
+pub struct LazyProblem {
     pub sizes: Vec<u64>,
     pub loads: Vec<Load>,
     /// Sets of chunks that are preloaded together. Their allowance is scarce, so they keep strangers out.
@@ -33,7 +33,7 @@ pub type Plan = Vec<usize>;
 const EXTRA_TOUCHES: i64 = 5;
 
 /// It exceeds `max_packages` only if the greedy plan does.
-pub fn plan(problem: &Problem) -> Plan {
+pub fn plan(problem: &LazyProblem) -> Plan {
     let greedy = greedy::plan(problem, &[]);
     if greedy.len() < 2 || greedy.iter().any(|package| *package >= problem.max_packages) {
         return greedy;
@@ -41,15 +41,15 @@ pub fn plan(problem: &Problem) -> Plan {
     let mut state = state::State::new(problem, &greedy);
     // Strictly less, so that the promise also holds for someone who checks it in floating point.
     let most_touches = (state.touches * (100 + EXTRA_TOUCHES) - 1) / 100;
-    let homes = anneal::search(&mut state, most_touches);
+    let seats = anneal::search(&mut state, most_touches);
     let mut numbers = indexmap::IndexSet::new();
-    state.cluster_of_chunk.iter().map(|cluster| numbers.insert_full(homes[*cluster]).0).collect()
+    state.cluster_of_chunk.iter().map(|cluster| numbers.insert_full(seats[*cluster]).0).collect()
 }
 
 /// Keeps each chunk that has a package where it is, and adds the others greedily. The numbers may have gaps.
 /// `None` if that no longer fits.
-pub fn extend(problem: &Problem, homes: &[Option<usize>]) -> Option<Plan> {
-    let plan = greedy::plan(problem, homes);
+pub fn extend(problem: &LazyProblem, seats: &[Option<usize>]) -> Option<Plan> {
+    let plan = greedy::plan(problem, seats);
     let mut packages: rustc_hash::FxHashMap<usize, Vec<u64>> = Default::default();
     plan.iter().zip(&problem.sizes).for_each(|(package, size)| packages.entry(*package).or_default().push(*size));
     let fits = |sizes: &Vec<u64>| sizes.len() == 1 || sizes.iter().sum::<u64>() <= problem.budget;

@@ -5,7 +5,7 @@
 
 use indexmap::IndexMap;
 
-use super::{Plan, Problem, memberships};
+use super::{LazyProblem, Plan, memberships};
 
 /// The weight of one `import()`. A nested one puts most of it on what is left to download, and the rest
 /// on a cold start.
@@ -30,7 +30,7 @@ pub struct State {
     pub clusters: Vec<Cluster>,
     pub sets: Vec<Set>,
     pub cluster_of_chunk: Vec<usize>,
-    pub homes: Vec<usize>,
+    pub seats: Vec<usize>,
     pub bytes: Vec<i64>,
     pub budget: i64,
     pub cost: i64,
@@ -42,7 +42,7 @@ pub struct State {
 }
 
 impl State {
-    pub fn new(problem: &Problem, start: &Plan) -> Self {
+    pub fn new(problem: &LazyProblem, start: &Plan) -> Self {
         let terms = terms(problem);
         let signatures = memberships(problem.sizes.len(), terms.iter().map(|(chunks, ..)| chunks));
         let mut clusters: IndexMap<(Vec<usize>, usize), i64> = IndexMap::new();
@@ -60,7 +60,7 @@ impl State {
                 .zip(&terms)
                 .map(|(clusters, &(_, weight, trips))| Set { clusters, weight, trips })
                 .collect(),
-            homes: clusters.keys().map(|(_, package)| *package).collect(),
+            seats: clusters.keys().map(|(_, package)| *package).collect(),
             clusters: clusters.into_iter().map(|((sets, _), bytes)| Cluster { bytes, sets }).collect(),
             cluster_of_chunk,
             bytes: vec![0; packages],
@@ -84,13 +84,13 @@ impl State {
 
     pub fn shift(&mut self, cluster: usize, package: usize) {
         self.account::<false>(cluster);
-        self.homes[cluster] = package;
+        self.seats[cluster] = package;
         self.account::<true>(cluster);
     }
 
-    /// Adds a cluster to the totals of its home, or takes it out of them.
+    /// Adds a cluster to the totals of its seat, or takes it out of them.
     fn account<const ADD: bool>(&mut self, cluster: usize) {
-        let (package, Cluster { bytes, sets }) = (self.homes[cluster], &self.clusters[cluster]);
+        let (package, Cluster { bytes, sets }) = (self.seats[cluster], &self.clusters[cluster]);
         let mut weight = 0;
         let mut trips = 0;
         let counts = &mut self.counts[package];
@@ -111,7 +111,7 @@ impl State {
 }
 
 /// Each set of chunks with its weight and whether it counts round trips.
-fn terms(problem: &Problem) -> Vec<(Vec<usize>, i64, i64)> {
+fn terms(problem: &LazyProblem) -> Vec<(Vec<usize>, i64, i64)> {
     let mut terms: Vec<_> = problem.preloads.iter().map(|chunks| (chunks.clone(), PRELOAD_WEIGHT, 0)).collect();
     for load in &problem.loads {
         if load.present.is_empty() {

@@ -4,24 +4,24 @@ use rustc_hash::FxHashSet;
 use super::*;
 
 /// The packages touched and the bytes downloaded by all loads, each from a cold start.
-fn score(problem: &Problem, plan: &Plan) -> (u64, u64) {
+fn score(problem: &LazyProblem, plan: &Plan) -> (u64, u64) {
     let bytes = package_bytes(problem, plan);
     let touched =
         problem.loads.iter().flat_map(|load| load.chunks.iter().map(|chunk| plan[*chunk]).collect::<FxHashSet<_>>());
     touched.fold((0, 0), |(touches, downloaded), package| (touches + 1, downloaded + bytes[package]))
 }
 
-fn package_bytes(problem: &Problem, plan: &Plan) -> Vec<u64> {
+fn package_bytes(problem: &LazyProblem, plan: &Plan) -> Vec<u64> {
     let mut bytes = vec![0; plan.iter().max().map_or(0, |last| last + 1)];
     plan.iter().zip(&problem.sizes).for_each(|(package, size)| bytes[*package] += size);
     bytes
 }
 
-fn most_touches(problem: &Problem) -> u64 {
+fn most_touches(problem: &LazyProblem) -> u64 {
     score(problem, &greedy::plan(problem, &[])).0 * 105 / 100
 }
 
-fn random_problem(seed: u64, chunks: usize, loads: usize) -> Problem {
+fn random_problem(seed: u64, chunks: usize, loads: usize) -> LazyProblem {
     let mut random = fastrand::Rng::with_seed(seed);
     let sizes = (0..chunks).map(|_| random.u64(1..32).pow(2)).collect();
     let mut load = |own: usize| {
@@ -30,11 +30,17 @@ fn random_problem(seed: u64, chunks: usize, loads: usize) -> Problem {
         chunks.dedup();
         Load { chunks, present: Vec::new() }
     };
-    Problem { sizes, loads: (0..loads).map(&mut load).collect(), preloads: Vec::new(), budget: 1500, max_packages: 100 }
+    LazyProblem {
+        sizes,
+        loads: (0..loads).map(&mut load).collect(),
+        preloads: Vec::new(),
+        budget: 1500,
+        max_packages: 100,
+    }
 }
 
 /// The fewest bytes that any division of the chunks downloads within the limits.
-fn optimum(problem: &Problem, most_touches: u64, plan: &mut Plan) -> u64 {
+fn optimum(problem: &LazyProblem, most_touches: u64, plan: &mut Plan) -> u64 {
     let bytes = package_bytes(problem, plan);
     if bytes.iter().any(|bytes| *bytes > problem.budget) {
         return u64::MAX;
@@ -92,7 +98,7 @@ fn a_nested_import_shares_its_parents_package() {
         Load { chunks: vec![0, 2], present: vec![0, 1] },
         Load { chunks: vec![3], present: vec![] },
     ];
-    let found = plan(&Problem {
+    let found = plan(&LazyProblem {
         sizes: vec![500, 400, 100, 300],
         loads,
         preloads: Vec::new(),

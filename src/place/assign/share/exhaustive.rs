@@ -1,11 +1,11 @@
-//! Where the greedy division falls short, tries the others. Large blocks are decided first, so that a dead end shows early.
+//! Where the greedy division falls short, tries the others. Large parcels are decided first, so that a dead end shows early.
 
 use std::cmp::Reverse;
 
 use super::division::{Divider, Division, Precedence};
-use super::{Kind, LEVELS, Sites};
+use super::{LEVELS, Sites, Urgency};
 
-/// How many blocks it decides before it gives up on a plan that fits. That covers any choice among 20.
+/// How many parcels it decides before it gives up on a plan that fits. That covers any choice among 20.
 const STEPS_TO_FIT: usize = 4_000_000;
 
 /// And before it gives up on a smaller main.
@@ -55,7 +55,7 @@ impl<'a> Search<'a> {
             capacities,
             most_main: 0,
             division: divider.all_in_main(added),
-            is_decided: vec![false; divider.problem.blocks.len()],
+            is_decided: vec![false; divider.problem.parcels.len()],
             decided: Vec::new(),
             staying_bytes: divider.problem.main_bytes + added,
             steps_left: steps,
@@ -64,10 +64,11 @@ impl<'a> Search<'a> {
 
     /// A division whose main is at most `most_main`.
     fn below(&mut self, most_main: i64, preferred: &Division) -> Option<Division> {
-        let blocks = &self.divider.problem.blocks;
-        let has_choice = |block: usize| blocks[block].kind != Kind::Anchored && blocks[block].sites & self.closed == 0;
-        let mut order: Vec<_> = (0..blocks.len()).collect();
-        order.sort_by_key(|block| (has_choice(*block), Reverse(blocks[*block].bytes)));
+        let parcels = &self.divider.problem.parcels;
+        let has_choice =
+            |parcel: usize| parcels[parcel].urgency != Urgency::Pinned && parcels[parcel].sites & self.closed == 0;
+        let mut order: Vec<_> = (0..parcels.len()).collect();
+        order.sort_by_key(|parcel| (has_choice(*parcel), Reverse(parcels[*parcel].bytes)));
         self.most_main = most_main;
         self.undo_to(0);
         if self.staying_bytes > most_main || !self.decide_all(&order, preferred) {
@@ -79,11 +80,11 @@ impl<'a> Search<'a> {
     }
 
     fn decide_all(&mut self, order: &[usize], preferred: &Division) -> bool {
-        let Some(next) = order.iter().position(|block| !self.is_decided[*block]) else { return true };
-        let block = order[next];
-        for is_out in [preferred.is_out[block], !preferred.is_out[block]] {
+        let Some(next) = order.iter().position(|parcel| !self.is_decided[*parcel]) else { return true };
+        let parcel = order[next];
+        for is_out in [preferred.is_out[parcel], !preferred.is_out[parcel]] {
             let earlier = self.decided.len();
-            if self.steps_left > 0 && self.decide(block, is_out) && self.decide_all(&order[next + 1..], preferred) {
+            if self.steps_left > 0 && self.decide(parcel, is_out) && self.decide_all(&order[next + 1..], preferred) {
                 return true;
             }
             self.undo_to(earlier);
@@ -91,24 +92,24 @@ impl<'a> Search<'a> {
         false
     }
 
-    /// A block that leaves takes its users along, and one that stays keeps what it needs. False if that does not fit.
-    fn decide(&mut self, block: usize, is_out: bool) -> bool {
-        let mut pending = vec![block];
+    /// A parcel that leaves takes its users along, and one that stays keeps what it needs. False if that does not fit.
+    fn decide(&mut self, parcel: usize, is_out: bool) -> bool {
+        let mut pending = vec![parcel];
         while let Some(index) = pending.pop() {
             self.steps_left = self.steps_left.saturating_sub(1);
             if self.is_decided[index] {
                 continue;
             }
-            let block = &self.divider.problem.blocks[index];
-            let is_open = block.sites & self.closed == 0;
+            let parcel = &self.divider.problem.parcels[index];
+            let is_open = parcel.sites & self.closed == 0;
             let may_stay =
-                !(is_open && block.kind == Kind::Anchored) && self.staying_bytes + block.bytes <= self.most_main;
+                !(is_open && parcel.urgency == Urgency::Pinned) && self.staying_bytes + parcel.bytes <= self.most_main;
             if is_out && is_open && self.divider.fits_within(&self.division, index, |room| self.capacities[room]) {
                 self.divider.set(&mut self.division, index, true);
                 pending.extend(&self.divider.users[index]);
             } else if !is_out && may_stay {
-                self.staying_bytes += block.bytes;
-                pending.extend(&block.needs);
+                self.staying_bytes += parcel.bytes;
+                pending.extend(&parcel.needs);
             } else {
                 return false;
             }
@@ -119,12 +120,12 @@ impl<'a> Search<'a> {
     }
 
     fn undo_to(&mut self, length: usize) {
-        for block in self.decided.drain(length..) {
-            self.is_decided[block] = false;
-            if self.division.is_out[block] {
-                self.divider.set(&mut self.division, block, false);
+        for parcel in self.decided.drain(length..) {
+            self.is_decided[parcel] = false;
+            if self.division.is_out[parcel] {
+                self.divider.set(&mut self.division, parcel, false);
             } else {
-                self.staying_bytes -= self.divider.problem.blocks[block].bytes;
+                self.staying_bytes -= self.divider.problem.parcels[parcel].bytes;
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Divides startup code between main and the sites that need it. A pure function of sizes and needs.
 //!
-//! A block lies either in main, with all that it needs, or in each of its sites. Everything starts in main, and
-//! blocks leave, users first and the cheapest first, for as long as they fit.
+//! A parcel lies either in main, with all that it needs, or in each of its sites. Everything starts in main, and
+//! parcels leave, users first and the cheapest first, for as long as they fit.
 
 mod division;
 mod exhaustive;
@@ -19,11 +19,11 @@ const DECLARATION_BYTES: i64 = 160;
 
 /// In the order in which they leave main.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum Urgency {
     /// It cannot be in main, unless its site is closed.
-    Anchored,
+    Pinned,
     /// It is in main only if its site is over the host's limit.
-    Resident,
+    AtHome,
     /// It leaves if there is room.
     Free,
     /// It leaves only while main is over its goal.
@@ -31,15 +31,15 @@ pub enum Kind {
 }
 
 #[derive(Debug)]
-pub struct Block {
-    pub kind: Kind,
-    /// A block's sites include those of each block that needs it.
+pub struct Parcel {
+    pub urgency: Urgency,
+    /// A parcel's sites include those of each parcel that needs it.
     pub sites: Sites,
     /// In main.
     pub bytes: i64,
     /// In each site.
     pub away_bytes: i64,
-    /// Indexes of later blocks.
+    /// Indexes of later parcels.
     pub needs: Vec<usize>,
 }
 
@@ -50,16 +50,16 @@ pub const LEVELS: usize = 3;
 #[derive(Debug)]
 pub struct Room {
     pub sites: Sites,
-    /// What is there without any block.
+    /// What is there without any parcel.
     pub bytes: i64,
     pub capacities: [i64; LEVELS],
 }
 
 #[derive(Debug)]
-pub struct Problem {
-    pub blocks: Vec<Block>,
+pub struct StartupProblem {
+    pub parcels: Vec<Parcel>,
     pub rooms: Vec<Room>,
-    /// Without any block.
+    /// Without any parcel.
     pub main_bytes: i64,
     /// For main.
     pub goals: [i64; LEVELS],
@@ -80,7 +80,7 @@ impl Attempt {
     }
 }
 
-impl Problem {
+impl StartupProblem {
     /// `optional` are the sites that cost something to open, each with that cost in bytes, the cheapest first.
     /// All that a closed site needs is in main.
     pub fn solve(&self, optional: &[(Sites, i64)]) -> Division {
@@ -94,10 +94,10 @@ impl Problem {
             Attempt { score: (self.excess(&division), over_goal, division.growth + opening), closed, division }
         };
         let attempt = |closed: Sites| {
-            let first = attempt_with(closed, Precedence::Residents);
-            let mut blocks = self.blocks.iter().zip(&first.division.is_out);
-            let lacks_room =
-                blocks.any(|(block, is_out)| block.kind == Kind::Free && block.sites & closed == 0 && !is_out);
+            let first = attempt_with(closed, Precedence::AtHome);
+            let mut parcels = self.parcels.iter().zip(&first.division.is_out);
+            let lacks_room = parcels
+                .any(|(parcel, is_out)| parcel.urgency == Urgency::Free && parcel.sites & closed == 0 && !is_out);
             if lacks_room { first.or_better(attempt_with(closed, Precedence::Size)) } else { first }
         };
 

@@ -5,28 +5,28 @@ use super::*;
 const LIMIT: i64 = 1000;
 const SITES: usize = 4;
 
-/// Blocks of every kind, which need only later ones. Together they about fill all packages.
-fn random_problem(seed: u64, count: usize) -> Problem {
+/// Parcels of every urgency, which need only later ones. Together they about fill all packages.
+fn random_problem(seed: u64, count: usize) -> StartupProblem {
     let mut random = fastrand::Rng::with_seed(seed);
-    let mut blocks: Vec<Block> = Vec::new();
+    let mut parcels: Vec<Parcel> = Vec::new();
     for index in 0..count {
-        let is_anchored = index < SITES;
-        let mut sites: Sites = 1 << if is_anchored { index } else { random.usize(..SITES) };
-        for user in blocks.iter_mut().filter(|_| !is_anchored && random.u8(..8) == 0) {
+        let is_pinned = index < SITES;
+        let mut sites: Sites = 1 << if is_pinned { index } else { random.usize(..SITES) };
+        for user in parcels.iter_mut().filter(|_| !is_pinned && random.u8(..8) == 0) {
             user.needs.push(index);
             sites |= user.sites;
         }
-        let kind = match sites.count_ones() {
-            _ if is_anchored => Kind::Anchored,
-            1 => [Kind::Resident, Kind::Free][random.usize(..2)],
-            _ => Kind::Costly,
+        let urgency = match sites.count_ones() {
+            _ if is_pinned => Urgency::Pinned,
+            1 => [Urgency::AtHome, Urgency::Free][random.usize(..2)],
+            _ => Urgency::Costly,
         };
         let bytes = random.i64(1..=6000 / count as i64).min(LIMIT / 2);
-        blocks.push(Block { kind, sites, bytes, away_bytes: bytes + random.i64(0..5), needs: Vec::new() });
+        parcels.push(Parcel { urgency, sites, bytes, away_bytes: bytes + random.i64(0..5), needs: Vec::new() });
     }
     let room = |site: usize| Room { sites: 1u128 << site, bytes: 0, capacities: [LIMIT * 9 / 10, LIMIT, LIMIT] };
-    Problem {
-        blocks,
+    StartupProblem {
+        parcels,
         rooms: (0..SITES).map(room).collect(),
         main_bytes: random.i64(0..LIMIT / 2),
         goals: [random.i64(0..LIMIT * 9 / 10), LIMIT * 9 / 10, LIMIT],
@@ -35,25 +35,25 @@ fn random_problem(seed: u64, count: usize) -> Problem {
 }
 
 /// The bytes of main and of the copies, worked out afresh. `None` if a need is out of reach, or a limit is broken.
-fn weigh(problem: &Problem, is_out: &[bool]) -> Option<(i64, i64)> {
+fn weigh(problem: &StartupProblem, is_out: &[bool]) -> Option<(i64, i64)> {
     let side = |wanted| {
-        problem.blocks.iter().zip(is_out).filter(move |(_, is_out)| **is_out == wanted).map(|(block, _)| block)
+        problem.parcels.iter().zip(is_out).filter(move |(_, is_out)| **is_out == wanted).map(|(parcel, _)| parcel)
     };
-    let main = problem.main_bytes + side(false).map(|block| block.bytes).sum::<i64>();
-    let growth = side(true).map(|block| block.away_bytes * i64::from(block.sites.count_ones() - 1)).sum();
+    let main = problem.main_bytes + side(false).map(|parcel| parcel.bytes).sum::<i64>();
+    let growth = side(true).map(|parcel| parcel.away_bytes * i64::from(parcel.sites.count_ones() - 1)).sum();
     let in_site = |site: usize| {
-        side(true).filter(|block| block.sites >> site & 1 == 1).map(|block| block.away_bytes).sum::<i64>()
+        side(true).filter(|parcel| parcel.sites >> site & 1 == 1).map(|parcel| parcel.away_bytes).sum::<i64>()
     };
-    let is_sound =
-        side(false).all(|block| block.kind != Kind::Anchored && block.needs.iter().all(|needed| !is_out[*needed]));
+    let is_sound = side(false)
+        .all(|parcel| parcel.urgency != Urgency::Pinned && parcel.needs.iter().all(|needed| !is_out[*needed]));
     let fits = main <= LIMIT && growth <= problem.most_growth && (0..SITES).all(|site| in_site(site) <= LIMIT);
     (is_sound && fits).then_some((main, growth))
 }
 
-fn all_that_fit(problem: &Problem) -> impl Iterator<Item = (i64, i64)> {
-    let count = problem.blocks.len();
+fn all_that_fit(problem: &StartupProblem) -> impl Iterator<Item = (i64, i64)> {
+    let count = problem.parcels.len();
     (0..1u32 << count)
-        .filter_map(move |choice| weigh(problem, &Vec::from_iter((0..count).map(|block| choice >> block & 1 == 1))))
+        .filter_map(move |choice| weigh(problem, &Vec::from_iter((0..count).map(|parcel| choice >> parcel & 1 == 1))))
 }
 
 proptest! {
@@ -69,15 +69,15 @@ proptest! {
 
     #[test]
     fn no_free_move_is_left_and_no_copy_is_needless(seed: u64, count in SITES..60) {
-        let problem = Problem { goals: [LIMIT * 9 / 10, LIMIT * 9 / 10, LIMIT], ..random_problem(seed, count) };
-        let found = Divider::new(&problem).greedy(0, 0, Precedence::Residents);
-        for (index, block) in problem.blocks.iter().enumerate().filter(|_| weigh(&problem, &found.is_out).is_some()) {
+        let problem = StartupProblem { goals: [LIMIT * 9 / 10, LIMIT * 9 / 10, LIMIT], ..random_problem(seed, count) };
+        let found = Divider::new(&problem).greedy(0, 0, Precedence::AtHome);
+        for (index, parcel) in problem.parcels.iter().enumerate().filter(|_| weigh(&problem, &found.is_out).is_some()) {
             let mut other = found.is_out.clone();
             other[index] ^= true;
             let Some((main, _)) = weigh(&problem, &other) else { continue };
-            let has_room = found.room_bytes[block.sites.trailing_zeros() as usize] + block.away_bytes <= LIMIT * 9 / 10;
-            match block.kind {
-                Kind::Costly => prop_assert!(!found.is_out[index] || main > problem.goals[0] - LIMIT / 10),
+            let has_room = found.room_bytes[parcel.sites.trailing_zeros() as usize] + parcel.away_bytes <= LIMIT * 9 / 10;
+            match parcel.urgency {
+                Urgency::Costly => prop_assert!(!found.is_out[index] || main > problem.goals[0] - LIMIT / 10),
                 _ => prop_assert!(found.is_out[index] || !has_room),
             }
         }
@@ -88,7 +88,7 @@ proptest! {
 fn small_divisions_are_close_to_the_optimum() {
     let mut distances = Vec::new();
     for seed in 0..200 {
-        let mut problem = Problem { most_growth: 20 * LIMIT, ..random_problem(seed, 12) };
+        let mut problem = StartupProblem { most_growth: 20 * LIMIT, ..random_problem(seed, 12) };
         problem.rooms.iter_mut().for_each(|room| room.capacities = [LIMIT; LEVELS]);
         let score = |(main, growth): (i64, i64)| ((main - problem.goals[0]).max(0), growth);
         if let Some(best) = all_that_fit(&problem).map(score).min() {
@@ -103,10 +103,16 @@ fn small_divisions_are_close_to_the_optimum() {
 
 #[test]
 fn sites_that_pay_only_together_are_opened_and_no_other() {
-    let page = |site: usize, needs| Block { kind: Kind::Anchored, sites: 1 << site, bytes: 1, away_bytes: 1, needs };
-    let library = Block { kind: Kind::Costly, sites: 0b101, bytes: 800, away_bytes: 800, needs: Vec::new() };
-    let blocks = vec![page(0, vec![3]), page(1, Vec::new()), page(2, vec![3]), library];
-    let problem =
-        Problem { blocks, main_bytes: 0, goals: [500, LIMIT, LIMIT], most_growth: LIMIT, ..random_problem(0, SITES) };
+    let page =
+        |site: usize, needs| Parcel { urgency: Urgency::Pinned, sites: 1 << site, bytes: 1, away_bytes: 1, needs };
+    let library = Parcel { urgency: Urgency::Costly, sites: 0b101, bytes: 800, away_bytes: 800, needs: Vec::new() };
+    let parcels = vec![page(0, vec![3]), page(1, Vec::new()), page(2, vec![3]), library];
+    let problem = StartupProblem {
+        parcels,
+        main_bytes: 0,
+        goals: [500, LIMIT, LIMIT],
+        most_growth: LIMIT,
+        ..random_problem(0, SITES)
+    };
     assert_eq!(problem.solve(&[(1, 10), (2, 10), (4, 10)]).is_out, [true, false, true, true]);
 }

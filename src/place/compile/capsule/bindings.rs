@@ -2,7 +2,7 @@
 
 use super::Builder;
 use crate::base::ids::FileId;
-use crate::graph::Kind;
+use crate::graph::ScriptKind;
 use crate::place::link::Analysis;
 use crate::place::link::{Key, Origin};
 use crate::scan::{Import, Member};
@@ -69,20 +69,20 @@ impl Builder<'_> {
 
     /// Reads `ns.name` from a plain variable, wherever nothing could tell.
     pub(super) fn bypass_namespace(&mut self, member: &Member) {
-        let (Analysis { graph, linked, exposure, laziness, .. }, import) =
+        let (Analysis { graph, linked, exposure, deferral, .. }, import) =
             (self.analysis, &self.node.facts().imports[member.import]);
         let Origin { node: module, key: Key::Namespace } = linked[self.id].imports[member.import] else { return };
         let exports = linked[module]
             .namespace
             .as_ref()
-            .filter(|_| graph[module].kind() == Kind::Chunk)
+            .filter(|_| graph[module].kind() == ScriptKind::Chunk)
             .map_or(&[][..], |namespace| &namespace.exports);
         let found =
             exports.binary_search_by(|(name, _)| name.as_str().cmp(&member.name)).map(|index| &exports[index].1);
         let Ok(&Origin { node: source, key: Key::Slot(slot) }) = found else { return };
         let has_run = !(exposure.is_early(graph, self.id, import.request, &import.uses[member.used])
-            || laziness.may_sleep(module)
-            || laziness.may_sleep(source));
+            || deferral.may_sleep(module)
+            || deferral.may_sleep(source));
         if has_run && (!member.is_callee || graph[source].facts().locals[slot].ignores_receiver) {
             let index = self.source_index(source);
             let variable = format!("{}n{index}_{slot}", self.prefix);
@@ -91,14 +91,14 @@ impl Builder<'_> {
         }
     }
 
-    /// Calls, each with its comma, that run the lazy chunks which an import leads to or through.
+    /// Calls, each with its comma, that run the deferred chunks which an import leads to or through.
     fn wake_sleepers(&mut self, import: &Import, source: FileId, key: &Key) -> String {
-        let laziness = &self.analysis.laziness;
+        let deferral = &self.analysis.deferral;
         let direct = self.node.imported(import.request);
         let is_written_out = self.node.facts().requests[import.request].is_deferred;
         let sleepers = [
-            (direct, laziness.is_named(direct) && !is_written_out),
-            (source, source != direct && laziness.may_sleep(source) && *key != Key::DeferredNamespace),
+            (direct, deferral.is_named(direct) && !is_written_out),
+            (source, source != direct && deferral.may_sleep(source) && *key != Key::DeferredNamespace),
         ];
         sleepers
             .into_iter()

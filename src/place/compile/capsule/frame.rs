@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::{Builder, list};
-use crate::graph::Kind;
+use crate::graph::ScriptKind;
 use crate::input::marks::MARKER;
 use crate::place::link::Analysis;
 use crate::place::link::{Key, Origin};
@@ -12,7 +12,7 @@ use crate::syntax::js::quote;
 
 impl Builder<'_> {
     pub(super) fn traits(&mut self, is_startup: bool) -> String {
-        let Analysis { graph, linked, exposure, registrations, laziness, .. } = self.analysis;
+        let Analysis { graph, linked, exposure, registrations, deferral, .. } = self.analysis;
         let mut traits = Vec::new();
         if let Some(namespace) = &linked[self.id].namespace {
             let exports = namespace.exports.iter().map(|(name, Origin { node, key })| {
@@ -44,23 +44,23 @@ impl Builder<'_> {
             (0..self.node.facts().requests.len())
                 .filter(|request| self.node.facts().requests[*request].kind == RequestKind::Static)
         };
-        if requests().any(|request| laziness.defers(self.node, request)) {
+        if requests().any(|request| deferral.defers(self.node, request)) {
             let index = |request| {
                 self.sources.get_index_of(&self.node.imported(request)).expect("every request has a source") as isize
             };
             traits.push(format!(
                 "order:{}",
                 list(requests().map(|request| {
-                    if laziness.defers(self.node, request) { !index(request) } else { index(request) }.to_string()
+                    if deferral.defers(self.node, request) { !index(request) } else { index(request) }.to_string()
                 }))
             ));
         }
         let flags = [
-            ("lazy", laziness.may_sleep(self.id)),
+            ("lazy", deferral.may_sleep(self.id)),
             ("startup", is_startup && self.analysis.unloader().is_some()),
             ("hoists", exposure.is_read_early(self.id)),
             ("awaits", self.node.facts().top_level_await.is_some()),
-            ("commonjs", self.node.kind() == Kind::Mixed),
+            ("commonjs", self.node.kind() == ScriptKind::Mixed),
         ];
         traits.extend(flags.into_iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| format!("{flag}:1")));
         if let Some(entry) = registrations.owners.get(&self.id).filter(|_| registrations.is_managed) {
@@ -130,7 +130,7 @@ impl Builder<'_> {
             );
         }
         for (name, value) in [("module", "module"), ("exports", "module.exports")] {
-            if self.node.kind() == Kind::Mixed && facts.hidden_names.contains(&name) {
+            if self.node.kind() == ScriptKind::Mixed && facts.hidden_names.contains(&name) {
                 let _ = write!(prologue, "{name}={prefix}c.{value};");
             }
         }
@@ -151,7 +151,7 @@ impl Builder<'_> {
                 list(self.node.facts().locals.iter().map(|local| local.name.to_string()))
             );
         }
-        if self.node.kind() == Kind::Mixed {
+        if self.node.kind() == ScriptKind::Mixed {
             let _ = write!(epilogue, ";{prefix}c.expose({prefix}c.module.exports)");
         }
         epilogue

@@ -16,7 +16,7 @@ use crate::base::memo::Memo;
 use crate::base::path::OutputPath;
 use crate::graph::Node;
 use crate::host::Loader;
-use crate::place::assign::Part;
+use crate::place::assign::Artifact;
 use crate::place::link::{Analysis, Key};
 use crate::syntax::js::embed;
 use crate::syntax::js::lower::{self, Helper};
@@ -92,7 +92,7 @@ impl<'a> RealmWriter<'a> {
     pub fn write(&mut self, helpers: &BTreeSet<Helper>) -> Result<()> {
         let graph = &self.analysis.graph;
         let mut scripts =
-            self.layout.in_realm(self.realm).filter_map(|placed| graph[placed.copy.part.file()].as_script());
+            self.layout.in_realm(self.realm).filter_map(|placed| graph[placed.copy.artifact.file()].as_script());
         let has_helpers = scripts.any(|script| script.facts.lowering.uses_helpers());
         if has_helpers {
             self.written.add_script(&self.own_file("helpers.js"), &self.embedded(&Embedded::Helpers(helpers))?);
@@ -123,15 +123,16 @@ impl<'a> RealmWriter<'a> {
     }
 
     fn capsules(&self) -> impl Iterator<Item = (FileId, &'a Placed)> + Clone + use<'a> {
-        self.layout.in_realm(self.realm).filter_map(|placed| match placed.copy.part {
-            Part::Capsule(script) => Some((script, placed)),
-            Part::File(_) => None,
+        self.layout.in_realm(self.realm).filter_map(|placed| match placed.copy.artifact {
+            Artifact::Capsule(script) => Some((script, placed)),
+            Artifact::File(_) => None,
         })
     }
 
     fn shells(&self) -> impl Iterator<Item = &'a Placed> + use<'a> {
         let graph = &self.analysis.graph;
-        let is_shell = |placed: &&Placed| matches!(placed.copy.part, Part::File(file) if graph[file].is_module());
+        let is_shell =
+            |placed: &&Placed| matches!(placed.copy.artifact, Artifact::File(file) if graph[file].is_module());
         self.layout.in_realm(self.realm).filter(is_shell)
     }
 
@@ -144,7 +145,7 @@ impl<'a> RealmWriter<'a> {
     }
 
     fn features(&self, has_helpers: bool) -> Vec<&'static str> {
-        let Analysis { graph, linked, exposure, registrations, laziness, inline } = self.analysis;
+        let Analysis { graph, linked, exposure, registrations, deferral, inline } = self.analysis;
         let any = |test: &dyn Fn(FileId, &Node) -> bool| self.capsules().any(|(id, _)| test(id, &graph[id]));
         let sees_namespace = |id| linked[id].imports.iter().any(|origin| origin.key == Key::Namespace);
         let features = [
@@ -152,8 +153,8 @@ impl<'a> RealmWriter<'a> {
             ("commonjs", any(&|_, node| node.is_commonjs() || node.script().is_required)),
             ("computed", any(&|_, node| node.facts().has_computed_import() || node.facts().has_import_options)),
             ("defer", any(&|_, node| node.facts().has_deferred_import)),
-            ("lazy", any(&|id, _| laziness.may_sleep(id))),
-            ("order", any(&|id, node| node.facts().has_deferred_import || laziness.may_sleep(id))),
+            ("lazy", any(&|id, _| deferral.may_sleep(id))),
+            ("order", any(&|id, node| node.facts().has_deferred_import || deferral.may_sleep(id))),
             ("unload", self.analysis.unloader().is_some()),
             ("dynamic", any(&|id, node| node.facts().has_dynamic_import() || starts_later(graph, id))),
             ("start", any(&|id, _| starts_later(graph, id))),

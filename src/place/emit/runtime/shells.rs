@@ -5,7 +5,7 @@ use super::tables::table_path;
 use crate::base::ids::FileId;
 use crate::base::path;
 use crate::graph::{Graph, Unit};
-use crate::place::assign::Part;
+use crate::place::assign::Artifact;
 use crate::place::compile::capsule;
 use crate::place::emit::layout::{Layout, Placed};
 use crate::place::link::Analysis;
@@ -14,7 +14,7 @@ use crate::syntax::js::quote;
 impl RealmWriter<'_> {
     pub(super) fn write_shells(&mut self) {
         let Analysis { graph, inline, .. } = self.analysis;
-        for shell in self.shells().filter(|shell| !inline.contains(&shell.copy.part.file())) {
+        for shell in self.shells().filter(|shell| !inline.contains(&shell.copy.artifact.file())) {
             self.written.add_script(&shell.path, &shell_call(self.analysis, self.layout, shell));
         }
         let bridges: Vec<_> = self.capsules().filter(|(_, placed)| !self.layout.holds_content(graph, placed)).collect();
@@ -37,12 +37,12 @@ pub fn shell_call(
     layout: &Layout,
     shell: &Placed,
 ) -> String {
-    let module = shell.copy.part.file();
+    let module = shell.copy.artifact.file();
     let script = graph[module].script();
     let is_inline = inline.contains(&module);
     // Another realm's copy of a page is only required, but the host itself loads any copy of a component.
     let is_loaded = |unit: &&Unit<'_>| {
-        !unit.entry.is_fixed || layout.packages.realm_of(layout.packages.containing(unit.route)) == shell.copy.realm
+        !unit.entry.is_pinned || layout.packages.realm_of(layout.packages.containing(unit.route)) == shell.copy.realm
     };
     let registrar = graph.unit_of(module).filter(is_loaded).and_then(|unit| unit.entry.kind.registrar());
     let own_module = if script.is_required || is_inline { "module" } else { "void 0" };
@@ -68,11 +68,11 @@ pub fn shell_call(
 
 /// The text before and after one of several copies of a script that the host runs, by which only the first of them runs.
 pub fn copy_frame(graph: &Graph<'_>, layout: &Layout, placed: &Placed) -> Option<(String, String)> {
-    let file = placed.copy.part.file();
+    let file = placed.copy.artifact.file();
     let script = graph[file].as_script()?;
     let is_component = graph[file].unit.is_some();
     // The runtime already runs a module once.
-    let is_for_host = if graph[file].is_module() { is_component } else { placed.copy.part == Part::File(file) };
+    let is_for_host = if graph[file].is_module() { is_component } else { placed.copy.artifact == Artifact::File(file) };
     (is_for_host && layout.is_copied(placed)).then(|| {
         let copies =
             path::specifier(placed.path.as_str(), layout.own_file(placed.copy.realm.base, "copies.js").as_str());

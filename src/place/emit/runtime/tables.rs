@@ -10,7 +10,7 @@ use crate::base::ids::{FileId, IdVec, PackageId};
 use crate::base::path::{self, OutputPath};
 use crate::graph::{EdgeKind, Graph, Node};
 use crate::host::Loader;
-use crate::place::assign::Part;
+use crate::place::assign::Artifact;
 use crate::place::compile::capsule::list;
 use crate::place::emit::layout::{Layout, Placed};
 use crate::place::link::Analysis;
@@ -72,7 +72,7 @@ impl RealmWriter<'_> {
     /// The subpackages that hold `script` and the assets that it names.
     fn packages_for(&self, script: FileId, capsule: &Placed) -> impl Iterator<Item = PackageId> {
         let assets = self.analysis.graph[script].targets_where(|kind| matches!(kind, EdgeKind::Asset { .. }));
-        let copies = assets.filter_map(|asset| self.layout.seen_from(Part::File(asset), capsule.copy.package));
+        let copies = assets.filter_map(|asset| self.layout.seen_from(Artifact::File(asset), capsule.copy.package));
         let packages: BTreeSet<_> = copies.chain([capsule]).map(|placed| placed.copy.package).collect();
         packages.into_iter().filter(|package| *package != self.realm.base)
     }
@@ -100,7 +100,7 @@ impl<'a> Subpackages<'a> {
     fn of(graph: &'a Graph<'a>, layout: &'a Layout) -> Self {
         let mut bytes: IdVec<PackageId, u64> = layout.packages.ids().map(|_| 0).collect();
         for placed in layout.placed.iter().filter(|placed| layout.holds_content(graph, placed)) {
-            bytes[placed.copy.package] += graph[placed.copy.part.file()].file.size();
+            bytes[placed.copy.package] += graph[placed.copy.artifact.file()].file.size();
         }
         Self { graph, layout, bytes }
     }

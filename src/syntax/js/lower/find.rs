@@ -5,7 +5,7 @@ use swc_atoms::Atom;
 use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
 
-use super::{Context, Edition, Lowering, Passage, has_newer_members, without_labels};
+use super::{Edition, FunctionKind, Lowering, Passage, has_newer_members, without_labels};
 use crate::base::span::Span;
 use crate::syntax::js::directives;
 use crate::syntax::js::loop_using::using_in_counting_loop;
@@ -17,8 +17,8 @@ pub fn find(lowering: &mut Lowering, Parsed { module, module_error, scopes }: &P
         lowering.edits.replace(Span::new(0, 2), "//");
     }
     let is_module = module_error.is_none();
-    let context = Context { is_async: is_module, is_generator: is_module };
-    let mut finder = NewerSyntaxWalk { lowering, text, context, has_unclaimed: false, tested: Vec::new() };
+    let function_kind = FunctionKind { is_async: is_module, is_generator: is_module };
+    let mut finder = NewerSyntaxWalk { lowering, text, function_kind, has_unclaimed: false, tested: Vec::new() };
     finder.passage(Span::whole(text), true, |finder| {
         module.body.visit_with(finder);
         if module.body.iter().filter_map(ModuleItem::as_stmt).any(is_using) {
@@ -32,7 +32,7 @@ pub fn find(lowering: &mut Lowering, Parsed { module, module_error, scopes }: &P
 struct NewerSyntaxWalk<'a> {
     lowering: &'a mut Lowering,
     text: &'a str,
-    context: Context,
+    function_kind: FunctionKind,
     /// Whether newer syntax has been seen that is in no passage yet.
     has_unclaimed: bool,
     /// The names that `?.`, `??` and `??=` compare with null, and where.
@@ -83,14 +83,14 @@ impl NewerSyntaxWalk<'_> {
         walk(self);
         if std::mem::replace(&mut self.has_unclaimed, outer) {
             self.lowering.passages.truncate(first_inner);
-            self.lowering.passages.push(Passage { span, is_whole_file, context: self.context });
+            self.lowering.passages.push(Passage { span, is_whole_file, function_kind: self.function_kind });
         }
     }
 
-    fn inside_function(&mut self, context: Context, function: &impl VisitWith<Self>) {
-        let outer = std::mem::replace(&mut self.context, context);
+    fn inside_function(&mut self, function_kind: FunctionKind, function: &impl VisitWith<Self>) {
+        let outer = std::mem::replace(&mut self.function_kind, function_kind);
         function.visit_children_with(self);
-        self.context = outer;
+        self.function_kind = outer;
     }
 }
 
@@ -133,15 +133,18 @@ impl Visit for NewerSyntaxWalk<'_> {
     }
 
     fn visit_function(&mut self, function: &Function) {
-        self.inside_function(Context { is_async: function.is_async, is_generator: function.is_generator }, function);
+        self.inside_function(
+            FunctionKind { is_async: function.is_async, is_generator: function.is_generator },
+            function,
+        );
     }
 
     fn visit_arrow_expr(&mut self, arrow: &ArrowExpr) {
-        self.inside_function(Context { is_async: arrow.is_async, is_generator: false }, arrow);
+        self.inside_function(FunctionKind { is_async: arrow.is_async, is_generator: false }, arrow);
     }
 
     fn visit_constructor(&mut self, constructor: &Constructor) {
-        self.inside_function(Context::default(), constructor);
+        self.inside_function(FunctionKind::default(), constructor);
     }
 
     fn visit_class(&mut self, class: &Class) {

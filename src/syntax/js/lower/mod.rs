@@ -67,12 +67,12 @@ struct Passage {
     span: Span,
     /// A top-level `using` is disposed of at the end of the file, so there the passage also holds what vpt adds.
     is_whole_file: bool,
-    context: Context,
+    function_kind: FunctionKind,
 }
 
 /// The function that a passage is in, which decides how `await` and `yield` read.
 #[derive(Clone, Copy, Default)]
-struct Context {
+struct FunctionKind {
     is_async: bool,
     is_generator: bool,
 }
@@ -142,7 +142,7 @@ impl Lowering {
         let mut rewritten = Edits::default();
         for (number, span) in &edited.marks {
             let passage = &self.passages[*number];
-            let edits = rewrite::rewrite(self, &mut shared, &edited.text, *span, passage.context)
+            let edits = rewrite::rewrite(self, &mut shared, &edited.text, *span, passage.function_kind)
                 .map_err(|cause| script::cannot_lower(&cause, Excerpt::new(file, text, passage.span)))?;
             rewritten.extend(&edits);
         }

@@ -13,7 +13,7 @@ use swc_atoms::Atom;
 use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
 
-use super::{Context, Edition, Helper, Lowering, without_labels};
+use super::{Edition, FunctionKind, Helper, Lowering, without_labels};
 use crate::base::span::Span;
 use crate::syntax::js::edit::Edits;
 use crate::syntax::js::parse::parse_fragment;
@@ -32,10 +32,10 @@ pub fn rewrite(
     shared: &mut Shared,
     text: &str,
     span: Span,
-    context: Context,
+    function_kind: FunctionKind,
 ) -> anyhow::Result<Edits> {
-    let keyword = if context.is_async { "async function" } else { "function" };
-    let header = format!("({keyword}{}(){{", if context.is_generator { "*" } else { "" });
+    let keyword = if function_kind.is_async { "async function" } else { "function" };
+    let header = format!("({keyword}{}(){{", if function_kind.is_generator { "*" } else { "" });
     let source = format!("{header}{}\n}})", span.text(text));
     let module = parse_fragment(&source)?;
     let mut rewriter = Rewriter {

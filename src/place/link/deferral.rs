@@ -9,13 +9,13 @@ use crate::base::ids::{FileId, IdVec};
 use crate::graph::{Cycles, Graph, Node};
 
 #[derive(Default)]
-pub struct Laziness {
+pub struct Deferral {
     named: FxHashSet<FileId>,
     /// They and all that they import, which may not have run when an importer of a re-export does.
     sleeping: FxHashSet<FileId>,
 }
 
-impl Laziness {
+impl Deferral {
     pub fn find(
         graph: &Graph<'_>,
         linked: &IdVec<FileId, Linked>,

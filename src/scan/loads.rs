@@ -14,7 +14,7 @@ use crate::syntax::js::{directives, string_value};
 
 /// What cannot be settled until it is known which names are the host's.
 #[derive(Default)]
-pub struct Sites {
+pub struct Calls {
     /// By the span of the word `require`.
     pub requires: FxHashMap<Span, RequireCall>,
     /// The callees of registrations that run with the module.
@@ -35,16 +35,16 @@ impl RequireCall {
     }
 }
 
-pub fn scan(facts: &mut Facts, Parsed { module, .. }: &Parsed, file: &str, text: &str) -> Result<Sites, Diagnostic> {
+pub fn scan(facts: &mut Facts, Parsed { module, .. }: &Parsed, file: &str, text: &str) -> Result<Calls, Diagnostic> {
     let emptied = vite::neutralise(module, text, &mut facts.edits);
     let words = ["import", "await", "require", "worklet"].into_iter().chain(REGISTRARS);
     let mut landmarks: Vec<_> =
         words.flat_map(|word| memchr::memmem::find_iter(text.as_bytes(), word)).map(|at| at as u32).collect();
     landmarks.sort_unstable();
-    let mut walk = SiteWalk {
+    let mut walk = LoadWalk {
         facts,
         landmarks,
-        sites: Sites::default(),
+        loads: Calls::default(),
         emptied,
         functions: 0,
         invoked: 0,
@@ -54,13 +54,13 @@ pub fn scan(facts: &mut Facts, Parsed { module, .. }: &Parsed, file: &str, text:
         refusal: None,
     };
     module.visit_with(&mut walk);
-    walk.refusal.map_or(Ok(walk.sites), Err)
+    walk.refusal.map_or(Ok(walk.loads), Err)
 }
 
-struct SiteWalk<'a> {
+struct LoadWalk<'a> {
     facts: &'a mut Facts,
-    sites: Sites,
-    /// Where the text has a word that every site has. Most code has none, and is not walked.
+    loads: Calls,
+    /// Where the text has a word that each of these has. Most code has none, and is not walked.
     landmarks: Vec<u32>,
     /// The body of Vite's preload helper, which does not ship.
     emptied: Option<Span>,
@@ -74,7 +74,7 @@ struct SiteWalk<'a> {
     refusal: Option<Diagnostic>,
 }
 
-impl SiteWalk<'_> {
+impl LoadWalk<'_> {
     fn search(&mut self, node: &(impl VisitWith<Self> + Spanned)) {
         let span = Span::of(node);
         if self.landmarks.get(self.landmarks.partition_point(|at| *at < span.start)).is_some_and(|at| *at < span.end) {
@@ -175,7 +175,7 @@ impl SiteWalk<'_> {
             },
             None => RequireCall::Computed { prefix: known_start(&argument.expr).unwrap_or_default().to_owned() },
         };
-        self.sites.requires.insert(Span::of(name), call);
+        self.loads.requires.insert(Span::of(name), call);
     }
 }
 
@@ -191,7 +191,7 @@ fn known_start(mut expr: &Expr) -> Option<&str> {
     string_value(expr).or_else(|| expr.as_tpl()?.quasis[0].cooked.as_ref()?.as_str())
 }
 
-impl Visit for SiteWalk<'_> {
+impl Visit for LoadWalk<'_> {
     fn visit_stmt(&mut self, statement: &Stmt) {
         match statement {
             Stmt::Try(_) => self.with_certainty(Certainty::Guarded, |walk| walk.search(statement)),
@@ -239,7 +239,7 @@ impl Visit for SiteWalk<'_> {
                 if self.functions == self.invoked
                     && callee.as_ident().is_some_and(|name| REGISTRARS.contains(&name.sym.as_str()))
                 {
-                    self.sites.immediate_calls.insert(Span::of(callee));
+                    self.loads.immediate_calls.insert(Span::of(callee));
                 }
                 let is_invoked = usize::from(callee.is_fn_expr() || callee.is_arrow());
                 self.invoked += is_invoked;

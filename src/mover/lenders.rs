@@ -1,4 +1,4 @@
-//! A *home* hands its variables to moved code once, so that no stub has to pass them.
+//! A *lender* hands its variables to moved code once, so that no stub has to pass them.
 //!
 //! The file is one. So is a function that holds many moved ones, such as the wrapper of a UMD library or of a module
 //! of webpack's. Each run of it makes a table of its own, so it does not matter how often it runs.
@@ -14,28 +14,28 @@ use crate::syntax::js::scope::{Binding, BindingId, ScopeId, ScopeKind, Scopes, T
 pub const MAX_DEPTH: usize = 3;
 
 /// Rough sizes in bytes: of the statement that makes a table, of a variable in a list, and of a stub.
-const HOME_COST: usize = 40;
+const LENDER_COST: usize = 40;
 const VARIABLE_COST: usize = 4;
 const STUB_COST: usize = 20;
 
-pub type HomeId = usize;
+pub type LenderId = usize;
 
-pub const FILE: HomeId = 0;
+pub const FILE: LenderId = 0;
 
-pub struct Home {
+pub struct Lender {
     /// Its entry in its parent's table.
     pub number: usize,
     pub body: Span,
     pub code_start: u32,
     pub is_strict: bool,
-    pub parent: HomeId,
+    pub parent: LenderId,
     pub depth: usize,
 }
 
-pub struct Homes {
+pub struct Lenders {
     /// In the order of the text.
-    pub all: Vec<Home>,
-    by_function: FxHashMap<ScopeId, HomeId>,
+    pub all: Vec<Lender>,
+    by_function: FxHashMap<ScopeId, LenderId>,
 }
 
 /// How the functions that are to move lean on one function around them.
@@ -48,15 +48,15 @@ struct Leaning {
 }
 
 impl Leaning {
-    /// A declaration in a home may go whole, with no stub.
-    fn is_worth_a_home(&self) -> bool {
-        VARIABLE_COST * (self.uses - self.variables.len()) + STUB_COST * self.declarations > HOME_COST
+    /// A declaration in a lender may go whole, with no stub.
+    fn is_worth_a_lender(&self) -> bool {
+        VARIABLE_COST * (self.uses - self.variables.len()) + STUB_COST * self.declarations > LENDER_COST
     }
 }
 
-impl Homes {
+impl Lenders {
     pub fn only_the_file(subject: Subject<'_>) -> Self {
-        let file = Home {
+        let file = Lender {
             number: 0,
             body: Span::whole(subject.text),
             code_start: 0,
@@ -67,49 +67,50 @@ impl Homes {
         Self { all: vec![file], by_function: FxHashMap::from_iter([(TOP_LEVEL, FILE)]) }
     }
 
-    /// The homes that suit `moving`. `number` gives a function its entry in a table, or refuses it as a home.
+    /// The lenders that suit `moving`. `number` gives a function its entry in a table, or refuses it as a lender.
     pub fn choose(subject: Subject<'_>, moving: &[&Func], number: impl Fn(&Func) -> Option<usize>) -> Self {
         let scopes = &subject.parsed.scopes;
         let scope_of = function_scopes(scopes);
         let leanings = leanings(scopes, moving, &scope_of);
-        let mut homes = Self::only_the_file(subject);
+        let mut lenders = Self::only_the_file(subject);
         for function in subject.functions.iter() {
             let scope = scope_of[&function.span];
-            if !leanings.get(&scope).is_some_and(Leaning::is_worth_a_home) {
+            if !leanings.get(&scope).is_some_and(Leaning::is_worth_a_lender) {
                 continue;
             }
             // A closure in a default value sees the parameters, and not the table.
             let has_outside_closure = subject.functions.starting_in(function.head()).next().is_some();
-            let parent = homes.around(function.body);
-            let depth = homes.all[parent].depth + 1;
+            let parent = lenders.around(function.body);
+            let depth = lenders.all[parent].depth + 1;
             if let (Some(number), Some(code_start)) = (number(function), function.code_start)
                 && !has_outside_closure
                 && depth <= MAX_DEPTH
             {
                 let is_strict = subject.is_strict(function);
-                homes.by_function.insert(scope, homes.all.len());
-                homes.all.push(Home { number, body: function.body, code_start, is_strict, parent, depth });
+                lenders.by_function.insert(scope, lenders.all.len());
+                lenders.all.push(Lender { number, body: function.body, code_start, is_strict, parent, depth });
             }
         }
-        homes
+        lenders
     }
 
     /// The innermost that `span` lies in.
-    pub fn around(&self, span: Span) -> HomeId {
-        let mut home = self.all.partition_point(|home| home.body.start <= span.start) - 1;
-        while !self.all[home].body.contains(span) {
-            home = self.all[home].parent;
+    pub fn around(&self, span: Span) -> LenderId {
+        let mut lender = self.all.partition_point(|lender| lender.body.start <= span.start) - 1;
+        while !self.all[lender].body.contains(span) {
+            lender = self.all[lender].parent;
         }
-        home
+        lender
     }
 
-    /// From `home` outwards, less the file.
-    pub fn outwards(&self, home: HomeId) -> impl Iterator<Item = HomeId> {
-        std::iter::successors(Some(home), |home| Some(self.all[*home].parent)).take_while(|home| *home != FILE)
+    /// From `lender` outwards, less the file.
+    pub fn outwards(&self, lender: LenderId) -> impl Iterator<Item = LenderId> {
+        std::iter::successors(Some(lender), |lender| Some(self.all[*lender].parent))
+            .take_while(|lender| *lender != FILE)
     }
 
-    /// The home that hands `binding` over, if one does.
-    pub fn of(&self, scopes: &Scopes, binding: &Binding) -> Option<HomeId> {
+    /// The lender that hands `binding` over, if one does.
+    pub fn of(&self, scopes: &Scopes, binding: &Binding) -> Option<LenderId> {
         self.by_function.get(&owner(scopes, binding)?).copied()
     }
 }

@@ -9,12 +9,12 @@ use crate::base::span::Span;
 
 pub struct Use {
     pub span: Span,
-    pub kind: Kind,
+    pub kind: Form,
     /// Where the function or class that it leans on begins; `None` for the module.
     owner: Option<u32>,
 }
 
-pub enum Kind {
+pub enum Form {
     /// The span is the word `super`.
     SuperCall,
     /// `key` is the name, or the expression in brackets.
@@ -38,7 +38,7 @@ pub enum Kind {
 }
 
 #[derive(Default)]
-pub struct Context {
+pub struct Enclosure {
     uses: Vec<Use>,
     /// Where the constructors of derived classes begin. In them `this` has a dead zone.
     pub derived_constructors: FxHashSet<u32>,
@@ -46,12 +46,12 @@ pub struct Context {
     withs: Vec<Span>,
 }
 
-impl Context {
+impl Enclosure {
     pub fn find(module: &Module) -> Self {
         let mut walk = UseWalk::default();
         module.visit_with(&mut walk);
-        walk.context.uses.sort_by_key(|found| (found.span.start, std::cmp::Reverse(found.span.end)));
-        walk.context
+        walk.enclosure.uses.sort_by_key(|found| (found.span.start, std::cmp::Reverse(found.span.end)));
+        walk.enclosure
     }
 
     pub fn is_in_with(&self, span: Span) -> bool {
@@ -77,7 +77,7 @@ enum JumpTarget {
 
 #[derive(Default)]
 struct UseWalk {
-    context: Context,
+    enclosure: Enclosure,
     function: Option<u32>,
     /// The innermost function that is not an arrow, or the field.
     receiver: Option<u32>,
@@ -93,8 +93,8 @@ struct UseWalk {
 }
 
 impl UseWalk {
-    fn add(&mut self, span: Span, kind: Kind, owner: Option<u32>) {
-        self.context.uses.push(Use { span, kind, owner });
+    fn add(&mut self, span: Span, kind: Form, owner: Option<u32>) {
+        self.enclosure.uses.push(Use { span, kind, owner });
     }
 
     fn inside(&mut self, start: u32, is_arrow: bool, node: &impl VisitWith<Self>) {
@@ -109,7 +109,7 @@ impl UseWalk {
     /// Notes a jump to the innermost statement that `is_target`.
     fn jump(&mut self, span: Span, is_target: impl Fn(&JumpTarget) -> bool) {
         let target = self.targets.iter().rfind(|(_, target)| is_target(target));
-        self.add(span, Kind::BoundToFunction, target.map(|(start, _)| *start));
+        self.add(span, Form::BoundToFunction, target.map(|(start, _)| *start));
     }
 }
 
@@ -125,7 +125,7 @@ impl Visit for UseWalk {
     fn visit_constructor(&mut self, constructor: &Constructor) {
         let start = Span::of(constructor).start;
         if self.classes.last().is_some_and(|(_, is_derived, _)| *is_derived) {
-            self.context.derived_constructors.insert(start);
+            self.enclosure.derived_constructors.insert(start);
         }
         self.inside(start, false, constructor);
     }
@@ -163,17 +163,17 @@ impl Visit for UseWalk {
 
     fn visit_private_name(&mut self, name: &PrivateName) {
         let class = self.classes.iter().rfind(|(.., names)| names.contains(&name.name));
-        self.add(Span::of(name), Kind::Immovable, class.map(|(start, ..)| *start));
+        self.add(Span::of(name), Form::Immovable, class.map(|(start, ..)| *start));
     }
 
     fn visit_stmt(&mut self, statement: &Stmt) {
         let span = Span::of(statement);
         match statement {
-            Stmt::With(_) if !self.context.is_in_with(span) => self.context.withs.push(span),
+            Stmt::With(_) if !self.enclosure.is_in_with(span) => self.enclosure.withs.push(span),
             Stmt::Expr(_) => self.statement_start = Some(span.start),
-            Stmt::Return(ReturnStmt { arg: Some(_), .. }) => self.add(span, Kind::ReturnValue, self.function),
-            Stmt::Return(_) => self.add(span, Kind::BareReturn, self.function),
-            Stmt::ForOf(ForOfStmt { is_await: true, .. }) => self.add(span, Kind::Immovable, self.function),
+            Stmt::Return(ReturnStmt { arg: Some(_), .. }) => self.add(span, Form::ReturnValue, self.function),
+            Stmt::Return(_) => self.add(span, Form::BareReturn, self.function),
+            Stmt::ForOf(ForOfStmt { is_await: true, .. }) => self.add(span, Form::Immovable, self.function),
             Stmt::Break(BreakStmt { label: Some(label), .. })
             | Stmt::Continue(ContinueStmt { label: Some(label), .. }) => {
                 self.jump(span, |target| matches!(target, JumpTarget::Label(name) if *name == label.sym))
@@ -198,30 +198,30 @@ impl Visit for UseWalk {
     fn visit_var_decl(&mut self, variables: &VarDecl) {
         let outermost_loop = self.targets.iter().find(|(_, target)| *target == JumpTarget::Loop);
         if let Some(&(start, _)) = outermost_loop.filter(|_| variables.kind == VarDeclKind::Var) {
-            self.add(Span::of(variables), Kind::BoundToFunction, Some(start));
+            self.add(Span::of(variables), Form::BoundToFunction, Some(start));
         }
         variables.visit_children_with(self);
     }
 
     fn visit_using_decl(&mut self, resources: &UsingDecl) {
         if resources.is_await {
-            self.add(Span::of(resources), Kind::Immovable, self.function);
+            self.add(Span::of(resources), Form::Immovable, self.function);
         }
         resources.visit_children_with(self);
     }
 
     fn visit_callee(&mut self, callee: &Callee) {
         match callee {
-            Callee::Super(word) => self.add(Span::of(word), Kind::SuperCall, self.receiver),
+            Callee::Super(word) => self.add(Span::of(word), Form::SuperCall, self.receiver),
             Callee::Expr(expr) => self.callee = Span::of(expr.unwrap_parens()),
-            Callee::Import(word) => self.add(Span::of(word), Kind::Import, None),
+            Callee::Import(word) => self.add(Span::of(word), Form::Import, None),
         }
         callee.visit_children_with(self);
     }
 
     /// Reached only as the target of an assignment, since `visit_expr` takes the reads.
     fn visit_super_prop_expr(&mut self, member: &SuperPropExpr) {
-        self.add(Span::of(member), Kind::Immovable, self.receiver);
+        self.add(Span::of(member), Form::Immovable, self.receiver);
         member.visit_children_with(self);
     }
 
@@ -244,24 +244,24 @@ impl Visit for UseWalk {
                 let key = prop.as_computed().map_or(Span::of(prop), |key| Span::of(&key.expr));
                 self.add(
                     span,
-                    Kind::SuperMember { key, is_computed: prop.is_computed(), is_callee: self.callee == span },
+                    Form::SuperMember { key, is_computed: prop.is_computed(), is_callee: self.callee == span },
                     self.receiver,
                 );
                 return prop.visit_with(self);
             }
             Expr::MetaProp(MetaPropExpr { kind: MetaPropKind::NewTarget, .. }) => {
-                self.add(span, Kind::NewTarget, self.receiver)
+                self.add(span, Form::NewTarget, self.receiver)
             }
-            Expr::MetaProp(_) => self.add(span, Kind::Immovable, None),
-            Expr::Yield(_) => self.add(span, Kind::BoundToFunction, self.function),
+            Expr::MetaProp(_) => self.add(span, Form::Immovable, None),
+            Expr::Yield(_) => self.add(span, Form::BoundToFunction, self.function),
             // An `await using` in the head of a loop, which has no keyword here to replace.
             Expr::Await(AwaitExpr { arg, .. }) if Span::of(arg) == span => {
-                self.add(span, Kind::Immovable, self.function)
+                self.add(span, Form::Immovable, self.function)
             }
             Expr::Await(AwaitExpr { arg, .. }) => {
                 self.add(
                     span,
-                    Kind::Await { operand: Span::of(arg), starts_statement: self.statement_start == Some(span.start) },
+                    Form::Await { operand: Span::of(arg), starts_statement: self.statement_start == Some(span.start) },
                     self.function,
                 );
             }
@@ -270,7 +270,7 @@ impl Visit for UseWalk {
                 self.callee = chain.base.as_call().map_or(self.callee, |call| Span::of(call.callee.unwrap_parens()))
             }
             Expr::Unary(UnaryExpr { op: UnaryOp::Delete, arg, .. }) if arg.unwrap_parens().is_ident() => {
-                self.add(span, Kind::Immovable, None)
+                self.add(span, Form::Immovable, None)
             }
             Expr::New(NewExpr { callee: operand, .. })
             | Expr::Update(UpdateExpr { arg: operand, .. })
