@@ -41,6 +41,9 @@ test('no modules use each other in a circle', () => {
   assert.deepEqual([...uses.keys()].map(module => circleFrom([module])).filter(Boolean), [])
 })
 
-test('place and hotcode touch no file, and neither uses the other', () => {
-  for (const half of ['place', 'hotcode']) assert.deepEqual([...uses.get(half)].sort(), ['base', 'graph', 'host', 'input', 'mover', 'scan', 'syntax'].filter(layer => uses.get(half).has(layer)))
+test('placing and the passes touch no file, and hotcode knows nothing of placing', () => {
+  const beyond = (layer, ...allowed) => [...uses.get(layer)].filter(used => !['base', 'graph', 'host', 'input', 'scan', 'syntax', ...allowed].includes(used))
+  assert.deepEqual([beyond('place'), beyond('passes', 'place')], [[], []])
+  const rewriters = sources.filter(file => /^passes\/(hotcode|mover)\//.test(file))
+  assert.deepEqual(rewriters.filter(file => [...namedPaths(file)].some(([layer]) => layer === 'place')), [])
 })

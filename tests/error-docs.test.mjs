@@ -20,7 +20,7 @@ const given = (name, index) => runtime.filter(node => name.test(node.callee?.nam
 // Two messages end in a reason that their callers give. Some of hotcode's callers are written by the Rust side.
 const REASONS = {
   'vpt: cannot unload *: *': given(/^refusal$/, 0),
-  'hotcode block * *': [...given(/^(reportMiss|miss)$/, 1), ...sources('src/hotcode', '.rs').flatMap(code => [...code.matchAll(/quote\(&format!\("(of \{\}[^"]*)"/g)].map(match => match[1].replace('{}', '*')))],
+  'hotcode block * *': [...given(/^(reportMiss|miss)$/, 1), ...sources('src/passes/hotcode', '.rs').flatMap(code => [...code.matchAll(/quote\(&format!\("(of \{\}[^"]*)"/g)].map(match => match[1].replace('{}', '*')))],
 }
 
 const thrown = given(/^([A-Z]\w*)?Error$/, 0)

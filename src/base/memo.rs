@@ -1,4 +1,4 @@
-//! Remembers results from one rebuild of `--watch` to the next, and no longer.
+//! Remembers results within a run, and from one rebuild of `--watch` to the next.
 
 use std::hash::Hash;
 use std::sync::{Mutex, PoisonError};

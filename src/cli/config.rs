@@ -11,6 +11,7 @@ use crate::base::tree::Tree;
 use crate::cli::args::PlaceOptions;
 use crate::cli::hotcode_step::{Command, Step};
 use crate::host;
+use crate::passes::Pass;
 use crate::place::{DEFAULT_PLACEHOLDER, Settings};
 use crate::store::Destination;
 use crate::syntax::js::lower::Edition;
@@ -60,6 +61,11 @@ pub struct Config {
 }
 
 impl Config {
+    /// The passes that the settings ask for, in order.
+    pub fn passes(&self) -> Vec<&dyn Pass> {
+        self.hotcode.iter().map(|step| step as &dyn Pass).collect()
+    }
+
     /// `input` holds the files of `dir`.
     pub fn load(flags: &PlaceOptions, dir: &Path, input: &Tree) -> Result<Self> {
         let (path, file) = find(flags, dir, input)?;

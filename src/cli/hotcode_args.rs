@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 
-use crate::hotcode::listen::DEFAULT_ADDRESS;
+use crate::passes::hotcode::listen::DEFAULT_ADDRESS;
 
 #[derive(Subcommand)]
 pub enum Hotcode {

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::base::diagnostic::{Diagnostic, hotcode};
-use crate::base::tree::Tree;
-use crate::hotcode::build::Build;
-use crate::hotcode::filter::Filter;
-use crate::hotcode::profile::Profile;
-use crate::hotcode::{remove, slot, split};
+use crate::base::diagnostic::hotcode;
+use crate::input::marks;
+use crate::passes::hotcode::build::Build;
+use crate::passes::hotcode::filter::Filter;
+use crate::passes::hotcode::profile::Profile;
+use crate::passes::hotcode::{remove, slot, split};
+use crate::passes::{Draft, Made, Pass, Remarks};
 use crate::{report, store};
 
 pub struct Step {
@@ -33,35 +34,41 @@ pub enum Command {
     },
 }
 
-pub struct Made {
-    /// The files under the app's root.
-    pub tree: Tree,
-    pub summary: String,
-    pub warning: Option<Diagnostic>,
+/// The `hotcode` setting is for release builds, and gives way to what `vpt hotcode` has done to the directory.
+impl Pass for Step {
+    fn apply(&self, Draft { project, settings, cache, .. }: &Draft<'_>) -> Result<Option<Made>> {
+        if settings.is_development || project.tree.values().any(|file| marks::was_transpiled(file).is_some()) {
+            return Ok(None);
+        }
+        let mut made = self.transform(&Build::of_app(project, project.tree.clone(), &cache.scans))?;
+        made.remarks.summary.push('\n');
+        Ok(Some(made))
+    }
 }
 
 impl Step {
-    pub fn apply(&self, build: &Build<'_>) -> Result<Made> {
+    pub fn transform(&self, build: &Build<'_>) -> Result<Made> {
         let filter = Filter::new(&self.include, &self.exclude)?;
-        Ok(match &self.command {
+        let (summary, tree, warning) = match &self.command {
             Command::Slot { send, profile } => {
                 let profile = profile.as_deref().map(read_profile).transpose()?;
                 let options = slot::Options { send: send.as_deref(), debug: profile.as_ref() };
                 let (tree, probes) = slot::instrument(build, &filter, &options)?;
-                Made { summary: report::hotcode::probes(build, &tree, probes), tree, warning: None }
+                (report::hotcode::probes(build, &tree, probes), tree, None)
             }
             Command::Remove { profile, keep_switch } => {
                 let tree = remove::remove(build, &filter, &read_profile(profile)?, *keep_switch)?;
-                Made { summary: report::hotcode::savings(build, &tree), tree, warning: None }
+                (report::hotcode::savings(build, &tree), tree, None)
             }
             Command::Split { profile } => {
                 let graph = build.graph().ok_or_else(hotcode::split_needs_app)?;
                 graph.project.entries.faults.check()?;
                 let (tree, outcome) = split::split(build, graph, &filter, &read_profile(profile)?)?;
                 let summary = report::hotcode::savings(build, &tree) + &report::hotcode::split(&outcome);
-                Made { tree, summary, warning: outcome.warning }
+                (summary, tree, outcome.warning)
             }
-        })
+        };
+        Ok(Made { tree, remarks: Remarks { summary, warnings: Vec::from_iter(warning) } })
     }
 }
 

@@ -6,11 +6,11 @@ use std::collections::BTreeSet;
 use super::discovery::Discovery;
 use super::node::Pin;
 use crate::base::diagnostic::Diagnostics;
-use crate::base::file::{Age, File};
+use crate::base::file::File;
 use crate::base::ids::{FileId, Id};
 use crate::base::path;
 use crate::input::resolve::{Loader, Resolution, resolve};
-use crate::input::{Project, marks};
+use crate::input::{Class, Project, marks};
 use crate::scan::Form;
 
 pub fn add(scripts: &mut Discovery<'_, '_>, faults: &mut Diagnostics) {
@@ -18,7 +18,8 @@ pub fn add(scripts: &mut Discovery<'_, '_>, faults: &mut Diagnostics) {
     let is_kept = |file: &str| {
         project.tools.includes(file) || project.app.skill_dirs.iter().any(|dir| path::is_inside(file, dir))
     };
-    let kept: Vec<_> = candidates(project, "").filter(|file| is_kept(file) && !project.is_tooling(file)).collect();
+    let kept: Vec<_> =
+        candidates(project, "").filter(|file| is_kept(file) && project.class(file).is_for_app()).collect();
     scripts.reader.prefetch(kept.iter().copied());
     for file in kept {
         if !scripts.found.contains_key(file) || is_loadable_by_path(scripts, file) {
@@ -62,14 +63,14 @@ fn candidates<'a>(project: &'a Project, prefix: &str) -> impl Iterator<Item = &'
         project.is_script(file)
             && !is_shadowed
             && !is_of_unit
-            && !project.tools.ignores(file)
+            && project.class(file).is_offered()
             && project.api.as_deref() != Some(file)
     })
 }
 
 /// A bundler writes neither CommonJS nor `miniprogram_npm`, so a new build does not replace those.
 fn is_of_old_build(scripts: &Discovery<'_, '_>, file: &str) -> bool {
-    scripts.reader.project.tree[file].age == Age::Stale && !path::is_built_npm(file) && !is_commonjs(scripts, file)
+    scripts.reader.project.class(file) == Class::Outdated && !is_commonjs(scripts, file)
 }
 
 fn is_commonjs(scripts: &Discovery<'_, '_>, file: &str) -> bool {
@@ -128,7 +129,7 @@ fn add_required(
     let literals = scripts.found.values().flat_map(|found| &found.facts.requests);
     literals.for_each(|request| _ = words.remove(request.specifier.as_str()));
     let written = words.iter().filter_map(|word| match resolve(project, &name, word, Loader::Host) {
-        Resolution::Found(file, _) if project.is_script(&file) && !project.is_tooling(&file) => Some(file),
+        Resolution::Found(file, _) if project.is_script(&file) && project.class(&file).is_for_app() => Some(file),
         _ => None,
     });
     let mut wanted: Vec<String> = written.filter(|file| candidates(project, file).next() == Some(file)).collect();
@@ -137,14 +138,14 @@ fn add_required(
     let known = facts.require_prefixes.iter().map(String::as_str).filter(|prefix| !prefix.is_empty());
     for prefix in known.chain(directories).flat_map(|prefix| beginnings(project, &name, prefix)) {
         if searched.insert(prefix.clone()) {
-            let is_named = |file: &&str| !project.is_tooling(file) || prefix.contains('/');
+            let is_named = |file: &&str| project.class(file).is_for_app() || prefix.contains('/');
             let is_near = |file: &&str| path::is_built_npm(file) == path::is_built_npm(&prefix);
             wanted.extend(candidates(project, &prefix).filter(is_named).filter(is_near).map(str::to_owned));
         }
     }
     if has_unknown {
         let package = path::npm_package(&name).filter(|_| is_npm);
-        let is_fellow = |file: &&str| path::npm_package(file) == package && !project.is_tooling(file);
+        let is_fellow = |file: &&str| path::npm_package(file) == package && project.class(file).is_for_app();
         let imported = import_beginnings(scripts);
         let is_for_import = |file: &str| aliased && may_be_imported(scripts, &imported, file);
         let unseen = candidates(project, "").filter(is_fellow).filter(|file| !scripts.found.contains_key(*file));
@@ -175,7 +176,7 @@ fn add_lent(scripts: &mut Discovery<'_, '_>, lender: FileId, faults: &mut Diagno
         None => may_be_imported(scripts, &imported, file),
     };
     let is_entry = |file: &str| project.entries.by_route.contains_key(path::without_extension(file));
-    let is_lent = |file: &&str| !project.is_tooling(file) && !path::is_built_npm(file) && !is_entry(file);
+    let is_lent = |file: &&str| project.class(file).is_for_app() && !path::is_built_npm(file) && !is_entry(file);
     let lent: Vec<_> = candidates(project, "").filter(is_lent).filter(|file| !is_for_import(file)).collect();
     scripts.reader.prefetch(lent.iter().copied());
     for file in lent {
@@ -227,7 +228,7 @@ fn add_orphan(scripts: &mut Discovery<'_, '_>, file: &str, faults: &mut Diagnost
 
 fn add_orphans(scripts: &mut Discovery<'_, '_>, faults: &mut Diagnostics) {
     let project = scripts.reader.project;
-    let is_own = |file: &&str| !project.is_tooling(file) && !path::is_built_npm(file);
+    let is_own = |file: &&str| project.class(file).is_for_app() && !path::is_built_npm(file);
     let unseen: Vec<_> =
         candidates(project, "").filter(is_own).filter(|file| !scripts.found.contains_key(*file)).collect();
     scripts.reader.prefetch(unseen.iter().copied());
@@ -245,7 +246,7 @@ fn add_json_orphans(scripts: &mut Discovery<'_, '_>, script: FileId, prefix: &st
     let is_data = |file: &&String| {
         let is_config =
             project.is_app_config(file) || project.is_unit_config(file) || crate::host::is_project_file(file);
-        file.ends_with(".json") && !is_config && !project.is_tooling(file)
+        file.ends_with(".json") && !is_config && project.class(file).is_for_app()
     };
     let name = scripts.name(script);
     let starts = if prefix.is_empty() { vec![String::new()] } else { beginnings(project, name, prefix) };

@@ -21,7 +21,7 @@ pub fn keep_in_main(graph: &mut Graph<'_>, patterns: &[String]) -> Result<(), Di
             return Err(project::matches_nothing("`keepInMain`", &glob.pattern, similar));
         }
         for file in kept {
-            if graph[file].pin != Some(Pin::Unnamed) || !project.is_tooling(graph[file].name()) {
+            if graph[file].pin != Some(Pin::Unnamed) || !project.class(graph[file].name()).is_tooling() {
                 graph.pin(file, Pin::Kept);
             }
         }

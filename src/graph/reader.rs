@@ -107,7 +107,7 @@ impl<'a, 'c> Reader<'a, 'c> {
         match resolve(self.project, importer, &request.specifier, loader) {
             // The host's `require` reads no JSON, and finds no file that was not uploaded.
             Resolution::Found(file, _)
-                if is_require && (file.ends_with(".json") || self.project.tools.ignores(&file)) =>
+                if is_require && (file.ends_with(".json") || !self.project.class(&file).is_offered()) =>
             {
                 Resolution::Missing
             }

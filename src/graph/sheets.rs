@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 
 use super::model::Graph;
 use super::node::Node;
-use crate::base::file::Age;
 use crate::base::ids::{FileId, UnitId};
 use crate::base::path;
+use crate::input::Class;
 use crate::input::entries::EntryKind;
 use crate::scan::Form;
 
@@ -77,10 +77,8 @@ impl<'g, 'a> SheetSource<'g, 'a> {
     /// `None` if no CSS here is a bundler's. In a native project it has never been uploaded, so it must not begin to apply.
     fn of(graph: &'g Graph<'a>) -> Option<Self> {
         let project = graph.project;
-        let sheets = project.tree.iter().filter(|(name, file)| name.ends_with(".css") && file.age != Age::Stale);
-        let is_own =
-            |name: &&str| !project.tools.ignores(name) && !project.is_tooling(name) && !path::is_built_npm(name);
-        let mut all: Sheets<'a> = sheets.map(|(name, _)| name.as_str()).filter(is_own).collect();
+        let mut all: Sheets<'a> =
+            project.files(|class| class == Class::App).filter(|name| name.ends_with(".css")).collect();
         // A framework writes its sheets as wxss, and links only some of them.
         let listed = project.manifest.chunks.values().flat_map(|chunk| &chunk.styles).map(String::as_str);
         let is_of_unit = |name: &str| graph.unit_at(path::without_extension(name)).is_some();

@@ -4,6 +4,7 @@ use super::discovery::Unresolved;
 use super::model::Graph;
 use crate::base::diagnostic::{Diagnostic, Diagnostics, closest, place};
 use crate::base::path;
+use crate::input::Class;
 use crate::input::resolve::Resolution;
 use crate::scan::{Certainty, Request, RequestKind};
 
@@ -56,8 +57,8 @@ fn describe(graph: &Graph<'_>, Unresolved { importer, resolution, .. }: &Unresol
         Resolution::Missing => {
             let project = graph.project;
             let wanted = path::join_url(path::dir_of(graph[*importer].name()), specifier);
-            let scripts = project.tree.keys().filter(|file| project.is_script(file) && !project.tools.ignores(file));
-            let similar = closest(&wanted, scripts.map(String::as_str));
+            let scripts = project.files(Class::is_offered).filter(|file| project.is_script(file));
+            let similar = closest(&wanted, scripts);
             let is_bundled = !is_require(request) && !graph[*importer].script().is_transpiled;
             place::missing_script(specifier, similar, is_bundled, at)
         }

@@ -1,6 +1,8 @@
 //! What a directory says about its Mini Program: app.json, the entries, the tools' settings and the bundler's manifest.
 
 pub mod app;
+mod builds;
+pub mod classify;
 pub mod entries;
 pub mod framework;
 pub mod manifest;
@@ -9,7 +11,7 @@ mod pack_rules;
 mod project;
 pub mod resolve;
 pub mod rewrite;
-pub mod tooling;
 pub mod tools;
 
+pub use self::classify::Class;
 pub use self::project::{API_SPECIFIER, CONFIG_NAME, Origin, Project, SOURCE_EXTENSIONS};

@@ -3,16 +3,18 @@
 use std::path::Path;
 
 use anyhow::Result;
+use rustc_hash::FxHashMap;
 
 use super::app::App;
+use super::builds;
+use super::classify::Class;
 use super::entries::{Entries, EntrySearch};
 use super::framework::Framework;
 use super::manifest::Manifest;
 use super::marks::{self, is_leftover};
-use super::tooling;
 use super::tools::Tools;
 use crate::base::diagnostic::project;
-use crate::base::file::{Age, File};
+use crate::base::file::File;
 use crate::base::path;
 use crate::base::tree::Tree;
 use crate::host::{self, Host};
@@ -43,6 +45,8 @@ pub struct Project {
     /// The files under the app's root that will lie beside the output, and that vpt must leave alone.
     pub bystanders: Tree,
     has_typescript: bool,
+    /// For each file of `tree`.
+    classes: FxHashMap<String, Class>,
 }
 
 /// What the command line knows of a directory.
@@ -62,11 +66,11 @@ impl Project {
         let app = read_app(host, &origin.dir.join(&tools.app_root), &tree)?;
         let was_placed = tree.get(&host.entry_script()).is_some_and(is_leftover);
         tree.retain(|name, file| !is_leftover(file) && !app.stale_roots.iter().any(|root| path::is_inside(name, root)));
-        let manifest = take_manifest(&mut tree, origin.manifest);
+        let manifest = builds::take_manifest(&mut tree, origin.manifest);
         tree.remove(CONFIG_NAME);
 
         let has_typescript = tools.has_plugin("typescript");
-        let script_of = |route: &str| entry_script(&tree, &manifest, has_typescript, route);
+        let script_of = |route: &str| builds::entry_script(&tree, &manifest, has_typescript, route);
         if was_placed && script_of(host.entry).is_none() {
             return Err(project::placed_without_record(origin.dir).into());
         }
@@ -74,15 +78,13 @@ impl Project {
         let search =
             EntrySearch { host, tree: &tree, app: &app, script_of: &script_of, expects_npm: true, adds_placeholders };
         let entries = search.run()?;
-        if is_wholly_rebuilt(&tree, &entries) {
-            let restored = tree.values_mut().chain(input.values_mut()).filter(|file| file.age == Age::Restored);
-            restored.for_each(|file| file.age = Age::Stale);
-        }
+        builds::mark_outdated(&mut tree, input, &entries);
         let api = add_api(&mut tree)?;
         Ok(Self {
             stock_framework: Framework::of(&tree).filter(|_| !manifest.is_from_plugin),
             is_in_place: origin.is_in_place,
             bystanders: Tree::default(),
+            classes: classify(&tree, &tools),
             tree,
             tools,
             app,
@@ -112,6 +114,7 @@ impl Project {
         .run()?;
         entries.faults.check()?;
         Ok(Self {
+            classes: classify(&tree, &tools),
             tree,
             tools,
             app,
@@ -131,7 +134,7 @@ impl Project {
 
     /// The same app, with some of its scripts rewritten. Those that were TypeScript are JavaScript now.
     pub fn with_tree(&self, tree: Tree) -> Self {
-        let mut project = Self { tree, ..self.clone() };
+        let mut project = Self { classes: classify(&tree, &self.tools), tree, ..self.clone() };
         for entry in project.entries.by_route.values_mut().filter(|entry| !project.tree.contains_key(&entry.script)) {
             entry.script = path::with_extension(&entry.script, "js");
         }
@@ -167,17 +170,19 @@ impl Project {
         candidates.into_iter().find(|file| self.is_script(file) && self.tree.contains_key(file))
     }
 
-    /// Whether `file` is no part of the app unless the app names it.
-    pub fn is_tooling(&self, file: &str) -> bool {
-        tooling::is_tooling(&self.tree, file) || self.tools.is_beside_app(file)
+    /// A file that vpt makes up belongs to the app.
+    pub fn class(&self, file: &str) -> Class {
+        self.classes.get(file).copied().unwrap_or(Class::App)
     }
 
-    /// Whether `file` is tooling that an output elsewhere does without.
+    /// The files of `tree` whose class passes `test`.
+    pub fn files(&self, test: impl Fn(Class) -> bool) -> impl Iterator<Item = &str> {
+        self.tree.keys().map(String::as_str).filter(move |file| test(self.class(file)))
+    }
+
+    /// Whether `file` is tooling that an output elsewhere does without, unless the app can load it.
     pub fn leaves_behind(&self, file: &str) -> bool {
-        !self.is_in_place
-            && self.tree.contains_key(file)
-            && tooling::is_tooling(&self.tree, file)
-            && !self.tools.is_beside_app(file)
+        !self.is_in_place && self.class(file).is_tooling()
     }
 
     /// Whether WeChat itself reads this JSON file, on behalf of the whole app.
@@ -197,27 +202,8 @@ impl Project {
     }
 }
 
-fn entry_script(tree: &Tree, manifest: &Manifest, has_typescript: bool, route: &str) -> Option<String> {
-    let extensions = ["ts", "js", "mjs", "cjs"].into_iter().filter(|extension| has_typescript || *extension != "ts");
-    let plain: Vec<_> = extensions.map(|extension| format!("{route}.{extension}")).collect();
-    let is_restored = |name: &&String| tree[*name].age >= Age::Restored;
-    let fresh = plain.iter().find(|name| tree.contains_key(*name) && !is_restored(name));
-    // A restored script is from an earlier build than a hashed one that the manifest names.
-    let any = || {
-        manifest
-            .entry_for(route)
-            .into_iter()
-            .chain(&plain)
-            .filter(|name| tree.contains_key(*name))
-            .min_by_key(is_restored)
-    };
-    fresh.or_else(any).cloned()
-}
-
-/// Whether a bundler has written every entry again that the last run had rewritten.
-fn is_wholly_rebuilt(tree: &Tree, entries: &Entries) -> bool {
-    let own = || entries.by_route.values().filter(|entry| !path::is_built_npm(&entry.script));
-    own().any(|entry| tree[&entry.script].age == Age::New) && own().all(|entry| tree[&entry.script].age < Age::Restored)
+fn classify(tree: &Tree, tools: &Tools) -> FxHashMap<String, Class> {
+    tree.iter().map(|(name, file)| (name.clone(), Class::of(tree, tools, name, builds::is_outdated(file)))).collect()
 }
 
 fn add_api(tree: &mut Tree) -> Result<Option<String>> {
@@ -240,22 +226,4 @@ fn read_app(host: &Host, root: &Path, tree: &Tree) -> Result<App> {
     let file = tree.get(host.config).ok_or_else(|| project::no_app_json(root))?;
     let ext = tree.get("ext.json").filter(|_| host.has_pages).map(|file| Json::parse("ext.json", file)).transpose()?;
     Ok(App::parse(host, Json::parse(host.config, file)?, ext)?)
-}
-
-/// Takes every manifest out of `tree`, since none may ship, and returns the one to use.
-fn take_manifest(tree: &mut Tree, named: Option<&str>) -> Manifest {
-    let mut found = Vec::new();
-    for (name, file) in tree.iter() {
-        let is_named = Some(name.as_str()) == named;
-        let is_candidate = is_named || (name.ends_with(".json") && matches!(path::dir_of(name), "" | ".vite"));
-        // Data may have the same shape, but it does not list this directory's scripts.
-        let is_of_this_build = |manifest: &Manifest| manifest.chunks.keys().any(|chunk| tree.contains_key(chunk));
-        let manifest = is_candidate.then(|| Manifest::parse(file, tree)).flatten();
-        if let Some(manifest) = manifest.filter(|manifest| is_named || is_of_this_build(manifest)) {
-            found.push((!is_named && !manifest.is_from_plugin, file.age >= Age::Restored, name.clone(), manifest));
-        }
-    }
-    tree.retain(|name, _| path::dir_of(name) != ".vite" && !found.iter().any(|(_, _, taken, _)| taken == name));
-    let best = found.into_iter().min_by_key(|(is_unnamed, is_restored, ..)| (*is_unnamed, *is_restored));
-    best.map(|(.., manifest)| manifest).unwrap_or_default()
 }

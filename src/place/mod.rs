@@ -8,13 +8,11 @@ mod check;
 mod compile;
 pub mod emit;
 mod link;
-mod oversized;
 pub mod packages;
 mod placement;
 mod settings;
 pub mod sources;
 
-use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
@@ -33,21 +31,7 @@ use crate::host::{self, Host};
 use crate::input::Project;
 
 /// Fails with all the faults of the input. Output that is over a limit is returned, with that among its diagnostics.
-///
-/// If a lazy script is too large for any package, what is placed is `divided`: the project with that script in parts.
-pub fn place<'a>(
-    project: &'a Project,
-    divided: &'a OnceCell<Project>,
-    settings: &Settings,
-    cache: &Cache,
-) -> Result<Placement<'a>> {
-    let placement = place_whole(project, settings, cache)?;
-    let Some(tree) = oversized::divide(&placement, settings)? else { return Ok(placement) };
-    drop(placement);
-    place_whole(divided.get_or_init(|| project.with_tree(tree)), settings, cache)
-}
-
-fn place_whole<'a>(project: &'a Project, settings: &Settings, cache: &Cache) -> Result<Placement<'a>> {
+pub fn place<'a>(project: &'a Project, settings: &Settings, cache: &Cache) -> Result<Placement<'a>> {
     let mut diagnostics = project.entries.faults.clone();
     let Settings { target, components, keep_in_main, .. } = settings;
     let options = graph::Options { target: *target, components, keep_in_main };
@@ -112,17 +96,16 @@ fn weighings<'a>(
     planned.iter().map(weighing).collect()
 }
 
-/// What one rebuild of `--watch` leaves for the next. The default is for a single run, and keeps nothing.
-#[derive(Default)]
+/// What one placing leaves for the next: that of a later pass, or of a rebuild of `--watch`.
 pub struct Cache {
-    scans: ScanCache,
+    pub scans: ScanCache,
     compiled: CompileCache,
     runtimes: RuntimeCache,
     pub earlier: Earlier,
 }
 
-impl Cache {
-    pub fn remembering() -> Self {
+impl Default for Cache {
+    fn default() -> Self {
         Self {
             scans: Memo::remembering(),
             compiled: CompileCache { code: Memo::remembering(), maps: Memo::remembering() },
@@ -130,7 +113,9 @@ impl Cache {
             earlier: Earlier::default(),
         }
     }
+}
 
+impl Cache {
     pub fn sweep(&mut self, failed: bool) {
         self.scans.sweep(failed);
         self.compiled.code.sweep(failed);

@@ -112,7 +112,7 @@ impl<'a> Placement<'a> {
         };
         input.retain(|name, _| match path::strip_dir(name, root) {
             Some(inside) => !project.leaves_behind(inside) || is_named(inside),
-            None => project.is_in_place || !crate::input::tooling::is_tooling(&whole, name),
+            None => project.is_in_place || !crate::input::classify::is_tooling(&whole, name),
         });
         let mut output = Output::nesting(&self.output, root, input);
         for name in [PROJECT_FILE, PRIVATE_PROJECT_FILE] {

@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::base::path;
 use crate::base::tree::Tree;
 use crate::input::resolve::{Loader, Resolution, resolve};
-use crate::input::{Project, SOURCE_EXTENSIONS};
+use crate::input::{Class, Project, SOURCE_EXTENSIONS};
 use crate::scan::{Dialect, Facts, Form, Request, RequestKind, scan_script};
 use crate::syntax::js::lower::Edition;
 use crate::syntax::js::quote;
@@ -117,7 +117,9 @@ impl Sources {
 fn scan_all(project: &Project) -> BTreeMap<String, Facts> {
     let dialect = Dialect { target: Edition::EsNext, is_transpiled: false, finds_paths: false, registers: false };
     let is_own = |name: &str| {
-        SOURCE_EXTENSIONS.contains(&path::extension(name)) && !path::is_built_npm(name) && !project.is_tooling(name)
+        SOURCE_EXTENSIONS.contains(&path::extension(name))
+            && matches!(project.class(name), Class::App | Class::Ignored)
+            && !path::is_built_npm(name)
     };
     let candidates = project.tree.par_iter().filter(|(name, _)| is_own(name));
     let candidates = candidates.filter(|(_, file)| file.contains("require") || file.contains("exports"));

@@ -6,8 +6,8 @@ use std::fmt::Write;
 use crate::base::diagnostic::grouped;
 use crate::base::terminal::{HEADING, printable};
 use crate::base::tree::Tree;
-use crate::hotcode::build::Build;
-use crate::hotcode::split::Outcome;
+use crate::passes::hotcode::build::Build;
+use crate::passes::hotcode::split::Outcome;
 
 const MOST_ROWS: usize = 10;
 

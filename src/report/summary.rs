@@ -12,11 +12,11 @@ use super::moves::{Moves, moves};
 use super::sources::sources_of;
 use super::{counted, size};
 use crate::base::diagnostic::grouped;
-use crate::base::file::Age;
 use crate::base::ids::PackageId;
 use crate::base::path;
 use crate::base::terminal::{DIM, HEADING, printable};
 use crate::host;
+use crate::input::Class;
 use crate::place::Placement;
 
 const BAR_WIDTH: u64 = 24;
@@ -77,9 +77,10 @@ fn listed_assets(heading: &str, what: &str, assets: &[Asset<'_>]) -> String {
 
 /// Code that is there for a reason that vpt cannot see would be missed, so the user's own comes first.
 fn left_out(placement: &Placement<'_>) -> String {
-    let tree = &placement.graph().project.tree;
+    let project = placement.graph().project;
+    let tree = &project.tree;
     let mut files = placement.left_out();
-    files.retain(|name| tree[*name].age != Age::Stale);
+    files.retain(|name| matches!(project.class(name), Class::App | Class::BuiltNpm));
     if files.is_empty() {
         return String::new();
     }

@@ -12,6 +12,7 @@ use super::names::{Listed, Names, ends_in};
 use crate::base::diagnostic::{Diagnostic, grouped, place};
 use crate::base::path;
 use crate::base::terminal::{DIM, HEADING, printable};
+use crate::input::Class;
 use crate::place::{Placement, Settings};
 
 /// How many files are explained when a name is spread over many.
@@ -111,9 +112,10 @@ fn unshipped(placement: &Placement<'_>, name: &str) -> Option<String> {
     let name = tagged.map_or(name, |used| &used.component);
     let is_meant = |file: &&String| ends_in(file, name) || path::npm_package(file) == Some(name);
     let file = project.tree.keys().find(is_meant)?;
-    let reason = if project.tools.ignores(file) {
+    let class = project.class(file);
+    let reason = if matches!(class, Class::Ignored | Class::Tooling { is_ignored: true }) {
         "`packOptions.ignore` names it"
-    } else if project.is_tooling(file) {
+    } else if !class.is_for_app() {
         "it serves the project's developers, and the app does not name it"
     } else if placement.left_out().contains(&file.as_str()) {
         "nothing can load it"

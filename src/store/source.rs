@@ -6,11 +6,11 @@ use std::process::{Command, Stdio};
 use crate::base::path;
 use crate::base::tree::Tree;
 use crate::host;
-use crate::input::tooling;
+use crate::input::classify;
 
 /// The end of a sentence such as "It looks like source: …". `tree` holds the files of `dir`.
 pub fn sign(dir: &Path, tree: &Tree) -> Option<String> {
-    if let Some(file) = tree.keys().find(|name| tooling::marks_a_project(name)) {
+    if let Some(file) = tree.keys().find(|name| classify::marks_a_project(name)) {
         return Some(format!("it holds {file}"));
     }
     let is_typescript_entry = |name: &&String| {

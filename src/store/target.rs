@@ -17,7 +17,7 @@ use crate::base::file::{Age, File};
 use crate::base::output::Output;
 use crate::base::tree::Tree;
 use crate::host;
-use crate::input::tooling;
+use crate::input::classify;
 
 #[derive(Default)]
 pub struct Destination {
@@ -102,7 +102,7 @@ impl<'a> Target<'a> {
         let strangers = std::mem::take(&mut self.strangers);
         for (name, file) in strangers.iter() {
             let is_replaced = build.contains_key(name);
-            let stays_apart = (is_replaced && self.is_shared(name)) || tooling::is_tooling(&strangers, name);
+            let stays_apart = (is_replaced && self.is_shared(name)) || classify::is_tooling(&strangers, name);
             if stays_apart {
                 self.strangers.insert(name.clone(), file.clone());
             } else if !is_replaced {

@@ -8,11 +8,11 @@ use super::inputs::Original;
 use crate::base::diagnostic::{Diagnostic, files, grouped, hotcode};
 use crate::cli::hotcode_args::CollectArgs;
 use crate::cli::hotcode_step::read_profile;
-use crate::hotcode::build::Build;
-use crate::hotcode::lines::{self, Log};
-use crate::hotcode::listen::Listener;
-use crate::hotcode::profile::Profile;
-use crate::hotcode::split::matching::record_misses;
+use crate::passes::hotcode::build::Build;
+use crate::passes::hotcode::lines::{self, Log};
+use crate::passes::hotcode::listen::Listener;
+use crate::passes::hotcode::profile::Profile;
+use crate::passes::hotcode::split::matching::record_misses;
 use crate::report;
 use crate::store;
 

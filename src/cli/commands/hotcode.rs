@@ -10,9 +10,10 @@ use crate::base::diagnostic::project::placed_without_record;
 use crate::base::diagnostic::{Diagnostic, hotcode};
 use crate::base::output::Output;
 use crate::cli::hotcode_args::{BuildArgs, Hotcode, TrainedArgs};
-use crate::cli::hotcode_step::{Command, Made, Step, read_profile};
-use crate::hotcode::explain;
+use crate::cli::hotcode_step::{Command, Step, read_profile};
 use crate::input::marks::is_leftover;
+use crate::passes::Made;
+use crate::passes::hotcode::explain;
 use crate::report;
 use crate::store::{Cache, Destination, Stage, Workspace};
 
@@ -44,11 +45,11 @@ fn transform(args: &BuildArgs, command: Command) -> Result<()> {
         return Err(refusal(&args.dir).into());
     }
     let step = Step { command, include: args.include.clone(), exclude: args.exclude.clone() };
-    let Made { tree, summary, warning } = step.apply(&build)?;
+    let Made { tree, remarks } = step.transform(&build)?;
     let output = Output::nesting(&tree, &original.tools.app_root, &original.input);
     target.write(Stage::Hotcode, &original.input, output)?;
-    warning.iter().for_each(Diagnostic::print);
-    report::print(&summary)
+    remarks.warnings.iter().for_each(Diagnostic::print);
+    report::print(&remarks.summary)
 }
 
 /// The number and the directory may come in either order, or alone.

@@ -7,14 +7,11 @@ use anyhow::Result;
 use crate::base::diagnostic::{files, project};
 use crate::base::path;
 use crate::base::tree::Tree;
-use crate::cli::config::Config;
-use crate::cli::hotcode_step::Made;
 use crate::host::PROJECT_FILE;
-use crate::hotcode::build::Build;
 use crate::input::manifest::Manifest;
-use crate::input::marks;
 use crate::input::tools::{Location, ProjectFile, Tools, declared_root};
 use crate::input::{Origin, Project};
+use crate::passes::hotcode::build::Build;
 use crate::store::{self, Cache, Destination, OnEdit, Target, Workspace};
 use crate::syntax::json::Json;
 
@@ -50,7 +47,7 @@ impl Original {
     pub fn build(&self) -> Build<'_> {
         let tree = self.input.subtree(&self.tools.app_root);
         match &self.project {
-            Some(project) => Build::of_app(project, tree),
+            Some(project) => Build::of_app(project, tree, &Default::default()),
             None => Build::of_scripts(tree, &self.tools),
         }
     }
@@ -110,13 +107,4 @@ fn adopt_manifest(dir: &Path, input: &mut Tree, root: &str, file: &Path) -> Resu
     Manifest::parse(&input[&path::under(root, &name)], &Tree::default())
         .ok_or_else(|| project::not_a_manifest(file))?;
     Ok(name)
-}
-
-/// The `hotcode` setting is for release builds, and gives way to what `vpt hotcode` has done to the directory.
-pub fn apply_hotcode(project: &Project, config: &Config) -> Result<Option<Made>> {
-    let Some(step) = config.hotcode.as_ref().filter(|_| !config.settings.is_development) else { return Ok(None) };
-    if project.tree.values().any(|file| marks::was_transpiled(file).is_some()) {
-        return Ok(None);
-    }
-    step.apply(&Build::of_app(project, project.tree.clone())).map(Some)
 }

@@ -1,6 +1,5 @@
 //! `vpt place`.
 
-use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Instant;
@@ -8,12 +7,13 @@ use std::time::Instant;
 use anyhow::Result;
 use serde_json::Value;
 
-use super::inputs::{apply_hotcode, open_target, read_project};
+use super::inputs::{open_target, read_project};
 use crate::base::diagnostic::{self, Diagnostic, files};
 use crate::base::tree::Tree;
 use crate::cli::args::PlaceArgs;
 use crate::cli::config::Config;
 use crate::cli::watch::Watcher;
+use crate::passes::Driver;
 use crate::place::{self, Placement};
 use crate::report;
 use crate::report::plan::{self, Plan};
@@ -42,10 +42,6 @@ pub struct History {
 }
 
 impl History {
-    pub fn remembering() -> Self {
-        Self { cache: place::Cache::remembering(), ..Self::default() }
-    }
-
     /// Prints those of `warnings` that the last success did not have.
     fn tell(&mut self, warnings: &[Diagnostic]) {
         let told = self.warnings.replace(warnings.iter().map(Diagnostic::identity).collect()).unwrap_or_default();
@@ -57,7 +53,7 @@ fn watch(args: &PlaceArgs, config: &Config) -> Result<()> {
     config.destination.out.as_ref().ok_or_else(diagnostic::place::watch_needs_out)?;
     config.destination.check(&args.dir)?;
     let mut watcher = Watcher::new(&args.dir, &config.path, config.destination.out.iter().chain(&config.report))?;
-    let mut history = History::remembering();
+    let mut history = History::default();
     let mut files = store::Cache::remembering();
     loop {
         let started = Instant::now();
@@ -123,28 +119,24 @@ impl Job<'_> {
         keep_report_apart(dir, config, &mut input)?;
         let mut project = read_project(dir, &mut input, config.destination.out.as_deref(), config.manifest.as_deref())?;
         project.bystanders = target.bystanders()?.subtree(&project.tools.app_root);
-        let mut summary = String::new();
-        if let Some(made) = apply_hotcode(&project, config)? {
-            project = project.with_tree(made.tree);
-            warnings.extend(made.warning);
-            summary = made.summary + "\n";
-        }
-        let divided = OnceCell::new();
-        let placement = place::place(&project, &divided, &config.settings, &history.cache)?;
-        // The reports come before the limits, since they show what to do about a refusal.
-        history.plan = write_reports(&placement, config, &warnings)?;
-        placement.diagnostics.check()?;
+        let driver = Driver { chosen: &config.passes(), settings: &config.settings, cache: &history.cache };
+        let (outcome, earlier) = driver.run(project, |placement, remarks| {
+            warnings.extend(remarks.warnings);
+            // The reports come before the limits, since they show what to do about a refusal.
+            history.plan = write_reports(placement, config, &warnings)?;
+            placement.diagnostics.check()?;
 
-        let output = placement.whole_output(&mut input, &config.settings)?;
-        let changed = target.write(Stage::Place, &input, output)?;
-        if config.destination.is_live {
-            history.cache.earlier = placement.to_earlier();
-        }
-        let has_summary = history.warnings.is_none() && !config.quiet && !config.json;
-        warnings.extend(placement.diagnostics.warnings());
+            let output = placement.whole_output(&mut input, &config.settings)?;
+            let changed = target.write(Stage::Place, &input, output)?;
+            warnings.extend(placement.diagnostics.warnings());
+            let has_summary = history.warnings.is_none() && !config.quiet && !config.json;
+            let summary = has_summary.then(|| remarks.summary + &report::summary::summary(placement));
+            let earlier = config.destination.is_live.then(|| placement.to_earlier());
+            Ok((Outcome { changed, summary: summary.unwrap_or_default() }, earlier))
+        })?;
+        history.cache.earlier = earlier.unwrap_or_default();
         history.tell(&warnings);
-        let summary = if has_summary { summary + &report::summary::summary(&placement) } else { String::new() };
-        Ok(Outcome { changed, summary })
+        Ok(outcome)
     }
 }
 

@@ -116,12 +116,11 @@ struct Server<'a> {
 
 impl<'a> Server<'a> {
     fn new(args: &'a PluginArgs, sender: Sender<Event>) -> Self {
-        let history = if args.watch { History::remembering() } else { History::default() };
         let files = if args.watch { store::Cache::remembering() } else { store::Cache::default() };
         Self {
             args,
             sender,
-            history,
+            history: History::default(),
             files,
             sources: None,
             dirs: None,

@@ -1,15 +1,15 @@
 //! `vpt why`.
 
-use std::cell::OnceCell;
 use std::path::Path;
 
 use anyhow::Result;
 
-use super::inputs::{apply_hotcode, default_dir, read_project};
+use super::inputs::{default_dir, read_project};
 use crate::cli::args::PlaceOptions;
 use crate::cli::config::Config;
+use crate::passes::Driver;
+use crate::report;
 use crate::store::{Cache, Workspace};
-use crate::{place, report};
 
 pub fn run(name: &str, dir: Option<&Path>, manifest: Option<&Path>) -> Result<()> {
     let dir = dir.unwrap_or_else(|| default_dir());
@@ -21,12 +21,8 @@ pub fn run(name: &str, dir: Option<&Path>, manifest: Option<&Path>) -> Result<()
     if let Some(settings) = workspace.place_settings() {
         config.settings = settings;
     }
-    let mut project = read_project(dir, &mut input, config.destination.out.as_deref(), config.manifest.as_deref())?;
-    if let Some(made) = apply_hotcode(&project, &config)? {
-        project = project.with_tree(made.tree);
-    }
+    let project = read_project(dir, &mut input, config.destination.out.as_deref(), config.manifest.as_deref())?;
     // Limits go unchecked: a main package that is too large is the usual reason to ask.
-    let divided = OnceCell::new();
-    let placement = place::place(&project, &divided, &config.settings, &Default::default())?;
-    report::print(&report::why::why(&placement, &config.settings, name)?)
+    let driver = Driver { chosen: &config.passes(), settings: &config.settings, cache: &Default::default() };
+    driver.run(project, |placement, _| report::print(&report::why::why(placement, &config.settings, name)?))
 }

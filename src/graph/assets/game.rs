@@ -49,7 +49,7 @@ pub fn read_script(graph: &Graph<'_>, assets: &Assets<'_>, script: FileId) -> Fi
 pub fn read_data(graph: &Graph<'_>, assets: &Assets<'_>, data: FileId) -> Findings {
     let mut findings = Findings::default();
     let node = &graph[data];
-    if MEDIA.contains(&path::extension(node.name())) || graph.project.is_tooling(node.name()) {
+    if MEDIA.contains(&path::extension(node.name())) || graph.project.class(node.name()).is_tooling() {
         return findings;
     }
     let dir = path::dir_of(node.name());

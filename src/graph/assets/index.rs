@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
-use crate::base::file::Age;
 use crate::base::ids::FileId;
 use crate::base::path;
 use crate::graph::{Graph, Node, Pin, Role};
 use crate::host::Host;
+use crate::input::Class;
 use crate::syntax::json;
 use crate::syntax::reference::{Mention, Pattern, References, Usage};
 
@@ -27,17 +27,17 @@ impl<'a> Assets<'a> {
     pub fn add(graph: &mut Graph<'a>) -> Self {
         let project = graph.project;
         let reads_files = graph.scripts().any(|script| graph[script].file.contains("readFile"));
-        let is_asset = |name: &str, age| {
+        let is_asset = |name: &str| {
             let is_module = graph.module(name).is_some() || project.manifest.bundled_files.contains(name);
             let is_only_module = is_module && !reads_files && !project.is_app_config(name);
-            let is_old_sheet = name.ends_with(".css") && age == Age::Stale;
+            let is_old_sheet = name.ends_with(".css") && project.class(name) == Class::Outdated;
             project.host().is_asset(name)
                 && !project.app.is_sealed(name)
                 && graph.file(name).is_none()
                 && !(is_only_module || is_old_sheet || project.is_unit_config(name))
-                && !(project.tools.ignores(name) || project.tools.is_beside_app(name))
+                && project.class(name).is_offered()
         };
-        let files: Vec<_> = project.tree.iter().filter(|(name, file)| is_asset(name, file.age)).collect();
+        let files: Vec<_> = project.tree.iter().filter(|(name, _)| is_asset(name)).collect();
 
         let mut assets = Self {
             host: project.host(),
@@ -47,7 +47,7 @@ impl<'a> Assets<'a> {
             names: FxHashSet::default(),
         };
         for (name, file) in files {
-            let text = file.text(name).ok().filter(|_| name.ends_with(".json") && !project.is_tooling(name));
+            let text = file.text(name).ok().filter(|_| name.ends_with(".json") && !project.class(name).is_tooling());
             let references = References { links: Vec::new(), mentions: text.map(json::mentions).unwrap_or_default() };
             let asset = graph.add_file(Node::new(name, file.clone(), Role::Asset(references)));
             if project.is_app_config(name) || project.app.skill_dirs.iter().any(|dir| path::is_inside(name, dir)) {
@@ -55,7 +55,7 @@ impl<'a> Assets<'a> {
             } else if project.tools.includes(name) {
                 graph.pin(asset, Pin::Included);
             }
-            if project.is_tooling(name) {
+            if project.class(name).is_tooling() {
                 assets.tooling.insert(asset);
             }
             assets.by_path.insert(name, asset);

@@ -1,10 +1,10 @@
 //! What the developer tools do to the output on its way to the server.
 
 use crate::base::diagnostic::{Diagnostics, place};
-use crate::base::file::Age;
 use crate::base::path;
 use crate::graph::{Graph, Pin, Role};
 use crate::host;
+use crate::input::Class;
 use crate::input::tools::Location;
 use crate::place::placement::Placement;
 
@@ -32,7 +32,7 @@ pub fn vanishing_files(placement: &Placement<'_>, faults: &mut Diagnostics) {
     let project = graph.project;
     let assets = graph.nodes.values().filter(|node| matches!(node.role, Role::Asset(_)));
     let meant = assets.filter(|asset| {
-        asset.pin != Some(Pin::Unnamed) || !(project.has_project_file() || project.is_tooling(asset.name()))
+        asset.pin != Some(Pin::Unnamed) || !(project.has_project_file() || project.class(asset.name()).is_tooling())
     });
     let is_at_risk =
         |name: &&str| !project.host().uploads(name) || path::dir_of(name).split('/').any(host::may_drop_directory);
@@ -76,12 +76,8 @@ pub fn outside_settings(placement: &Placement<'_>, faults: &mut Diagnostics) {
 /// Signs that the bundler was not set up for a release.
 pub fn build(graph: &Graph<'_>, faults: &mut Diagnostics) {
     let project = graph.project;
-    let is_stray_chunk = |name: &&str| {
-        path::is_script(name)
-            && !path::is_built_npm(name)
-            && project.tree[*name].age != Age::Stale
-            && !project.has_project_file()
-    };
+    let is_stray_chunk =
+        |name: &&str| path::is_script(name) && project.class(name) == Class::App && !project.has_project_file();
     let strays: Vec<_> = graph.left_out.iter().copied().filter(is_stray_chunk).collect();
     if !strays.is_empty() {
         faults.push(place::unreached(&strays));

@@ -13,12 +13,12 @@ use crate::base::ids::FileId;
 use crate::base::path;
 use crate::base::span::Span;
 use crate::base::tree::Tree;
-use crate::graph::{self, Cycles, Graph};
+use crate::graph::{self, Cycles, Graph, ScanCache};
 use crate::input::Project;
 use crate::input::marks::is_leftover;
 use crate::input::rewrite::Source;
 use crate::input::tools::Tools;
-use crate::mover::{Subject, Traits, sealed};
+use crate::passes::mover::{Subject, Traits, sealed};
 use crate::syntax::js::functions::Functions;
 use crate::syntax::js::parse::{ALL_NAMES, Parsed, parse};
 
@@ -62,9 +62,9 @@ pub struct Visited<'a, T> {
 
 impl<'a> Build<'a> {
     /// The scripts that `project` can load. `tree` has the files that its output is to keep.
-    pub fn of_app(project: &'a Project, mut tree: Tree) -> Self {
+    pub fn of_app(project: &'a Project, mut tree: Tree, scans: &ScanCache) -> Self {
         // A fault of the app is for `place` to report.
-        let graph = graph::build(project, &Default::default(), &Default::default(), &mut Diagnostics::default());
+        let graph = graph::build(project, &Default::default(), scans, &mut Diagnostics::default());
         graph.stale_files().for_each(|name| _ = tree.remove(name));
         let is_users =
             |name: &str| project.is_script(name) && tree.contains_key(name) && Some(name) != project.api.as_deref();

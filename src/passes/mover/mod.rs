@@ -22,4 +22,4 @@ pub use self::sealed::sealed;
 pub use self::subject::{Linkage, Subject, Traits};
 
 /// What moved functions need at run time. It declares `helpers`.
-pub const HELPERS: &str = include_str!("../../runtime-js/moved.js");
+pub const HELPERS: &str = include_str!("../../../runtime-js/moved.js");

@@ -1,8 +1,8 @@
 //! The two texts of a moved function: the stub that stays, and the entry of the table that it calls.
 
 use super::{Extras, Flow, Mover};
-use crate::mover::captures::Captures;
-use crate::mover::lenders::LenderId;
+use crate::passes::mover::captures::Captures;
+use crate::passes::mover::lenders::LenderId;
 use crate::syntax::js::edit::Edits;
 use crate::syntax::js::functions::Func;
 
@@ -60,7 +60,7 @@ impl Mover<'_> {
     }
 
     /// The parameters and the first statements for code that has moved out of `function`.
-    pub(in crate::mover) fn opening(
+    pub(in crate::passes::mover) fn opening(
         &self,
         function: &Func,
         lender: LenderId,

@@ -8,14 +8,14 @@ use std::fmt::Write;
 
 use anyhow::Result;
 
-use super::placement::Placement;
-use super::settings::Settings;
+use super::{Draft, Made, Pass, Remarks};
 use crate::base::ids::FileId;
 use crate::base::tree::Tree;
 use crate::graph::{Cycles, Graph};
 use crate::host;
 use crate::input::rewrite::{self, Names, Rewrite};
-use crate::mover::{Call, HELPERS, Lenders, Moved, Mover, Subject, Timing, Traits, sealed};
+use crate::passes::mover::{Call, HELPERS, Lenders, Moved, Mover, Subject, Timing, Traits, sealed};
+use crate::place::{Placement, Settings};
 use crate::syntax::js;
 use crate::syntax::js::edit::Edits;
 use crate::syntax::js::functions::Functions;
@@ -25,8 +25,16 @@ use crate::syntax::js::parse::{ALL_NAMES, parse};
 /// How much of a package a part may fill. The rest is for what moving adds to the code.
 const FILL: f64 = 0.75;
 
+pub struct Oversized;
+
+impl Pass for Oversized {
+    fn apply(&self, draft: &Draft<'_>) -> Result<Option<Made>> {
+        Ok(divide(draft.placement()?, draft.settings)?.map(|tree| Made { tree, remarks: Remarks::default() }))
+    }
+}
+
 /// The project's files with each such script divided. `None` if there is none that can be.
-pub fn divide(placement: &Placement<'_>, settings: &Settings) -> Result<Option<Tree>> {
+fn divide(placement: &Placement<'_>, settings: &Settings) -> Result<Option<Tree>> {
     let graph = placement.graph();
     let Some(limit) = graph.project.host().subpackage_limit else { return Ok(None) };
     let limit = host::near_limit_mark(limit, settings.budget);

@@ -4,11 +4,11 @@ use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::diagnostic::{Diagnostic, hotcode};
-use crate::hotcode::build::{Build, Chunk};
-use crate::hotcode::filter::Filter;
-use crate::hotcode::fingerprint::Fingerprint;
-use crate::hotcode::outline::{Outline, Stretch};
-use crate::hotcode::profile::{ChunkKey, Coverage, Profile};
+use crate::passes::hotcode::build::{Build, Chunk};
+use crate::passes::hotcode::filter::Filter;
+use crate::passes::hotcode::fingerprint::Fingerprint;
+use crate::passes::hotcode::outline::{Outline, Stretch};
+use crate::passes::hotcode::profile::{ChunkKey, Coverage, Profile};
 
 /// For each block: whether it has run, or `None` if the profile does not know it.
 pub type Verdicts = Vec<Option<bool>>;

@@ -9,15 +9,15 @@ use crate::base::file::File;
 use crate::base::path;
 use crate::base::tree::Tree;
 use crate::graph::Node;
-use crate::hotcode::build::Chunk;
-use crate::hotcode::{ERROR, OWN_DIR};
 use crate::input::rewrite::{self, Names, Rewrite, Source};
 use crate::input::{API_SPECIFIER, marks};
-use crate::mover::{HELPERS, Linkage};
+use crate::passes::hotcode::build::Chunk;
+use crate::passes::hotcode::{ERROR, OWN_DIR};
+use crate::passes::mover::{HELPERS, Linkage};
 use crate::syntax::js::edit::Edits;
 use crate::syntax::js::{self, embed, quote};
 
-const RUNTIME: &str = include_str!("../../../runtime-js/hotcode/split.js");
+const RUNTIME: &str = include_str!("../../../../runtime-js/hotcode/split.js");
 
 /// How a lazy script can load the cold code before anything else.
 pub struct Wait {

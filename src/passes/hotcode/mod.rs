@@ -17,7 +17,7 @@ pub mod slot;
 pub mod split;
 
 /// The runtime's error for a block that training never ran. It declares `reportMiss`.
-const ERROR: &str = include_str!("../../runtime-js/hotcode/error.js");
+const ERROR: &str = include_str!("../../../runtime-js/hotcode/error.js");
 
 /// The directory for the scripts that hotcode adds.
 const OWN_DIR: &str = "vpt-hotcode";

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::mover::Obstacle;
+use crate::passes::mover::Obstacle;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reason {

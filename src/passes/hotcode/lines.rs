@@ -125,7 +125,7 @@ mod tests {
 
     fn printed(id: &str, ran: &[bool]) -> (ChunkKey, String) {
         let key = ChunkKey { id: id.to_owned(), hash: "0123456789abcdef".to_owned() };
-        let report = format!("{}.{}.", ran.len(), crate::hotcode::digits::encode_bits(ran));
+        let report = format!("{}.{}.", ran.len(), crate::passes::hotcode::digits::encode_bits(ran));
         let (first, second) = report.split_at(report.len() / 2);
         let start = format!("{PREFIX}:1:{}:run:{}", subject(&key), checksum(&report));
         (key, format!("12:00:01 {start}:1/2:{first}; app.js:1\r\n\"{start}:2/2:{second};\"\n"))

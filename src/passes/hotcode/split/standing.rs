@@ -10,11 +10,11 @@ use crate::base::ids::FileId;
 use crate::base::path;
 use crate::base::search::{self, Found};
 use crate::graph::{Graph, Node, Pin, Unit};
-use crate::hotcode::build::{Build, Chunk, Script};
-use crate::hotcode::filter::Filter;
-use crate::hotcode::profile::Profile;
 use crate::input::entries::EntryKind;
-use crate::mover::Timing;
+use crate::passes::hotcode::build::{Build, Chunk, Script};
+use crate::passes::hotcode::filter::Filter;
+use crate::passes::hotcode::profile::Profile;
+use crate::passes::mover::Timing;
 use crate::scan::RequestKind;
 
 #[derive(Clone, Copy)]

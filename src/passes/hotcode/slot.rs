@@ -25,7 +25,7 @@ use crate::syntax::js::inline::Inline;
 use crate::syntax::js::scope::Scopes;
 use crate::syntax::js::{self, embed, quote};
 
-const RECORDER: &str = include_str!("../../runtime-js/hotcode/recorder.js");
+const RECORDER: &str = include_str!("../../../runtime-js/hotcode/recorder.js");
 
 /// The properties of a holder are the letters among the digits.
 const PROBES_IN_HOLDER: usize = 52;
