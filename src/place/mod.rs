@@ -47,7 +47,7 @@ pub fn place<'a>(project: &'a Project, settings: &Settings, cache: &Cache) -> Re
     let minifies = settings.minify.unwrap_or_else(|| project.tools.minifies());
     let compiler = Compiler { analysis: &analysis, minifies, cache: &cache.compiled };
     let compiled = compiler.compile_all(&mut diagnostics)?;
-    let sizes = sizes::estimate(graph, &compiled);
+    let sizes = sizes::of(graph, &compiled);
 
     let task = Task { analysis: &analysis, sizes: &sizes, preloads: &preloads, settings, earlier: &cache.earlier };
     let mut overheads = Overheads::default();

@@ -22,8 +22,7 @@ pub struct Holes {
     pub imports: Vec<String>,
     /// Whether it is startup code, where the runtime needs to know.
     pub is_startup: bool,
-    /// The text before and after a native script that the host does not simply run.
-    pub frame: Option<(String, String)>,
+    pub is_framed: bool,
 }
 
 /// Where one copy of a script lies, and what it finds from there.
@@ -35,6 +34,7 @@ pub struct Surroundings<'a> {
     pub is_startup: bool,
     /// Whether it is the script of a component that has left its directory.
     pub has_unit_moved: bool,
+    /// The text before and after a native script that the host does not simply run.
     pub frame: Option<(String, String)>,
 }
 
@@ -46,7 +46,7 @@ impl Holes {
         let has_moved = path::dir_of(at.here) != path::dir_of(node.name());
         let mut holes = Self {
             is_startup: at.is_startup && analysis.unloader().is_some(),
-            frame: at.frame.clone(),
+            is_framed: at.frame.is_some(),
             ..Self::default()
         };
         if node.kind() == ScriptKind::Native && node.facts().lowering.uses_helpers() {

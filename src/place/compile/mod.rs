@@ -1,10 +1,69 @@
-//! From each file to the text that ships, and so to its size.
+//! From each file to the bytes that ship, and so to its size. Paths are *holes*, to be filled once all is placed.
 
+mod asset;
 pub mod capsule;
 mod commonjs;
+pub mod config;
 mod holes;
+mod markup;
 mod script;
 pub mod sizes;
+mod style;
+mod template;
+
+use rayon::prelude::*;
 
 pub use self::holes::Surroundings;
-pub use self::script::{CompileCache, Compiled, Compiler};
+pub use self::markup::Markup;
+pub use self::script::{CompileCache, CompiledScript, Compiler, weigh as weigh_script};
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::file::File;
+use crate::base::ids::{FileId, IdVec};
+use crate::graph::Role;
+
+/// A file as it ships if nothing moves.
+pub enum Compiled {
+    Script(CompiledScript),
+    /// A template, a style or wxs.
+    Markup(Markup),
+    /// A unit's JSON, or an asset.
+    Plain(Weighed),
+}
+
+#[derive(Clone)]
+pub struct Weighed {
+    pub file: File,
+    /// As the server will count it, once the developer tools have compiled it.
+    pub bytes: u64,
+}
+
+impl Weighed {
+    /// For a file that the tools leave as it is.
+    pub fn exact(file: File) -> Self {
+        Self { bytes: file.size(), file }
+    }
+}
+
+impl Compiler<'_> {
+    pub fn compile_all(&self, faults: &mut Diagnostics) -> Result<IdVec<FileId, Compiled>, Diagnostics> {
+        let files = Vec::from_iter(self.analysis.graph.nodes.ids()).into_par_iter().with_max_len(1);
+        let results: Vec<_> = files.map(|file| self.compile_file(file)).collect();
+        let compiled = results.into_iter().filter_map(|result| faults.keep(result)).collect();
+        faults.check().map(|()| compiled)
+    }
+
+    fn compile_file(&self, file: FileId) -> Result<Compiled, Diagnostic> {
+        let graph = &self.analysis.graph;
+        let node = &graph[file];
+        Ok(match &node.role {
+            Role::Script(_) => Compiled::Script(self.compile_at_home(file)?),
+            Role::Template(parsed) => {
+                Compiled::Markup(Markup::new(node, template::compile(graph.project, node, parsed)))
+            }
+            Role::Style(parsed) => Compiled::Markup(Markup::new(node, style::compile(graph, file, parsed))),
+            Role::Wxs(_) => Compiled::Markup(Markup::new(node, Weighed::exact(node.file.clone()))),
+            Role::Config(_) => Compiled::Plain(config::compile(graph.project, node.name(), node.file.clone())),
+            Role::Asset(_) => Compiled::Plain(asset::compile(graph.project, node)),
+        })
+    }
+}

@@ -3,16 +3,15 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::holes::{Holes, Surroundings};
-use super::{capsule, commonjs};
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use super::{Weighed, capsule, commonjs};
+use crate::base::diagnostic::Diagnostic;
 use crate::base::file::File;
-use crate::base::ids::{FileId, IdVec};
+use crate::base::ids::FileId;
 use crate::base::memo::Memo;
 use crate::base::span::Span;
 use crate::graph::{Node, ScriptKind};
+use crate::input::Project;
 use crate::input::marks::{MARKER, is_leftover};
 use crate::place::link::Analysis;
 use crate::scan::{Form, Strictness};
@@ -22,7 +21,9 @@ use crate::syntax::js::minify::{self, Level};
 use crate::syntax::js::quote;
 use crate::syntax::js::source_map::Attached;
 
-#[derive(Default)]
+/// What the tools wrap a worklet in: its captured variables, its hash and the path of its source.
+const WORKLET_BYTES: u64 = 600;
+
 pub struct CompileCache {
     pub code: Memo<Result<Arc<Code>, Diagnostic>>,
     pub maps: Memo<Result<File, Diagnostic>>,
@@ -36,7 +37,7 @@ pub struct Compiler<'a> {
 
 /// A script as it ships, less the comment that names its source map.
 #[derive(Clone)]
-pub struct Compiled {
+pub struct CompiledScript {
     pub code: Arc<Code>,
     /// The map that it had in the input.
     pub attached: Option<Attached>,
@@ -52,39 +53,65 @@ pub struct Code {
     steps: Option<Vec<Offsets>>,
 }
 
+impl Code {
+    /// The frame goes on after minifying, so that all copies of a script share that work.
+    fn framed(&self, (header, footer): &(String, String)) -> Self {
+        let text = self.file.text("").expect("it was made from text");
+        let mut edits = Edits::default();
+        edits.wrap(Span::between(MARKER.len(), text.len()), header, footer);
+        let framed = edits.apply(text);
+        let steps = self.steps.clone().map(|steps| [steps, vec![framed.offsets]].concat());
+        Self { file: File::new(framed.text), helpers: self.helpers.clone(), steps }
+    }
+}
+
+/// The tools leave vpt's scripts as they are, but for those that only they can compile.
+pub fn weigh(project: &Project, script: &Node, file: File) -> Weighed {
+    let facts = script.facts();
+    if facts.needs_tools() && project.tools.transpiles() {
+        // Lowering to ES5 can double code that is full of classes and async functions.
+        Weighed { bytes: 2 * file.size() + WORKLET_BYTES * facts.worklets, file }
+    } else {
+        Weighed::exact(file)
+    }
+}
+
 impl Compiler<'_> {
-    /// Every script as it would be if nothing moved. Capsules name modules by ID, so most keep this text.
-    pub fn compile_all(&self, faults: &mut Diagnostics) -> Result<IdVec<FileId, Compiled>, Diagnostics> {
+    /// Capsules name modules by ID, so most keep this text wherever they go.
+    pub(super) fn compile_at_home(&self, script: FileId) -> Result<CompiledScript, Diagnostic> {
         let graph = &self.analysis.graph;
-        let compile = |script: FileId| {
-            let here = graph.host_path(script);
-            let at = Surroundings {
-                here: &here,
-                locate: &|target, _| Some(graph.host_path(target)),
-                helpers: "vpt/helpers.js",
-                is_startup: true,
-                has_unit_moved: false,
-                frame: None,
-            };
-            self.compile(script, Holes::fill(self.analysis, script, &at, self.minifies))
+        let at = Surroundings {
+            here: &graph.host_path(script),
+            locate: &|target, _| Some(graph.host_path(target)),
+            helpers: "vpt/helpers.js",
+            is_startup: true,
+            has_unit_moved: false,
+            frame: None,
         };
-        let results: Vec<_> = Vec::from_iter(graph.scripts()).into_par_iter().with_max_len(1).map(compile).collect();
-        let compiled = results.into_iter().filter_map(|result| faults.keep(result)).collect();
-        faults.check().map(|()| compiled)
+        self.compile(script, Holes::fill(self.analysis, script, &at, self.minifies))
     }
 
     /// `first` if it also holds `at` that place, or else the script compiled anew.
-    pub fn refill(&self, script: FileId, first: &Compiled, at: &Surroundings<'_>) -> Result<Compiled, Diagnostic> {
+    pub fn refill(
+        &self,
+        script: FileId,
+        first: &CompiledScript,
+        at: &Surroundings<'_>,
+    ) -> Result<CompiledScript, Diagnostic> {
         let holes = Holes::fill(self.analysis, script, at, self.minifies);
-        if holes == first.holes { Ok(first.clone()) } else { self.compile(script, holes) }
+        let mut compiled = if holes == first.holes { first.clone() } else { self.compile(script, holes)? };
+        if let Some(frame) = &at.frame {
+            compiled.code = Arc::new(compiled.code.framed(frame));
+        }
+        Ok(compiled)
     }
 
-    fn compile(&self, script: FileId, holes: Holes) -> Result<Compiled, Diagnostic> {
+    fn compile(&self, script: FileId, holes: Holes) -> Result<CompiledScript, Diagnostic> {
         let node = &self.analysis.graph[script];
         let facts = node.facts();
         let mut edits = self.edits(script, &holes);
         let is_rewritten = self.minifies || facts.stripped.is_some();
-        let is_unchanged = edits.is_empty() && !is_rewritten;
+        let is_unchanged = edits.is_empty() && !is_rewritten && !holes.is_framed;
         let project = self.analysis.graph.project;
         let attached = Attached::find(&project.tree, node.name(), node.text()).filter(|_| facts.stripped.is_none());
         if node.kind() == ScriptKind::Native && !is_unchanged && !is_leftover(&node.file) {
@@ -102,7 +129,7 @@ impl Compiler<'_> {
             attached.is_some() || (is_rewritten && project.has_project_file() && !node.name().ends_with(".json"));
         let key = (node.file.hash, node.name(), &edits, facts.lowering.target(), self.minify_level(node), has_map);
         let code = self.cache.code.get(key, || self.render(node, &edits, has_map).map(Arc::new))?;
-        Ok(Compiled { code, attached, is_unchanged, holes })
+        Ok(CompiledScript { code, attached, is_unchanged, holes })
     }
 
     fn edits(&self, script: FileId, holes: &Holes) -> Edits {
@@ -112,9 +139,6 @@ impl Compiler<'_> {
         let whole = Span::whole(node.text());
         let mut edits = Edits::default();
         if node.kind() == ScriptKind::Native {
-            if let Some((header, _)) = &holes.frame {
-                edits.insert(0, header);
-            }
             if node.script().is_strict && facts.strictness != Strictness::Declared {
                 edits.insert(0, "\"use strict\";");
             }
@@ -136,9 +160,6 @@ impl Compiler<'_> {
         }
         edits.extend(&facts.loosening);
         edits.extend(&holes.edits);
-        if let Some((_, footer)) = &holes.frame {
-            edits.insert(whole.end, footer);
-        }
         edits
     }
 
@@ -178,7 +199,12 @@ impl Compiler<'_> {
     }
 
     /// The map to store beside `compiled` at `path`, if it gets one.
-    pub fn source_map(&self, script: FileId, compiled: &Compiled, path: &str) -> Result<Option<File>, Diagnostic> {
+    pub fn source_map(
+        &self,
+        script: FileId,
+        compiled: &CompiledScript,
+        path: &str,
+    ) -> Result<Option<File>, Diagnostic> {
         let Some(steps) = &compiled.code.steps else { return Ok(None) };
         let node = &self.analysis.graph[script];
         let old = node.file.text(node.name())?;

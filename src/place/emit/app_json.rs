@@ -10,10 +10,11 @@ use super::markup;
 use super::written::Written;
 use crate::base::ids::{PackageId, RealmId};
 use crate::base::path::{self, OutputPath};
-use crate::graph::Graph;
+use crate::graph::{Graph, Role};
 use crate::host::{Host, Loader};
 use crate::input::app::{is_generated, is_generated_name, subpackages_key};
 use crate::place::assign::{Artifact, Rules};
+use crate::place::compile::{self, Weighed};
 use crate::place::packages::PackageKind;
 use crate::syntax::json::{Editor, Json};
 
@@ -44,7 +45,14 @@ pub fn write(
             declare_moved_pages(graph, layout, &editor);
             write_globals(graph, layout, &editor);
         }
-        written.add(graph, placed, editor.finish());
+        written.add(
+            graph,
+            placed,
+            match graph[file].role {
+                Role::Config(_) => compile::config::compile(graph.project, &config.name, editor.finish()),
+                _ => Weighed::exact(editor.finish()),
+            },
+        );
     }
     // The host runs the entry of each package that it loads, so there must be one.
     let generated = layout.packages.ids().map(|package| &layout.packages[package]).filter(|it| it.is_generated());

@@ -42,7 +42,7 @@ pub fn emit(
     for (realm, helpers) in helpers {
         runtime::RealmWriter { analysis, layout, realm, cache: runtimes, written: &mut written }.write(&helpers)?;
     }
-    markup::write(graph, layout, &mut written)?;
+    markup::write(graph, compiled, layout, &mut written)?;
 
     let rules = preload::grant(graph, layout, &written.weigh(graph, &layout.packages), preloads, warnings);
     let stubs = preload::write_stubs(graph, layout, &rules, &mut written);

@@ -13,7 +13,7 @@ use crate::base::ids::{FileId, IdVec, RealmId};
 use crate::base::path;
 use crate::graph::EdgeKind;
 use crate::place::assign::Artifact;
-use crate::place::compile::{Compiled, Compiler, Surroundings, capsule};
+use crate::place::compile::{Compiled, CompiledScript, Compiler, Surroundings, capsule, weigh_script};
 use crate::syntax::js::lower::Helper;
 
 struct Finished {
@@ -24,35 +24,41 @@ struct Finished {
 }
 
 /// Returns the lowering helpers that each realm calls.
-pub fn write(
+pub fn write<'a>(
     compiler: &Compiler<'_>,
     compiled: &IdVec<FileId, Compiled>,
-    layout: &Layout,
+    layout: &'a Layout,
     written: &mut Written,
 ) -> Result<BTreeMap<RealmId, BTreeSet<Helper>>, Diagnostic> {
     let graph = &compiler.analysis.graph;
-    let holds_code = |placed: &&Placed| {
-        graph[placed.copy.artifact.file()].as_script().is_some() && layout.holds_content(graph, placed)
+    let with_code = |placed: &'a Placed| match &compiled[placed.copy.artifact.file()] {
+        Compiled::Script(script) if layout.holds_content(graph, placed) => Some((placed, script)),
+        _ => None,
     };
-    let scripts: Vec<_> = layout.placed.iter().filter(holds_code).collect();
-    let finish = |placed: &&Placed| finish(compiler, &compiled[placed.copy.artifact.file()], layout, placed);
-    let finished: Vec<_> = scripts.par_iter().map(finish).collect();
+    let scripts: Vec<_> = layout.placed.iter().filter_map(with_code).collect();
+    let finished: Vec<_> =
+        scripts.par_iter().map(|(placed, script)| finish(compiler, script, layout, placed)).collect();
     let finished = finished.into_iter().collect::<Result<Vec<_>, _>>()?;
 
     // All go before any is added, since one script's new map may have the name of another's old one.
     finished.iter().flat_map(|script| &script.old_map).for_each(|map| _ = written.output.remove(map));
     let mut helpers: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
-    for (placed, Finished { code, map, .. }) in scripts.into_iter().zip(finished) {
-        written.add(graph, placed, code);
+    for ((placed, script), Finished { code, map, .. }) in scripts.into_iter().zip(finished) {
+        written.add(graph, placed, weigh_script(graph.project, &graph[placed.copy.artifact.file()], code));
         if let Some(map) = map {
             written.output.insert(format!("{}.map", placed.path), map);
         }
-        helpers.entry(placed.copy.realm).or_default().extend(&compiled[placed.copy.artifact.file()].code.helpers);
+        helpers.entry(placed.copy.realm).or_default().extend(&script.code.helpers);
     }
     Ok(helpers)
 }
 
-fn finish(compiler: &Compiler<'_>, first: &Compiled, layout: &Layout, placed: &Placed) -> Result<Finished, Diagnostic> {
+fn finish(
+    compiler: &Compiler<'_>,
+    first: &CompiledScript,
+    layout: &Layout,
+    placed: &Placed,
+) -> Result<Finished, Diagnostic> {
     let graph = &compiler.analysis.graph;
     let script = placed.copy.artifact.file();
     let here = placed.path.as_str();

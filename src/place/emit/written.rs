@@ -10,7 +10,7 @@ use crate::base::tree::Tree;
 use crate::graph::{Graph, Node, Pin, Role};
 use crate::host;
 use crate::input::marks::MARKER;
-use crate::place::compile::sizes;
+use crate::place::compile::Weighed;
 use crate::place::packages::Packages;
 use crate::syntax::js::source_map::Attached;
 
@@ -33,7 +33,8 @@ pub struct Shipped {
 
 pub struct Written {
     pub output: Tree,
-    nodes: FxHashMap<String, FileId>,
+    /// The file of the graph that each holds, and what it weighs.
+    nodes: FxHashMap<String, (FileId, u64)>,
 }
 
 impl Written {
@@ -51,14 +52,14 @@ impl Written {
     }
 
     /// Adds one copy of a file of the graph.
-    pub fn add(&mut self, graph: &Graph<'_>, placed: &Placed, file: File) {
+    pub fn add(&mut self, graph: &Graph<'_>, placed: &Placed, Weighed { file, bytes }: Weighed) {
         let node = placed.copy.artifact.file();
         let name = graph[node].name();
         if graph[node].pin == Some(Pin::Unnamed) && graph.project.leaves_behind(name) {
             return;
         }
         self.output.insert(placed.path.to_string(), file);
-        self.nodes.insert(placed.path.to_string(), node);
+        self.nodes.insert(placed.path.to_string(), (node, bytes));
     }
 
     /// Adds a file that is all vpt's own.
@@ -75,8 +76,7 @@ impl Written {
         let mut contents: Contents = packages.ids().map(|_| Vec::new()).collect();
         let is_uploaded = |name: &str| tools.uploads(name) && !tools.is_beside_app(name);
         for (name, file) in self.output.iter().filter(|(name, _)| is_uploaded(name)) {
-            let node = self.nodes.get(name).copied();
-            let bytes = node.map_or(file.size(), |node| sizes::uploaded(graph, node, file));
+            let (node, bytes) = self.nodes.get(name).map_or((None, file.size()), |(node, bytes)| (Some(*node), *bytes));
             let is_dropped = bytes == 0 && node.is_some_and(|node| matches!(graph[node].role, Role::Asset(_)));
             if !is_dropped {
                 contents[packages.charged_for(name)].push(Shipped { name: OutputPath::new(name), bytes, node });

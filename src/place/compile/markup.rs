@@ -1,0 +1,74 @@
+//! Templates, styles and wxs: text with a hole for each path in it.
+
+use rustc_hash::FxHashSet;
+
+use super::Weighed;
+use crate::base::file::File;
+use crate::base::ids::FileId;
+use crate::base::path;
+use crate::base::span::Span;
+use crate::graph::{Edge, EdgeKind, Graph, Node, Role};
+use crate::syntax::js::edit::Edits;
+use crate::syntax::js::quote;
+use crate::syntax::style::is_preprocessed;
+
+/// Its holes are the edges of its node.
+pub struct Markup {
+    pub body: Weighed,
+    /// A bundler's sheet names a source map, which does not ship.
+    map_comment: Option<Span>,
+}
+
+impl Markup {
+    pub fn new(node: &Node, body: Weighed) -> Self {
+        let map_comment = match &node.role {
+            Role::Style(style) if node.name().ends_with(".css") => style.map_comment,
+            _ => None,
+        };
+        Self { body, map_comment }
+    }
+
+    /// `file` for the path `here`. `is_shown_elsewhere` if a unit renders it from another directory than before.
+    pub fn fill<'a>(
+        &self,
+        graph: &Graph<'_>,
+        file: FileId,
+        here: &str,
+        is_shown_elsewhere: bool,
+        locate: impl Fn(FileId) -> &'a str,
+    ) -> Weighed {
+        let node = &graph[file];
+        let is_base_new = is_shown_elsewhere || path::dir_of(here) != path::dir_of(node.name());
+        let mut edits = Edits::default();
+        let mut done = FxHashSet::<Span>::default();
+        for Edge { kind, target, span } in &node.edges {
+            let there = locate(*target);
+            let has_stayed = there == graph[*target].name();
+            let written = span.text(node.text());
+            match kind {
+                // Imports come first, so that the user's own rules win.
+                EdgeKind::Sheet => edits.insert(0, format!("@import {};\n", quote(&path::specifier(here, there)))),
+                EdgeKind::Markup if has_stayed && (written.starts_with('/') || here == node.name()) => {}
+                EdgeKind::Markup => {
+                    // A wxss file names what Less or Sass becomes.
+                    let is_compiled = is_preprocessed(there) && (written.ends_with(".wxss") || !is_preprocessed(here));
+                    let there = if is_compiled { path::with_extension(there, "wxss") } else { there.to_owned() };
+                    edits.replace(*span, path::specifier(here, &there));
+                }
+                EdgeKind::Asset { .. } if has_stayed && (written.starts_with('/') || !is_base_new) => {}
+                EdgeKind::Asset { depth } if done.insert(*span) => {
+                    edits.replace(*span, path::directory_url(there, *depth))
+                }
+                _ => {}
+            }
+        }
+        if let Some(comment) = self.map_comment {
+            edits.replace(comment, "");
+        }
+        if edits.is_empty() {
+            return self.body.clone();
+        }
+        let filled = File::new(edits.apply(node.text()).text);
+        Weighed { bytes: (self.body.bytes + filled.size()).saturating_sub(self.body.file.size()), file: filled }
+    }
+}
