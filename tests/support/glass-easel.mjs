@@ -1,14 +1,16 @@
-// Renders a placed page with glass-easel, WeChat's component framework. The host model still loads the scripts.
+// Renders a page with glass-easel, WeChat's component framework. The host model still loads the scripts.
 import { createRequire } from 'node:module'
-import { files, read } from './inspect.mjs'
+import { exists, files, read } from './inspect.mjs'
 
 const require = createRequire(import.meta.url)
-const { MiniProgramEnv, glassEasel } = require('glass-easel-miniprogram-adapter')
+const adapter = require('glass-easel-miniprogram-adapter')
 const { TmplGroup } = require('glass-easel-template-compiler')
+
+export const { glassEasel } = adapter
 
 const BUILT_IN = ['view', 'text', 'image', 'scroll-view']
 
-function compileTemplates(dir) {
+export function compileTemplates(dir) {
   const group = new TmplGroup()
   for (const file of files(dir)) {
     if (file.endsWith('.wxml')) group.addTmpl(file.slice(0, -'.wxml'.length), read(dir, file))
@@ -18,14 +20,56 @@ function compileTemplates(dir) {
   return new Function('getRegExp', 'getDate', `return ${group.getTmplGenObjectGroups()}`)(RegExp, (...args) => new Date(...args))
 }
 
-/** Options from the host model, whose `Behavior` only gives back its argument and whose `String` is not ours. */
-function adopted(options, registrars) {
-  const ours = type => (typeof type === 'function' ? globalThis[type.name] : type)
-  const property = value => (value?.type ? { ...value, type: ours(value.type) } : ours(value))
-  return {
+const mapValues = (object, change) => Object.fromEntries(Object.entries(object ?? {}).map(([key, value]) => [key, change(value, key)]))
+
+/** The realm's `String` is not ours. */
+const ourType = type => (typeof type === 'function' ? globalThis[type.name] : type)
+const ourProperty = value => (value?.type ? { ...value, type: ourType(value.type) } : ourType(value))
+
+/** The view of one page. `define` gives it pages and components that `host` has run, and `mount` renders one of those. */
+export function createView(dir, host, templates = compileTemplates(dir)) {
+  const env = new adapter.MiniProgramEnv(), space = env.createCodeSpace('', true)
+  for (const tag of BUILT_IN) space.getComponentSpace().setGlobalUsingComponent(tag, tag)
+
+  // WeChat compares a relation's target with `is` when it links, but glass-easel drops a target that has not arrived yet.
+  // So a path stands for a behavior here, which only the component at that path has.
+  const behaviors = new Map()
+  function behaviorOf(source) {
+    if (!behaviors.has(source)) behaviors.set(source, space.behavior().definition(typeof source === 'string' ? {} : adopted(source)).register())
+    return behaviors.get(source)
+  }
+
+  const adopted = options => ({
     ...options,
-    properties: Object.fromEntries(Object.entries(options.properties ?? {}).map(([name, value]) => [name, property(value)])),
-    behaviors: Array.from(options.behaviors ?? [], each => registrars.Behavior(adopted(each, registrars))),
+    definitionFilter: undefined, // The host has run it.
+    properties: mapValues(options.properties, ourProperty),
+    behaviors: Array.from(options.behaviors ?? [], behaviorOf),
+    // Here the adapter hands the target on as it is, so it has to be the behavior inside its wrapper.
+    relations: mapValues(options.relations, (relation, key) => ({ ...relation, target: behaviorOf(relation.target ?? key)._$ })),
+  })
+
+  function defineOne(name) {
+    const { kind, options } = host.definitions.get(name), used = host.usedBy(name)
+    space.addComponentStaticConfig(name, {
+      ...(exists(dir, `${name}.json`) && JSON.parse(read(dir, `${name}.json`))),
+      usingComponents: Object.fromEntries(used.map(use => [use.tag, `/${use.name}`])),
+      componentPlaceholder: Object.fromEntries(used.filter(use => use.placeholder).map(use => [use.tag, use.placeholder])),
+    })
+    space.addCompiledTemplate(name, { groupList: templates, content: templates[name] })
+    const builder = space.component(name).behavior(behaviorOf(name)).init(function () {
+      this.router = host.routerOf(name)
+    })
+    builder[kind === 'Page' ? 'pageDefinition' : 'definition'](adopted(options)).register()
+  }
+
+  return {
+    // As one group, or a component would replace its placeholder before its children exist.
+    define: names => space.getComponentSpace().groupRegister(() => names.forEach(defineOne)),
+    mount(route) {
+      const page = env.associateBackend(new glassEasel.EmptyComposedBackendContext()).createRoot('page', space, route).getComponent()
+      glassEasel.Element.pretendAttached(page)
+      return page
+    },
   }
 }
 
@@ -33,24 +77,10 @@ const textOf = node => (node instanceof glassEasel.TextNode ? node.textContent :
 
 /** Renders `route`, which `host` has opened, with the components of `roots`. `arrive` adds those of another package. */
 export function render(dir, host, route, roots = ['']) {
-  const env = new MiniProgramEnv(), space = env.createCodeSpace('', true), templates = compileTemplates(dir)
-  for (const tag of BUILT_IN) space.getComponentSpace().setGlobalUsingComponent(tag, tag)
-
-  function define(root) {
-    for (const [name, { kind, options }] of host.definitions) {
-      if (kind === 'App' || host.packageOf(name) !== root) continue
-      space.addComponentStaticConfig(name, JSON.parse(read(dir, `${name}.json`)))
-      space.addCompiledTemplate(name, { groupList: templates, content: templates[name] })
-      space.componentEnv(name, registrars => registrars[kind](adopted(options, registrars)))
-    }
-  }
-
-  // As one group, or a component would replace its placeholder before its children exist.
-  const arrive = root => space.getComponentSpace().groupRegister(() => define(root))
-
+  const view = createView(dir, host)
+  const arrive = root => view.define([...host.definitions.keys()].filter(name => name !== 'app' && host.packageOf(name) === root))
   roots.forEach(arrive)
-  const page = env.associateBackend(new glassEasel.EmptyComposedBackendContext()).createRoot('body', space, route).getComponent()
-  glassEasel.Element.pretendAttached(page)
+  const page = view.mount(route)
   return {
     arrive,
     text: () => textOf(page),

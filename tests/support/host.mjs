@@ -3,12 +3,15 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import vm from 'node:vm'
+import { completeOptions, defineBehavior } from './component-options.mjs'
 import { createRealm } from './realm.mjs'
 
 const { dirname, join } = path.posix
 
 // WeChat's module wrapper hides these names behind parameters.
 const HIDDEN = ['window', 'document', 'frames', 'self', 'location', 'navigator', 'localStorage', 'history', 'XMLHttpRequest', 'WebSocket']
+
+const NAVIGATIONS = ['navigateTo', 'redirectTo', 'reLaunch', 'switchTab']
 
 /** Bytes under `dir`, less source maps, vpt's records and the directories in `skip`. */
 function bytesUnder(dir, skip) {
@@ -28,7 +31,8 @@ function bytesUnder(dir, skip) {
  *   downloadDelay  milliseconds, or (packageRoot) => milliseconds
  *   prelude        a script to run in the realm before app.js
  *   startsAlone    as when an independent subpackage is opened first: app.js runs only once main is needed
- *   runsAll        as without `lazyCodeLoading`: every page of a package, and its components, run when it loads
+ *   runsAll        as in WeChat: unless app.json has `lazyCodeLoading`, a package's components and then its pages run when it loads.
+ *                  Otherwise each waits until it is opened
  * A package is named by its root; the main package is ''.
  */
 export function boot(dir, { globals, failDownload = false, downloadDelay = 0, prelude = '', startsAlone = false, runsAll = false } = {}) {
@@ -45,6 +49,7 @@ export function boot(dir, { globals, failDownload = false, downloadDelay = 0, pr
   // Packages.
   const ext = readJson('ext.json')
   const config = { ...JSON.parse(read('app.json')), ...(ext.extEnable ? ext : {}) }
+  runsAll &&= !config.lazyCodeLoading
   const subPackages = (config.subPackages ?? config.subpackages ?? []).map(sub => ({ ...sub, root: sub.root.replace(/^\/|\/$/g, '') }))
   const roots = subPackages.map(sub => sub.root)
   const packageOf = file => roots.find(root => file.startsWith(root + '/')) ?? ''
@@ -66,7 +71,9 @@ export function boot(dir, { globals, failDownload = false, downloadDelay = 0, pr
   }
   const downloads = new Map(startsAlone ? [] : [['', Promise.resolve()]])
   const isIndependent = root => subPackages.some(sub => sub.root === root && sub.independent)
+  const reaches = (from, file) => packageOf(file) === packageOf(from) || (!packageOf(file) && !isIndependent(packageOf(from)))
   const attempts = new Map()
+  const hasLoaded = root => (root ? stats.downloads.some(done => done.package === root) : Boolean(app))
 
   // Concurrent requests share one download. A failure is not remembered.
   function download(root) {
@@ -113,8 +120,7 @@ export function boot(dir, { globals, failDownload = false, downloadDelay = 0, pr
       if (succeed) return void require.async(request).then(succeed, failed)
       stats.requireCalls++
       const file = resolve(from, request)
-      const reach = isIndependent(packageOf(from)) ? [packageOf(from)] : ['', packageOf(from)]
-      if (!reach.includes(packageOf(file))) fail(`${from} cannot synchronously require ${file}: it is in another package`)
+      if (!reaches(from, file)) fail(`${from} cannot synchronously require ${file}: it is in another package`)
       return run(file)
     }
     require.async = request => new intrinsics.Promise((fulfil, reject) => {
@@ -152,6 +158,7 @@ export function boot(dir, { globals, failDownload = false, downloadDelay = 0, pr
     if (!loading?.kinds.includes(kind)) fail(`${kind}() is not allowed ${loading ? `in ${loading.name}.js` : 'outside the loading of its file'}`)
     if (definitions.has(loading.name)) fail(`${loading.name}.js registered twice`)
     if (Object(options) !== options) fail(`${kind}() needs an object`)
+    if (kind === 'Component') completeOptions(loading.name, options)
     definitions.set(loading.name, { kind, options })
     if (kind === 'App') app = { ...options }
   }
@@ -159,7 +166,7 @@ export function boot(dir, { globals, failDownload = false, downloadDelay = 0, pr
     App: registrar('App'),
     Page: registrar('Page'),
     Component: registrar('Component'),
-    Behavior: options => options,
+    Behavior: defineBehavior,
     getApp: () => app,
     getCurrentPages: () => [...pages],
   })
@@ -174,27 +181,61 @@ export function boot(dir, { globals, failDownload = false, downloadDelay = 0, pr
     return definitions.get(name) ?? fail(`${name}.js did not call ${kinds.join('() or ')}()`)
   }
 
-  // Every component that `owner` uses, directly or not. One in a foreign package needs a placeholder.
-  function componentsOf(owner, found = new Set()) {
-    const { usingComponents = {}, ...own } = readJson(owner + '.json')
-    const componentPlaceholder = { ...config.componentPlaceholder, ...own.componentPlaceholder }
-    for (const [tag, target] of Object.entries(usingComponents)) {
-      if (target.startsWith('plugin://') || target.startsWith('weui-miniprogram/')) continue
+  /** The components that the JSON of `owner` declares: [tag, path]. A plugin's or an extended library's has no path. */
+  function declaredBy(owner) {
+    return Object.entries(readJson(owner + '.json').usingComponents ?? {}).map(([tag, target]) => {
+      if (target.startsWith('plugin://') || target.startsWith('weui-miniprogram/')) return [tag, undefined]
       const bases = target.startsWith('/') ? [target.slice(1)] : [join(dirname(owner), target), ...inNpm(owner, [target])]
-      const name = bases.flatMap(base => [base, base + '/index']).find(base => isFile(base + '.js')) ?? fail(`${owner}.json: component ${target} is missing`)
-      if (!['', packageOf(owner)].includes(packageOf(name)) && !componentPlaceholder[tag]) fail(`${owner}.json: <${tag}> is in another package and has no placeholder`)
-      if (!found.has(name)) componentsOf(name, found.add(name))
+      return [tag, bases.flatMap(base => [base, base + '/index']).find(base => isFile(base + '.js')) ?? fail(`${owner}.json: component ${target} is missing`)]
+    })
+  }
+
+  /** What `owner` may show, its own before the app's: { tag, name, placeholder }. One in a foreign package needs a placeholder. */
+  const uses = new Map()
+  function usedBy(owner) {
+    if (uses.has(owner)) return uses.get(owner)
+    const own = declaredBy(owner), getsGlobals = !owner.includes('miniprogram_npm') && !isIndependent(packageOf(owner))
+    const inherited = getsGlobals ? declaredBy('app').filter(([tag]) => !own.some(([ownTag]) => ownTag === tag)) : []
+    const placeholders = { ...config.componentPlaceholder, ...readJson(owner + '.json').componentPlaceholder }
+    const used = [...own, ...inherited].filter(([, name]) => name).map(([tag, name]) => ({ tag, name, placeholder: placeholders[tag] }))
+    for (const { tag, name, placeholder } of used) {
+      if (!reaches(owner, name) && !placeholder) fail(`${owner}.json: <${tag}> is in another package and has no placeholder`)
     }
+    return uses.set(owner, used).get(owner)
+  }
+
+  /** Adds the components of `owner` to `found`, directly used or not, in depth-first preorder. */
+  function componentsOf(owner, found = new Set(), follows = () => true) {
+    for (const use of usedBy(owner)) if (!found.has(use.name) && follows(use)) componentsOf(use.name, found.add(use.name), follows)
     return found
   }
 
-  const componentsFor = route => componentsOf(route, isIndependent(packageOf(route)) ? new Set() : componentsOf('app'))
-
   function runPackage(root) {
     if (!runsAll) return
-    const components = new Set(routes.flatMap(route => [...componentsFor(route)]))
-    for (const name of components) if (packageOf(name) === root) register(name, ['Component'])
+    const components = new Set()
+    for (const route of routes) componentsOf(route, components)
+    // WeChat promises no order among components. That of their paths does not depend on who uses them.
+    for (const name of [...components].sort()) if (packageOf(name) === root) register(name, ['Component'])
     for (const route of routes) if (packageOf(route) === root) register(route, ['Page', 'Component'])
+  }
+
+  /**
+   * Downloads and runs the page or component `name`, with what shows at once. `shown` holds those that its page has already.
+   * Returns `present`, the new ones in depth-first preorder, and `waiting`, those whose placeholders show.
+   */
+  async function load(name, shown = []) {
+    await download(packageOf(name))
+    // With `lazyCodeLoading` a placeholder always shows first.
+    const isThere = use => !use.placeholder || (runsAll && hasLoaded(packageOf(use.name)))
+    const all = componentsOf(name, new Set([...shown, name]), isThere), present = [...all].slice(shown.length)
+    for (const unit of present.toReversed()) register(unit, routes.includes(unit) ? ['Page', 'Component'] : ['Component'])
+    return { present, waiting: present.flatMap(usedBy).map(use => use.name).filter(unit => !all.has(unit)) }
+  }
+
+  /** `this.router` of the page or component `name`, where a relative URL starts from `name`. It ends in the stubs of `wx`. */
+  function routerOf(name) {
+    const absolute = url => (url.startsWith('/') ? url : join('/', dirname(name), url))
+    return Object.fromEntries(NAVIGATIONS.map(method => [method, options => globals?.wx?.[method]?.({ ...options, url: absolute(options.url) })]))
   }
 
   function launch() {
@@ -204,11 +245,11 @@ export function boot(dir, { globals, failDownload = false, downloadDelay = 0, pr
     runPackage('')
   }
 
-  /** Opens a page and returns its instance. With nothing to download, it all happens before the call returns. */
+  /** Opens a page, once all its components are there, and returns its instance. With nothing to download, that is before the call returns. */
   const pages = []
   async function openPage(route, query = {}) {
     if (!routes.includes(route)) fail(`page ${route} is not in app.json`)
-    const components = [...componentsFor(route)]
+    const components = [...componentsOf(route, isIndependent(packageOf(route)) ? new Set() : componentsOf('app'))]
     const needed = [route, ...components].map(packageOf).filter(Boolean)
     if (needed.length) await Promise.all(needed.map(download))
     for (const name of components) register(name, ['Component'])
@@ -216,6 +257,8 @@ export function boot(dir, { globals, failDownload = false, downloadDelay = 0, pr
     const page = {
       ...(kind === 'Page' ? options : options.methods),
       route,
+      is: route,
+      router: routerOf(route),
       data: JSON.parse(JSON.stringify(options.data ?? {})),
       setData(patch, done) { // top-level keys only
         Object.assign(page.data, patch)
@@ -254,5 +297,5 @@ export function boot(dir, { globals, failDownload = false, downloadDelay = 0, pr
     realm.close()
     throw error
   }
-  return { ...realm, get app() { return app }, config, definitions, stats, packageOf, packageBytes, openPage, runWorker }
+  return { ...realm, get app() { return app }, config, routes, definitions, pages, stats, packageOf, packageBytes, reaches, usedBy, routerOf, load, openPage, runWorker }
 }

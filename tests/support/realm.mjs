@@ -1,11 +1,11 @@
 // The JavaScript realm of the host model: WeChat's globals, no code generation, timers that tests can await.
 import vm from 'node:vm'
 
-// The one use of Function() that WeChat allows.
-const ALLOW_RETURN_THIS = `{
+// WeChat's Function() knows only `return this`. For other code it gives an inert object, so that only the call fails.
+const TAME_FUNCTION = `{
   const realm = globalThis
-  const make = (target, args) => (args.length === 1 && /^return this;?$/.test(args[0]) ? () => realm : target(...args))
-  Function = Function.prototype.constructor = new Proxy(Function, { apply: (target, _, args) => make(target, args), construct: make })
+  const make = args => (args.length === 1 && /^return this;?$/.test(args[0]) ? () => realm : {})
+  Function = Function.prototype.constructor = new Proxy(Function, { apply: (target, self, args) => make(args), construct: (target, args) => make(args) })
 }`
 
 /**
@@ -15,7 +15,7 @@ const ALLOW_RETURN_THIS = `{
 export function createRealm({ globals = {} } = {}) {
   const context = vm.createContext(Object.create(null), { codeGeneration: { strings: false, wasm: false } })
   const evalScript = (code, filename) => vm.runInContext(code, context, { filename })
-  evalScript(ALLOW_RETURN_THIS)
+  evalScript(TAME_FUNCTION)
   const intrinsics = evalScript('({ globalThis, Object, Promise, Error })')
   const logs = [] // console calls: { level, args }
   const errors = [] // exceptions that escaped a timer callback
