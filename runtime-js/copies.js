@@ -44,8 +44,10 @@ function component(id, file, body) {
   let isRunning = true
   /** @param {any} options */
   const watched = options => {
-    const untouched = duplicate(options, 2)
-    if (isRunning) registrations.set(id, () => register(duplicate(untouched, 2)))
+    // Another component may have the same relations, and must not find this copy's `target` in them.
+    if (options && options.relations) options.relations = duplicate(options.relations, 2)
+    const untouched = copyOf(options)
+    if (isRunning) registrations.set(id, () => register(copyOf(untouched)))
     return register(options)
   }
   Component = watched
@@ -61,15 +63,28 @@ function component(id, file, body) {
 }
 
 /**
- * The host and behaviors add to the options that they are given, and to the members of those.
+ * The host writes into the options that it is given: each relation gets a `target`, for one. A wrapper of `Component`
+ * may too. What the host does not know is the app's own, and stays the same object.
+ * @param {any} options
+ */
+function copyOf(options) {
+  const copy = duplicate(options, 1)
+  for (const key of Object.keys(copy || {})) {
+    if (/^(relations|properties)$/.test(key)) copy[key] = duplicate(copy[key], 2)
+    if (/^(behaviors|data|externalClasses|lifetimes|methods|observers|options|pageLifetimes)$/.test(key)) copy[key] = duplicate(copy[key], 1)
+  }
+  return copy
+}
+
+/**
  * @param {any} value
  * @param {number} depth
  * @returns {any}
  */
 function duplicate(value, depth) {
+  if (!depth || !value || typeof value !== 'object') return value
   if (Array.isArray(value)) return value.slice()
-  if (!depth || !value || Object.getPrototypeOf(value) !== Object.prototype) return value
-  const copy = Object.assign({}, value)
+  const copy = Object.assign(Object.create(Object.getPrototypeOf(value)), value)
   for (const key of Object.keys(copy)) copy[key] = duplicate(copy[key], depth - 1)
   return copy
 }

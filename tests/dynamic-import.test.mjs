@@ -52,12 +52,18 @@ test('and so it is when the importer has moved to a subpackage', async t => {
 test('a computed specifier reaches nothing else', async t => {
   const out = place(project(COMPUTED)), host = launch(t, out)
   const physical = `../${homeOf(out, '你好')}/common/locales/zh.js`
-  const others = ['./locales/xx.js', '../../end.js', 'end.js', 'locales/zh.js', '../native.js', '../vpt/runtime.js', '../app-capsule.js', '../app.json', physical, '../__proto__', '../constructor']
+  const others = ['./locales/xx.js', '../../end.js', 'end.js', 'locales/zh.js', '../vpt/runtime.js', '../app-capsule.js', '../app.json', physical, '../__proto__', '../constructor']
   for (const specifier of others) {
     const name = specifier.split('/').at(-1)
     await assert.rejects(host.app.load(specifier), error => error instanceof host.intrinsics.Error && error.message.includes(name), specifier)
   }
+})
+
+test('a computed specifier reaches CommonJS, which runs only then', async t => {
+  const host = launch(t, place(project(COMPUTED)))
   assert.equal(host.globalThis.global.nativeRan, undefined)
+  await host.app.load('../native.js')
+  assert.equal(host.globalThis.global.nativeRan, true)
 })
 
 test('a bare name that nothing provides warns at build time, and rejects when it runs', async t => {

@@ -150,11 +150,16 @@ describe('assets', () => {
     ...Object.fromEntries(['logo', 'both', 'sky', 'rock', 'far', 'bare', 'unnamed'].map(name => [`images/${name}.png`, name])),
     ...Object.fromEntries(['models/mesh a.bin', 'textures/skin.png', 'spine/page1.png', 'tiles/1.png', 'tiles/2.png'].map(name => [name, name])),
   }
-  const dir = game(ASSETS), placed = place(dir, '--budget', '300')
+  const dir = game({ ...ASSETS, 'vpt.config.json': '{ "moveAssets": true }' }), placed = place(dir, '--budget', '300')
 
   test('what only levels name leaves main, and what vpt cannot follow stays', () => {
     const inMain = files(placed).filter(file => !/^(sub|vpt)|\.js$/.test(file))
     assert.deepEqual(inMain, ['game.json', ...['bare', 'both', 'far', 'logo', 'unnamed'].map(name => `images/${name}.png`)])
+  })
+
+  test('with no consent, a path that the game keeps is not rewritten', async t => {
+    const { state, readFile, packageOf } = start(t, place(game(ASSETS), '--budget', '300')), [sky] = (await state.level(1)).paths
+    assert.deepEqual([sky, packageOf(sky), readFile(sky)], ['images/sky.png', '', 'sky'])
   })
 
   test('they are there when the import() settles, with the files that they name', async t => {
@@ -207,7 +212,7 @@ describe("the user's own", () => {
 
   test('an asset that only one of them names goes there only if main needs the room', async t => {
     const only = game({ 'game.js': `GameGlobal.load = ${load}`, 'stage/game.js': `GameGlobal.art = 'art.png'`, 'art.png': 'art'.repeat(999) }, { subpackages: [{ root: 'stage' }] })
-    for (const [flags, home] of [[[], ''], [['--main-budget', '0'], 'stage']]) {
+    for (const [flags, home] of [[['--move-assets'], ''], [['--main-budget', '0'], ''], [['--move-assets', '--main-budget', '0'], 'stage']]) {
       const { state, packageOf, readFile } = start(t, place(only, ...flags))
       await state.load('stage')
       assert.deepEqual([packageOf(state.art), readFile(state.art).length], [home, 2997])

@@ -57,6 +57,7 @@ test("every one of Vant's components can wait behind a placeholder", async t => 
   const dir = nativeProject(), names = fs.readdirSync(path.join(dir, VANT)).filter(name => exists(dir, `${VANT}/${name}/index.wxml`))
   const each = value => Object.fromEntries(names.map(name => [`van-${name}`, value(name)]))
   write(dir, { 'app.json': JSON.stringify({ pages: [HOME] }), [`${HOME}.json`]: JSON.stringify({ usingComponents: each(name => `@vant/weapp/${name}/index`), componentPlaceholder: each(() => 'view') }) })
+  write(dir, { 'vpt.config.json': JSON.stringify({ components: names.map(name => `van-${name}`) }) })
   const out = placed(dir)
   assert.ok(names.length > 60)
   assert.deepEqual(names.filter(name => !packages(out).of(componentOf(out, HOME, `van-${name}`))), [])

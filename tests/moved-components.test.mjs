@@ -10,10 +10,11 @@ const CHART = 'ui/chart/index', OTHER = 'pages/j/index'
 const EAGER = { usingComponents: { chart: '../../ui/chart' } }
 const WAITING = { ...EAGER, componentPlaceholder: { chart: 'view' } }
 const chartApp = more => project({
+  'vpt.config.json': '{ "mainBudget": 0 }',
   'app.js': `import { state } from './common/state.js'; App({ state })`,
   ...unit(PAGE, 'Page({})', WAITING),
   ...component(CHART, `import { v } from '../../common/heavy.js'; import { state } from '../../common/state.js'; Component({ v, state })`),
-  'common/heavy.js': `export const v = 'HEAVY_MARK'`,
+  'common/heavy.js': `export const v = 'HEAVY_MARK', filler = '${'x'.repeat(2000)}'`,
   'common/state.js': `export const state = ['STATE_MARK']`,
   ...more,
 })
@@ -95,7 +96,7 @@ for (const [extension, plugin, partial, name] of [['less', 'less', 'theme.less',
 }
 
 test('related components move together, and a computed relation of a kit holds no stranger', async t => {
-  const related = (name, other) => component(`miniprogram_npm/kit/${name}/index`, `Component(require('../family').tie('${other}'))`)
+  const related = (name, other) => component(`miniprogram_npm/kit/${name}/index`, `Component({ ...require('../family').tie('${other}'), filler: '${'x'.repeat(2000)}' })`)
   const out = place(chartApp({
     ...unit(PAGE, 'Page({})', {
       usingComponents: { chart: '/ui/chart', tabs: 'kit/tabs', tab: 'kit/tab', row: 'kit/row', col: 'kit/col' },
@@ -131,7 +132,7 @@ test('a child follows if only it uses the child, and stays if main does', async 
 })
 
 test('a CommonJS component moves, and still finds its files', async t => {
-  const out = place(chartApp({ [`${CHART}.js`]: `Component({ v: require('./util').v + require('kit').v })`, 'ui/chart/util.js': 'exports.v = 1', 'miniprogram_npm/kit/index.js': 'exports.v = 2' }))
+  const out = place(chartApp({ [`${CHART}.js`]: `Component({ v: require('./util').v + require('kit').v })`, 'ui/chart/util.js': `exports.v = 1; exports.d = '${'x'.repeat(2000)}'`, 'miniprogram_npm/kit/index.js': 'exports.v = 2' }))
   const { home, options } = await opened(t, out)
   assert.deepEqual([home !== '', options.v], [true, 3])
 })
@@ -171,7 +172,9 @@ const STAYS = {
   'a template that it shares means another image to each user': {
     'row.wxml': '<image src="./a.png"/>', [`${PAGE}.wxml`]: '<include src="/row.wxml"/>', [`${CHART}.wxml`]: '<include src="/row.wxml"/>', 'ui/chart/a.png': 'a',
   },
-  'its script hands out the relative path of an image': { [`${CHART}.js`]: `Component({ methods: { icon: () => './a.png' } }); export {}`, 'ui/chart/a.png': 'a' },
+  'its script hands out the path of an image that it may also show': {
+    [`${CHART}.js`]: `Component({ methods: { icon: () => '/ui/chart/a.png' } }); export {}`, [`${CHART}.wxml`]: '<image src="{{name}}"/>', 'ui/chart/a.png': 'a',
+  },
   'it is the default of a generic': {
     ...unit(PAGE, 'Page({})', { ...WAITING, usingComponents: { ...EAGER.usingComponents, list: '/ui/list' } }),
     ...component('ui/list', 'Component({})', { componentGenerics: { item: { default: './chart/index' } } }),

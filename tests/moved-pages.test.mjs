@@ -54,11 +54,11 @@ test('a list of routes that every page has does not fill main with rules', () =>
   assert.deepEqual([...new Set(Object.values(computed.preloadRule).map(rule => rule.packages.length))], [6])
 })
 
-const cart = code => ({ [`${CART}.js`]: `${code}; Page({ filler: '${'x'.repeat(9000)}' })`, 'pages/cart/bus.js': 'exports.on = () => {}' })
+const cart = code => ({ [`${CART}.js`]: `${code}; Page({ filler: '${'x'.repeat(9000)}' })`, 'pages/cart/bus.js': 'const all = []; exports.on = name => all.push(name)', [`${PAGE}.js`]: `Page({ bus: require('../cart/bus') })` })
 
 const EFFECTS = [
   'getApp().store.cart = 1', 'const { store } = getApp(); store.count++', `const bus = require('./bus'); bus.ready = true`, `import * as bus from './bus'; bus.on('x')`,
-  'wx.onError(() => {})', 'Object.assign(getApp().store, { a: 1 })', 'leaked = 1', '(function () { delete getApp().store.a })()', 'function start() {} start()',
+  'wx.onError(() => {})', 'Object.assign(getApp().store, { a: 1 })', 'leaked = 1', '(function () { delete getApp().store.a })()', 'function start() { wx.login() } start()',
 ]
 for (const code of EFFECTS) {
   test(`a page stays that runs ${code}`, () => {
@@ -70,6 +70,7 @@ for (const code of EFFECTS) {
 const HARMLESS = [
   `import './bus'`, `require('./bus')`, 'const app = getApp(), { store } = app, size = wx.getWindowInfo().width', `console.log('loading')`,
   'const years = []; for (let year = 1990; year < 2000; year++) years.push(year)', 'const table = {}; table.a = 1; let n; n = 2; exports.table = table',
+  'function start() {} start()',
 ]
 for (const code of HARMLESS) {
   test(`a page moves that runs ${code}`, () => assert.deepEqual(moved(place(app([CART], 0, cart(code)), ...SMALLEST)), [CART]))

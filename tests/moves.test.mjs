@@ -28,9 +28,11 @@ const STAYS_IN_PACKAGE = {
   'a list that it only shows': [`Page({ data: { list: [{ id: 1, icon: '/img/x.png' }] } })`, '<image wx:for="{{list}}" data-id="{{item.id}}" src="{{list[0].icon}}"/>'],
 }
 for (const [name, [code, markup = '<image src="{{picture}}"/>']] of Object.entries(STAYS_IN_PACKAGE)) {
-  test(`an image follows a path in ${name}`, async t => {
-    const out = place(app({ 'a/p.js': code, 'a/p.wxml': markup, 'img/x.png': 'IMAGE' })), { data } = await launch(t, out).openPage('a/p')
-    assert.deepEqual([homesOf(out, 'IMAGE'), imagesOf(out, 'a/p', data)], [['a'], ['IMAGE']])
+  test(`an image follows a path in ${name}, but only with consent`, async t => {
+    for (const [flags, home] of [[[], ''], [['--move-assets'], 'a']]) {
+      const out = place(app({ 'a/p.js': code, 'a/p.wxml': markup, 'img/x.png': 'IMAGE' }), ...flags), { data } = await launch(t, out).openPage('a/p')
+      assert.deepEqual([homesOf(out, 'IMAGE'), imagesOf(out, 'a/p', data)], [[home], ['IMAGE']])
+    }
   })
 }
 
@@ -56,6 +58,10 @@ const MAY_TRAVEL = {
   'a read of its data': [`Page({ data: { picture: '/img/x.png' }, save() { getApp().picture = this.data.picture } })`],
   'a destructuring of its data': [`Page({ data: { picture: '/img/x.png' }, save() { const { picture } = this.data; getApp().v = picture } })`],
   'all of its data': [`Page({ data: { picture: '/img/x.png' }, save() { const that = this; wx.setStorageSync('k', that.data) } })`],
+  'a wrapper of Page in app.js': [`Page({ data: { picture: '/img/x.png' } })`, '', { 'app.js': 'const P = Page; Page = o => P({ ...o, save() { wx.saved = this.data } }); App({})' }],
+  'a helper that is handed the page by another': [`Page({ data: { picture: '/img/x.png' } })`, '', {
+    [`${PAGE}.js`]: `Page({ f: () => require('../../take.js')(getCurrentPages()[1]) })`, 'take.js': 'module.exports = page => page.data.picture',
+  }],
   'an observer': [`Component({ data: { picture: '/img/x.png' }, observers: { 'picture, a': function (v) { getApp().v = v } } })`],
   'a dataset': [`Page({ data: { picture: '/img/x.png' } })`, '<view data-src="{{picture}}"/>'],
   'an item in a dataset': [`Page({ data: { list: ['/img/x.png'] } })`, '<view wx:for="{{list}}" wx:for-item="one" data-one="{{one}}"/>'],
@@ -63,9 +69,9 @@ const MAY_TRAVEL = {
   'a second use of its constant': [`const picture = '/img/x.png'; Page({ data: { picture }, get: () => picture })`],
   'an export': [`export const picture = '/img/x.png'; Page({ data: { picture } })`],
 }
-for (const [name, [code, markup = '']] of Object.entries(MAY_TRAVEL)) {
+for (const [name, [code, markup = '', more]] of Object.entries(MAY_TRAVEL)) {
   test(`an image stays if its path may travel through ${name}`, () => {
-    assert.ok(exists(place(app({ 'a/p.js': code, 'a/p.wxml': markup, 'img/x.png': 'IMAGE' }), ...SMALLEST), 'img/x.png'))
+    assert.ok(exists(place(app({ 'a/p.js': code, 'a/p.wxml': markup, 'img/x.png': 'IMAGE', ...more }), '--move-assets', ...SMALLEST), 'img/x.png'))
   })
 }
 
@@ -97,11 +103,10 @@ test('one that nothing renders stays if its script does something at launch', t 
   assert.equal(launch(t, out, { runsAll: true }).app.ready, true)
 })
 
-test('an independent subpackage gets its own copy of one that it renders', async t => {
+test('an independent subpackage is handed no global component, as in WeChat', () => {
   const more = { ...uses('c', '/ui/c'), subPackages: [{ root: 'a', pages: ['p'], independent: true }] }
-  const out = place(app({ ...component('ui/c', 'Component({ v: "PART" })'), [`${PAGE}.wxml`]: '<c/>', 'a/p.wxml': '<c/>' }, more)), host = launch(t, out, { startsAlone: true })
-  await host.openPage('a/p')
-  assert.deepEqual([homesOf(out, 'PART'), host.packageOf(componentOf(out, 'a/p', 'c')), host.app], [['', 'a'], 'a', undefined])
+  const out = place(app({ ...component('ui/c', 'Component({ v: "PART" })'), [`${PAGE}.wxml`]: '<c/>', 'a/p.wxml': '<c/>' }, more))
+  assert.deepEqual([homesOf(out, 'PART'), read(out, 'a/p.json')], [[''], '{}'])
 })
 
 test('a moved script keeps its source map, as a copy and as lazy code', () => {

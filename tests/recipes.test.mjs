@@ -69,7 +69,7 @@ for (const recipe of ['Vite', 'Rolldown', 'Rollup', 'esbuild']) {
     assert.deepEqual([cart.state.items, (await host.app.ask()).tea], [3, 12])
     assert.ok(cart.state === host.app.state && options.find(each => each.mark).state === host.app.state)
     assert.equal(options.find(each => each.v).v, 7)
-    assert.match(homeOf(dist, 'CHART_MARK'), /^sub\//)
+    assert.equal(homeOf(dist, 'CHART_MARK'), 'shop')
     assert.deepEqual([read(dist, 'logo.png'), read(dist, 'shop/cart.wxss')], ['image', '.cart {}'])
   })
 }

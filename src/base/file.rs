@@ -41,7 +41,7 @@ impl File {
         format!("{:016x}", self.hash)
     }
 
-    /// The text of one of vpt's own files, which editors and shells on Windows also save as UTF-16.
+    /// The text of a file that users write for vpt, which editors and shells on Windows also save as UTF-16.
     pub fn decoded(&self, name: &str) -> Result<Cow<'_, str>, Diagnostic> {
         match encoding_rs::UTF_8.decode(self.bytes()) {
             (text, _, false) => Ok(text),

@@ -35,6 +35,12 @@ impl Glob {
         self.matcher.is_match(id) || (!self.pattern.contains(['/', '\\']) && self.matcher.is_match(path::name_of(id)))
     }
 
+    /// Likewise, and the pattern may also be a directory above `file`, or leave out its extension.
+    pub fn matches_file(&self, file: &str) -> bool {
+        let spellings = [path::without_extension(file)].into_iter().chain(path::ancestors(file));
+        self.matches_chunk(file) || spellings.filter(|name| !name.is_empty()).any(|name| self.matches_path(name))
+    }
+
     /// A source's path begins wherever the bundler ran, so the pattern may match from any directory on.
     pub fn matches_source(&self, source: &str) -> bool {
         path::tails(source).any(|tail| self.matcher.is_match(tail))

@@ -125,6 +125,11 @@ pub fn shared_depth(one: &str, other: &str) -> usize {
     one.split('/').zip(other.split('/')).take_while(|(one, other)| one == other && !one.is_empty()).count()
 }
 
+/// The deepest directory that is or holds both.
+pub fn shared_dir<'a>(one: &'a str, other: &str) -> &'a str {
+    std::iter::once(one).chain(ancestors(one)).nth(depth(one) - shared_depth(one, other)).unwrap_or("")
+}
+
 /// `file` itself, and what is left of it after each `/`.
 pub fn tails(file: &str) -> impl Iterator<Item = &str> {
     std::iter::once(file).chain(file.match_indices('/').map(|(slash, _)| &file[slash + 1..]))

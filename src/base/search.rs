@@ -23,7 +23,9 @@ pub fn nearest<T: Copy + Eq + Hash, I: IntoIterator<Item = T>>(
 ) -> Found<T> {
     let mut found: Found<T> = roots.into_iter().collect();
     let mut done = 0;
-    while let Some(&node) = found.get_index(done).filter(|_| found.len() < most) {
+    while let Some(&node) = found.get_index(done)
+        && found.len() < most
+    {
         found.extend(next(node));
         done += 1;
     }

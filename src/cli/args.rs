@@ -35,6 +35,9 @@ pub struct PlaceOptions {
     /// Copy shared files and move pages until main is no larger; 0 asks for the smallest main [default: 1500000, more for a game]
     #[arg(long, value_name = "BYTES")]
     pub main_budget: Option<u64>,
+    /// Move images and other assets too. This says that no path of theirs comes from your server
+    #[arg(long)]
+    pub move_assets: bool,
     /// The newest syntax to write [default: es2018]
     #[arg(long, ignore_case = true)]
     pub target: Option<Edition>,

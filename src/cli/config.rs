@@ -10,6 +10,7 @@ use crate::base::file::File;
 use crate::base::tree::Tree;
 use crate::cli::args::PlaceOptions;
 use crate::cli::hotcode_step::{Command, Step};
+use crate::graph::MoveAssets;
 use crate::host;
 use crate::passes::Pass;
 use crate::place::{DEFAULT_PLACEHOLDER, Settings};
@@ -20,7 +21,7 @@ use crate::syntax::json::{Field, Json};
 use crate::input::CONFIG_NAME as NAME;
 
 /// npm/vpt/vpt.schema.json describes the same keys, and a test holds the two together.
-const KEYS: [&str; 18] = [
+const KEYS: [&str; 20] = [
     "$schema",
     "out",
     "inPlace",
@@ -28,6 +29,8 @@ const KEYS: [&str; 18] = [
     "budget",
     "mainBudget",
     "keepInMain",
+    "moveAssets",
+    "pluginBytes",
     "target",
     "minify",
     "lazy",
@@ -77,14 +80,18 @@ impl Config {
 
         let is_overridden = |key: &str| overrides.root().get(key).value().is_some();
         let get = |key: &str| if is_overridden(key) { overrides.root().get(key) } else { json.root().get(key) };
-        let base_of = |key| path.parent().filter(|_| !is_overridden(key)).unwrap_or(Path::new(""));
+        let base_of = |key| match path.parent() {
+            Some(dir) if !is_overridden(key) => dir,
+            _ => Path::new(""),
+        };
         let path_at = |key| optional(&get(key), |field| file_path(field, base_of(key)));
         let flag_at = |key| get(key).flag();
         let bytes_at = |key, least, most| optional(&get(key), |field| bytes(field, least, most));
+        let configured_out = path_at("out")?;
         let is_live = flags.watch | flag_at("watch")?;
         Ok(Self {
             destination: Destination {
-                out: flags.out.clone().or(path_at("out")?.filter(|_| !flags.in_place)),
+                out: if flags.in_place { None } else { flags.out.clone().or(configured_out) },
                 may_rewrite_source: flags.in_place | flag_at("inPlace")?,
                 dry_run: flags.dry_run | flag_at("dryRun")?,
                 is_live,
@@ -106,6 +113,8 @@ impl Config {
                 budget: flags.budget.or(bytes_at("budget", 1, host::MAX_BUDGET)?).unwrap_or(host::DEFAULT_BUDGET),
                 main_budget: flags.main_budget.or(bytes_at("mainBudget", 0, host::APP_LIMIT)?),
                 keep_in_main: strings(&get("keepInMain"))?,
+                move_assets: if flags.move_assets { MoveAssets::All } else { move_assets(&get("moveAssets"))? },
+                plugin_bytes: plugin_bytes(&get("pluginBytes"))?,
                 is_development: is_live,
                 target: flags.target.or(optional(&get("target"), target)?).unwrap_or_default(),
                 minify: match (flags.minify, flags.no_minify) {
@@ -176,8 +185,22 @@ fn target(field: &Field<'_>) -> Result<Edition, Diagnostic> {
 
 /// A list of strings, or one alone.
 fn strings(field: &Field<'_>) -> Result<Vec<String>, Diagnostic> {
-    let items = if field.string().is_ok() { vec![field.clone()] } else { field.items()? };
+    let items = if field.as_str().is_some() { vec![field.clone()] } else { field.items()? };
     items.iter().map(|item| item.string().map(str::to_owned)).collect()
+}
+
+fn move_assets(field: &Field<'_>) -> Result<MoveAssets, Diagnostic> {
+    Ok(match (field.flag(), strings(field)) {
+        (Ok(true), _) => MoveAssets::All,
+        (Ok(false), _) => MoveAssets::No,
+        (_, Ok(globs)) => MoveAssets::Matching(globs),
+        _ => return Err(field.expected("true, false, or a list of globs")),
+    })
+}
+
+fn plugin_bytes(field: &Field<'_>) -> Result<Vec<(String, u64)>, Diagnostic> {
+    let sized = |(name, size): (&str, Field<'_>)| Ok((name.to_owned(), bytes(&size, 0, host::MAX_BUDGET)?));
+    field.members()?.into_iter().map(sized).collect()
 }
 
 /// A list of names, or an object that gives each name its placeholder.

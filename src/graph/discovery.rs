@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::node::{Pin, Requested};
+use super::node::Requested;
 use super::reader::{Reader, Scanned};
+use super::reasons::Pin;
 use crate::base::diagnostic::Diagnostics;
 use crate::base::file::File;
 use crate::base::ids::{FileId, Id};
@@ -22,6 +23,10 @@ pub struct Discovery<'a, 'c> {
     /// By path. A script's index is its ID.
     pub found: IndexMap<String, Discovered>,
     pub unresolved: Vec<Unresolved>,
+    /// Whether the scripts that are now being found may never run, so that their faults are none of the app's.
+    pub is_speculating: bool,
+    /// Pairs of scripts that one computed `require` may ask for.
+    pub ties: Vec<(FileId, FileId)>,
     /// How many of `found` have had their requests followed.
     followed: usize,
 }
@@ -35,6 +40,9 @@ pub struct Discovered {
     pub is_imported: bool,
     pub is_required: bool,
     pub is_orphan: bool,
+    pub is_computed_target: bool,
+    /// One of the scripts that its computed `require` may ask for, if those may move.
+    pub computed: Option<FileId>,
     pub pin: Option<Pin>,
 }
 
@@ -49,7 +57,14 @@ impl<'a, 'c> Discovery<'a, 'c> {
     pub fn from_entries(reader: Reader<'a, 'c>, faults: &mut Diagnostics) -> Self {
         let entries = &reader.project.entries.by_route;
         reader.prefetch(entries.values().map(|entry| entry.script.as_str()));
-        let mut discovery = Self { reader, found: IndexMap::new(), unresolved: Vec::new(), followed: 0 };
+        let mut discovery = Self {
+            reader,
+            found: IndexMap::new(),
+            unresolved: Vec::new(),
+            is_speculating: false,
+            ties: Vec::new(),
+            followed: 0,
+        };
         for entry in entries.values() {
             discovery.add(&entry.script, faults).1.is_required |= entry.kind == EntryKind::Script;
         }
@@ -75,7 +90,9 @@ impl<'a, 'c> Discovery<'a, 'c> {
                 let request = &facts.requests[index];
                 let resolution = &scanned.resolutions[index];
                 let target = self.target(importer, request, resolution, faults).or_else(|| {
-                    self.unresolved.push(Unresolved { importer, request: index, resolution: resolution.clone() });
+                    if !self.is_speculating {
+                        self.unresolved.push(Unresolved { importer, request: index, resolution: resolution.clone() });
+                    }
                     self.stand_in(importer, request, resolution, faults)
                 });
                 self.found[self.followed].targets.push(target);
@@ -97,10 +114,17 @@ impl<'a, 'c> Discovery<'a, 'c> {
         if file.ends_with(".json") != request.is_json && !has_unread_options {
             return None;
         }
+        if self.is_speculating && !self.found.contains_key(file) && !self.reader.can_load(file) {
+            return None;
+        }
+        let project = self.reader.project;
+        // A Mini Program's `require.async` finds a script of main wherever vpt puts it.
+        let may_move = project.host().has_pages && project.app.subpackage_of(file).is_none();
         let (node, found) = self.add(file, faults);
         match request.kind {
             RequestKind::Static | RequestKind::Dynamic { .. } => found.is_imported = true,
             RequestKind::Require => found.is_required = true,
+            RequestKind::RequireAsync if may_move => found.is_required = true,
             RequestKind::RequireAsync => {
                 found.is_required = true;
                 found.pin.get_or_insert(Pin::RequireAsync(importer));
@@ -153,6 +177,12 @@ impl<'a, 'c> Discovery<'a, 'c> {
         })
     }
 
+    /// For a pin that allows no directory around the script to move. Of several such, the first is the one that is told.
+    pub fn pin(&mut self, script: FileId, pin: Pin) {
+        let held = &mut self.found[script.index()].pin;
+        *held = held.filter(|held| held.deepest_root() == 0).or(Some(pin));
+    }
+
     pub fn name(&self, script: FileId) -> &str {
         self.found.get_index(script.index()).expect("an ID is an index of a script that was found").0
     }
@@ -164,6 +194,17 @@ impl Discovered {
         let broken = || Arc::new(Facts { form: Form::CommonJs, ..Facts::default() });
         let facts = faults.keep(scanned.facts.clone()).unwrap_or_else(broken);
         let targets = Vec::new();
-        Self { file, scanned, facts, targets, is_imported: false, is_required: false, is_orphan: false, pin: None }
+        Self {
+            file,
+            scanned,
+            facts,
+            targets,
+            is_imported: false,
+            is_required: false,
+            is_orphan: false,
+            is_computed_target: false,
+            computed: None,
+            pin: None,
+        }
     }
 }

@@ -4,9 +4,11 @@ use rustc_hash::FxHashSet;
 
 use super::discovery::{Discovered, Discovery};
 use super::model::{Graph, Unit};
-use super::node::{Edge, EdgeKind, Node, Pin, Role, Script, ScriptKind};
+use super::node::{Edge, EdgeKind, Node, Role, Script, ScriptKind};
+use super::reasons::Pin;
 use crate::base::diagnostic::{Diagnostics, place};
 use crate::base::path;
+use crate::base::span::Span;
 use crate::input::Project;
 use crate::input::entries::EntryKind;
 use crate::scan::{Form, RequestKind, Strictness};
@@ -22,6 +24,7 @@ pub fn decide<'a>(scripts: Discovery<'a, '_>, faults: &mut Diagnostics) -> Graph
         node(project, &name, found, kind)
     });
     let mut graph = Graph::of_scripts(project, nodes.collect());
+    graph.ties = scripts.ties;
 
     for (route, entry) in entries {
         let script = graph.module(&entry.script).expect("discovery begins with the entries");
@@ -81,7 +84,8 @@ fn node(project: &Project, name: &str, found: Discovered, kind: ScriptKind) -> N
         };
         Some(Edge { kind, target: (*target)?.node, span: request.span })
     });
-    let edges = edges.collect();
+    let computed = found.computed.map(|target| Edge { kind: EdgeKind::ComputedRequire, target, span: Span::at(0) });
+    let edges = edges.chain(computed).collect();
     let script = Script {
         id: if name.ends_with(".ts") { path::with_extension(name, "js") } else { name.to_owned() },
         kind,
@@ -89,6 +93,7 @@ fn node(project: &Project, name: &str, found: Discovered, kind: ScriptKind) -> N
         is_transpiled: found.scanned.is_transpiled,
         is_required: found.is_required,
         is_orphan: found.is_orphan,
+        is_computed_target: found.is_computed_target,
         facts: found.facts,
         targets: found.targets,
     };

@@ -6,7 +6,8 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::model::Graph;
-use super::node::{Edge, EdgeKind, Node, Pin, Role};
+use super::node::{Edge, EdgeKind, Node, Role};
+use super::reasons::Pin;
 use super::sheets::{self, Sheets};
 use crate::base::diagnostic::{Diagnostic, Diagnostics, markup};
 use crate::base::file::File;
@@ -83,7 +84,7 @@ fn add_unit_files(graph: &mut Graph<'_>, faults: &mut Diagnostics) {
             candidates.find_map(|name| Some(tree.get_key_value(&name)?.0.as_str()))
         };
         let kind = unit.entry.kind;
-        let template = find(&["wxml"]).filter(|_| kind != EntryKind::App);
+        let template = if kind != EntryKind::App { find(&["wxml"]) } else { None };
         if kind == EntryKind::Page && template.is_none() {
             faults.push(markup::missing_template(&format!("{}.wxml", unit.route)));
         }
@@ -126,7 +127,7 @@ fn parse(name: &str, file: &File) -> Result<Role, Diagnostic> {
     let text = file.text(name);
     Ok(match path::extension(name) {
         // If it is not text, the search for entries has said so.
-        "json" => Role::Config(References { links: Vec::new(), mentions: json::mentions(text.unwrap_or("")) }),
+        "json" => Role::Config(References { mentions: json::mentions(text.unwrap_or("")), ..References::default() }),
         "wxml" => Role::Template(Template::parse(name, text?)?),
         "wxs" => Role::Wxs(text.and_then(|text| parse_wxs(name, text, Span::whole(text)))?),
         _ => Role::Style(Style::parse(name, text?)),
@@ -188,10 +189,12 @@ fn keep_preprocessed(graph: &mut Graph<'_>, unread: &[FileId], faults: &mut Diag
 
 fn resolve<'a>(project: &'a Project, source: &str, link: &Link) -> Option<&'a str> {
     let is_bare = !link.text.starts_with('/') && !path::is_relative(&link.text);
-    let in_npm = path::ancestors(source).map(|dir| path::under(dir, "miniprogram_npm"));
-    let others = in_npm.chain([String::new()]).filter(|_| is_bare);
-    let dirs = std::iter::once(path::dir_of(source).to_owned()).chain(others);
-    let mut candidates = dirs.flat_map(|dir| spellings(project, source, link, path::join_url(&dir, &link.text)));
+    let mut dirs = vec![path::dir_of(source).to_owned()];
+    if is_bare {
+        dirs.extend(path::ancestors(source).map(|dir| path::under(dir, "miniprogram_npm")).chain([String::new()]));
+    }
+    let mut candidates =
+        dirs.into_iter().flat_map(|dir| spellings(project, source, link, path::join_url(&dir, &link.text)));
     candidates.find_map(|name| Some(project.tree.get_key_value(&name)?.0.as_str()))
 }
 

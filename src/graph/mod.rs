@@ -5,26 +5,31 @@ mod components;
 mod computed;
 mod cycles;
 mod discovery;
-mod holds;
+mod kept;
 mod kinds;
+pub mod launch;
 mod left_out;
 mod markup;
 mod model;
 mod navigation;
 mod node;
 mod reader;
-mod relations;
+mod reasons;
 mod sheets;
 mod stock;
 mod unresolved;
+mod wording;
 
+pub use self::assets::MoveAssets;
+pub use self::components::SheetOrder;
 pub use self::cycles::Cycles;
 use self::discovery::Discovery;
 pub use self::model::{Graph, Unit};
 pub use self::navigation::Navigation;
-pub use self::node::{Edge, EdgeKind, Node, Pin, Role, Script, ScriptKind};
+pub use self::node::{Edge, EdgeKind, Levelled, Node, Role, Script, ScriptKind};
 use self::reader::Reader;
 pub use self::reader::ScanCache;
+pub use self::reasons::{Effect, EffectKind, Hold, Pin};
 use crate::base::diagnostic::Diagnostics;
 use crate::input::Project;
 use crate::syntax::js::lower::Edition;
@@ -35,6 +40,7 @@ pub struct Options<'a> {
     pub target: Edition,
     pub components: &'a [(String, String)],
     pub keep_in_main: &'a [String],
+    pub move_assets: MoveAssets,
 }
 
 /// The graph is whole even if there are errors, so that later stages can add theirs.
@@ -52,10 +58,9 @@ pub fn build<'a>(
     stock::report(&graph, faults);
     markup::add(&mut graph, faults);
     components::connect(&mut graph, options.components, faults);
-    assets::add(&mut graph);
-    relations::tie(&mut graph);
-    faults.keep(holds::keep_in_main(&mut graph, options.keep_in_main));
-    holds::find_plugin_users(&mut graph);
+    assets::add(&mut graph, &options.move_assets, faults);
+    faults.keep(kept::keep_in_main(&mut graph, options.keep_in_main));
+    kept::find_plugin_users(&mut graph);
     graph.left_out = left_out::find(&graph);
     graph
 }

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::node::{Node, Pin, Role};
+use super::node::{Levelled, Node, Role};
+use super::reasons::{Hold, Pin};
 use crate::base::diagnostic::{Diagnostic, Excerpt, closest, project};
 use crate::base::glob::Glob;
 use crate::base::ids::{FileId, Id, IdVec, UnitId};
@@ -12,7 +13,6 @@ use crate::base::span::Span;
 use crate::input::Project;
 use crate::input::entries::{Entry, EntryKind};
 use crate::input::manifest::Chunk;
-use crate::scan::Certainty;
 use crate::syntax::template::Template;
 
 pub struct Graph<'a> {
@@ -23,12 +23,16 @@ pub struct Graph<'a> {
     pub units: IdVec<UnitId, Unit<'a>>,
     /// Pairs of files that find each other by a relative path which vpt cannot rewrite.
     pub ties: Vec<(FileId, FileId)>,
+    /// By the script of each component that must stay as deep as it is, and by each asset that goes with one.
+    pub levelled: FxHashMap<FileId, Levelled>,
     /// The placeholder of each component that vpt.config.json names, by its script.
     pub placeholders: FxHashMap<FileId, String>,
     /// The components of app.json that belong to those who render them: the index of each use, and its script.
     pub globals: Vec<(usize, FileId)>,
     /// The files that use a plugin or a library which only one subpackage has, each with that one's root.
     pub plugin_users: FxHashMap<FileId, &'a str>,
+    /// The pages and components that may move if these scripts of theirs still run at launch, in the order of launch.
+    pub launch_scripts: Vec<(UnitId, Vec<FileId>)>,
     /// Code that nothing can load.
     pub left_out: Vec<&'a str>,
     modules: FxHashMap<String, FileId>,
@@ -67,9 +71,11 @@ impl<'a> Graph<'a> {
             nodes,
             units: IdVec::default(),
             ties: Vec::new(),
+            levelled: FxHashMap::default(),
             placeholders: FxHashMap::default(),
             globals: Vec::new(),
             plugin_users: FxHashMap::default(),
+            launch_scripts: Vec::new(),
             left_out: Vec::new(),
             files: FxHashMap::default(),
         }
@@ -88,6 +94,11 @@ impl<'a> Graph<'a> {
         if held.is_none_or(|held| pin.deepest_root() < held.deepest_root()) {
             *held = Some(pin);
         }
+    }
+
+    /// Of several reasons, the first is the one that is told.
+    pub fn hold(&mut self, node: FileId, hold: Hold) {
+        self.nodes[node].hold.get_or_insert(hold);
     }
 
     pub fn module(&self, path: &str) -> Option<FileId> {
@@ -115,7 +126,9 @@ impl<'a> Graph<'a> {
 
     /// Whether `script`, or any that it imports, has a top-level await.
     pub fn awaits(&self, script: FileId) -> bool {
-        self.closure([script], Node::static_imports).iter().any(|other| self[*other].facts().top_level_await.is_some())
+        self.closure([script], Node::static_imports)
+            .iter()
+            .any(|other| self[*other].facts().module.top_level_await.is_some())
     }
 
     pub fn has_computed_import(&self) -> bool {
@@ -128,6 +141,35 @@ impl<'a> Graph<'a> {
 
     pub fn unit_at(&self, route: &str) -> Option<&Unit<'a>> {
         self.project.entries.by_route.get_index_of(route).map(|index| &self.units[UnitId::from_index(index)])
+    }
+
+    /// `None` in a game.
+    pub fn app(&self) -> Option<&Unit<'a>> {
+        self.unit_at("app").filter(|unit| unit.entry.kind == EntryKind::App)
+    }
+
+    pub fn components(&self) -> impl Iterator<Item = &Unit<'a>> {
+        self.units.values().filter(|unit| unit.entry.kind == EntryKind::Component)
+    }
+
+    /// The scripts of the components that the unit of `script` declares.
+    pub fn components_of(&self, script: FileId) -> impl Iterator<Item = FileId> {
+        self.unit_of(script).and_then(|unit| unit.config).into_iter().flat_map(|config| self[config].components())
+    }
+
+    /// Whether the user has `node` in the main package, where the app's own code can reach it.
+    pub fn starts_in_main(&self, node: FileId) -> bool {
+        let name = self.unit_of(node).map_or(self[node].name(), |unit| unit.route);
+        self.project.app.subpackage_of(name).is_none() && !self.project.app.is_apart(name)
+    }
+
+    /// For each file, those that `next` leads from to it.
+    pub fn users<'s, I: Iterator<Item = FileId>>(&'s self, next: impl Fn(&'s Node) -> I) -> IdVec<FileId, Vec<FileId>> {
+        let mut users = self.nodes.each(Vec::new());
+        for (id, node) in self.nodes.iter() {
+            next(node).for_each(|target| users[target].push(id));
+        }
+        users
     }
 
     pub fn pages(&self) -> impl Iterator<Item = (UnitId, &Unit<'a>)> {
@@ -157,9 +199,7 @@ impl<'a> Graph<'a> {
     pub fn at_launch(&self) -> Found<FileId> {
         let routes = [self.project.host().entry.to_owned()].into_iter().chain(self.project.app.first_page.clone());
         let roots = routes.filter_map(|route| Some(self.unit_at(&route)?.script));
-        self.closure(roots, |node| {
-            node.requests().filter(|(request, _)| request.certainty == Certainty::Always).map(|(_, target)| target.node)
-        })
+        self.closure(roots, Node::sure_needs)
     }
 
     /// The scripts that `patterns` name, by their paths or by a source in the manifest. Each must name one at least.
@@ -192,24 +232,6 @@ impl<'a> Graph<'a> {
         let start = stripped.offsets.origin(span.start).unwrap_or(0);
         let source = node.file.text(node.name()).expect("types were stripped from this text");
         Excerpt::new(node.name(), source, Span::new(start, start + span.size()))
-    }
-
-    /// The end of a sentence such as "It stays in main, because …".
-    pub fn describe(&self, pin: Pin) -> String {
-        match pin {
-            Pin::HostPath | Pin::Route => "WeChat looks for it at that path".to_owned(),
-            Pin::Kept => "`keepInMain` names it".to_owned(),
-            Pin::Included => "`packOptions.include` names it".to_owned(),
-            Pin::ComputedRequire(by) => format!("a computed `require` in {} may ask for it", self[by].path),
-            Pin::LentToPlugin(by) => format!("{} lets a plugin `require` it by its path", self[by].path),
-            Pin::RequireAsync(by) => format!("{} loads it with `require.async`", self[by].path),
-            Pin::HostModule => "the host must find a module for it from that directory".to_owned(),
-            Pin::UnreadImport(by) => format!("{} has an `@import` that vpt cannot follow", self[by].path),
-            Pin::RelativePath(by) => format!("a relative path in {} leads from it to an asset", self[by].path),
-            Pin::LoosePath(by, _) => format!("{} holds its path, which may be used anywhere", self[by].path),
-            Pin::Relation(by) => format!("`relations` in {} name its path", self[by].path),
-            Pin::Unnamed => "nothing names it, so a computed path may".to_owned(),
-        }
     }
 
     /// `roots` and all that `next` leads to from them, nearest first.

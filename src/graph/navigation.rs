@@ -35,7 +35,7 @@ impl Navigation {
         let files: Vec<_> = graph.pages().map(|(_, page)| files_of(graph, page)).collect();
         let mut users = graph.nodes.each(0);
         files.iter().flatten().for_each(|file| users[*file] += 1);
-        let mut common = graph.closure(graph.unit_at("app").map(|app| app.script), Node::synchronous_needs);
+        let mut common = graph.closure(graph.app().map(|app| app.script), Node::synchronous_needs);
         common.extend(graph.nodes.ids().filter(|file| users[*file] > MOST_USERS));
 
         let mut links = FxHashMap::default();
@@ -72,11 +72,14 @@ fn files_of(graph: &Graph<'_>, page: &Unit<'_>) -> Found<FileId> {
 
 /// A relative route is read from the current page, but code often puts a `/` before one.
 fn named_pages(routes: &BTreeMap<&str, UnitId>, page: &Unit<'_>, pattern: &Pattern) -> Vec<UnitId> {
+    if pattern.start.is_empty() {
+        return Vec::new();
+    }
     let from = |base| {
         let start = path::under(&path::join_url(base, pattern.dir()), pattern.stem());
         let candidates = routes.range(start.as_str()..).take_while(|(route, _)| route.starts_with(&start));
         candidates.filter(|(route, _)| pattern.continues_with(&route[start.len()..])).map(|(_, id)| *id).collect()
     };
-    let mut readings = [path::dir_of(page.route), ""].into_iter().filter(|_| !pattern.start.is_empty()).map(from);
+    let mut readings = [path::dir_of(page.route), ""].into_iter().map(from);
     readings.find(|named: &Vec<_>| !named.is_empty()).unwrap_or_default()
 }

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use super::reasons::{Hold, Pin};
 use crate::base::file::File;
 use crate::base::ids::{FileId, UnitId};
 use crate::base::path::InputPath;
 use crate::base::span::Span;
 use crate::input::resolve::Spelling;
 use crate::input::rewrite::Source;
-use crate::scan::{Facts, Request};
+use crate::scan::{Certainty, Facts, Request};
 use crate::syntax::reference::{Mention, References};
 use crate::syntax::style::Style;
 use crate::syntax::template::Template;
@@ -23,6 +24,9 @@ pub struct Node {
     /// The unit whose script, JSON, template or style it is.
     pub unit: Option<UnitId>,
     pub pin: Option<Pin>,
+    pub hold: Option<Hold>,
+    /// Whether it is an asset that no path in the app names.
+    pub is_unnamed: bool,
 }
 
 pub enum Role {
@@ -45,8 +49,10 @@ pub struct Script {
     pub targets: Vec<Option<Requested>>,
     /// Whether CommonJS code or the host asks for its exports by its path.
     pub is_required: bool,
-    /// Whether only a computed `import()` can reach it.
+    /// Whether it has a module's ID only for the sake of a computed `import()`.
     pub is_orphan: bool,
+    /// Whether a computed `require` may ask for it.
+    pub is_computed_target: bool,
     /// Whether it was written for the tools' transpiler.
     pub is_transpiled: bool,
     pub is_strict: bool,
@@ -81,6 +87,8 @@ pub enum EdgeKind {
     DynamicImport,
     Require,
     RequireAsync,
+    /// To one of the scripts that its computed `require` may ask for, which are tied together.
+    ComputedRequire,
     /// To a component's script. `used` is an index into the project's uses of components.
     Component {
         used: usize,
@@ -103,44 +111,12 @@ impl EdgeKind {
     }
 }
 
-/// Why a file stays where the user has it. Those with a file have it as their cause.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Pin {
-    HostPath,
-    /// It is a page's script.
-    Route,
-    Included,
-    Kept,
-    ComputedRequire(FileId),
-    LentToPlugin(FileId),
-    RequireAsync(FileId),
-    HostModule,
-    UnreadImport(FileId),
-    RelativePath(FileId),
-    /// With the number of names in the path of the directory that it is read from.
-    LoosePath(FileId, usize),
-    Relation(FileId),
-    Unnamed,
-}
-
-impl Pin {
-    /// A directory around the file can become a subpackage if its path has no more names than this.
-    /// The file then keeps its path, but only that directory can reach it at once.
-    pub fn deepest_root(self) -> usize {
-        match self {
-            Self::Route | Self::RequireAsync(_) | Self::HostModule | Self::RelativePath(_) | Self::Unnamed => {
-                usize::MAX
-            }
-            Self::LoosePath(_, depth) => depth,
-            Self::HostPath
-            | Self::Included
-            | Self::Kept
-            | Self::ComputedRequire(_)
-            | Self::LentToPlugin(_)
-            | Self::UnreadImport(_)
-            | Self::Relation(_) => 0,
-        }
-    }
+/// A component that must stay as deep as it is, since it resolves paths against the root.
+#[derive(Clone, Copy)]
+pub struct Levelled {
+    pub component: FileId,
+    /// The most names that the root of its package may have.
+    pub deepest_root: usize,
 }
 
 impl Node {
@@ -153,6 +129,8 @@ impl Node {
             asset_paths: Vec::new(),
             unit: None,
             pin: None,
+            hold: None,
+            is_unnamed: false,
         }
     }
 
@@ -176,15 +154,19 @@ impl Node {
         Source { id, file: self.name(), text: self.text(), is_transpiled: *is_transpiled }
     }
 
-    pub fn mentions(&self) -> &[Mention] {
+    pub fn references(&self) -> &References {
         match &self.role {
-            Role::Script(script) => &script.facts.paths.mentions,
+            Role::Script(script) => &script.facts.paths.references,
             Role::Template(Template { references, .. })
             | Role::Style(Style { references, .. })
             | Role::Config(references)
             | Role::Wxs(references)
-            | Role::Asset(references) => &references.mentions,
+            | Role::Asset(references) => references,
         }
+    }
+
+    pub fn mentions(&self) -> &[Mention] {
+        &self.references().mentions
     }
 
     pub fn as_script(&self) -> Option<&Script> {
@@ -227,6 +209,11 @@ impl Node {
         !self.is_module() || self.unit.is_some() || self.script().is_required
     }
 
+    /// Whether it is a script that may run though no other names it.
+    pub fn is_root_script(&self) -> bool {
+        self.as_script().is_some_and(|script| self.unit.is_some() || self.pin.is_some() || script.is_computed_target)
+    }
+
     /// The requests of a script that lead to a file.
     pub fn requests(&self) -> impl Iterator<Item = (&Request, Requested)> {
         let Script { facts, targets, .. } = self.script();
@@ -257,6 +244,12 @@ impl Node {
     /// The scripts that must be at hand when it runs.
     pub fn synchronous_needs(&self) -> impl Iterator<Item = FileId> {
         self.targets_where(|kind| matches!(kind, EdgeKind::Import | EdgeKind::Require))
+    }
+
+    /// Those of them that are sure to run with it.
+    pub fn sure_needs(&self) -> impl Iterator<Item = FileId> {
+        let is_sure = |request: &Request| request.certainty == Certainty::Always && !request.is_deferred;
+        self.requests().filter(move |(request, _)| is_sure(request)).map(|(_, target)| target.node)
     }
 
     /// The scripts that it may load, now or later.

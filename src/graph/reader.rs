@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
+use indexmap::IndexSet;
 use regex::bytes::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -13,8 +14,10 @@ use crate::input::Project;
 use crate::input::entries::EntryKind;
 use crate::input::framework::Framework;
 use crate::input::resolve::{Loader, Resolution, resolve};
-use crate::scan::{Dialect, Facts, Request, RequestKind, scan_json, scan_script};
+use crate::scan::{Certainty, Dialect, Facts, Form, Request, RequestKind, scan_json, scan_script};
 use crate::syntax::js::lower::Edition;
+
+const UNPOISONED: &str = "nothing that can panic runs under the lock";
 
 pub type ScanCache = Memo<Result<Arc<Facts>, Diagnostic>>;
 
@@ -27,6 +30,7 @@ pub struct Reader<'a, 'c> {
     registering: FxHashSet<&'a str>,
     /// `None` while a script is being scanned.
     scanned: Mutex<FxHashMap<String, Option<Arc<Scanned>>>>,
+    loadable: Mutex<FxHashSet<String>>,
 }
 
 pub struct Scanned {
@@ -44,7 +48,15 @@ impl<'a, 'c> Reader<'a, 'c> {
             .values()
             .filter(|entry| matches!(entry.kind, EntryKind::Page | EntryKind::Component));
         let registering = registering.map(|entry| entry.script.as_str()).collect();
-        Self { project, cache, target, path_sign: path_sign(project), registering, scanned: Mutex::default() }
+        Self {
+            project,
+            cache,
+            target,
+            path_sign: path_sign(project),
+            registering,
+            scanned: Mutex::default(),
+            loadable: Mutex::default(),
+        }
     }
 
     /// Scans `files`, and all that they lead to.
@@ -60,8 +72,48 @@ impl<'a, 'c> Reader<'a, 'c> {
         })
     }
 
+    /// Whether `file` can run to its end: it parses, and so does all that it is sure to load, which is there.
+    pub fn can_load(&self, file: &str) -> bool {
+        let mut met = IndexSet::from([file.to_owned()]);
+        let mut next = 0;
+        while let Some(name) = met.get_index(next) {
+            next += 1;
+            if self.loadable.lock().expect(UNPOISONED).contains(name) {
+                continue;
+            }
+            let scanned = self.get(name);
+            let Ok(facts) = &scanned.facts else { return false };
+            for (index, (request, resolution)) in facts.requests.iter().zip(&scanned.resolutions).enumerate() {
+                match resolution {
+                    _ if request.certainty != Certainty::Always => {}
+                    Resolution::Provided => {}
+                    Resolution::Found(target, _)
+                        if scanned.is_transpiled || self.has_imported_names(facts, index, target) =>
+                    {
+                        met.insert(target.clone());
+                    }
+                    _ => return false,
+                }
+            }
+        }
+        self.loadable.lock().expect(UNPOISONED).extend(met);
+        true
+    }
+
+    fn has_imported_names(&self, importer: &Facts, request: usize, target: &str) -> bool {
+        let scanned = self.get(target);
+        let Some(source) =
+            scanned.facts.as_ref().ok().filter(|it| matches!(it.form, Form::Esm) && it.module.stars.is_empty())
+        else {
+            return true;
+        };
+        let mut names =
+            importer.module.imports.iter().filter(|import| import.request == request).flat_map(|import| &import.name);
+        names.all(|name| source.module.exports.contains_key(name))
+    }
+
     fn lock(&self) -> std::sync::MutexGuard<'_, FxHashMap<String, Option<Arc<Scanned>>>> {
-        self.scanned.lock().expect("nothing that can panic runs under the lock")
+        self.scanned.lock().expect(UNPOISONED)
     }
 
     fn spawn<'s>(&'s self, scope: &rayon::Scope<'s>, file: &str) {
@@ -87,7 +139,7 @@ impl<'a, 'c> Reader<'a, 'c> {
         let is_transpiled = self.project.is_transpiled(name, file);
         let registers = self.registering.contains(name);
         let finds_paths = registers || self.path_sign.as_ref().is_none_or(|sign| sign.is_match(file.bytes()));
-        let dialect = Dialect { target: self.target, is_transpiled, finds_paths, registers };
+        let dialect = Dialect { target: self.target, is_transpiled, finds_paths };
         let facts = self.cache.get((name, file.hash, dialect), || {
             let text = file.text(name)?;
             Ok(Arc::new(if name.ends_with(".json") {
@@ -124,7 +176,13 @@ fn path_sign(project: &Project) -> Option<Regex> {
             && !project.is_app_config(file)
             && !file.ends_with(".css")
     };
-    if project.stock_framework == Some(Framework::Uni) || project.tree.keys().any(is_nameable) {
+    // The name of a related component may be a constant in any script.
+    let components = project.entries.by_route.values().filter(|entry| entry.kind == EntryKind::Component);
+    let may_relate = || project.tree.iter().any(|(name, file)| project.is_script(name) && file.contains("relations"));
+    if project.stock_framework() == Some(Framework::Uni)
+        || project.tree.keys().any(is_nameable)
+        || (components.count() > 1 && may_relate())
+    {
         return None;
     }
     let routes = project.entries.by_route.keys().filter(|route| *route != project.host().entry);
@@ -132,5 +190,5 @@ fn path_sign(project: &Project) -> Option<Regex> {
         "index" => format!("{}/index", regex::escape(path::name_of(path::dir_of(route)))),
         name => format!("/{}", regex::escape(name)),
     });
-    Regex::new(&ends.chain([r"(?-u:\brelations\b)".to_owned()]).collect::<Vec<_>>().join("|")).ok()
+    Regex::new(&ends.collect::<Vec<_>>().join("|")).ok()
 }

@@ -59,7 +59,7 @@ fn scripts_by_root<'a>(graph: &Graph<'a>) -> BTreeMap<&'a str, Vec<FileId>> {
     let uses = project.entries.uses.iter().filter(|used| root_of(&used.user) != root_of(&used.component));
     let lent: FxHashSet<_> = uses.map(|used| used.component.as_str()).collect();
     let mut by_root: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for script in graph.scripts().filter(|script| graph[*script].unit.is_some() || graph[*script].pin.is_some()) {
+    for script in graph.scripts().filter(|script| graph[*script].is_root_script()) {
         let route = graph.unit_of(script).map_or(graph[script].name(), |unit| unit.route);
         by_root.entry(if lent.contains(route) { "" } else { root_of(route) }).or_default().push(script);
     }

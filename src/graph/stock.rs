@@ -8,7 +8,7 @@ use crate::input::framework::Framework;
 use crate::syntax::reference::Mention;
 
 pub fn report(graph: &Graph<'_>, faults: &mut Diagnostics) {
-    let Some(framework) = graph.project.stock_framework else { return };
+    let Some(framework) = graph.project.stock_framework() else { return };
     faults.push(place::stock_build(framework.name(), framework.loss(), framework.plugin_advice()));
     if framework != Framework::Uni {
         return;

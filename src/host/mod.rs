@@ -1,5 +1,6 @@
 //! What WeChat accepts, from a Mini Program and from a Mini Game.
 
+pub mod api;
 mod game;
 mod mini_program;
 
@@ -28,6 +29,9 @@ const MARGIN: u64 = MAX_BUDGET - DEFAULT_BUDGET;
 pub fn near_limit_mark(limit: u64, budget: u64) -> u64 {
     budget.max(limit - MARGIN)
 }
+
+/// The room that a package keeps for a plugin whose size is not given. No local tool can see it.
+pub const PLUGIN_BYTES: u64 = 500 * 1024;
 
 /// The developer tools neither transpile nor minify a script of this many characters.
 pub const UNTOUCHED_SCRIPT_LENGTH: usize = 2_048_000;

@@ -150,6 +150,11 @@ impl App {
         tabs.filter_map(|tab| inner_path(&tab.get("pagePath"), "").ok()).collect()
     }
 
+    /// The routes that must be in main: the first page and the tabs.
+    pub fn start_pages(&self) -> Vec<String> {
+        self.first_page.iter().chain(&self.first_listed_page).cloned().chain(self.tab_pages()).collect()
+    }
+
     /// The packages that `useExtendedLib` gives to the subpackage at `root` alone.
     pub fn extended_in(&self, root: &str) -> impl Iterator<Item = &'static str> {
         self.extended.iter().filter(move |(dir, _)| dir == root).map(|(_, supplied)| *supplied)
@@ -178,7 +183,7 @@ impl Subpackage {
         } else if host.has_pages && declared.get("pages").value().is_none() {
             return Err(declared.get("pages").expected("an array, even if it is empty"));
         }
-        let name = declared.get("name").string().ok().map(str::to_owned);
+        let name = declared.get("name").as_str().map(str::to_owned);
         if name.is_some() && others.iter().any(|other| other.name == name) {
             return Err(declared.get("name").expected("a name that no other subpackage has"));
         }
@@ -186,7 +191,7 @@ impl Subpackage {
         let mut plugins = Vec::new();
         for (name, plugin) in declared.get("plugins").members()? {
             plugins.push(name.to_owned());
-            plugins.extend(plugin.get("provider").string().map(str::to_owned));
+            plugins.extend(plugin.get("provider").as_str().map(str::to_owned));
         }
         let subpackage = Self { root, name, has_pages, is_independent: declared.get("independent").flag()?, plugins };
         if subpackage.is_independent && subpackage.is_one_script() {
@@ -248,14 +253,14 @@ pub fn tabs<'a>(app: &Field<'a>) -> Result<Vec<Field<'a>>, Diagnostic> {
 
 /// WeChat takes an empty string for no value.
 pub fn is_written(field: &Field<'_>) -> bool {
-    field.string().is_ok_and(|text| !text.is_empty())
+    field.as_str().is_some_and(|text| !text.is_empty())
 }
 
 fn enclaves(app: &Field<'_>) -> Result<Vec<Enclave>, Diagnostic> {
     let mut enclaves = Vec::new();
     let workers = app.get("workers");
     if is_set(&workers) {
-        let dir = if workers.string().is_ok() { workers.clone() } else { workers.get("path") };
+        let dir = if workers.as_str().is_some() { workers.clone() } else { workers.get("path") };
         let kind = EnclaveKind::Workers { is_subpackage: workers.get("isSubpackage").flag()? };
         enclaves.push(Enclave { root: inner_path(&dir, "")?, kind });
     }

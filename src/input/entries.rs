@@ -208,7 +208,7 @@ impl EntrySearch<'_> {
             return entries.faults.fault(None, || project::missing_entry(route, similar(), named_at.excerpt()));
         };
         let name = format!("{route}.json");
-        let file = self.tree.get(&name).filter(|_| matches!(kind, EntryKind::Page | EntryKind::Component));
+        let file = if matches!(kind, EntryKind::Page | EntryKind::Component) { self.tree.get(&name) } else { None };
         let json = file.and_then(|file| entries.faults.keep(Json::parse(&name, file)));
         entries.by_route.insert(route.to_owned(), Entry { kind, script, json, is_pinned: true });
     }
@@ -232,7 +232,9 @@ impl EntrySearch<'_> {
             let out_of_reach = package_of(&component).filter(|root| package_of(user) != Some(root) && !has_placeholder);
             let is_owed_placeholder =
                 out_of_reach.is_some() && self.adds_placeholders && tag.is_some() && user != "app";
-            if let Some(root) = out_of_reach.filter(|_| !is_owed_placeholder) {
+            if let Some(root) = out_of_reach
+                && !is_owed_placeholder
+            {
                 entries.faults.push(project::needs_placeholder(root, field.excerpt()));
             }
             entries.uses.push(ComponentUse {
@@ -257,10 +259,10 @@ impl EntrySearch<'_> {
         }
         let target = &self.app.expand_alias(target).unwrap_or_else(|| target.to_owned());
         let is_bare = !target.starts_with('/') && !path::is_relative(target);
-        let in_npm =
-            path::ancestors(user).filter(|_| is_bare).map(|dir| path::join(dir, &format!("miniprogram_npm/{target}")));
-        let bases: Vec<_> =
-            std::iter::once(path::join_url(path::dir_of(user), target)).chain(in_npm.flatten()).collect();
+        let mut bases = vec![path::join_url(path::dir_of(user), target)];
+        if is_bare {
+            bases.extend(path::ancestors(user).filter_map(|dir| path::join(dir, &format!("miniprogram_npm/{target}"))));
+        }
         let candidates = || bases.iter().flat_map(|base| [base.clone(), path::under(base, "index")]);
         let has = |route: &String, extension| self.tree.contains_key(&format!("{route}.{extension}"));
         let found = (candidates().find(|route| has(route, "json") && has(route, "wxml")))

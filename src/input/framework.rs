@@ -1,4 +1,4 @@
-//! Recognises what a framework builds without vpt's plugin.
+//! Recognises a framework's build, and knows its ways.
 
 use crate::base::tree::Tree;
 
@@ -27,6 +27,40 @@ impl Framework {
             Self::Uni => "uni-app",
             Self::Taro => "Taro",
             Self::Mpx => "Mpx",
+        }
+    }
+
+    /// The names of its functions that make a page or a component.
+    pub fn registrars(self) -> &'static [&'static str] {
+        match self {
+            Self::Uni => &["createPage", "createComponent"],
+            Self::Taro | Self::Mpx => &[],
+        }
+    }
+
+    /// A word that only such functions have, for a build that has renamed them.
+    pub fn sign_of_registrar(self) -> Option<&'static str> {
+        match self {
+            Self::Uni => None,
+            Self::Taro => Some("getMiniLifecycleImpl"),
+            Self::Mpx => Some("currentCtor"),
+        }
+    }
+
+    /// The shared properties in which each page leaves something for its own registration.
+    pub fn registration_keys(self) -> &'static [&'static str] {
+        match self {
+            Self::Uni => &["__webpack_require_UNI_MP_PLUGIN__"],
+            Self::Taro => &[],
+            Self::Mpx => &[
+                "currentCtor",
+                "currentCtorType",
+                "currentInject",
+                "currentModuleId",
+                "currentResource",
+                "currentResourceType",
+                "currentSrcMode",
+            ],
         }
     }
 

@@ -121,7 +121,7 @@ impl Manifest {
             |file: &&String| file.ends_with(".css") && !listed.values().any(|chunk| chunk.css.contains(file));
         let loose_styles = listed.values().map(|chunk| &chunk.file).filter(is_loose).cloned().collect();
         let chunks = listed.into_values().filter(|chunk| path::is_script(&chunk.file)).map(|chunk| {
-            let entry_name = chunk.name.filter(|_| chunk.is_entry);
+            let entry_name = if chunk.is_entry { chunk.name } else { None };
             let source = chunk.src.as_deref().map(source_name);
             (chunk.file, Chunk { entry_name, source, styles: chunk.css, ..Chunk::default() })
         });

@@ -36,8 +36,8 @@ pub struct Project {
     pub app: App,
     pub entries: Entries,
     pub manifest: Manifest,
-    /// The framework that built it, unless one of vpt's plugins took part.
-    pub stock_framework: Option<Framework>,
+    /// The framework that built it.
+    pub framework: Option<Framework>,
     /// The script that has been added to `tree` to stand for [`API_SPECIFIER`], if any script names it.
     pub api: Option<String>,
     /// Whether the output replaces the input, and so must keep the project's tooling.
@@ -81,7 +81,7 @@ impl Project {
         builds::mark_outdated(&mut tree, input, &entries);
         let api = add_api(&mut tree)?;
         Ok(Self {
-            stock_framework: Framework::of(&tree).filter(|_| !manifest.is_from_plugin),
+            framework: Framework::of(&tree),
             is_in_place: origin.is_in_place,
             bystanders: Tree::default(),
             classes: classify(&tree, &tools),
@@ -120,12 +120,17 @@ impl Project {
             app,
             entries,
             manifest: Manifest::default(),
-            stock_framework: None,
+            framework: None,
             api: None,
             is_in_place: false,
             bystanders: Tree::default(),
             has_typescript: true,
         })
+    }
+
+    /// Its framework, unless one of vpt's plugins took part in the build.
+    pub fn stock_framework(&self) -> Option<Framework> {
+        if self.manifest.is_from_plugin { None } else { self.framework }
     }
 
     pub fn host(&self) -> &'static Host {
@@ -187,7 +192,7 @@ impl Project {
 
     /// Whether WeChat itself reads this JSON file, on behalf of the whole app.
     pub fn is_app_config(&self, file: &str) -> bool {
-        let named = |key| self.app.json.root().get(key).string().ok().and_then(|name| path::join("", name));
+        let named = |key| self.app.json.root().get(key).as_str().and_then(|name| path::join("", name));
         file == self.host().config
             || matches!(file, "sitemap.json" | "ext.json")
             || ["sitemapLocation", "themeLocation"].into_iter().any(|key| named(key).as_deref() == Some(file))
@@ -224,6 +229,9 @@ fn add_api(tree: &mut Tree) -> Result<Option<String>> {
 
 fn read_app(host: &Host, root: &Path, tree: &Tree) -> Result<App> {
     let file = tree.get(host.config).ok_or_else(|| project::no_app_json(root))?;
-    let ext = tree.get("ext.json").filter(|_| host.has_pages).map(|file| Json::parse("ext.json", file)).transpose()?;
+    let ext = match tree.get("ext.json") {
+        Some(file) if host.has_pages => Some(Json::parse("ext.json", file)?),
+        _ => None,
+    };
     Ok(App::parse(host, Json::parse(host.config, file)?, ext)?)
 }

@@ -36,7 +36,9 @@ pub enum Loader {
 }
 
 pub fn resolve(project: &Project, importer: &str, specifier: &str, loader: Loader) -> Resolution {
-    if let Some(api) = project.api.as_ref().filter(|_| specifier == API_SPECIFIER) {
+    if let Some(api) = project.api.as_ref()
+        && specifier == API_SPECIFIER
+    {
         return Resolution::Found(api.clone(), Spelling::Foreign);
     }
     let is_path = specifier.starts_with('/') || path::is_relative(specifier);
@@ -73,7 +75,7 @@ fn places(project: &Project, importer: &str, specifier: &str, loader: Loader) ->
     let place = |base: Option<String>, spelling, is_npm| base.map(|base| Place { base, spelling, is_npm });
     let is_absolute = specifier.starts_with('/');
     let is_relative = path::is_relative(specifier);
-    let alias = project.app.expand_alias(specifier).filter(|_| !is_relative);
+    let alias = if !is_relative { project.app.expand_alias(specifier) } else { None };
     let spelling = if is_absolute { Spelling::Foreign } else { Spelling::Relative };
     // The host knows no root: it reads `/util` as `./util`.
     let mut beside = place(path::join(path::dir_of(importer), specifier.trim_start_matches('/')), spelling, false);
@@ -95,7 +97,7 @@ fn places(project: &Project, importer: &str, specifier: &str, loader: Loader) ->
 impl Place {
     fn as_host(&self, project: &Project) -> Option<String> {
         let stem = self.base.strip_suffix(".js").unwrap_or(&self.base);
-        let index = || project.host_script(&path::under(&self.base, "index")).filter(|_| self.is_npm);
+        let index = || if self.is_npm { project.host_script(&path::under(&self.base, "index")) } else { None };
         project.host_script(stem).or_else(index)
     }
 

@@ -26,7 +26,7 @@ pub struct Source<'a> {
 impl Source<'_> {
     /// A map of TypeScript would not fit the text.
     pub fn map(&self, tree: &Tree) -> Option<Attached> {
-        Attached::find(tree, self.file, self.text).filter(|_| self.id == self.file)
+        if self.id == self.file { Attached::find(tree, self.file, self.text) } else { None }
     }
 }
 
@@ -47,7 +47,9 @@ impl<'a> Rewrite<'a> {
         let Self { source, name, .. } = self;
         let attached = source.map(tree);
         let mut edits = self.edits.clone();
-        attached.iter().for_each(|map| map.remove_comment(&mut edits));
+        if let Some(map) = &attached {
+            map.remove_comment(&mut edits);
+        }
         let mut spliced = edits.apply(source.text);
         let map = attached.as_ref().map(|map| map.shifted(source.text, &[spliced.offsets], &spliced.text, name));
         spliced.text.push_str(marks::ending(source.is_transpiled));

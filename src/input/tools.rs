@@ -65,7 +65,7 @@ impl Tools {
         // A copy of the project's file in the output directory still names the directory that it is in.
         let has_app = |dir: &str| host::HOSTS.iter().any(|host| tree.contains_key(&path::under(dir, host.config)));
         let is_app_here = file.location != Location::Inside || (!has_app(&declared) && has_app(""));
-        let is_game = root.get("compileType").string().is_ok_and(|kind| kind == "game");
+        let is_game = root.get("compileType").as_str().is_some_and(|kind| kind == "game");
 
         let mut settings = Map::new();
         for json in std::iter::once(&file.json).chain(&parse(PRIVATE_PROJECT_FILE)?) {
@@ -81,7 +81,7 @@ impl Tools {
             );
         }
         let side_dirs = SIDE_ROOTS.iter().filter_map(|key| {
-            let dir = path::join("", &root.get(key).string().ok()?.replace('\\', "/"))?;
+            let dir = path::join("", &root.get(key).as_str()?.replace('\\', "/"))?;
             path::strip_dir(&dir, &declared).filter(|inside| !inside.is_empty()).map(str::to_owned)
         });
         let side_dirs = side_dirs.collect();

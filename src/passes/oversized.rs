@@ -144,9 +144,9 @@ fn in_parts(moved: Vec<Moved<'_>>, room: usize) -> Vec<Vec<Moved<'_>>> {
     for function in moved {
         // Its entry in the part is about as long as its stub.
         let bytes = function.body.size() as usize + function.stub.len();
-        match parts.last_mut().filter(|_| filled + bytes <= room) {
-            Some(part) => part.push(function),
-            None => {
+        match parts.last_mut() {
+            Some(part) if filled + bytes <= room => part.push(function),
+            _ => {
                 parts.push(vec![function]);
                 filled = 0;
             }

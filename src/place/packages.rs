@@ -8,6 +8,9 @@ use crate::host::Host;
 use crate::input::Project;
 use crate::input::app::EnclaveKind;
 
+/// How many names the root of a generated package has.
+pub const GENERATED_DEPTH: usize = 2;
+
 #[derive(Clone)]
 pub struct Package {
     /// Empty for main.

@@ -3,19 +3,21 @@
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
-use super::assign::{Artifact, Downloads, Earlier, Obstacle, Rules};
+use super::assign::{Artifact, Downloads, Earlier, Obstacle, Reason, Rules};
 use super::chains::StartupChain;
-use super::emit::{Contents, Layout, Shipped, project_file};
+use super::emit::{Contents, Layout, Placed, Shipped, project_file};
 use super::link::Analysis;
 use super::packages::PackageKind;
+use super::plugins::Plugins;
 use super::settings::Settings;
 use crate::base::diagnostic::Diagnostics;
 use crate::base::ids::{FileId, PackageId, RealmId};
 use crate::base::output::Output;
 use crate::base::path;
 use crate::base::tree::Tree;
-use crate::graph::{Graph, Pin};
+use crate::graph::Graph;
 use crate::host::{PRIVATE_PROJECT_FILE, PROJECT_FILE};
+use crate::input::Class;
 use crate::syntax::json::Json;
 
 pub struct Placement<'a> {
@@ -25,6 +27,9 @@ pub struct Placement<'a> {
     pub downloads: Vec<Downloads>,
     /// For the script of each page that cannot leave main.
     pub obstacles: FxHashMap<FileId, Obstacle>,
+    /// For each file of main's startup code.
+    pub reasons: FxHashMap<FileId, Reason>,
+    pub plugins: Plugins,
     pub preloads: Rules,
     /// The files under the app's root.
     pub output: Tree,
@@ -42,6 +47,16 @@ impl<'a> Placement<'a> {
         self.contents[package].iter().map(|file| file.bytes).sum()
     }
 
+    /// With the plugins whose sizes are known.
+    pub fn uploaded_bytes(&self, package: PackageId) -> u64 {
+        self.package_bytes(package) + self.plugins.known(package)
+    }
+
+    pub fn is_oversized(&self) -> bool {
+        let packages = &self.layout.packages;
+        packages.ids().any(|package| packages.limit(package).is_some_and(|limit| self.uploaded_bytes(package) > limit))
+    }
+
     pub fn total_bytes(&self) -> u64 {
         self.layout.packages.ids().map(|package| self.package_bytes(package)).sum()
     }
@@ -57,7 +72,7 @@ impl<'a> Placement<'a> {
     }
 
     /// What keeps `script` in `package` as startup code. Its chain is empty if nothing does.
-    pub(super) fn reason(&self, package: PackageId, script: FileId) -> StartupChain {
+    pub(super) fn startup_chain(&self, package: PackageId, script: FileId) -> StartupChain {
         let graph = self.graph();
         let sizes: FxHashMap<_, _> =
             self.contents[package].iter().filter_map(|file| Some((file.node?, file.bytes))).collect();
@@ -66,8 +81,7 @@ impl<'a> Placement<'a> {
             Artifact::File(file) => graph[file].as_script().map(|_| file),
             Artifact::Capsule(_) => None,
         });
-        let mut roots: Vec<_> =
-            files.filter(|file| graph[*file].unit.is_some() || graph[*file].pin.is_some()).collect();
+        let mut roots: Vec<_> = files.filter(|file| graph[*file].is_root_script()).collect();
         roots.sort_by_key(|root| graph[*root].unit.is_none());
         StartupChain::find(graph, &roots, script, |node| sizes.get(&node).copied().unwrap_or(0))
     }
@@ -80,7 +94,8 @@ impl<'a> Placement<'a> {
             let package = &layout.packages[placed.copy.package];
             package.is_generated().then_some((graph[placed.copy.artifact.file()].id(), package.root.as_str()))
         });
-        let copied = layout.in_realm(RealmId::APP).filter(|placed| layout.is_copied(placed));
+        let waits = |placed: &Placed| placed.copy.is_startup && layout.packages[placed.copy.package].is_generated();
+        let costly = layout.in_realm(RealmId::APP).filter(|placed| layout.is_copied(placed) || waits(placed));
         let of_pages = layout
             .packages
             .ids()
@@ -88,17 +103,20 @@ impl<'a> Placement<'a> {
             .filter(|package| package.kind == PackageKind::Pages);
         Earlier::of(
             lazy,
-            copied.map(|placed| graph[placed.copy.artifact.file()].name()),
+            costly.map(|placed| graph[placed.copy.artifact.file()].name()),
             of_pages.map(|package| package.root.clone()).collect(),
         )
     }
 
-    /// The code that nothing can load, with the components of app.json that nothing renders.
+    /// The code that nothing can load, the components of app.json that nothing renders, and the project's tooling.
     pub fn left_out(&self) -> Vec<&str> {
         let graph = self.graph();
         let unplaced = graph.nodes.iter().filter(|(id, _)| self.layout.contents_of(graph, *id).next().is_none());
         let unplaced = unplaced.map(|(_, node)| node.name()).filter(|name| graph.project.tree.contains_key(*name));
-        graph.left_out.iter().copied().chain(unplaced).collect()
+        let is_shipped = |name: &str| graph.module(name).or(graph.file(name)).is_some_and(|it| !graph[it].is_unnamed);
+        let tooling =
+            graph.project.files(Class::is_tooling).filter(|name| !is_shipped(name) && !self.output.contains_key(*name));
+        graph.left_out.iter().copied().chain(unplaced).chain(tooling).collect()
     }
 
     /// The output for the whole directory. Leaves in `input` what the record must be able to bring back.
@@ -107,9 +125,7 @@ impl<'a> Placement<'a> {
         let project = graph.project;
         let root = &project.tools.app_root;
         let whole = input.clone();
-        let is_named = |name: &str| {
-            graph.module(name).or(graph.file(name)).is_some_and(|node| graph[node].pin != Some(Pin::Unnamed))
-        };
+        let is_named = |name: &str| graph.module(name).or(graph.file(name)).is_some_and(|node| !graph[node].is_unnamed);
         input.retain(|name, _| match path::strip_dir(name, root) {
             Some(inside) => !project.leaves_behind(inside) || is_named(inside),
             None => project.is_in_place || !crate::input::classify::is_tooling(&whole, name),

@@ -1,5 +1,6 @@
 //! What the user asks of `place`.
 
+use crate::graph::MoveAssets;
 use crate::host::Host;
 use crate::syntax::js::lower::Edition;
 
@@ -7,7 +8,7 @@ use crate::syntax::js::lower::Edition;
 pub const DEFAULT_PLACEHOLDER: &str = "view";
 
 /// All that shapes the output. The record keeps it, so a new field needs a default.
-#[derive(Default, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct Settings {
     pub budget: u64,
     pub target: Edition,
@@ -26,6 +27,11 @@ pub struct Settings {
     /// Globs for the files and routes that stay where they are.
     #[serde(default)]
     pub keep_in_main: Vec<String>,
+    #[serde(default)]
+    pub move_assets: MoveAssets,
+    /// The sizes of plugins, by their names in app.json.
+    #[serde(default)]
+    pub plugin_bytes: Vec<(String, u64)>,
     /// Whether the output is for the simulator, which runs it whatever its size.
     #[serde(skip)]
     pub is_development: bool,

@@ -84,7 +84,7 @@ impl Sources {
     }
 
     pub fn lead(&self, importer: &str, specifier: &str) -> Option<Lead> {
-        let alias = self.project.app.expand_alias(specifier).filter(|_| !path::is_relative(specifier));
+        let alias = if !path::is_relative(specifier) { self.project.app.expand_alias(specifier) } else { None };
         match resolve(&self.project, importer, specifier, Loader::Module) {
             Resolution::Found(file, _) if path::is_built_npm(&file) || self.native.contains(&file) => {
                 Some(Lead::External(format!("/{file}")))
@@ -115,7 +115,7 @@ impl Sources {
 
 /// The scripts that may be CommonJS or call `require`. What is wrong with one is the bundler's to tell.
 fn scan_all(project: &Project) -> BTreeMap<String, Facts> {
-    let dialect = Dialect { target: Edition::EsNext, is_transpiled: false, finds_paths: false, registers: false };
+    let dialect = Dialect { target: Edition::EsNext, is_transpiled: false, finds_paths: false };
     let is_own = |name: &str| {
         SOURCE_EXTENSIONS.contains(&path::extension(name))
             && matches!(project.class(name), Class::App | Class::Ignored)

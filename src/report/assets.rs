@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use serde::Serialize;
 
 use crate::base::ids::PackageId;
-use crate::graph::{Node, Pin, Role};
+use crate::graph::{Node, Role};
 use crate::place::Placement;
 
 /// DevTools' code quality scan objects to images and sounds above about this.
@@ -24,7 +24,7 @@ pub fn large<'a>(placement: &'a Placement<'_>) -> Vec<Asset<'a>> {
 }
 
 pub fn unnamed<'a>(placement: &'a Placement<'_>) -> Vec<Asset<'a>> {
-    assets(placement, |asset, _| asset.pin == Some(Pin::Unnamed))
+    assets(placement, |asset, _| asset.is_unnamed)
 }
 
 /// Those in main first, and then the largest.

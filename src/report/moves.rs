@@ -90,7 +90,7 @@ fn describe(placement: &Placement<'_>, kind: Move, tally: &Tally) -> String {
     match kind {
         Move::ToItsUser => format!("{files} that only one subpackage needs"),
         Move::Lazy => format!("{files} that only import() reaches"),
-        Move::Waiting => format!("{files} of components that wait behind a placeholder"),
+        Move::Waiting => format!("{files} that wait behind a placeholder or `require.async`"),
         Move::WithPages => {
             let has_moved = |route| packages[packages.containing(route)].kind == PackageKind::Pages;
             let pages = placement.graph().pages().filter(|(_, page)| has_moved(page.route)).count();

@@ -57,7 +57,7 @@ impl<'a> Names<'a> {
             &|listed| part(&|source| source.npm.as_deref() == Some(name), listed),
             &|listed| of_unit(&|route| tagged.contains(&route), listed),
             // A bundler lists an asset among the sources of the chunk that has its path.
-            &|listed| whole(&|file| ends_in(file, name), listed).filter(|_| is_asset(listed) && name.contains('.')),
+            &|listed| whole(&|file| is_asset(listed) && name.contains('.') && ends_in(file, name), listed),
             &|listed| part(&|source| ends_in(&source.path, name), listed),
             &|listed| whole(&|file| ends_in(file, name), listed),
             // A chunk's name without its hash.

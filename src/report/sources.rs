@@ -21,7 +21,9 @@ pub fn sources_of(placement: &Placement<'_>, file: &Shipped) -> Vec<Source> {
     let Some(node) = file.node.map(|node| &graph[node]) else { return Vec::new() };
     let id = node.name();
     let text = node.text();
-    if let Some(package) = path::npm_package(id).filter(|_| path::is_built_npm(id)) {
+    if let Some(package) = path::npm_package(id)
+        && path::is_built_npm(id)
+    {
         return vec![Source { path: id.to_owned(), npm: Some(package.to_owned()), bytes: file.bytes }];
     } else if node.as_script().is_none() {
         return Vec::new();

@@ -133,7 +133,7 @@ impl Scanner<'_> {
             ModuleDecl::ExportNamed(export) => self.export_list(export)?,
             ModuleDecl::ExportAll(export) => {
                 let request = self.request(&export.src, export.with.as_deref())?;
-                self.facts.stars.push(request);
+                self.facts.module.stars.push(request);
             }
             ModuleDecl::ExportDecl(export) => {
                 bound_names(&export.decl, &mut |name| self.exported.push((name.sym.clone(), name.sym.clone())));
@@ -176,8 +176,8 @@ impl Scanner<'_> {
     }
 
     fn add_import(&mut self, request: usize, name: Option<Atom>, span: Span) -> usize {
-        self.facts.imports.push(Import { request, name, span, uses: Vec::new() });
-        self.facts.imports.len() - 1
+        self.facts.module.imports.push(Import { request, name, span, uses: Vec::new() });
+        self.facts.module.imports.len() - 1
     }
 
     fn import(&mut self, import: &ImportDecl) -> Result<(), Diagnostic> {
@@ -186,7 +186,7 @@ impl Scanner<'_> {
         }
         let request = self.request(&import.src, import.with.as_deref())?;
         self.facts.requests[request].is_deferred = import.phase == ImportPhase::Defer;
-        self.facts.has_deferred_import |= import.phase == ImportPhase::Defer;
+        self.facts.loads.has_deferred_import |= import.phase == ImportPhase::Defer;
         for specifier in &import.specifiers {
             let name = match specifier {
                 ImportSpecifier::Named(named) => Some(
@@ -214,7 +214,7 @@ impl Scanner<'_> {
             let name = name.atom().into_owned();
             if let Some(request) = request {
                 let import = self.add_import(request, original, Span::of(specifier));
-                self.facts.exports.insert(name, Export::Import(import));
+                self.facts.module.exports.insert(name, Export::Import(import));
             } else {
                 self.exported.extend(original.map(|local| (name, local)));
             }
@@ -249,7 +249,7 @@ impl Scanner<'_> {
                 self.facts
                     .edits
                     .replace(Span::new(value.start, parameters), format!("{asynchronous}function{star} {variable}"));
-                self.facts.has_anonymous_default = true;
+                self.facts.module.has_anonymous_default = true;
             }
             (None, _) => return self.export_default_value(Span::new(statement.start, value.end), value, true),
         }
@@ -259,28 +259,26 @@ impl Scanner<'_> {
     fn export_variable(&mut self, name: Atom, variable: Atom) {
         let binding = self.scopes.top_level(&variable);
         if let Some(import) = binding.and_then(|binding| self.bindings.imports.get(&binding)) {
-            self.facts.exports.insert(name, Export::Import(*import));
+            self.facts.module.exports.insert(name, Export::Import(*import));
             return;
         }
-        let slot = *self.slots.entry(variable.clone()).or_insert(self.facts.locals.len());
-        if slot == self.facts.locals.len() {
-            let is_hoisted_function = binding.map_or(self.facts.has_anonymous_default, |binding| {
+        let slot = *self.slots.entry(variable.clone()).or_insert(self.facts.module.locals.len());
+        if slot == self.facts.module.locals.len() {
+            let is_hoisted_function = binding.map_or(self.facts.module.has_anonymous_default, |binding| {
                 self.scopes.bindings[binding].kind == BindingKind::Function
             });
             let is_steady = |binding: &Binding| !binding.is_assigned && !binding.is_unsteady;
-            let function = self
-                .functions
-                .get(&variable)
-                .filter(|_| binding.is_some_and(|binding| is_steady(&self.scopes.bindings[binding])));
+            let keeps_value = binding.is_some_and(|binding| is_steady(&self.scopes.bindings[binding]));
+            let function = if keeps_value { self.functions.get(&variable) } else { None };
             let ignores_receiver = function.is_some_and(|function| self.scopes.this_uses_in(*function).is_empty());
-            self.facts.locals.push(Local {
+            self.facts.module.locals.push(Local {
                 name: variable,
                 is_hoisted_function,
                 ignores_receiver,
                 late_writes: Vec::new(),
             });
         }
-        self.facts.exports.insert(name, Export::Local(slot));
+        self.facts.module.exports.insert(name, Export::Local(slot));
     }
 }
 

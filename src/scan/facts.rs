@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use swc_atoms::Atom;
 
+use super::components::ComponentFacts;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::span::Span;
 use crate::syntax::js::edit::Edits;
@@ -21,13 +22,10 @@ pub struct Facts {
     /// Begins each name that vpt adds to this file.
     pub prefix: String,
     pub requests: Vec<Request>,
-    pub imports: Vec<Import>,
-    pub members: Vec<Member>,
-    /// The variables that it exports. A variable's index here is its slot.
-    pub locals: Vec<Local>,
-    pub exports: IndexMap<Atom, Export>,
-    /// The requests of its `export *`.
-    pub stars: Vec<usize>,
+    pub module: ModuleFacts,
+    pub loads: LoadFacts,
+    pub registration: RegistrationFacts,
+    pub maker: MakerFacts,
     /// The part of becoming a capsule that needs no knowledge of other files.
     pub edits: Edits,
     /// What makes it run as it would have after the tools' transpiler, whatever its kind.
@@ -35,28 +33,41 @@ pub struct Facts {
     pub lowering: Lowering,
     /// Where code can be added to a script without cancelling its directives.
     pub code_start: u32,
+    pub hidden_names: Vec<&'static str>,
+    /// Whether it declares a name that CommonJS needs, such as `exports`.
+    pub shadows_commonjs: bool,
+    pub components: ComponentFacts,
+    pub paths: Paths,
+    pub strictness: Strictness,
+    /// Whether a `with` or a sloppy function in a block decides what a name means.
+    pub has_dynamic_scope: bool,
+}
+
+/// What it imports and exports.
+#[derive(Default)]
+pub struct ModuleFacts {
+    pub imports: Vec<Import>,
+    pub members: Vec<Member>,
+    /// The variables that it exports. A variable's index here is its slot.
+    pub locals: Vec<Local>,
+    pub exports: IndexMap<Atom, Export>,
+    /// The requests of its `export *`.
+    pub stars: Vec<usize>,
+    /// Whether its default export is a function declaration with no name.
+    pub has_anonymous_default: bool,
+    pub uses_meta: bool,
     pub top_level_await: Option<Span>,
+}
+
+/// The ways of loading that a request does not show.
+#[derive(Default)]
+pub struct LoadFacts {
     /// For each `import()` of an expression, the text that it is known to begin with.
     pub import_prefixes: Vec<String>,
     pub has_import_options: bool,
     pub has_deferred_import: bool,
     /// Those of `import_prefixes` that ask for JSON.
     pub json_prefixes: Vec<String>,
-    pub uses_meta: bool,
-    /// Whether its default export is a function declaration with no name.
-    pub has_anonymous_default: bool,
-    pub hidden_names: Vec<&'static str>,
-    /// Whether it declares a name that CommonJS needs, such as `exports`.
-    pub shadows_commonjs: bool,
-    pub registrations: Vec<Registration>,
-    pub mentions_registrar: bool,
-    /// Whether it keeps or replaces `Component`, or builds a component by chained calls.
-    pub hides_registration: bool,
-    /// In a page or a component, what its top level does besides registering.
-    pub effect: Option<Span>,
-    pub is_instrumented: bool,
-    /// Whether it is the script that downloads the cold code of a split build.
-    pub is_split_runtime: bool,
     /// Uses of the host's `require` whose argument is not known.
     pub loose_requires: Vec<Reference>,
     /// For each call among those, the text that its argument is known to begin with.
@@ -65,10 +76,26 @@ pub struct Facts {
     pub lists_its_requires: bool,
     /// Whether it lets a game's plugin `require` the game's scripts.
     pub lends_scripts: bool,
-    pub paths: Paths,
-    pub strictness: Strictness,
-    /// Whether a `with` or a sloppy function in a block decides what a name means.
-    pub has_dynamic_scope: bool,
+}
+
+/// What it does with the host's `App`, `Page` and `Component`.
+#[derive(Default)]
+pub struct RegistrationFacts {
+    pub calls: Vec<Registration>,
+    pub is_mentioned: bool,
+    /// Whether it keeps or replaces `Component`, or builds a component by chained calls.
+    pub is_hidden: bool,
+}
+
+/// What tells which tool made it, or must still compile it.
+#[derive(Default)]
+pub struct MakerFacts {
+    /// The IDs of the modules that it adds to webpack's registry.
+    pub webpack_modules: Vec<Atom>,
+    pub is_webpack_runtime: bool,
+    pub is_instrumented: bool,
+    /// Whether it is the script that downloads the cold code of a split build.
+    pub is_split_runtime: bool,
     /// How many of its functions begin with `'worklet'`.
     pub worklets: u64,
     /// Whether it names Babel's runtime, which the tools add for the scripts that they compile.
@@ -184,16 +211,16 @@ pub struct Member {
 impl Facts {
     /// Such a chunk is a table of modules for webpack's or Rspack's own loader.
     pub fn is_webpack_chunk(&self) -> bool {
-        self.exports.keys().any(|name| name.starts_with("__webpack_") || name.starts_with("__rspack_"))
+        self.module.exports.keys().any(|name| name.starts_with("__webpack_") || name.starts_with("__rspack_"))
     }
 
     /// Whether it works only once the developer tools have compiled it.
     pub fn needs_tools(&self) -> bool {
-        self.worklets > 0 || self.uses_tools_runtime
+        self.maker.worklets > 0 || self.maker.uses_tools_runtime
     }
 
     pub fn has_computed_import(&self) -> bool {
-        !self.import_prefixes.is_empty()
+        !self.loads.import_prefixes.is_empty()
     }
 
     pub fn has_dynamic_import(&self) -> bool {

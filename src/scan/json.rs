@@ -23,13 +23,13 @@ pub fn scan_json(file: &str, text: &str) -> Result<Facts, Diagnostic> {
     let compact: String = text.split(['\n', '\r']).map(|line| line.trim_matches([' ', '\t'])).collect();
     let literal = js::escape_line_separators(&compact.replace('\\', "\\\\").replace('\'', "\\'"));
     facts.edits.replace(Span::whole(text), format!("const $d=JSON.parse('{literal}')"));
-    facts.locals.push(Local {
+    facts.module.locals.push(Local {
         name: "$d".into(),
         is_hoisted_function: false,
         ignores_receiver: false,
         late_writes: Vec::new(),
     });
-    facts.exports.insert("default".into(), Export::Local(0));
+    facts.module.exports.insert("default".into(), Export::Local(0));
     Ok(facts)
 }
 

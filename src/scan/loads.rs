@@ -1,5 +1,8 @@
 //! Finds what matters inside a script's code: `import()`, `import.meta`, `require`, `await` and registrations.
 
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use swc_common::Spanned;
 use swc_ecma_ast::*;
@@ -9,6 +12,7 @@ use super::facts::{Certainty, Facts, REGISTRARS, Request, RequestKind};
 use super::{json, vite};
 use crate::base::diagnostic::{Diagnostic, Excerpt, script};
 use crate::base::span::Span;
+use crate::syntax::js::landmarks::Landmarks;
 use crate::syntax::js::parse::Parsed;
 use crate::syntax::js::{directives, string_value};
 
@@ -37,10 +41,9 @@ impl RequireCall {
 
 pub fn scan(facts: &mut Facts, Parsed { module, .. }: &Parsed, file: &str, text: &str) -> Result<Calls, Diagnostic> {
     let emptied = vite::neutralise(module, text, &mut facts.edits);
-    let words = ["import", "await", "require", "worklet"].into_iter().chain(REGISTRARS);
-    let mut landmarks: Vec<_> =
-        words.flat_map(|word| memchr::memmem::find_iter(text.as_bytes(), word)).map(|at| at as u32).collect();
-    landmarks.sort_unstable();
+    static WORDS: LazyLock<Regex> =
+        LazyLock::new(|| Landmarks::finder(["import", "await", "require", "worklet"].into_iter().chain(REGISTRARS)));
+    let landmarks = Landmarks::of(text, &WORDS);
     let mut walk = LoadWalk {
         facts,
         landmarks,
@@ -60,8 +63,7 @@ pub fn scan(facts: &mut Facts, Parsed { module, .. }: &Parsed, file: &str, text:
 struct LoadWalk<'a> {
     facts: &'a mut Facts,
     loads: Calls,
-    /// Where the text has a word that each of these has. Most code has none, and is not walked.
-    landmarks: Vec<u32>,
+    landmarks: Landmarks,
     /// The body of Vite's preload helper, which does not ship.
     emptied: Option<Span>,
     /// How many functions the walk is inside, and how many of them are called where they stand.
@@ -76,8 +78,7 @@ struct LoadWalk<'a> {
 
 impl LoadWalk<'_> {
     fn search(&mut self, node: &(impl VisitWith<Self> + Spanned)) {
-        let span = Span::of(node);
-        if self.landmarks.get(self.landmarks.partition_point(|at| *at < span.start)).is_some_and(|at| *at < span.end) {
+        if self.landmarks.are_in(node) {
             node.visit_children_with(self);
         }
     }
@@ -109,7 +110,7 @@ impl LoadWalk<'_> {
 
     fn awaits(&mut self, span: Span) {
         if self.functions == 0 {
-            self.facts.top_level_await.get_or_insert(span);
+            self.facts.module.top_level_await.get_or_insert(span);
         }
     }
 
@@ -142,13 +143,13 @@ impl LoadWalk<'_> {
             });
         } else {
             let prefix = known_start(argument).unwrap_or("");
-            self.facts.import_prefixes.push(prefix.to_owned());
+            self.facts.loads.import_prefixes.push(prefix.to_owned());
             if is_json {
-                self.facts.json_prefixes.push(prefix.to_owned());
+                self.facts.loads.json_prefixes.push(prefix.to_owned());
             }
         }
-        self.facts.has_import_options |= has_options;
-        self.facts.has_deferred_import |= is_deferred;
+        self.facts.loads.has_import_options |= has_options;
+        self.facts.loads.has_deferred_import |= is_deferred;
         let method = if is_deferred { "defer" } else { "import" };
         let suffix = if specifier.is_none() || has_options { "Computed" } else { "" };
         self.facts.edits.replace(Span::of(import), format!("{}c.{method}{suffix}", self.facts.prefix));
@@ -160,7 +161,7 @@ impl LoadWalk<'_> {
             // With callbacks, `require` is asynchronous too.
             other => (other, args.len() > 1),
         };
-        let Some(argument) = args.first().filter(|_| name.is_ident_ref_to("require")) else { return };
+        let (Some(argument), true) = (args.first(), name.is_ident_ref_to("require")) else { return };
         let kind = if is_async { RequestKind::RequireAsync } else { RequestKind::Require };
         let certainty = match self.certainty {
             Certainty::Always if is_async || self.functions > self.invoked => Certainty::Maybe,
@@ -235,7 +236,7 @@ impl Visit for LoadWalk<'_> {
             Callee::Expr(callee) => {
                 let callee = callee.unwrap_parens();
                 self.require(callee, &call.args);
-                self.facts.hides_registration |= call.args.is_empty() && callee.is_ident_ref_to("Component");
+                self.facts.registration.is_hidden |= call.args.is_empty() && callee.is_ident_ref_to("Component");
                 if self.functions == self.invoked
                     && callee.as_ident().is_some_and(|name| REGISTRARS.contains(&name.sym.as_str()))
                 {
@@ -252,7 +253,7 @@ impl Visit for LoadWalk<'_> {
 
     fn visit_meta_prop_expr(&mut self, property: &MetaPropExpr) {
         if property.kind == MetaPropKind::ImportMeta {
-            self.facts.uses_meta = true;
+            self.facts.module.uses_meta = true;
             self.facts.edits.replace(Span::of(property), format!("{}m", self.facts.prefix));
         }
     }
@@ -290,7 +291,7 @@ impl Visit for LoadWalk<'_> {
 
     fn visit_function_body(&mut self, body: &FunctionBody) {
         let mut directives = directives(&body.stmts).filter_map(|directive| string_value(&directive.as_expr()?.expr));
-        self.facts.worklets += u64::from(directives.any(|directive| directive == "worklet"));
+        self.facts.maker.worklets += u64::from(directives.any(|directive| directive == "worklet"));
         if self.emptied != Some(Span::of(body)) {
             body.visit_children_with(self);
         }

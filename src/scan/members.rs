@@ -9,7 +9,7 @@ use super::facts::{Facts, Member};
 use crate::base::span::Span;
 
 pub fn scan(facts: &Facts, module: &Module) -> Vec<Member> {
-    let namespaces = facts.imports.iter().enumerate().filter(|(_, import)| import.name.is_none());
+    let namespaces = facts.module.imports.iter().enumerate().filter(|(_, import)| import.name.is_none());
     let uses = namespaces.flat_map(|(index, import)| {
         import.uses.iter().enumerate().map(move |(used, found)| (found.reference.span, (index, used)))
     });
@@ -63,7 +63,9 @@ impl Visit for MemberReads {
     }
 
     fn visit_callee(&mut self, callee: &Callee) {
-        callee.as_expr().iter().for_each(|callee| self.read(callee, true));
+        if let Some(callee) = callee.as_expr() {
+            self.read(callee, true);
+        }
     }
 
     fn visit_opt_call(&mut self, call: &OptCall) {

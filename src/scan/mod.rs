@@ -1,7 +1,7 @@
 //! Reads one script and keeps what the rest of vpt needs to know. The syntax tree ends here.
 
+pub mod components;
 mod declarations;
-mod effects;
 mod facts;
 mod json;
 mod loads;
@@ -9,7 +9,7 @@ mod loosen;
 mod members;
 mod script;
 mod vite;
-mod webpack;
+pub mod webpack;
 
 pub use self::facts::*;
 pub use self::json::scan_json;

@@ -5,7 +5,7 @@ use swc_atoms::Atom;
 use swc_ecma_ast::{Module, ModuleItem};
 
 use super::facts::{Certainty, Facts, Form, REGISTRARS, Registration, Request, RequestKind, Strictness, Use};
-use super::{declarations, effects, loads, loosen, members};
+use super::{components, declarations, loads, loosen, members, webpack};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::path;
 use crate::base::span::Span;
@@ -32,8 +32,6 @@ pub struct Dialect {
     pub is_transpiled: bool,
     /// Whether a path in it could name anything of the app's.
     pub finds_paths: bool,
-    /// Whether it is the script of a page or a component.
-    pub registers: bool,
 }
 
 pub fn scan_script(file: &str, text: &str, dialect: Dialect) -> Result<Facts, Diagnostic> {
@@ -50,34 +48,37 @@ fn scan_javascript(file: &str, text: &str, dialect: Dialect) -> Result<Facts, Di
     sort_references(&mut facts, &parsed, &bindings, &loads);
     if let Some(listed) = listed_requests(text) {
         facts.requests.extend(listed);
-        facts.lists_its_requires = true;
+        facts.loads.lists_its_requires = true;
     }
-    facts.members = members::scan(&facts, &parsed.module);
+    facts.module.members = members::scan(&facts, &parsed.module);
     facts.lowering = Lowering::find(&parsed, text, &facts.prefix, dialect.target);
     facts.code_start = js::code_start(&parsed.module, text);
     facts.has_dynamic_scope = parsed.scopes.scopes.iter().any(|scope| scope.is_dynamic);
     facts.strictness = strictness(&parsed);
-    facts.uses_tools_runtime = dialect.is_transpiled && uses_tools_runtime(&facts, &parsed);
+    facts.maker.uses_tools_runtime = dialect.is_transpiled && uses_tools_runtime(&facts, &parsed);
     if dialect.finds_paths {
         facts.paths = paths::in_script(&parsed.module);
     }
-    if dialect.registers {
-        facts.effect = effects::first(&parsed.module);
-    }
+    facts.components = components::scan(&parsed.module, text);
+    let registry = webpack::Registry::of(&parsed.module);
+    facts.maker.webpack_modules = registry.modules.into_iter().map(|(id, _)| id).collect();
+    facts.maker.is_webpack_runtime = registry.is_runtime;
     if dialect.is_transpiled {
         facts.loosening = loosen::dead_zones(&parsed);
         let is_declared = |name: &&str| parsed.scopes.top_level(&Atom::from(*name)).is_some();
         facts.shadows_commonjs = ["require", "module", "exports", "Object"].iter().any(is_declared);
         let top_level_this = parsed.scopes.this_uses.iter().filter(|(_, scope)| *scope == TOP_LEVEL);
-        for (this, _) in top_level_this.filter(|_| parsed.has_module_syntax()) {
-            facts.loosening.replace(*this, "undefined");
+        if parsed.has_module_syntax() {
+            for (this, _) in top_level_this {
+                facts.loosening.replace(*this, "undefined");
+            }
         }
     }
     facts.form = form(&facts, parsed, dialect);
-    facts.lends_scripts = text.contains(LENDS_SCRIPTS);
-    facts.is_instrumented = text.contains(RECORDER_SIGN);
-    facts.is_split_runtime = text.starts_with(SPLIT_SIGN);
-    facts.mentions_registrar = text.contains("Page") || text.contains("Component");
+    facts.loads.lends_scripts = text.contains(LENDS_SCRIPTS);
+    facts.maker.is_instrumented = text.contains(RECORDER_SIGN);
+    facts.maker.is_split_runtime = text.starts_with(SPLIT_SIGN);
+    facts.registration.is_mentioned = text.contains("Page") || text.contains("Component");
     Ok(facts)
 }
 
@@ -125,6 +126,7 @@ fn sort_references(
     loads: &loads::Calls,
 ) {
     let slots: FxHashMap<BindingId, usize> = facts
+        .module
         .locals
         .iter()
         .enumerate()
@@ -134,25 +136,26 @@ fn sort_references(
         let name = reference.name.as_str();
         if let Some(binding) = reference.binding {
             if let Some(import) = bindings.imports.get(&binding) {
-                facts.imports[*import]
+                facts.module.imports[*import]
                     .uses
                     .push(Use { reference: reference.clone(), is_hoisted: bindings.is_hoisted(reference.span) });
-            } else if let Some(slot) =
-                slots.get(&binding).filter(|_| reference.is_write() && !scopes.runs_at_top_level(reference))
+            } else if let Some(slot) = slots.get(&binding)
+                && reference.is_write()
+                && !scopes.runs_at_top_level(reference)
             {
-                facts.locals[*slot].late_writes.push(reference.clone());
+                facts.module.locals[*slot].late_writes.push(reference.clone());
             }
         } else if let Some(hidden) =
             HIDDEN.into_iter().find(|hidden| *hidden == name && !facts.hidden_names.contains(hidden))
         {
             facts.hidden_names.push(hidden);
         } else if REGISTRARS.contains(&name) && reference.role == Role::Callee {
-            facts.registrations.push(Registration {
+            facts.registration.calls.push(Registration {
                 reference: reference.clone(),
                 is_immediate: loads.immediate_calls.contains(&reference.span),
             });
         } else if name == "Component" && reference.role != Role::Typeof {
-            facts.hides_registration = true;
+            facts.registration.is_hidden = true;
         } else if name == "require" && matches!(reference.role, Role::Read | Role::Callee) {
             match loads.requires.get(&reference.span) {
                 Some(loads::RequireCall::Literal { specifier, span, kind, certainty }) => {
@@ -167,8 +170,8 @@ fn sort_references(
                     });
                 }
                 other => {
-                    facts.loose_requires.push(reference.clone());
-                    facts.require_prefixes.extend(other.and_then(loads::RequireCall::prefix));
+                    facts.loads.loose_requires.push(reference.clone());
+                    facts.loads.require_prefixes.extend(other.and_then(loads::RequireCall::prefix));
                 }
             }
         } else if name == "arguments" && scopes.scopes[reference.scope].receiver == TOP_LEVEL {
@@ -186,7 +189,7 @@ fn form(facts: &Facts, parsed: Parsed, dialect: Dialect) -> Form {
         })
     };
     let is_strict = parsed.module_error.is_none();
-    if parsed.has_module_syntax() || facts.uses_meta || facts.top_level_await.is_some() {
+    if parsed.has_module_syntax() || facts.module.uses_meta || facts.module.top_level_await.is_some() {
         // Leftovers of UMD only test for `exports`. A file that means it assigns to it at the top level.
         let assignments =
             parsed.module.body.iter().filter_map(ModuleItem::as_stmt).filter_map(|statement| statement.as_expr());

@@ -40,7 +40,7 @@ struct Step {
 impl Step {
     fn on(name: &str, old: Option<&File>) -> Self {
         let old_text =
-            old.filter(|_| host::is_project_file(name)).and_then(|old| Some(old.text(name).ok()?.to_owned()));
+            if host::is_project_file(name) { old.and_then(|old| Some(old.text(name).ok()?.to_owned())) } else { None };
         Self { name: name.to_owned(), old: old.map(File::digest), old_text, ..Self::default() }
     }
 }
@@ -72,7 +72,9 @@ impl<'a> Transaction<'a> {
         check_targets(dir, &steps)?;
 
         let app_json = wanted.keys().filter(|name| host::is_config(name)).min_by_key(|name| name.len());
-        if let Some(name) = app_json.filter(|_| changed > 0) {
+        if let Some(name) = app_json
+            && changed > 0
+        {
             let own_step = steps.iter().position(|step| step.name == *name).map(|index| steps.remove(index));
             if own_step.is_some() || !is_live {
                 let parked = Some(staged.len());

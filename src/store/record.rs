@@ -96,7 +96,7 @@ impl Record {
     pub fn read(stage: Stage, on_disk: &Tree) -> Result<Option<Self>> {
         let name = stage.record_name();
         let Some(file) = on_disk.get(name) else { return Ok(None) };
-        let record: Option<Self> = serde_json::from_str(&file.decoded(name)?).ok();
+        let record: Option<Self> = serde_json::from_str(file.text(name)?).ok();
         let is_sound = |record: &Self| {
             (1..=VERSION).contains(&record.version)
                 && record.names().chain(record.originals.keys()).all(|name| is_contained(name))

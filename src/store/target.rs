@@ -131,7 +131,9 @@ impl<'a> Target<'a> {
     /// Writes `output`, which `stage` made from `input`. Returns how many files changed.
     pub fn write(mut self, stage: Stage, input: &Tree, output: Output) -> Result<usize> {
         let Destination { out, dry_run, is_live, .. } = self.destination;
-        if let Some(out) = out.as_ref().filter(|_| self.workspace.is_none()) {
+        if let Some(out) = out.as_ref()
+            && self.workspace.is_none()
+        {
             if *dry_run {
                 return Ok(0);
             }

@@ -98,7 +98,12 @@ impl<'a> Field<'a> {
     }
 
     pub fn string(&self) -> Result<&'a str, Diagnostic> {
-        self.value.and_then(Value::as_str).ok_or_else(|| self.expected("a string"))
+        self.as_str().ok_or_else(|| self.expected("a string"))
+    }
+
+    /// For where anything else is no error. To make one means to search the text for the field.
+    pub fn as_str(&self) -> Option<&'a str> {
+        self.value?.as_str()
     }
 
     /// The elements of an array; none if it is absent.

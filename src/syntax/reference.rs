@@ -10,6 +10,25 @@ const MAX_PATH_BYTES: usize = 512;
 pub struct References {
     pub links: Vec<Link>,
     pub mentions: Vec<Mention>,
+    /// The first place where it asks the host for a path of which nothing is known.
+    pub open_path: Option<Span>,
+    /// Whether it replaces parts of text, so that one of its paths may become any other in that directory.
+    pub replaces_text: bool,
+    /// Whether it finds nodes by a selector.
+    pub selects: bool,
+    /// Whether it has wxs that may remember something between calls.
+    pub keeps_state: bool,
+}
+
+impl References {
+    pub fn extend(&mut self, other: Self) {
+        self.links.extend(other.links);
+        self.mentions.extend(other.mentions);
+        self.open_path = self.open_path.or(other.open_path);
+        self.replaces_text |= other.replaces_text;
+        self.selects |= other.selects;
+        self.keeps_state |= other.keeps_state;
+    }
 }
 
 /// A template, style or wxs file that is pulled in when the app is compiled.
@@ -32,19 +51,22 @@ pub struct Mention {
 
 pub const ELEMENT: &str = "[]";
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Usage {
     /// The host takes it from here as a path, so vpt may write another in its place.
     Shown,
     /// An API of the host reads it from the app's root, at once.
     Read,
-    /// It is in the data of a page or component, and its script does not take it from there.
+    /// It is put in the data of a page or component.
     Data,
     /// It may end up anywhere.
     Loose,
+    /// The host takes it as a path, but it begins with something computed.
+    ShownEnd,
 }
 
 /// A path of which parts may be computed: `/icons/{{name}}.png` has the start `/icons/` and the rest `[".png"]`.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Pattern {
     pub start: String,
     /// The known text after each computed part.
@@ -70,6 +92,7 @@ impl Mention {
             return None;
         }
         let pattern = Pattern::of(segments);
+        let is_shown = usage == Usage::Shown;
         let first = segments.iter().find(|segment| !matches!(segment, Segment::Text("", _)))?;
         let (span, usage) = match *first {
             // With an escape in it, or a directory in two operands, the text cannot be replaced as it stands.
@@ -77,14 +100,15 @@ impl Mention {
                 (span, usage)
             }
             Segment::Text(_, span) => (span, Usage::Loose),
+            Segment::Computed if usage == Usage::Shown => (Span::default(), Usage::ShownEnd),
             Segment::Computed => (Span::default(), Usage::Loose),
         };
-        pattern.is_plausible(usage).then_some(Self { pattern, span, usage, keys: Vec::new() })
+        pattern.is_plausible(is_shown).then_some(Self { pattern, span, usage, keys: Vec::new() })
     }
 
     /// The paths inside a longer text: in a query, in HTML or in a style. They may end up anywhere.
     pub fn inside(segments: &[Segment<'_>]) -> Vec<Self> {
-        let is_separator = |character| matches!(character, '=' | '&' | '"' | '\'' | '(' | ')' | ',');
+        let is_separator = |character| matches!(character, '=' | '&' | '"' | '\'' | '(' | ')' | ',' | '|' | '\n');
         let mut mentions = Vec::new();
         let mut follows_separator = false;
         for (index, segment) in segments.iter().enumerate() {
@@ -94,18 +118,25 @@ impl Mention {
             };
             let mut words = text.split(is_separator).skip(usize::from(!follows_separator)).peekable();
             while let Some(word) = words.next().map(str::trim) {
-                if word.starts_with('/') || path::is_relative(word) {
-                    let rest = if words.peek().is_none() && index + 1 < segments.len() {
-                        &[Segment::Computed][..]
-                    } else {
-                        &[]
-                    };
-                    mentions.extend(Self::of(&[&[Segment::Text(word, span)], rest].concat(), Usage::Loose));
+                // The last word goes on in the operands that follow.
+                let rest = if words.peek().is_none() { &segments[index + 1..] } else { &[] };
+                let could_be_path = word.contains(['/', '.'])
+                    && (word.starts_with(['/', '.']) || !word.contains([' ', '<', '>', ';', '{']));
+                if could_be_path {
+                    let mut path = vec![Segment::Text(word, span)];
+                    path.extend(rest.first().map(|_| Segment::Computed));
+                    mentions.extend(Self::of(&path, Usage::Loose));
                 }
             }
             follows_separator = text.ends_with(is_separator);
         }
         mentions
+    }
+
+    /// A word that is the name of a directory, in a script that joins names into paths.
+    pub fn directory(name: &str) -> Self {
+        let pattern = Pattern { start: format!("./{name}/"), rest: Vec::new() };
+        Self { pattern, span: Span::default(), usage: Usage::Loose, keys: Vec::new() }
     }
 
     pub fn literal(text: &str, span: Span, usage: Usage) -> Option<Self> {
@@ -119,7 +150,7 @@ impl Mention {
 }
 
 impl Pattern {
-    fn of(segments: &[Segment<'_>]) -> Self {
+    pub fn of(segments: &[Segment<'_>]) -> Self {
         let mut pattern = Self { start: String::new(), rest: Vec::new() };
         for segment in segments {
             let Segment::Text(text, _) = segment else {
@@ -137,20 +168,36 @@ impl Pattern {
         pattern
     }
 
-    fn is_plausible(&self, usage: Usage) -> bool {
+    /// `is_shown` if the host is sure to take it as a path.
+    fn is_plausible(&self, is_shown: bool) -> bool {
         let end = self.end();
         let has_extension = !path::extension(end).is_empty();
-        if self.start.contains(':') || self.start.starts_with("//") {
+        if self.is_remote() {
             false
         } else if self.start.is_empty() {
             // In `base + '.png'` it is the base that says where, and that is a mention of its own.
-            has_extension && !path::without_extension(end).trim_start_matches('/').is_empty()
-        } else if self.start.trim_matches(['.', '/']).is_empty() {
+            (is_shown && !end.is_empty()) || self.has_name_after_start()
+        } else if !self.has_known_start() {
             // `'/' + route` and a lone `'../'` are everywhere, and say nothing.
-            !self.rest.is_empty() && (usage == Usage::Shown || has_extension || self.start.starts_with('.'))
+            !self.rest.is_empty()
+                && (is_shown || has_extension || self.start.starts_with('.') || self.has_name_after_start())
         } else {
-            usage == Usage::Shown || has_extension || self.start.contains('/')
+            is_shown || has_extension || self.start.contains('/') || self.rest.iter().any(|text| text.contains('/'))
         }
+    }
+
+    /// Whether it begins with more than `/`, `./` or `../`.
+    pub fn has_known_start(&self) -> bool {
+        !self.start.trim_matches(['.', '/']).is_empty()
+    }
+
+    pub fn is_remote(&self) -> bool {
+        self.start.contains(':') || self.start.starts_with("//")
+    }
+
+    /// Whether more than separators and an extension is known of what follows its start.
+    pub fn has_name_after_start(&self) -> bool {
+        self.rest.iter().any(|text| !path::without_extension(text).trim_matches(['.', '/']).is_empty())
     }
 
     /// The known text that it ends with.

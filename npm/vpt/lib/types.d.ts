@@ -6,6 +6,10 @@ export interface Options {
   mainBudget?: number
   /** Globs for the files and routes that must stay where they are. */
   keepInMain?: string | string[]
+  /** Says that your server sends no paths of these assets, so that they may leave main: true for all, or globs. */
+  moveAssets?: boolean | string | string[]
+  /** The size of each plugin, by its name in app.json. Any other is taken to be 500 KB. */
+  pluginBytes?: Record<string, number>
   /** The newest syntax to write. The default is es2018. */
   target?: 'es2018' | 'es2019' | 'es2020' | 'es2021' | 'es2022' | 'es2023' | 'es2024' | 'es2025' | 'esnext'
   /** Whether to minify scripts. By default vpt does if project.config.json has `minified`. */

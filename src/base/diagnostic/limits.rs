@@ -1,6 +1,6 @@
 //! Messages about the host's limits: sizes, counts, and what startup code may not do.
 
-use super::{Diagnostic, Excerpt, grouped, listed};
+use super::{Diagnostic, Excerpt, Severity, grouped, listed};
 
 /// A static import that would help if it were an `import()`.
 pub struct Cut {
@@ -83,6 +83,92 @@ pub fn package_too_large(
     } else {
         error.note(format!("{advice}, which is not enough")).help(cure)
     }
+}
+
+/// Something that has a part in a package's being too large.
+pub enum Hint<'a> {
+    MoveAssets {
+        bytes: u64,
+        is_enough: bool,
+    },
+    Unnamed(&'a str, u64),
+    /// A file, and the route whose rule keeps it out of a subpackage.
+    Preload(&'a str, &'a str),
+    Plugin(&'a str, u64),
+}
+
+pub fn with_hints(error: Diagnostic, hints: &[Hint<'_>]) -> Diagnostic {
+    hints.iter().fold(error, |error, hint| match *hint {
+        Hint::MoveAssets { bytes, is_enough } => {
+            let advice = format!(
+                "if your server sends no paths of the app's own files, pass --move-assets: that frees {} bytes",
+                grouped(bytes)
+            );
+            if is_enough { error.help(advice) } else { error.note(format!("{advice}, which is not enough")) }
+        }
+        Hint::Unnamed(asset, bytes) => error.note(format!(
+            "nothing names {asset} ({} bytes); if the app does not use it, list it in `packOptions.ignore`",
+            grouped(bytes)
+        )),
+        Hint::Preload(file, route) => {
+            error.note(format!("{file} could leave, but then the `preloadRule` of {route} would preload too much"))
+        }
+        Hint::Plugin(name, bytes) => error.note(format!("the plugin {name} is {} bytes of that", grouped(bytes))),
+    })
+}
+
+pub fn unknown_plugin(name: &str, similar: Option<&str>) -> Diagnostic {
+    let cure =
+        similar.map_or("name a key of `plugins` in app.json".to_owned(), |similar| format!("did you mean {similar}?"));
+    Diagnostic::error("unknown-plugin", format!("`pluginBytes` names {name}, and the app declares no such plugin"))
+        .help(cure)
+}
+
+/// The room that a package keeps for its plugins.
+pub struct Reserve<'a> {
+    pub package: &'a str,
+    pub plugins: Vec<&'a str>,
+    pub bytes: u64,
+    pub is_guess: bool,
+}
+
+impl Reserve<'_> {
+    fn tell(&self, severity: Severity, code: &'static str, outcome: &str) -> Diagnostic {
+        let Self { package, plugins, bytes, is_guess } = self;
+        let what = if plugins.len() == 1 { "plugin" } else { "plugins" };
+        let title = format!(
+            "the package {package} needs {} bytes for the {what} {}, {outcome}",
+            grouped(*bytes),
+            plugins.join(", ")
+        );
+        let told = Diagnostic::new(code, severity, title);
+        if *is_guess {
+            told.help("that size is a guess: give the true one with `pluginBytes` in vpt.config.json")
+        } else {
+            told
+        }
+    }
+
+    pub fn keeps_out(&self, file: &str) -> Diagnostic {
+        self.tell(Severity::Info, "plugin-room", &format!("so {file} stays in main"))
+    }
+
+    pub fn lowers_budget(&self, budget: u64) -> Diagnostic {
+        self.tell(Severity::Info, "plugin-room", &format!("so vpt aims at {} bytes for the rest", grouped(budget)))
+    }
+
+    pub fn is_not_there(&self, room: u64) -> Diagnostic {
+        self.tell(Severity::Warning, "no-room-for-plugin", &format!("and has only {} left", grouped(room)))
+    }
+}
+
+pub fn plugin_of_one_subpackage(name: &str, root: &str) -> Diagnostic {
+    Diagnostic::new(
+        "plugin-in-main",
+        Severity::Info,
+        format!("only the subpackage {root} uses the plugin {name}, which counts towards main"),
+    )
+    .help(format!("declare it under `plugins` of {root} in app.json"))
 }
 
 pub fn chunk_too_large(chunk: &str, excess: Excess) -> Diagnostic {

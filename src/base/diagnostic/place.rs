@@ -162,6 +162,17 @@ pub fn unknown_component(name: &str, similar: Option<&str>) -> Diagnostic {
     .help(format!("{}give a path or a tag from `usingComponents`", suggestion(similar)))
 }
 
+pub fn markup_out_of_reach(file: &str, root: &str, at: Excerpt) -> Diagnostic {
+    Diagnostic::error("out-of-reach", format!("{} needs {file}, but lies outside the subpackage {root}", at.file))
+        .at(at)
+        .help(format!("move what it needs of {file} to a file of the main package"))
+}
+
+pub fn not_minified(script: &str) -> Diagnostic {
+    Diagnostic::warning("not-minified", format!("{script} ships as it is written, since the minifier cannot read it"))
+        .help("if its size matters, minify it yourself")
+}
+
 pub fn component_stays(route: &str, reason: &str) -> Diagnostic {
     Diagnostic::warning("component-stays", format!("the component {route} stays in the main package: {reason}"))
 }

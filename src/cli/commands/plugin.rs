@@ -174,7 +174,7 @@ impl<'a> Server<'a> {
 
     /// There is no build to fail, so a new error is only printed.
     fn place_between_builds(&mut self) {
-        let Some(dirs) = self.dirs.clone().filter(|_| !self.is_building) else { return };
+        let (Some(dirs), false) = (self.dirs.clone(), self.is_building) else { return };
         let build = self.read_build(&dirs);
         // The build's own writes are reported too. To place it again would undo what other plugins have edited since.
         if build.as_ref().is_ok_and(|build| Some(build.identity) == self.last_placed) {
@@ -192,7 +192,7 @@ impl<'a> Server<'a> {
     fn place(&mut self, dirs: &Dirs, build: Result<Build>) -> Result<String> {
         let identity = build.as_ref().ok().map(|build| build.identity);
         let outcome = build.and_then(|build| self.run_job(dirs, build));
-        self.last_placed = identity.filter(|_| outcome.is_ok());
+        self.last_placed = if outcome.is_ok() { identity } else { None };
         self.history.cache.sweep(outcome.is_err());
         self.files.sweep(outcome.is_err());
         self.last_error = outcome.as_ref().err().map(render_error);

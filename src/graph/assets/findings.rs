@@ -1,70 +1,128 @@
-//! What the paths in one file come to.
+//! What the paths of the app come to. Many files may have the same path, so each is looked up once.
 
-use super::index::{Assets, Query};
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::index::{Assets, Match, Query};
 use crate::base::ids::FileId;
 use crate::base::path;
 use crate::base::span::Span;
-use crate::graph::{Edge, EdgeKind, Graph, Pin};
+use crate::graph::{Edge, EdgeKind, Graph, Levelled, Pin};
 use crate::syntax::reference::Mention;
 
-#[derive(Default)]
-pub struct Findings {
-    pub edges: Vec<Edge>,
-    pub pins: Vec<(FileId, Pin)>,
-    pub ties: Vec<(FileId, FileId)>,
-    pub paths: Vec<Span>,
+/// What is done for the assets that a query names.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Claim {
+    /// They stay side by side, since only the directory of the path is rewritten.
+    Rewritten,
+    /// They keep their paths, since the path may be used anywhere.
+    Loose,
+    /// Likewise, but for those that it names from the root.
+    BelowRoot,
+    /// As `Loose`, and not even the directory that it is read from is known.
+    Unanchored,
+    /// Likewise for all but those that the user has freed.
+    ByExtension,
+    /// They keep their paths, and are asked for only within a directory of this depth.
+    Relative(usize),
+    ForWorker,
 }
 
-impl Findings {
-    /// Lets `read` add to them for each path in `source` that could name an asset.
-    pub fn of(
-        graph: &Graph<'_>,
-        assets: &Assets<'_>,
-        source: FileId,
-        mut read: impl FnMut(&Mention, &Query<'_>, &mut Self),
-    ) -> Self {
-        let mut findings = Self::default();
-        for mention in graph[source].mentions() {
-            let Some(query) = Query::of(mention, assets) else { continue };
-            let found_before = findings.edges.len() + findings.pins.len();
-            read(mention, &query, &mut findings);
-            if findings.edges.len() + findings.pins.len() > found_before {
-                findings.paths.push(mention.span);
-            }
+/// The files that make one claim.
+pub struct Claimants<'g> {
+    pub first: FileId,
+    pub span: Span,
+    /// The deepest directory that holds them all.
+    pub dir: &'g str,
+}
+
+pub struct Findings<'g> {
+    graph: &'g Graph<'g>,
+    assets: &'g Assets<'g>,
+    matches: FxHashMap<Query, Rc<[Match<'g>]>>,
+    pub claims: IndexMap<(Claim, Query), Claimants<'g>, FxBuildHasher>,
+    pub climbs: Vec<Climb>,
+    pub changes: Changes,
+}
+
+/// A path in `source` may lead from the directory of the unit of `script` to an asset that does not go with it.
+pub struct Climb {
+    pub script: FileId,
+    pub source: FileId,
+    /// Whether it is sure to pass through the root on its way.
+    pub reaches_root: bool,
+}
+
+/// What is to be added to the graph.
+#[derive(Default)]
+pub struct Changes {
+    edges: Vec<(FileId, Edge)>,
+    paths: Vec<(FileId, Span)>,
+    pub pins: Vec<(FileId, Pin)>,
+    pub ties: Vec<(FileId, FileId)>,
+    pub levelled: FxHashMap<FileId, Levelled>,
+    pub unnamed: Vec<FileId>,
+}
+
+impl<'g> Findings<'g> {
+    pub fn new(graph: &'g Graph<'g>, assets: &'g Assets<'g>) -> Self {
+        Self {
+            graph,
+            assets,
+            matches: FxHashMap::default(),
+            claims: IndexMap::default(),
+            climbs: Vec::new(),
+            changes: Changes::default(),
         }
-        findings.paths.sort_unstable();
-        findings
     }
 
-    /// Pins all that `query` could name from the directories that pass `is_base`, since vpt cannot tell where it is read.
-    pub fn pin_named(
-        &mut self,
-        assets: &Assets<'_>,
-        source: FileId,
-        query: &Query<'_>,
-        is_base: impl Fn(&str) -> bool,
-    ) {
-        let is_relative = query.is_relative();
-        let downwards = Query { dir: path::join_url("", &query.dir), stem: query.stem.clone(), ..*query };
-        if is_relative && downwards.dir.is_empty() && downwards.stem.is_empty() {
-            return;
+    pub fn matches(&mut self, query: &Query) -> Rc<[Match<'g>]> {
+        if let Some(known) = self.matches.get(query) {
+            return Rc::clone(known);
         }
-        // A bare word such as `a/b` is seldom a path, so it is tried from the root alone.
-        let from_anywhere = is_relative && (!query.is_open || path::is_relative(&query.pattern.start));
-        for base in assets.dirs.iter().filter(|base| (from_anywhere || base.is_empty()) && is_base(base)) {
-            let pin = Pin::LoosePath(source, path::depth(base));
-            self.pins.extend(assets.named(base, &downwards).into_iter().map(|(asset, _)| (asset, pin)));
-        }
+        let found: Rc<[_]> = self.assets.find(query).into();
+        self.matches.insert(query.clone(), Rc::clone(&found));
+        found
     }
 
-    /// The assets that one pattern names must stay side by side, since only its directory is rewritten.
-    pub fn add_edges(&mut self, mention: &Mention, named: Vec<(FileId, usize)>) {
-        self.ties.extend(named.windows(2).map(|pair| (pair[0].0, pair[1].0)));
-        let span = mention.dir_span();
-        self.edges.extend(named.into_iter().map(|(target, depth)| Edge {
-            kind: EdgeKind::Asset { depth },
-            target,
-            span,
-        }));
+    /// Returns whether `query`, which is what `mention` in `source` comes to, names anything.
+    pub fn claim(&mut self, claim: Claim, source: FileId, mention: &Mention, query: Query) -> bool {
+        let Some(first) = self.matches(&query).first().map(|found| found.asset) else { return false };
+        self.changes.paths.push((source, mention.span));
+        if claim == Claim::Rewritten {
+            let depth = path::depth(self.graph[first].name()) - query.pattern.start.matches('/').count();
+            let edge = Edge { kind: EdgeKind::Asset { depth }, target: first, span: mention.dir_span() };
+            self.changes.edges.push((source, edge));
+        }
+        let dir = path::dir_of(self.graph[source].name());
+        let claimants =
+            self.claims.entry((claim, query)).or_insert(Claimants { first: source, span: mention.span, dir });
+        claimants.dir = path::shared_dir(claimants.dir, dir);
+        true
+    }
+
+    /// Claims all that `mention` could name, since vpt cannot tell where it is read. Returns the queries that name any.
+    pub fn claim_loosely(&mut self, source: FileId, mention: &Mention) -> Vec<Query> {
+        let may_be_edited =
+            self.graph[source].references().replaces_text && self.assets.host.is_asset(mention.pattern.end());
+        let edited = may_be_edited.then(|| Query::around(mention, self.assets)).flatten();
+        let claim = if mention.pattern.has_known_start() { Claim::Loose } else { Claim::Unanchored };
+        let queries = Query::from_anywhere(mention, self.assets).into_iter().chain(edited);
+        queries.filter(|query| self.claim(claim, source, mention, query.clone())).collect()
+    }
+}
+
+impl Changes {
+    pub fn apply(mut self, graph: &mut Graph<'_>) {
+        self.paths.sort_unstable();
+        self.paths.dedup();
+        self.paths.into_iter().for_each(|(source, span)| graph.nodes[source].asset_paths.push(span));
+        self.edges.into_iter().for_each(|(source, edge)| graph.nodes[source].edges.push(edge));
+        self.pins.into_iter().for_each(|(node, pin)| graph.pin(node, pin));
+        self.unnamed.into_iter().for_each(|asset| graph.nodes[asset].is_unnamed = true);
+        graph.ties.extend(self.ties);
+        graph.levelled = self.levelled;
     }
 }

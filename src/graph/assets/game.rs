@@ -1,16 +1,19 @@
 //! Paths in a game. The host reads each from the root, and any code can use it once its package has been loaded.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use rayon::prelude::*;
 use regex::bytes::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::findings::Findings;
-use super::index::Assets;
+use super::Survey;
+use super::findings::{Changes, Claim, Findings};
+use super::index::{Assets, Base, Query};
 use crate::base::ids::FileId;
 use crate::base::path;
 use crate::graph::{Graph, Pin};
-use crate::syntax::reference::Mention;
+use crate::syntax::reference::{Mention, Usage};
 
 /// These name no other file.
 const MEDIA: [&str; 17] = [
@@ -23,31 +26,47 @@ static FILE_NAME: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?-u)[^\x00-\x1f"'<>=:,]{1,256}\.[a-zA-Z][a-zA-Z0-9]{1,7}\b"#).expect("the pattern is a constant")
 });
 
-pub fn read_script(graph: &Graph<'_>, assets: &Assets<'_>, script: FileId) -> Findings {
-    let node = &graph[script];
-    let app = &graph.project.app;
-    let is_rewritable = |mention: &Mention| {
-        let start = &mention.pattern.start;
-        !start.is_empty() && mention.span.text(node.text()).starts_with(start) && !app.is_apart(node.name())
+pub fn read<'g>(survey: &Survey<'g>, findings: &mut Findings<'g>) {
+    for script in survey.graph.scripts() {
+        survey.graph[script].mentions().iter().for_each(|mention| read_mention(survey, findings, script, mention));
+    }
+    let of_data: Vec<_> = survey.assets.by_path.values().copied().collect();
+    let (graph, by_path) = (survey.graph, &survey.assets.by_path);
+    for Changes { pins, ties, .. } in
+        of_data.into_par_iter().map(|data| read_data(graph, by_path, data)).collect::<Vec<_>>()
+    {
+        findings.changes.pins.extend(pins);
+        findings.changes.ties.extend(ties);
+    }
+    findings.changes.ties.extend(namesakes(survey.assets));
+}
+
+fn read_mention<'g>(survey: &Survey<'g>, findings: &mut Findings<'g>, script: FileId, mention: &Mention) {
+    let Survey { graph, assets, freed, .. } = survey;
+    let start = &mention.pattern.start;
+    let is_as_written = !start.is_empty() && mention.span.text(graph[script].text()).starts_with(start);
+    // The user loads an asset's subpackage, and knows when.
+    let may_move =
+        |asset: FileId| graph.starts_in_main(asset) && (mention.usage == Usage::Read || freed.contains(&asset));
+    let rewritable = Query::from("", mention, assets).filter(|query| {
+        is_as_written
+            && !graph.project.app.is_apart(graph[script].name())
+            && findings.matches(query).iter().all(|found| may_move(found.asset))
+    });
+    let Some(query) = rewritable else {
+        findings.claim_loosely(script, mention);
+        return;
     };
-    // The user loads such a package, and knows when.
-    let is_placed_by_user = |(asset, _): &(FileId, usize)| {
-        app.subpackage_of(graph[*asset].name()).is_some() || app.is_apart(graph[*asset].name())
-    };
-    Findings::of(graph, assets, script, |mention, query, findings| {
-        let named = assets.named("", query);
-        let is_edge = is_rewritable(mention) && !named.iter().any(is_placed_by_user);
-        // A loader may put a directory of its own in front.
-        findings.pin_named(assets, script, query, |base| !is_edge || !base.is_empty());
-        if is_edge {
-            findings.add_edges(mention, named);
-        }
-    })
+    findings.claim(survey.claim_for_read(script), script, mention, query);
+    // A loader may put a directory of its own in front.
+    if let Some(anywhere) = Query::from_anywhere(mention, assets).filter(|query| query.base == Base::AnyDirectory) {
+        findings.claim(Claim::BelowRoot, script, mention, anywhere);
+    }
 }
 
 /// A model or an atlas names its textures, by paths that vpt cannot rewrite.
-pub fn read_data(graph: &Graph<'_>, assets: &Assets<'_>, data: FileId) -> Findings {
-    let mut findings = Findings::default();
+fn read_data(graph: &Graph<'_>, assets: &BTreeMap<&str, FileId>, data: FileId) -> Changes {
+    let mut findings = Changes::default();
     let node = &graph[data];
     if MEDIA.contains(&path::extension(node.name())) || graph.project.class(node.name()).is_tooling() {
         return findings;
@@ -59,8 +78,8 @@ pub fn read_data(graph: &Graph<'_>, assets: &Assets<'_>, data: FileId) -> Findin
         // A name may have spaces in it, or follow a keyword.
         let names = std::iter::once(&*text).chain(text.match_indices(' ').map(|(space, _)| &text[space + 1..]));
         for name in names {
-            let at = |base| assets.by_path.get(path::join_url(base, name).as_str()).copied();
-            let from_root = at("").filter(|_| !path::is_relative(name));
+            let at = |base| assets.get(path::join_url(base, name).as_str()).copied();
+            let from_root = if !path::is_relative(name) { at("") } else { None };
             findings.pins.extend(from_root.map(|asset| (asset, Pin::LoosePath(data, 0))));
             findings.ties.extend(at(dir).filter(|asset| *asset != data).map(|asset| (data, asset)));
         }
@@ -71,7 +90,7 @@ pub fn read_data(graph: &Graph<'_>, assets: &Assets<'_>, data: FileId) -> Findin
 }
 
 /// Loaders find hero.atlas and hero.png by changing the extension of hero.json.
-pub fn namesakes(assets: &Assets<'_>) -> Vec<(FileId, FileId)> {
+fn namesakes(assets: &Assets<'_>) -> Vec<(FileId, FileId)> {
     let mut firsts = FxHashMap::default();
     let with_first = |(name, asset): (&&str, &FileId)| {
         (*firsts.entry(path::without_extension(name).to_owned()).or_insert(*asset), *asset)

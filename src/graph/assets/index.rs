@@ -1,6 +1,8 @@
 //! The assets of the app, and which of them a path can name.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+use std::ops::Bound::{Included, Unbounded};
 
 use rustc_hash::FxHashSet;
 
@@ -10,17 +12,42 @@ use crate::graph::{Graph, Node, Pin, Role};
 use crate::host::Host;
 use crate::input::Class;
 use crate::syntax::json;
-use crate::syntax::reference::{Mention, Pattern, References, Usage};
+use crate::syntax::reference::{Pattern, References};
 
 pub struct Assets<'a> {
-    host: &'a Host,
+    pub host: &'a Host,
     pub by_path: BTreeMap<&'a str, FileId>,
     /// Those that are part of the app only if a path names them in full.
     tooling: FxHashSet<FileId>,
-    /// Every directory that has an asset below it.
-    pub dirs: BTreeSet<&'a str>,
     /// Every name in their paths. Most strings in code fail on this, at no further cost.
     names: FxHashSet<&'a str>,
+    /// What is left of each path from each of its directories on, in order.
+    tails: Vec<(&'a str, Match<'a>)>,
+    /// In the order of their paths read backwards, so that those which end alike lie together.
+    by_end: Vec<(&'a str, FileId)>,
+}
+
+/// A path of the app's, in the form in which the assets can be searched for it.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Query {
+    pub base: Base,
+    /// It leads down from the base: it has no `/`, `./` or `../` in front.
+    pub pattern: Pattern,
+    /// Whether code may add to its end, as it would to `'/images/'`.
+    pub is_open: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Base {
+    Root,
+    AnyDirectory,
+}
+
+/// An asset that a query names when it is read from `base`.
+#[derive(Clone, Copy)]
+pub struct Match<'a> {
+    pub asset: FileId,
+    pub base: &'a str,
 }
 
 impl<'a> Assets<'a> {
@@ -43,12 +70,15 @@ impl<'a> Assets<'a> {
             host: project.host(),
             by_path: BTreeMap::new(),
             tooling: FxHashSet::default(),
-            dirs: BTreeSet::new(),
             names: FxHashSet::default(),
+            tails: Vec::new(),
+            by_end: Vec::new(),
         };
         for (name, file) in files {
-            let text = file.text(name).ok().filter(|_| name.ends_with(".json") && !project.class(name).is_tooling());
-            let references = References { links: Vec::new(), mentions: text.map(json::mentions).unwrap_or_default() };
+            let text =
+                if name.ends_with(".json") && !project.class(name).is_tooling() { file.text(name).ok() } else { None };
+            let references =
+                References { mentions: text.map(json::mentions).unwrap_or_default(), ..References::default() };
             let asset = graph.add_file(Node::new(name, file.clone(), Role::Asset(references)));
             if project.is_app_config(name) || project.app.skill_dirs.iter().any(|dir| path::is_inside(name, dir)) {
                 graph.pin(asset, Pin::HostPath);
@@ -59,52 +89,60 @@ impl<'a> Assets<'a> {
                 assets.tooling.insert(asset);
             }
             assets.by_path.insert(name, asset);
-            assets.dirs.extend(path::ancestors(name));
             assets.names.extend(name.split('/'));
+            assets.tails.extend(
+                path::ancestors(name).filter_map(|base| Some((path::strip_dir(name, base)?, Match { asset, base }))),
+            );
+            assets.by_end.push((name, asset));
         }
+        assets.tails.sort_by_key(|(tail, _)| *tail);
+        assets.by_end.sort_by(|(one, _), (other, _)| backwards(one, other));
         assets
     }
 
-    fn may_match(&self, start: &str, is_whole: bool) -> bool {
-        let complete = if is_whole { start } else { path::dir_of(start) };
-        complete.split('/').all(|name| matches!(name, "" | "." | "..") || self.names.contains(name))
+    /// Whether each name in `text` is in the path of some asset.
+    pub fn knows_names(&self, text: &str) -> bool {
+        text.split('/').all(|name| matches!(name, "" | "." | "..") || self.names.contains(name))
     }
 
-    /// What `query` names when it is read from `base`. Each has the number of names in its path after the query's directory.
-    pub fn named(&self, base: &str, query: &Query<'_>) -> Vec<(FileId, usize)> {
-        let dir = path::join_url(base, &query.dir);
-        let prefix = path::under(&dir, &query.stem);
-        let candidates = self.by_path.range(prefix.as_str()..).take_while(|(name, _)| name.starts_with(&prefix));
-        let matches =
-            candidates.filter(|(name, _)| query.is_open || query.pattern.continues_with(&name[prefix.len()..]));
-        let is_in_full = query.pattern.rest.is_empty() && !query.is_open;
-        let matches = matches.filter(|(_, asset)| is_in_full || !self.tooling.contains(asset));
-        matches.map(|(name, asset)| (*asset, name[prefix.len()..].matches('/').count() + 1)).collect()
+    pub fn is_tooling(&self, asset: FileId) -> bool {
+        self.tooling.contains(&asset)
+    }
+
+    pub fn find(&self, query: &Query) -> Vec<Match<'a>> {
+        let start = query.pattern.start.as_str();
+        let fits = |(name, found): &(&str, Match<'_>)| {
+            let is_in_full = query.pattern.rest.is_empty() && !query.is_open;
+            (is_in_full || !self.is_tooling(found.asset))
+                && (query.is_open || query.pattern.continues_with(&name[start.len()..]))
+        };
+        let from_root = |name: &'a str, asset: FileId| (name, Match { asset, base: "" });
+        let candidates: Vec<_> = match query.base {
+            Base::Root if start.is_empty() => {
+                let end = query.pattern.end();
+                let from_end = &self.by_end[self.by_end.partition_point(|(name, _)| backwards(name, end).is_lt())..];
+                from_end
+                    .iter()
+                    .take_while(|(name, _)| name.ends_with(end))
+                    .map(|(name, asset)| from_root(name, *asset))
+                    .collect()
+            }
+            Base::Root => {
+                let paths = self.by_path.range::<str, _>((Included(start), Unbounded));
+                paths
+                    .take_while(|(name, _)| name.starts_with(start))
+                    .map(|(name, asset)| from_root(name, *asset))
+                    .collect()
+            }
+            Base::AnyDirectory => {
+                let from_start = &self.tails[self.tails.partition_point(|(tail, _)| *tail < start)..];
+                from_start.iter().take_while(|(tail, _)| tail.starts_with(start)).copied().collect()
+            }
+        };
+        candidates.into_iter().filter(fits).map(|(_, found)| found).collect()
     }
 }
 
-/// A pattern as the host reads it.
-pub struct Query<'a> {
-    pub pattern: &'a Pattern,
-    pub dir: String,
-    pub stem: String,
-    /// Whether code may add to its end, as it would to `'/images/'`.
-    pub is_open: bool,
-}
-
-impl<'a> Query<'a> {
-    pub fn is_relative(&self) -> bool {
-        !self.pattern.is_absolute() && !self.pattern.start.is_empty()
-    }
-
-    pub fn of(Mention { pattern, usage, .. }: &'a Mention, assets: &Assets<'_>) -> Option<Self> {
-        let decode = |text| percent_encoding::percent_decode_str(text).decode_utf8_lossy();
-        let is_open = *usage != Usage::Shown && pattern.rest.is_empty() && !assets.host.is_asset(&pattern.start);
-        assets.may_match(&decode(&pattern.start), pattern.rest.is_empty() && !is_open).then(|| Self {
-            pattern,
-            dir: decode(pattern.dir()).into_owned(),
-            stem: decode(pattern.stem()).into_owned(),
-            is_open,
-        })
-    }
+fn backwards(one: &str, other: &str) -> Ordering {
+    one.bytes().rev().cmp(other.bytes().rev())
 }

@@ -1,66 +1,68 @@
-//! Adds images, sounds, wasm and data, and works out which of them each path in the app may name.
+//! Adds images, sounds, wasm and data, and works out what could show or read each.
 //!
-//! A path that vpt can rewrite becomes an edge. Any other pins what it may name, and what it is relative to.
+//! A path that vpt can rewrite becomes an edge. Any other pins what it may name. A path of which nothing is known may
+//! name any asset, but for one that is private to a page or component, or that the user has freed.
 
+mod askers;
+mod consent;
+mod data;
 mod findings;
 mod game;
 mod index;
+mod levels;
+mod owners;
 mod pages;
-mod viewers;
+mod query;
+mod verdict;
 
-use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
-use self::findings::Findings;
+pub use self::consent::MoveAssets;
+use self::findings::{Claim, Findings};
 use self::index::Assets;
-use self::viewers::Viewers;
+use self::owners::Owners;
 use super::model::Graph;
-use super::node::{Pin, Role};
+use super::node::Node;
+use crate::base::diagnostic::Diagnostics;
 use crate::base::ids::FileId;
-use crate::base::search;
+use crate::base::search::Found;
+use crate::input::entries::EntryKind;
 
-pub fn add(graph: &mut Graph<'_>) {
+pub fn add(graph: &mut Graph<'_>, consent: &MoveAssets, faults: &mut Diagnostics) {
     let assets = Assets::add(graph);
-    let has_pages = graph.project.host().has_pages;
-    let findings = if has_pages { read_mini_program(graph, &assets) } else { read_game(graph, &assets) };
-
-    let mut named = FxHashSet::default();
-    for (source, Findings { edges, pins, ties, paths }) in findings {
-        named.extend(edges.iter().map(|edge| edge.target));
-        graph.nodes[source].edges.extend(edges);
-        graph.nodes[source].asset_paths = paths;
-        graph.ties.extend(ties);
-        pins.into_iter().for_each(|(node, pin)| graph.pin(node, pin));
-    }
-    if !has_pages {
-        graph.ties.extend(game::namesakes(&assets));
-        named = with_companions(graph, named);
-    }
-    for asset in assets.by_path.into_values().filter(|asset| !named.contains(asset)) {
-        graph.pin(asset, Pin::Unnamed);
-    }
-}
-
-fn read_mini_program(graph: &Graph<'_>, assets: &Assets<'_>) -> Vec<(FileId, Findings)> {
-    let viewers = &Viewers::find(graph);
-    let sources: Vec<_> = graph.nodes.ids().filter(|node| !graph[*node].mentions().is_empty()).collect();
-    sources.into_par_iter().map(|source| (source, pages::Reading { graph, assets, viewers, source }.run())).collect()
-}
-
-fn read_game(graph: &Graph<'_>, assets: &Assets<'_>) -> Vec<(FileId, Findings)> {
-    let read = |source: FileId| match graph[source].role {
-        Role::Script(_) => (source, game::read_script(graph, assets, source)),
-        _ => (source, game::read_data(graph, assets, source)),
+    let workers = graph.units.values().filter(|unit| unit.entry.kind == EntryKind::Worker);
+    let survey = Survey {
+        graph,
+        assets: &assets,
+        owners: Owners::find(graph),
+        freed: faults.keep(consent.select(&assets)).unwrap_or_default(),
+        resolvers: askers::resolvers(graph),
+        of_workers: graph.closure(workers.map(|unit| unit.script), Node::loaded_scripts),
     };
-    Vec::from_iter(graph.nodes.ids()).into_par_iter().map(read).collect()
+    let mut findings = Findings::new(graph, &assets);
+    if graph.project.host().has_pages {
+        pages::read(&survey, &mut findings);
+    } else {
+        game::read(&survey, &mut findings);
+    }
+    verdict::reach(&survey, findings).apply(graph);
 }
 
-/// `named`, and the assets that are tied to one of them.
-fn with_companions(graph: &Graph<'_>, named: FxHashSet<FileId>) -> FxHashSet<FileId> {
-    let mut partners: FxHashMap<FileId, Vec<FileId>> = FxHashMap::default();
-    for &(one, other) in &graph.ties {
-        partners.entry(one).or_default().push(other);
-        partners.entry(other).or_default().push(one);
+/// What is known before any path is read.
+struct Survey<'g> {
+    graph: &'g Graph<'g>,
+    assets: &'g Assets<'g>,
+    owners: Owners<'g>,
+    freed: FxHashSet<FileId>,
+    /// The scripts of the units that resolve computed paths against their own directories, each with the template that does.
+    resolvers: IndexMap<FileId, FileId>,
+    of_workers: Found<FileId>,
+}
+
+impl Survey<'_> {
+    /// For a path that the host takes straight from `source`.
+    fn claim_for_read(&self, source: FileId) -> Claim {
+        if self.of_workers.contains(&source) { Claim::ForWorker } else { Claim::Rewritten }
     }
-    search::closure(named, |asset| partners.remove(&asset).unwrap_or_default()).into_iter().collect()
 }

@@ -2,112 +2,200 @@
 //! it is written in.
 
 use std::cell::LazyCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::findings::Findings;
-use super::index::{Assets, Query};
-use super::viewers::Viewers;
-use crate::base::ids::{FileId, UnitId};
-use crate::base::path;
-use crate::graph::{Graph, Pin, Role};
-use crate::syntax::reference::{ELEMENT, Mention, Usage};
-use crate::syntax::template::Template;
+use super::Survey;
+use super::data::DataReaders;
+use super::findings::{Claim, Climb, Findings};
+use super::index::{Base, Match, Query};
+use super::levels::Tops;
+use crate::base::ids::{FileId, IdVec};
+use crate::base::{path, search};
+use crate::graph::{Node, Pin, Role};
+use crate::syntax::reference::{Mention, Usage};
 
-/// The reading of one file's paths.
-pub struct Reading<'a> {
-    pub graph: &'a Graph<'a>,
-    pub assets: &'a Assets<'a>,
-    pub viewers: &'a Viewers,
-    pub source: FileId,
+/// The scripts of some units, by the directory that a relative path is read from.
+type ByDir<'g> = BTreeMap<&'g str, Vec<FileId>>;
+
+pub fn read<'g>(survey: &Survey<'g>, findings: &mut Findings<'g>) {
+    let graph = survey.graph;
+    let users = graph.users(Node::markup);
+    let mut reader = Reader {
+        survey,
+        findings,
+        data: DataReaders::new(graph),
+        relative: IndexMap::new(),
+        tops: FxHashMap::default(),
+    };
+    for (source, node) in graph.nodes.iter() {
+        let viewers = LazyCell::new(|| viewers(survey, &users, source));
+        for mention in node.mentions() {
+            match mention.usage {
+                Usage::Shown if mention.pattern.is_absolute() || matches!(node.role, Role::Style(_)) => {
+                    reader.rewrite(source, mention, path::dir_of(node.name()));
+                }
+                Usage::Shown => reader.read_relative(source, mention, &viewers),
+                Usage::ShownEnd => reader.read_end(source, mention, &viewers),
+                Usage::Read | Usage::Data | Usage::Loose => reader.read_in_code(source, mention),
+            }
+        }
+    }
+    reader.find_climbs();
 }
 
-impl Reading<'_> {
-    pub fn run(&self) -> Findings {
-        let Self { graph, assets, viewers, source } = *self;
-        let owners = LazyCell::new(|| self.by_dir(viewers.owners(graph, source)));
-        let receivers = LazyCell::new(|| self.by_dir(viewers.receivers(graph, source)));
-        let is_style = matches!(graph[source].role, Role::Style(_));
-        Findings::of(graph, assets, source, |mention, query, findings| match mention.usage {
-            _ if self.names_unit(query) => {}
-            Usage::Shown if is_style || !query.is_relative() => {
-                findings.add_edges(mention, assets.named(path::dir_of(graph[source].name()), query));
+/// The units that render `template`.
+fn viewers<'g>(Survey { graph, .. }: &Survey<'g>, users: &IdVec<FileId, Vec<FileId>>, template: FileId) -> ByDir<'g> {
+    let mut by_dir = ByDir::new();
+    let files = search::closure([template], |file| users[file].iter().copied());
+    for unit in files.into_iter().filter_map(|file| graph.unit_of(file)) {
+        by_dir.entry(path::dir_of(unit.route)).or_default().push(unit.script);
+    }
+    by_dir
+}
+
+struct Reader<'r, 'g> {
+    survey: &'r Survey<'g>,
+    findings: &'r mut Findings<'g>,
+    data: DataReaders<'g>,
+    /// The relative paths that may be handed to any component. Each has its number of `../`, if known, and a source.
+    relative: IndexMap<(Query, Option<usize>), FileId>,
+    /// For the paths of templates that begin with something computed.
+    tops: FxHashMap<Query, Tops<'g>>,
+}
+
+impl<'g> Reader<'_, 'g> {
+    fn rewrite(&mut self, source: FileId, mention: &Mention, dir: &str) -> bool {
+        let claim = self.survey.claim_for_read(source);
+        Query::from(dir, mention, self.survey.assets)
+            .is_some_and(|query| self.findings.claim(claim, source, mention, query))
+    }
+
+    /// One absolute path can replace a relative one only if it means the same to every viewer.
+    fn read_relative(&mut self, source: FileId, mention: &Mention, viewers: &ByDir<'g>) {
+        let meanings: BTreeSet<_> = viewers.keys().map(|dir| path::join_url(dir, mention.pattern.dir())).collect();
+        for (dir, scripts) in viewers {
+            if meanings.len() == 1 {
+                self.rewrite(source, mention, dir);
+                return;
             }
-            Usage::Shown => self.read_shown(mention, query, &owners, findings),
-            Usage::Read | Usage::Data if let Some(named) = self.kept_in_package(mention, query) => {
-                findings.add_edges(mention, named);
+            let Some(query) = Query::from(dir, mention, self.survey.assets) else { continue };
+            let depth = path::shared_depth(dir, &path::join_url(dir, mention.pattern.dir()));
+            if self.findings.claim(Claim::Relative(depth), source, mention, query) {
+                self.pin_all(scripts, source);
             }
-            Usage::Read | Usage::Data | Usage::Loose => {
-                findings.pin_named(assets, source, query, |_| true);
-                if query.is_relative() {
-                    self.pin_bases(query, &receivers, findings);
-                }
+        }
+    }
+
+    /// `{{root}}img/ok.png` may be read from the root, or from any viewer.
+    fn read_end(&mut self, source: FileId, mention: &Mention, viewers: &ByDir<'g>) {
+        let Some(query) = Query::from_anywhere(mention, self.survey.assets) else { return };
+        // In `{{icon}}.png`, all that tells one asset from another comes from data.
+        let claim = if mention.pattern.has_name_after_start() { Claim::Unanchored } else { Claim::ByExtension };
+        if self.findings.claim(claim, source, mention, query.clone()) {
+            let Survey { graph, freed, .. } = self.survey;
+            let stays = |asset: &FileId| claim == Claim::Unanchored || !freed.contains(asset);
+            let tops = self.tops.entry(query.clone()).or_insert_with(|| {
+                Tops::of(graph, self.findings.matches(&query).iter().map(|found| found.asset).filter(stays))
+            });
+            self.findings
+                .climbs
+                .extend(viewers.values().flatten().filter_map(|script| tops.climb(graph, *script, source)));
+        }
+    }
+
+    fn pin_all(&mut self, scripts: &[FileId], source: FileId) {
+        self.findings.changes.pins.extend(scripts.iter().map(|script| (*script, Pin::RelativePath(source))));
+    }
+
+    fn read_in_code(&mut self, source: FileId, mention: &Mention) {
+        let is_settled = match mention.usage {
+            _ if self.names_unit(source, mention) => true,
+            Usage::Read => self.is_rewritable(source, mention) && self.rewrite(source, mention, ""),
+            Usage::Data => self.is_rewritable(source, mention) && self.read_data(source, mention),
+            _ => false,
+        };
+        if is_settled {
+            return;
+        }
+        let pattern = &mention.pattern;
+        let ups = pattern.has_known_start().then(|| pattern.start.split('/').filter(|name| *name == "..").count());
+        for query in self.findings.claim_loosely(source, mention) {
+            if query.base == Base::AnyDirectory || ups.is_none() {
+                self.relative.entry((query, ups)).or_insert(source);
             }
-        })
+        }
+    }
+
+    fn is_rewritable(&self, source: FileId, Mention { pattern, .. }: &Mention) -> bool {
+        let is_whole = !pattern.rest.is_empty() || self.survey.assets.host.is_asset(&pattern.start);
+        self.survey.graph[source].as_script().is_some() && is_whole
     }
 
     /// A route is no start of an asset's path, though `image/image` is that of `image/image-info.json`.
-    fn names_unit(&self, query: &Query<'_>) -> bool {
-        let dir = path::join_url(path::dir_of(self.graph[self.source].name()), &query.dir);
-        query.is_open && self.graph.unit_at(&path::under(&dir, &query.stem)).is_some()
-    }
-
-    /// What a path in a script names, if it is used only where the script is. Then vpt may write another in its place.
-    fn kept_in_package(&self, mention: &Mention, query: &Query<'_>) -> Option<Vec<(FileId, usize)>> {
-        self.graph[self.source].as_script().filter(|_| !query.is_open)?;
-        let base = match mention.usage {
-            // A bare name is most often put after a directory.
-            Usage::Data if mention.pattern.dir().is_empty() => return None,
-            Usage::Data => {
-                let unit = self.graph.unit_of(self.source).filter(|unit| unit.template.is_some())?;
-                (!is_passed_on(&self.graph.templates_of(unit), &mention.keys)).then_some(path::dir_of(unit.route))?
-            }
-            _ => "",
+    fn names_unit(&self, source: FileId, mention: &Mention) -> bool {
+        let Survey { graph, assets, .. } = self.survey;
+        let names_from = |dir| {
+            Query::from(dir, mention, assets)
+                .is_some_and(|query| query.is_open && graph.unit_at(&query.pattern.start).is_some())
         };
-        Some(self.assets.named(base, query)).filter(|named| !named.is_empty())
+        names_from(path::dir_of(graph[source].name()))
     }
 
-    /// The scripts of `units`, by the directory that a relative path is read from.
-    fn by_dir(&self, units: BTreeSet<UnitId>) -> FxHashMap<&str, Vec<FileId>> {
-        let mut by_dir: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for unit in units.into_iter().map(|unit| &self.graph.units[unit]) {
-            by_dir.entry(path::dir_of(unit.route)).or_default().push(unit.script);
+    /// A path that only its own unit shows may be rewritten by consent. Without, it still tells nothing to others.
+    fn read_data(&mut self, source: FileId, mention: &Mention) -> bool {
+        let Survey { graph, assets, owners, freed, .. } = self.survey;
+        // A bare name is most often put after a directory.
+        if mention.pattern.dir().is_empty() {
+            return false;
         }
-        by_dir
+        let Some(unit) = graph.unit_of(source) else { return false };
+        let Some(query) = Query::from(path::dir_of(unit.route), mention, assets) else { return false };
+        let matches = self.findings.matches(&query);
+        let is_own = |asset: FileId| owners.of(graph[asset].name()).is_some_and(|it| it.is_page && it.script == source);
+        let claim = if matches.iter().all(|found| freed.contains(&found.asset)) {
+            Claim::Rewritten
+        } else if matches.iter().all(|found| is_own(found.asset)) {
+            Claim::Relative(path::depth(path::dir_of(unit.route)))
+        } else {
+            return false;
+        };
+        !matches.is_empty()
+            && self.data.only_shows(unit, &mention.keys)
+            && self.findings.claim(claim, source, mention, query)
     }
 
-    /// One absolute path can replace a relative one only if it means the same to every owner.
-    fn read_shown(
-        &self,
-        mention: &Mention,
-        query: &Query<'_>,
-        owners: &FxHashMap<&str, Vec<FileId>>,
-        findings: &mut Findings,
-    ) {
-        let meanings: BTreeSet<_> = owners.keys().map(|dir| path::join_url(dir, &query.dir)).collect();
-        match owners.keys().next() {
-            Some(dir) if meanings.len() == 1 => findings.add_edges(mention, self.assets.named(dir, query)),
-            _ => self.pin_bases(query, owners, findings),
-        }
-    }
-
-    /// Pins the units from whose directories `query` leads to an asset, and those assets.
-    fn pin_bases(&self, query: &Query<'_>, units: &FxHashMap<&str, Vec<FileId>>, findings: &mut Findings) {
-        for (dir, scripts) in units {
-            let named = self.assets.named(dir, query);
-            if !named.is_empty() {
-                findings.pins.extend(scripts.iter().map(|script| (*script, Pin::RelativePath(self.source))));
-                let pin = Pin::LoosePath(self.source, path::shared_depth(dir, &path::join_url(dir, &query.dir)));
-                findings.pins.extend(named.into_iter().map(|(asset, _)| (asset, pin)));
+    /// Finds each component from whose directory a relative path leads to an asset that does not go with it.
+    fn find_climbs(&mut self) {
+        let Survey { graph, owners, resolvers, .. } = self.survey;
+        let mut by_base: FxHashMap<(usize, &str), Vec<FileId>> = FxHashMap::default();
+        for ups in self.relative.keys().filter_map(|(_, ups)| *ups).collect::<BTreeSet<_>>() {
+            for unit in graph.components().filter(|unit| resolvers.contains_key(&unit.script)) {
+                by_base.entry((ups, path::ancestors(unit.route).nth(ups).unwrap_or(""))).or_default().push(unit.script);
             }
         }
+        let mut from_anywhere = Vec::new();
+        for ((query, ups), source) in std::mem::take(&mut self.relative) {
+            for Match { asset, base } in self.findings.matches(&query).iter().copied() {
+                let Some(ups) = ups else {
+                    from_anywhere.push((asset, source));
+                    continue;
+                };
+                let Some(scripts) = by_base.get_mut(&(ups, base)) else { continue };
+                let owner = owners.of(graph[asset].name()).map(|owner| owner.script);
+                let climbing = scripts.extract_if(.., |script| Some(*script) != owner);
+                self.findings.climbs.extend(climbing.map(|script| Climb {
+                    script,
+                    source,
+                    reaches_root: base.is_empty(),
+                }));
+            }
+        }
+        if let Some((_, source)) = from_anywhere.first() {
+            let tops = Tops::of(graph, from_anywhere.iter().map(|(asset, _)| *asset));
+            self.findings.climbs.extend(resolvers.keys().filter_map(|script| tops.climb(graph, *script, *source)));
+        }
     }
-}
-
-/// Whether the value at `keys` of a unit's data may get out through its `templates`: in an event, a query or a property.
-fn is_passed_on(templates: &[&Template], keys: &[String]) -> bool {
-    let is_passed = |name: &str| templates.iter().any(|template| template.passed_on.contains(name));
-    let mut item_names = templates.iter().flat_map(|template| &template.item_names).map(String::as_str).chain(["item"]);
-    keys.iter().any(|key| if key == ELEMENT { item_names.any(is_passed) } else { is_passed(key) })
 }

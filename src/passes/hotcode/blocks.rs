@@ -207,9 +207,9 @@ impl BlockWalk {
                 is_in_run = false;
                 continue;
             }
-            match runs.last_mut().filter(|_| is_in_run) {
-                Some(run) => run.end = span.end,
-                None => runs.push(span),
+            match runs.last_mut() {
+                Some(run) if is_in_run => run.end = span.end,
+                _ => runs.push(span),
             }
             if is_due {
                 starts.push((span.start, runs.len() - 1));
@@ -248,7 +248,10 @@ impl Visit for BlockWalk {
             Stmt::If(IfStmt { test, cons, alt, .. }) => {
                 test.visit_with(self);
                 self.arm(cons);
-                return alt.iter().for_each(|alt| self.arm(alt));
+                if let Some(alt) = alt {
+                    self.arm(alt);
+                }
+                return;
             }
             Stmt::While(WhileStmt { test, body, .. }) | Stmt::DoWhile(DoWhileStmt { test, body, .. }) => {
                 test.visit_with(self);
@@ -316,11 +319,15 @@ impl Visit for BlockWalk {
     }
 
     fn visit_function(&mut self, Function { params, body, .. }: &Function) {
-        body.iter().for_each(|body| self.function(FunctionKind::Other, params, body, braced(body)));
+        if let Some(body) = &body {
+            self.function(FunctionKind::Other, params, body, braced(body));
+        }
     }
 
     fn visit_constructor(&mut self, Constructor { params, body, .. }: &Constructor) {
-        body.iter().for_each(|body| self.function(FunctionKind::Other, params, body, braced(body)));
+        if let Some(body) = &body {
+            self.function(FunctionKind::Other, params, body, braced(body));
+        }
     }
 
     fn visit_arrow_expr(&mut self, ArrowExpr { params, body, .. }: &ArrowExpr) {

@@ -50,7 +50,10 @@ impl Filter {
         let is_included = self.include.is_empty() | any_matches(&self.include, |glob| glob.matches_chunk(id));
         let is_excluded = any_matches(&self.exclude, |glob| glob.matches_chunk(id));
         let has_rules = !self.include.is_empty() || !self.exclude.is_empty();
-        let origins = map.filter(|_| has_rules).map(|map| map.origins(text)).transpose()?;
+        let origins = match map {
+            Some(map) if has_rules => Some(map.origins(text)?),
+            _ => None,
+        };
 
         let mut verdicts = rustc_hash::FxHashMap::default();
         let mut allows_source = |source| {

@@ -129,23 +129,25 @@ impl<'a> Survivors<'a> {
         let mut hoisted = indexmap::IndexSet::new();
         let mut lexical = Vec::new();
         let mut functions = String::new();
-        for stretch in block.stretches().iter().filter(|_| block.function.is_none()) {
-            let first = self.bindings.partition_point(|id| bindings[*id].span.start < stretch.start);
-            for binding in self.bindings[first..]
-                .iter()
-                .map(|id| &bindings[*id])
-                .take_while(|binding| stretch.contains(binding.span))
-            {
-                let scope = &scopes[binding.scope];
-                let is_inside = |scope: usize| scope != 0 && stretch.contains(scopes[scope].span);
-                match binding.kind {
-                    // In sloppy code it is also a variable of the function around it. This form is right in both modes.
-                    _ if binding.escapes_block && !is_inside(scope.function) => {
-                        functions += &format!(";{{function {}(){{}}}}", binding.name)
+        if block.function.is_none() {
+            for stretch in block.stretches() {
+                let first = self.bindings.partition_point(|id| bindings[*id].span.start < stretch.start);
+                for binding in self.bindings[first..]
+                    .iter()
+                    .map(|id| &bindings[*id])
+                    .take_while(|binding| stretch.contains(binding.span))
+                {
+                    let scope = &scopes[binding.scope];
+                    let is_inside = |scope: usize| scope != 0 && stretch.contains(scopes[scope].span);
+                    match binding.kind {
+                        // In sloppy code it is also a variable of the function around it. This form is right in both modes.
+                        _ if binding.escapes_block && !is_inside(scope.function) => {
+                            functions += &format!(";{{function {}(){{}}}}", binding.name)
+                        }
+                        _ if is_inside(binding.scope) => {}
+                        BindingKind::Lexical => lexical.push(binding.name.as_str()),
+                        _ => _ = hoisted.insert(binding.name.as_str()),
                     }
-                    _ if is_inside(binding.scope) => {}
-                    BindingKind::Lexical => lexical.push(binding.name.as_str()),
-                    _ => _ = hoisted.insert(binding.name.as_str()),
                 }
             }
         }

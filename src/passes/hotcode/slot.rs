@@ -115,7 +115,9 @@ impl Probed {
 
         let mut edits = Edits::default();
         for function in early_functions(chunk).filter(|function| chunk.sealed.allows(function.body)) {
-            function.code_start.iter().for_each(|start| edits.insert(*start, format!(";{starter}();")));
+            if let Some(start) = &function.code_start {
+                edits.insert(*start, format!(";{starter}();"));
+            }
         }
         let numbers: Vec<_> = (0..blocks.len()).filter(|number| probed[*number]).collect();
         for number in in_text_order(blocks) {

@@ -54,7 +54,9 @@ impl<'a> Mover<'a> {
         let mut extras = self.commonjs_extras(span).ok()?;
         self.carry_context(span, scope, &mut inner, &mut extras)?;
         for reference in local {
-            reference.binding.iter().for_each(|id| captures::redirect(reference, captures[id], &mut inner));
+            if let Some(id) = &reference.binding {
+                captures::redirect(reference, captures[id], &mut inner);
+            }
         }
 
         let entry = format!("{}[{number}]", variables.table(lender));

@@ -259,7 +259,9 @@ pub fn redirect(reference: &Reference, passing: Passing, edits: &mut Edits) {
 pub fn usage<'a>(references: impl Iterator<Item = &'a Reference>) -> IndexMap<BindingId, bool> {
     let mut usage = IndexMap::new();
     for reference in references {
-        reference.binding.iter().for_each(|id| *usage.entry(*id).or_default() |= reference.is_write());
+        if let Some(id) = &reference.binding {
+            *usage.entry(*id).or_default() |= reference.is_write();
+        }
     }
     usage
 }

@@ -197,7 +197,9 @@ impl Visit for UseWalk {
 
     fn visit_var_decl(&mut self, variables: &VarDecl) {
         let outermost_loop = self.targets.iter().find(|(_, target)| *target == JumpTarget::Loop);
-        if let Some(&(start, _)) = outermost_loop.filter(|_| variables.kind == VarDeclKind::Var) {
+        if let Some(&(start, _)) = outermost_loop
+            && variables.kind == VarDeclKind::Var
+        {
             self.add(Span::of(variables), Form::BoundToFunction, Some(start));
         }
         variables.visit_children_with(self);

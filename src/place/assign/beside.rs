@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::demand::Demand;
-use super::pieces::Need;
+use super::piece::Need;
 use super::realm::{Placer, ROUND_TRIP_BYTES, Realm};
 use crate::base::ids::{PackageId, PieceId, RealmId};
 use crate::base::search;
@@ -16,10 +16,13 @@ pub fn settle(demand: &Demand<'_>, realm: &mut Realm, packages: &Packages) {
     let base_keeps_all = realm.id != RealmId::APP
         && (matches!(packages[base].kind, PackageKind::Enclave { .. })
             || placer.host.loader == Loader::LoadSubpackage
-            || placer.pieces.bytes(demand.members.iter().copied()) <= placer.budget);
+            || placer.pieces.bytes(demand.members.iter().copied()) + placer.task.plugins.reserved(base)
+                <= placer.budget);
     for piece in demand.lazy() {
         let package = if base_keeps_all { Some(base) } else { forced_package(demand, realm, piece, packages) };
-        package.into_iter().for_each(|package| realm.put(piece, package));
+        if let Some(package) = package {
+            realm.put(piece, package);
+        }
     }
     if realm.id == RealmId::APP && !placer.graph.has_computed_import() {
         settle_beside_pages(demand, realm, packages);
@@ -34,11 +37,14 @@ fn forced_package(demand: &Demand<'_>, realm: &Realm, piece: PieceId, packages: 
     let mut required = piece.needs_where(|need| need == Need::Now);
     if realm.id != RealmId::APP {
         // An independent package can require nothing outside itself.
-        let stays = required.next().is_some() || !facts.loose_requires.is_empty() || piece.plugin_package.is_some();
+        let stays =
+            required.next().is_some() || !facts.loads.loose_requires.is_empty() || piece.plugin_package.is_some();
         return stays.then_some(base);
     }
     let is_at_home = match packages[piece.home].kind {
-        PackageKind::User { has_pages, is_independent: false } => !has_pages || !facts.require_prefixes.is_empty(),
+        PackageKind::User { has_pages, is_independent: false } => {
+            !has_pages || !facts.loads.require_prefixes.is_empty()
+        }
         _ => false,
     };
     let with_plugin = piece.plugin_package.filter(|package| packages.realm_of(*package) == realm.id);
@@ -48,7 +54,7 @@ fn forced_package(demand: &Demand<'_>, realm: &Realm, piece: PieceId, packages: 
 
 /// Lazy code that only one of the user's subpackages reaches goes into it, if it is no more than a round trip is worth.
 fn settle_beside_pages(demand: &Demand<'_>, realm: &mut Realm, packages: &Packages) {
-    let Placer { pieces, preloads, budget, .. } = demand.placer;
+    let Placer { task, pieces, preloads, budget, .. } = demand.placer;
     let only_user = only_users(demand, realm, packages);
     for package in packages.ids() {
         // A preloaded package must not grow: the user has fitted it to an allowance.
@@ -57,7 +63,8 @@ fn settle_beside_pages(demand: &Demand<'_>, realm: &mut Realm, packages: &Packag
             continue;
         }
         let whereabouts: Vec<_> = realm.pieces_in(package).collect();
-        let mut room = ROUND_TRIP_BYTES.min((budget / 4 * 3).saturating_sub(pieces.bytes(whereabouts.iter().copied())));
+        let taken = pieces.bytes(whereabouts.iter().copied()) + task.plugins.reserved(package);
+        let mut room = ROUND_TRIP_BYTES.min((budget / 4 * 3).saturating_sub(taken));
         for target in whereabouts.iter().flat_map(|piece| pieces[*piece].needs_where(|need| need == Need::Later)) {
             let is_free = |piece: &PieceId| realm.is_unplanned(*piece);
             let load =

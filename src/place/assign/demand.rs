@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::pieces::{Artifact, Need};
+use super::piece::{Artifact, Need};
 use super::realm::Placer;
-use super::waiting;
+use super::waiting::{self, Group};
 use crate::base::ids::{PackageId, PieceId, RealmId};
 use crate::base::search::{self, Found};
 use crate::host::{self, Loader};
@@ -15,9 +15,9 @@ pub struct Demand<'a> {
     pub members: Found<PieceId>,
     /// The package of each piece that is at home in this realm.
     pub at_home: BTreeMap<PieceId, PackageId>,
-    /// The components that wait behind placeholders, in the groups that share a package.
-    pub groups: Vec<Vec<PieceId>>,
-    /// What must lie in the base, since it has no other place that all its users can get at.
+    /// What can wait, in the groups that would share a package.
+    pub groups: Vec<Group>,
+    /// What must lie in the base: it is held there, or it has no other place that all its users can get at.
     pub strays: Vec<PieceId>,
     /// All but the lazy code.
     pub startup: Found<PieceId>,
@@ -30,15 +30,18 @@ impl<'a> Demand<'a> {
         let pieces = placer.pieces;
         let own = pieces.iter().filter(|(_, piece)| piece.starts_at_home() && packages.realm_of(piece.home) == realm);
         let at_home: BTreeMap<_, _> = own.map(|(id, piece)| (id, piece.home)).collect();
-        let members = members(placer, at_home.keys().copied());
-        let at_once = |roots: Vec<PieceId>| search::closure(roots, |piece| pieces[piece].needs_at_once());
-        let needed = at_once(at_home.keys().copied().collect());
-
         let is_app = realm == RealmId::APP;
+        let held: Vec<_> =
+            pieces.iter().filter(|(_, piece)| is_app && piece.hold.is_some()).map(|(id, _)| id).collect();
+        let roots: Vec<_> = at_home.keys().chain(&held).copied().collect();
+        let members = members(placer, roots.iter().copied());
+        let at_once = |roots: Vec<PieceId>| search::closure(roots, |piece| pieces[piece].needs_at_once());
+        let needed = at_once(roots);
+
         let most_groups =
             if is_app { host::MAX_SUBPACKAGES.saturating_sub(packages.subpackage_count()) / 2 } else { 0 };
         let groups = waiting::group(placer, &members, |piece| needed.contains(&piece), most_groups);
-        let mut startup = at_once(needed.iter().chain(groups.iter().flatten()).copied().collect());
+        let mut startup = at_once(needed.iter().chain(groups.iter().flat_map(|group| &group.roots)).copied().collect());
 
         // An independent package can require nothing outside itself, so only a capsule can leave it.
         let is_lazy = |piece: &PieceId| {
@@ -46,7 +49,7 @@ impl<'a> Demand<'a> {
                 && pieces[*piece].can_be_lazy(placer.graph)
                 && (is_app || pieces[*piece].is_capsule())
         };
-        let mut strays = Vec::new();
+        let mut strays = held;
         for piece in members.iter().filter(|piece| !startup.contains(*piece)) {
             if is_lazy(piece) {
                 // Lazy code can be in any package, and reaches only the base by a path from there.

@@ -14,18 +14,19 @@ pub struct Earlier {
     packages: FxHashMap<String, usize>,
     /// `None` if there has been no plan.
     pub(super) page_roots: Option<Vec<String>>,
-    copied: FxHashSet<String>,
+    /// The files whose move was costly: copies, and what waits in a package of its own.
+    costly: FxHashSet<String>,
 }
 
 impl Earlier {
     /// `lazy` has the ID of each lazy module with the root of its generated package.
     pub fn of<'a>(
         lazy: impl Iterator<Item = (&'a str, &'a str)>,
-        copied: impl Iterator<Item = &'a str>,
+        costly: impl Iterator<Item = &'a str>,
         page_roots: Vec<String>,
     ) -> Self {
-        let copied = copied.map(|file| path::without_hash(file).to_owned()).collect();
-        let mut earlier = Self { copied, page_roots: Some(page_roots), ..Self::default() };
+        let costly = costly.map(|file| path::without_hash(file).to_owned()).collect();
+        let mut earlier = Self { costly, page_roots: Some(page_roots), ..Self::default() };
         for (id, root) in lazy {
             let number = earlier.roots.insert_full(root.to_owned()).0;
             earlier.packages.extend([id, path::without_hash(id)].map(|name| (name.to_owned(), number)));
@@ -41,7 +42,7 @@ impl Earlier {
         self.packages.get(id).or_else(|| self.packages.get(path::without_hash(id))).copied()
     }
 
-    pub(super) fn has_copied(&self, file: &str) -> bool {
-        self.copied.contains(path::without_hash(file))
+    pub(super) fn has_paid_for(&self, file: &str) -> bool {
+        self.costly.contains(path::without_hash(file))
     }
 }

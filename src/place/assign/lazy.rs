@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::downloads::{Call, Downloads, Fetched};
-use super::pieces::{Artifact, Need};
+use super::piece::{Artifact, Need};
 use super::plan::{self, LazyProblem, Load};
 use super::preloads::STUB_BYTES;
 use super::realm::{Placer, Realm};
@@ -50,7 +50,7 @@ pub fn distribute(placer: &Placer<'_>, realm: &mut Realm, packages: &mut Package
     let mut groups = vec![Vec::new(); plan.iter().max().map_or(0, |last| last + 1)];
     lazy.iter().zip(plan).for_each(|(piece, package)| groups[package].push(*piece));
     for (number, group) in groups.into_iter().enumerate().filter(|(_, group)| !group.is_empty()) {
-        let former = earlier.roots.get_index(number).filter(|_| keeps_roots).map(String::as_str);
+        let former = if keeps_roots { earlier.roots.get_index(number).map(String::as_str) } else { None };
         let package = packages.generate(realm.id, group.iter().map(id_of).collect(), former);
         group.into_iter().for_each(|piece| realm.put(piece, package));
     }
@@ -162,12 +162,12 @@ fn pose(
     }
     let pose_load =
         |load: &PieceLoad| Load { chunks: chunks(&load.members), present: chunks(&present(load, loads, &containing)) };
-    let wishes = placer.preloads.wishes.values().filter(|_| realm.id == RealmId::APP);
     let wished = |modules: &Vec<_>| {
         let capsules = modules.iter().filter_map(|module| placer.pieces.find(Artifact::Capsule(*module)));
         chunks(&nearest(placer, far, capsules, usize::MAX))
     };
-    let preloads: Vec<_> = wishes.map(wished).collect();
+    let preloads: Vec<_> =
+        if realm.id == RealmId::APP { placer.preloads.wishes.values().map(wished).collect() } else { Vec::new() };
     LazyProblem {
         sizes: lazy.iter().map(|piece| placer.pieces[*piece].size.at_most).collect(),
         loads: loads.iter().map(pose_load).collect(),

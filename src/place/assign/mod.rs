@@ -11,13 +11,18 @@ mod earlier;
 mod lazy;
 mod overheads;
 mod pages;
+mod piece;
 mod pieces;
 mod plan;
 mod preloads;
 mod realm;
+mod reasons;
+mod rooms;
 mod share;
+mod singles;
 mod sites;
 mod startup;
+mod task;
 mod waiting;
 mod wasm;
 
@@ -31,18 +36,18 @@ pub use self::earlier::Earlier;
 pub use self::overheads::{Overheads, Weighing};
 pub use self::pages::Obstacle;
 use self::pages::{Obstacles, Root};
-pub use self::pieces::Artifact;
-use self::pieces::Pieces;
+pub use self::piece::Artifact;
+use self::pieces::{Bonds, Pieces};
 pub use self::preloads::{Preloads, Rules, STUB_BYTES};
 use self::realm::{Placer, Realm, Whereabouts};
+pub use self::reasons::{Reason, Shortage, Single};
 use self::startup::Startup;
-use super::compile::sizes::Size;
-use super::link::Analysis;
+pub use self::task::Task;
 use super::packages::Packages;
-use super::settings::Settings;
-use crate::base::ids::{FileId, IdVec, PackageId, RealmId};
+use crate::base::ids::{FileId, PackageId, RealmId};
 use crate::base::path;
-use crate::graph::Navigation;
+use crate::base::search::Found;
+use crate::graph::{Navigation, SheetOrder, launch};
 use crate::host;
 
 /// The most subpackages that moved pages leave for lazy code, as a share of those that are free.
@@ -57,6 +62,8 @@ pub struct Assignment {
     pub planned: BTreeMap<PackageId, i64>,
     /// For the script of each page that cannot leave main.
     pub obstacles: FxHashMap<FileId, Obstacle>,
+    /// For each file of main's startup code.
+    pub reasons: FxHashMap<FileId, Reason>,
 }
 
 /// One place where an artifact ships.
@@ -69,26 +76,37 @@ pub struct ArtifactCopy {
     pub is_startup: bool,
 }
 
-pub struct Task<'a> {
-    pub analysis: &'a Analysis<'a>,
-    pub sizes: &'a IdVec<FileId, Size>,
-    pub preloads: &'a Preloads,
-    pub settings: &'a Settings,
-    pub earlier: &'a Earlier,
+pub fn assign(task: &Task<'_>, declared: &Packages, overheads: &Overheads) -> Assignment {
+    let graph = &task.analysis.graph;
+    let holds = graph.nodes.iter().filter_map(|(id, node)| Some((id, node.hold?))).collect();
+    let mut bonds = Bonds { holds, not_for_main: Found::default() };
+    let mut sheets = SheetOrder::new(graph);
+    // Some harm depends on all that has moved together, and some is too costly to look for unless a plan risks it.
+    loop {
+        let assignment = assign_within(task, declared, overheads, &bonds);
+        let is_in_main = |component: FileId| assignment.reasons.contains_key(&component);
+        let borrowed =
+            graph.components().map(|unit| unit.script).filter(|it| is_in_main(*it) && !graph.starts_in_main(*it));
+        let before = bonds.holds.len() + bonds.not_for_main.len();
+        bonds.not_for_main.extend(launch::not_for_main(graph, &Vec::from_iter(borrowed), task.programs));
+        bonds.holds.extend(sheets.culprits(|component| !is_in_main(component)));
+        if bonds.holds.len() + bonds.not_for_main.len() == before {
+            return assignment;
+        }
+    }
 }
 
-pub fn assign(task: &Task<'_>, declared: &Packages, overheads: &Overheads) -> Assignment {
+fn assign_within(task: &Task<'_>, declared: &Packages, overheads: &Overheads, bonds: &Bonds) -> Assignment {
     let Task { analysis, preloads, settings, earlier, .. } = task;
-    let pieces = Pieces::of(analysis, task.sizes, declared);
+    let pieces = Pieces::of(analysis, task.sizes, declared, bonds);
     let host = analysis.graph.project.host();
     let placer = Placer {
+        task,
         host,
         graph: &analysis.graph,
         pieces: &pieces,
         preloads,
         budget: settings.budget,
-        // A rebuild makes no new costly move that the host's limit does not force.
-        main_budget: if earlier.has_plan() { host.main_limit } else { settings.main_budget(host) },
         overheads,
         earlier,
     };
@@ -102,6 +120,8 @@ pub fn assign(task: &Task<'_>, declared: &Packages, overheads: &Overheads) -> As
         startup = Startup::divide(&demand, declared, &roots);
     }
     let (mut app, planned) = startup.apply(&mut packages);
+    let obstacles = obstacles.by_page(placer.graph);
+    let reasons = reasons::by_file(&placer, startup.reasons(), &obstacles);
     beside::settle(&demand, &mut app, &packages);
 
     let others = declared.realms().into_iter().skip(1).map(|id| settle_apart(&placer, id, declared));
@@ -110,7 +130,7 @@ pub fn assign(task: &Task<'_>, declared: &Packages, overheads: &Overheads) -> As
     let downloads = realms.iter_mut().rev().map(|realm| lazy::distribute(&placer, realm, &mut packages)).collect();
     let mut copies: Vec<_> = realms.iter().flat_map(|realm| copies_in(&placer, realm)).collect();
     copies.sort_unstable_by_key(|copy| (copy.realm, copy.artifact.file(), *copy));
-    Assignment { packages, copies, downloads, planned, obstacles: obstacles.by_page(placer.graph) }
+    Assignment { packages, copies, downloads, planned, obstacles, reasons }
 }
 
 fn page_roots<'a>(demand: &Demand<'a>, declared: &Packages, obstacles: &Obstacles<'a>) -> Vec<Root<'a>> {

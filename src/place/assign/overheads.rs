@@ -20,7 +20,7 @@ pub struct Weighing<'a> {
     pub actual: i64,
     pub limit: u64,
     /// The sizes that the plan tried to keep it under.
-    pub marks: Vec<u64>,
+    pub marks: [i64; 3],
 }
 
 impl Overheads {
@@ -32,7 +32,7 @@ impl Overheads {
     pub fn correct(&mut self, weighings: &[Weighing<'_>]) -> bool {
         const MOST_CORRECTIONS: u32 = 5;
         let is_misled = |Weighing { planned, actual, marks, .. }: &Weighing<'_>| {
-            marks.iter().any(|mark| (*planned..*actual).contains(&(*mark as i64)))
+            marks.iter().any(|mark| (*planned..*actual).contains(mark))
         };
         // Sizes away from home err high, so there may have been room that the plan did not see.
         let may_have_room = self.corrections == 0

@@ -1,13 +1,14 @@
-//! The graph as the placer sees it: things that move as one, with their sizes and what they need.
+//! Divides the graph into pieces, and decides how free each is.
 
+use indexmap::IndexMap;
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 
+use super::piece::{Artifact, Freedom, Need, Piece, shares_files};
 use super::wasm;
-use crate::base::ids::{FileId, Id, IdVec, PackageId, PieceId};
-use crate::base::search;
-use crate::graph::{EdgeKind, Graph, Node, Pin, Role};
-use crate::host::Loader;
+use crate::base::ids::{FileId, Id, IdVec, PackageId, PieceId, RealmId};
+use crate::base::search::{self, Found};
+use crate::graph::{EdgeKind, Graph, Hold, Node, Pin, Role};
 use crate::place::compile::sizes::Size;
 use crate::place::link::Analysis;
 use crate::place::packages::Packages;
@@ -15,93 +16,10 @@ use crate::place::packages::Packages;
 /// About what a shell weighs, with its row in a table.
 const SHELL: Size = Size { at_home: 128, at_most: 256 };
 
-/// One file of the output.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Artifact {
-    /// What the host finds by a path: markup, an asset, a native script, or a module's shell.
-    File(FileId),
-    /// What the runtime finds by an ID: a module's code, or a native script's bridge.
-    Capsule(FileId),
-}
-
-impl Artifact {
-    pub fn file(self) -> FileId {
-        let (Self::File(file) | Self::Capsule(file)) = self;
-        file
-    }
-
-    /// The artifact that holds what the user wrote.
-    pub fn content(graph: &Graph<'_>, file: FileId) -> Self {
-        if graph[file].is_module() { Self::Capsule(file) } else { Self::File(file) }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Need {
-    /// By a path, so it must lie in the same package or in the realm's base.
-    Now,
-    /// By a module ID or, in a game, as an asset. That is as `Now` for startup code, and part of the same download for lazy code.
-    Import,
-    /// By `import()`.
-    Later,
-    /// A component behind a placeholder.
-    Waiting,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Freedom {
-    /// It goes where it is needed.
-    Free,
-    /// The user has it in a subpackage, which it leaves only if that is full.
-    PrefersHome,
-    Pinned,
-}
-
-pub struct Piece {
-    pub artifacts: Vec<Artifact>,
-    pub size: Size,
-    /// The package that the user has it in.
-    pub home: PackageId,
-    pub freedom: Freedom,
-    /// The subpackage that has a plugin which it uses.
-    pub plugin_package: Option<PackageId>,
-    pub needs: Vec<(Need, PieceId)>,
-}
-
-impl Piece {
-    /// The file that it goes by.
-    pub fn file(&self) -> FileId {
-        self.artifacts[0].file()
-    }
-
-    /// Whether it is at home whoever needs it. Another realm that does gets a copy.
-    pub fn starts_at_home(&self) -> bool {
-        self.freedom != Freedom::Free
-    }
-
-    /// Whether the host never looks for it, even if it is startup code.
-    pub fn is_capsule(&self) -> bool {
-        matches!(self.artifacts[0], Artifact::Capsule(_))
-    }
-
-    /// Whether it can be downloaded from any package: by an ID, or by a path that all packages share.
-    pub fn can_be_lazy(&self, graph: &Graph<'_>) -> bool {
-        let node = &graph[self.file()];
-        let can_be_fetched = node.as_script().is_some() || shares_files(graph);
-        self.is_capsule() || (can_be_fetched && node.unit.is_none() && !self.starts_at_home())
-    }
-
-    pub fn files(&self) -> impl Iterator<Item = FileId> {
-        self.artifacts.iter().map(|artifact| artifact.file())
-    }
-
-    pub fn needs_where(&self, wanted: impl Fn(Need) -> bool) -> impl Iterator<Item = PieceId> {
-        self.needs.iter().filter(move |(need, _)| wanted(*need)).map(|(_, piece)| *piece)
-    }
-
-    pub fn needs_at_once(&self) -> impl Iterator<Item = PieceId> {
-        self.needs_where(|need| matches!(need, Need::Now | Need::Import))
-    }
+/// The holds of the graph, and what earlier plans have shown to be needed besides.
+pub struct Bonds {
+    pub holds: IndexMap<FileId, Hold>,
+    pub not_for_main: Found<FileId>,
 }
 
 pub struct Pieces {
@@ -117,7 +35,7 @@ impl std::ops::Index<PieceId> for Pieces {
 }
 
 impl Pieces {
-    pub fn of(analysis: &Analysis<'_>, sizes: &IdVec<FileId, Size>, packages: &Packages) -> Self {
+    pub fn of(analysis: &Analysis<'_>, sizes: &IdVec<FileId, Size>, packages: &Packages, bonds: &Bonds) -> Self {
         let graph = &analysis.graph;
         let homes: IdVec<FileId, _> =
             graph.nodes.ids().map(|file| packages.containing(&graph.host_path(file))).collect();
@@ -132,19 +50,37 @@ impl Pieces {
             piece.plugin_package =
                 piece.plugin_package.or(graph.plugin_users.get(&id).and_then(|root| packages.with_root(root)));
             if node.pin == Some(Pin::Kept) {
-                piece.freedom = Freedom::Pinned;
+                piece.pin_by(id, Pin::Kept);
             }
             if node.has_host_path() {
                 let file = pieces.holding(Artifact::File(id));
                 let piece = &mut pieces.list[file];
                 piece.freedom = piece.freedom.max(freedom_of(node, homes[id]));
+                piece.needs_path |= node.as_script().is_some_and(|script| script.is_computed_target);
+                if let Some(pin) = node.pin {
+                    piece.pin_by(id, pin);
+                }
                 if file != content {
                     piece.size += SHELL;
                     piece.needs.push((Need::Import, content));
                 }
             }
         }
+        for (&file, &hold) in &bonds.holds {
+            let artifact =
+                if graph[file].unit.is_some() { Artifact::File(file) } else { Artifact::content(graph, file) };
+            let piece = pieces.holding(artifact);
+            pieces.list[piece].hold.get_or_insert((file, hold));
+        }
+        for &component in &bonds.not_for_main {
+            let piece = pieces.holding(Artifact::File(component));
+            pieces.list[piece].pin_by(component, Pin::NotForMain);
+        }
+        let awaited: Vec<_> =
+            pieces.list.values().flat_map(|piece| piece.needs_where(|need| need == Need::Waiting)).collect();
+        awaited.into_iter().for_each(|piece| pieces.list[piece].needs_path = true);
         pieces.pin_what_crosses_packages(graph, packages);
+        pieces.free_what_is_out_of_reach(graph, packages);
         pieces.pin_unneeded_assets(graph);
         pieces
     }
@@ -177,6 +113,9 @@ impl Pieces {
                     size: Size::default(),
                     home: homes[id],
                     freedom: Freedom::Free,
+                    pin: None,
+                    hold: None,
+                    needs_path: false,
                     plugin_package: None,
                     needs: Vec::new(),
                 })
@@ -209,11 +148,13 @@ impl Pieces {
             EdgeKind::Import => (Need::Import, Artifact::Capsule(target)),
             EdgeKind::DynamicImport => (Need::Later, Artifact::Capsule(target)),
             // The host downloads its package, wherever the caller is.
-            EdgeKind::RequireAsync => return None,
+            EdgeKind::RequireAsync if graph[target].pin.is_some() => return None,
+            EdgeKind::RequireAsync => (Need::Waiting, Artifact::File(target)),
             EdgeKind::Asset { .. } if shares_files(graph) => (Need::Import, Artifact::File(target)),
             EdgeKind::Component { can_wait: true, .. } => (Need::Waiting, Artifact::File(target)),
             EdgeKind::Component { can_wait: false, .. }
             | EdgeKind::Require
+            | EdgeKind::ComputedRequire
             | EdgeKind::Markup
             | EdgeKind::Sheet
             | EdgeKind::Asset { .. } => (Need::Now, Artifact::File(target)),
@@ -233,15 +174,33 @@ impl Pieces {
         at_home.into_iter().for_each(|piece| self.list[piece].freedom = Freedom::Pinned);
     }
 
-    /// An asset ships even if all that names it is left out, since a computed path may name it too.
+    /// A subpackage's markup or asset that another package names does not work there on a phone. It goes where all can reach it.
+    fn free_what_is_out_of_reach(&mut self, graph: &Graph<'_>, packages: &Packages) {
+        let can_be_freed = |piece: &PieceId| {
+            let node = &graph[self[*piece].file()];
+            self[*piece].freedom == Freedom::PrefersHome
+                && node.as_script().is_none()
+                && packages.realm_of(self[*piece].home) == RealmId::APP
+        };
+        let needs = |piece: PieceId| self[piece].needs_where(|need| need == Need::Now).filter(can_be_freed);
+        let named_from_afar =
+            self.list.iter().flat_map(|(id, user)| needs(id).filter(|other| self[*other].home != user.home));
+        for piece in search::closure(named_from_afar, needs) {
+            self.list[piece].freedom = Freedom::Free;
+        }
+    }
+
+    /// An asset ships even if all that names it is left out, since a computed path may name it too. Only a private one
+    /// goes with its component.
     fn pin_unneeded_assets(&mut self, graph: &Graph<'_>) {
-        let at_home = self.list.iter().filter(|(_, piece)| piece.starts_at_home()).map(|(id, _)| id);
+        let at_home =
+            self.list.iter().filter(|(_, piece)| piece.starts_at_home() || piece.hold.is_some()).map(|(id, _)| id);
         let orphans = graph.scripts().filter(|script| graph[*script].script().is_orphan);
         let roots = at_home.chain(orphans.map(|orphan| self.holding(Artifact::Capsule(orphan))));
         let needed = search::closure(roots, |piece| self[piece].needs_where(|_| true));
         for (id, _) in graph.nodes.iter().filter(|(_, node)| matches!(node.role, Role::Asset(_))) {
             let piece = self.holding(Artifact::File(id));
-            if !needed.contains(&piece) {
+            if !needed.contains(&piece) && graph[self[piece].file()].unit.is_none() {
                 self.list[piece].freedom = Freedom::Pinned;
             }
         }
@@ -268,11 +227,6 @@ impl Pieces {
     pub fn bytes(&self, pieces: impl IntoIterator<Item = PieceId>) -> u64 {
         pieces.into_iter().map(|piece| self[piece].size.at_most).sum()
     }
-}
-
-/// Whether any code can read the files of any package that has been loaded.
-fn shares_files(graph: &Graph<'_>) -> bool {
-    graph.project.host().loader == Loader::LoadSubpackage
 }
 
 fn freedom_of(node: &Node, home: PackageId) -> Freedom {

@@ -6,6 +6,7 @@ use super::earlier::Earlier;
 use super::overheads::Overheads;
 use super::pieces::Pieces;
 use super::preloads::Preloads;
+use super::task::Task;
 use crate::base::ids::{PackageId, PieceId, RealmId};
 use crate::base::search::Found;
 use crate::graph::Graph;
@@ -15,13 +16,13 @@ use crate::host::Host;
 pub const ROUND_TRIP_BYTES: u64 = 64 * 1024;
 
 pub struct Placer<'a> {
+    pub task: &'a Task<'a>,
     pub host: &'a Host,
     pub graph: &'a Graph<'a>,
     pub pieces: &'a Pieces,
     pub preloads: &'a Preloads,
     /// The most that a generated package holds.
     pub budget: u64,
-    pub main_budget: u64,
     pub overheads: &'a Overheads,
     pub earlier: &'a Earlier,
 }

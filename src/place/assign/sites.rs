@@ -4,13 +4,17 @@ use rustc_hash::FxHashMap;
 
 use super::demand::Demand;
 use super::pages::Root;
-use super::pieces::{Artifact, Need};
+use super::piece::{Artifact, Need};
 use super::realm::Placer;
+use super::reasons::Reason;
 use super::share::Sites;
+use super::singles;
+use super::waiting::Group;
 use crate::base::ids::{IdVec, PackageId, PieceId};
-use crate::base::{path, search};
-use crate::graph::{EdgeKind, Node};
-use crate::place::packages::{PackageKind, Packages};
+use crate::base::path;
+use crate::base::search::Chains;
+use crate::graph::Levelled;
+use crate::place::packages::{GENERATED_DEPTH, PackageKind, Packages};
 
 /// The bit of main. The host allows too few subpackages for a site to have it.
 pub const MAIN: Sites = 1 << (Sites::BITS - 1);
@@ -19,8 +23,8 @@ pub enum Site<'a> {
     Declared(PackageId),
     /// A directory of pages, which may become a subpackage.
     Pages(&'a Root<'a>),
-    /// Waiting components, which get a package if anything is left in it.
-    Group(&'a [PieceId]),
+    /// What can wait, which gets a package if anything is left in it.
+    Group(&'a Group),
 }
 
 pub struct SiteMap<'a> {
@@ -28,6 +32,8 @@ pub struct SiteMap<'a> {
     pub sites: Vec<Site<'a>>,
     /// For each piece of startup code, the sites that need it at once; or [`MAIN`] alone.
     pub users: IdVec<PieceId, Sites>,
+    /// For the pieces that only main can hold.
+    pub reasons: Vec<(PieceId, Reason)>,
     by_root: FxHashMap<&'a str, Sites>,
     demand: &'a Demand<'a>,
 }
@@ -37,7 +43,7 @@ impl<'a> SiteMap<'a> {
         let is_site =
             |package: &PackageId| matches!(packages[*package].kind, PackageKind::User { is_independent: false, .. });
         let declared = packages.ids().filter(is_site).map(Site::Declared);
-        let groups = demand.groups.iter().map(|group| Site::Group(group));
+        let groups = demand.groups.iter().map(Site::Group);
         let sites: Vec<_> = declared.chain(roots.iter().map(Site::Pages)).chain(groups).collect();
         let by_root = sites.iter().enumerate().filter_map(|(index, site)| match site {
             Site::Declared(package) => Some((packages[*package].root.as_str(), 1 << index)),
@@ -45,7 +51,7 @@ impl<'a> SiteMap<'a> {
             Site::Group(_) => None,
         });
         let by_root = by_root.collect();
-        let mut map = Self { sites, by_root, users: demand.placer.pieces.each(0), demand };
+        let mut map = Self { sites, by_root, users: demand.placer.pieces.each(0), reasons: Vec::new(), demand };
         map.find_users();
         map
     }
@@ -73,41 +79,69 @@ impl<'a> SiteMap<'a> {
             roots.entry(self.users[piece]).or_default().push(piece);
         }
         for (index, site) in self.sites.iter().enumerate() {
-            if let Site::Group(components) = site {
-                roots.insert(1 << index, components.to_vec());
+            if let Site::Group(group) = site {
+                roots.insert(1 << index, group.roots.clone());
             }
         }
         // Main comes first, so that no site walks through what is there anyway.
-        self.spread(MAIN, roots.remove(&MAIN).into_iter().flatten().chain(demand.strays.iter().copied()));
-        roots.into_iter().for_each(|(site, roots)| self.spread(site, roots));
+        let pieces = demand.placer.pieces;
+        let pinned = roots.remove(&MAIN).unwrap_or_default();
+        let (held, unreachable): (Vec<_>, Vec<_>) = demand
+            .strays
+            .iter()
+            .filter(|piece| !demand.at_home.contains_key(piece))
+            .partition(|piece| pieces[**piece].hold.is_some());
+        self.keep_in_main(
+            pinned.into_iter().chain(held).map(|piece| (piece, Reason::of_bound(&pieces[piece]))).collect(),
+        );
+        self.keep_in_main(unreachable.into_iter().map(|piece| (piece, Reason::OutOfReach)).collect());
+        for (site, roots) in roots {
+            self.spread(site, roots);
+        }
 
+        self.keep_in_main(self.too_shallow());
         let hosting = self.hosts_of_guests();
-        let shared: Vec<_> =
-            demand.startup.iter().copied().filter(|piece| self.users[*piece].count_ones() > 1).collect();
-        let mut single: Vec<_> = shared.iter().copied().filter(|piece| !self.can_be_copied(*piece, hosting)).collect();
-        single.extend(shared.iter().flat_map(|piece| self.assets_of_scripts(*piece)));
-        self.spread(MAIN, single);
+        let shared = demand.startup.iter().filter(|piece| self.users[**piece].count_ones() > 1);
+        self.keep_in_main(singles::find(
+            demand.placer,
+            shared.map(|piece| (*piece, self.users[*piece] & hosting != 0)),
+        ));
     }
 
-    /// One copy of a script runs for all, so the paths in it must hold in every package.
-    fn assets_of_scripts(&self, piece: PieceId) -> impl Iterator<Item = PieceId> {
+    fn keep_in_main(&mut self, mut roots: Vec<(PieceId, Reason)>) {
+        let pieces = self.demand.placer.pieces;
+        roots.retain(|(piece, _)| self.users[*piece] != MAIN || self.demand.at_home.contains_key(piece));
+        let reached = self.spread(MAIN, roots.iter().map(|(piece, _)| *piece));
+        let needed_by = |piece| Some((piece, Reason::NeededBy(pieces[reached.way_back(piece).nth(1)?].file())));
+        self.reasons.extend(roots.into_iter().filter(|(piece, _)| self.users[*piece] == MAIN));
+        self.reasons.extend(reached.nodes().filter_map(needed_by));
+    }
+
+    /// The components that must stay as deep as they are, and that a site with a deeper root needs.
+    fn too_shallow(&self) -> Vec<(PieceId, Reason)> {
         let Placer { graph, pieces, .. } = self.demand.placer;
-        let code =
-            pieces[piece].artifacts.iter().filter(|artifact| **artifact == Artifact::content(graph, artifact.file()));
-        let scripts = code.map(|artifact| &graph[artifact.file()]).filter(|node| node.as_script().is_some());
-        let assets = scripts.flat_map(|script| script.targets_where(|kind| matches!(kind, EdgeKind::Asset { .. })));
-        assets.map(|asset| pieces.holding(Artifact::File(asset))).filter(move |asset| *asset != piece)
+        let levelled = graph.components().filter_map(|unit| graph.levelled.get(&unit.script));
+        let too_shallow = levelled.filter_map(|Levelled { component, deepest_root }| {
+            let piece = pieces.holding(Artifact::File(*component));
+            let deeper =
+                self.by_root.iter().filter(|(root, _)| path::depth(root) > *deepest_root).map(|(_, site)| site);
+            let generated = self.sites_where(|site| matches!(site, Site::Group(_)) && GENERATED_DEPTH > *deepest_root);
+            (self.users[piece] & !self.home(piece) & (deeper.sum::<Sites>() | generated) != 0).then_some(piece)
+        });
+        too_shallow.map(|piece| (piece, Reason::TooShallow)).collect()
     }
 
-    fn spread(&mut self, site: Sites, roots: impl IntoIterator<Item = PieceId>) {
+    /// Returns what it has reached.
+    fn spread(&mut self, site: Sites, roots: impl IntoIterator<Item = PieceId>) -> Chains<PieceId> {
         let demand = self.demand;
         let is_free = |piece: &PieceId| !demand.at_home.contains_key(piece);
         let is_open = |piece: &PieceId| is_free(piece) && self.users[*piece] != MAIN;
-        let reached = search::closure(roots, |piece| demand.needs(piece).filter(is_open));
-        for piece in reached.into_iter().filter(is_free) {
+        let reached = Chains::search(roots, |piece| demand.needs(piece).filter(is_open));
+        for piece in reached.nodes().filter(is_free) {
             let users = &mut self.users[piece];
             *users = if site == MAIN || *users == MAIN { MAIN } else { *users | site };
         }
+        reached
     }
 
     /// The sites with components that the pages of other packages show.
@@ -118,16 +152,5 @@ impl<'a> SiteMap<'a> {
             hosts |= awaited.fold(0, |sites, component| sites | (self.users[component] & !self.users[user]));
         }
         hosts
-    }
-
-    fn can_be_copied(&self, piece: PieceId, hosting: Sites) -> bool {
-        let graph = self.demand.placer.graph;
-        let scripts = self.demand.placer.pieces[piece].files().filter(|file| graph[*file].as_script().is_some());
-        let mut components: Vec<_> = scripts.filter(|script| graph[*script].unit.is_some()).collect();
-        components.dedup();
-        // Relations go by path, so they would not hold between two copies that meet on one page.
-        let may_meet = components.len() > 1 && self.users[piece] & hosting != 0;
-        let code = graph.closure(components, Node::synchronous_needs);
-        !may_meet && !code.iter().any(|script| graph[*script].facts().hides_registration)
     }
 }

@@ -6,11 +6,12 @@ use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::demand::Demand;
 use super::pages::Root;
-use super::pieces::Freedom;
-use super::realm::{Placer, Realm, Whereabouts};
-use super::share::{Division, Parcel, Room, Sites, StartupProblem, Urgency};
+use super::piece::Freedom;
+use super::realm::{Placer, ROUND_TRIP_BYTES, Realm, Whereabouts};
+use super::reasons::{Reason, Shortage};
+use super::rooms::{MARGIN, rooms};
+use super::share::{Cause, Division, Parcel, StartupProblem, Urgency};
 use super::sites::{MAIN, Site, SiteMap};
-use super::waiting;
 use crate::base::ids::{PackageId, PieceId, RealmId};
 use crate::base::search::{self, Found};
 use crate::host;
@@ -19,14 +20,14 @@ use crate::place::packages::{PackageKind, Packages};
 /// Copies may double the app, and add this much more: 100 KB, less what the runtime may take.
 const EXTRA_GROWTH: i64 = 80_000;
 
-/// What is left free of a limit that spans several packages, for what the plan does not count.
-const MARGIN: i64 = 64 * 1024;
-
 pub struct Startup<'a> {
     demand: &'a Demand<'a>,
     map: SiteMap<'a>,
     /// The pieces of each of the problem's parcels.
     parcels: Vec<Vec<PieceId>>,
+    problem: StartupProblem,
+    /// For each of its rooms.
+    shortages: Vec<Shortage>,
     division: Division,
 }
 
@@ -39,25 +40,52 @@ impl<'a> Startup<'a> {
         let (pieces, parcels) = parcels(demand, &map, &outside);
         let in_main = demand.startup.iter().filter(|piece| !outside.contains(*piece));
         let total: i64 = placer.pieces.iter().map(|(_, piece)| piece.size.at_home as i64).sum();
-        let limit = placer.host.main_limit;
+        let (rooms, shortages) = rooms(placer, &map, declared, &parcels);
         let problem = StartupProblem {
-            rooms: rooms(placer, &map, declared, &parcels),
+            rooms,
             parcels,
             main_bytes: in_main.map(|piece| placer.pieces[*piece].size.at_home as i64).sum::<i64>()
                 + placer.overheads.of(""),
-            goals: [0, host::near_limit_mark(limit, 0), limit].map(|mark| placer.main_budget.max(mark) as i64),
+            goals: placer.task.main_goals(),
             most_growth: (total + EXTRA_GROWTH).min(host::APP_LIMIT as i64 - total - 4 * MARGIN),
         };
         let optional = map.sites.iter().enumerate().filter_map(|(index, site)| match site {
             Site::Pages(root) if !placer.earlier.has_plan() => Some((1 << index, root.cost)),
+            Site::Group(group) if !group.is_wanted => Some((1 << index, (group.bytes + ROUND_TRIP_BYTES) as i64)),
             _ => None,
         });
-        Self { division: problem.solve(&optional.collect::<Vec<_>>()), demand, map, parcels: pieces }
+        Self {
+            division: problem.solve(&optional.collect::<Vec<_>>()),
+            demand,
+            map,
+            parcels: pieces,
+            problem,
+            shortages,
+        }
     }
 
     /// Whether free moves alone have brought main within its budget.
     pub fn is_enough(&self) -> bool {
-        self.division.main_bytes <= self.demand.placer.main_budget as i64 && self.division.growth == 0
+        let groups = self.map.sites_where(|site| matches!(site, Site::Group(group) if !group.is_wanted));
+        self.division.main_bytes <= self.problem.goals[0]
+            && self.division.growth == 0
+            && groups & !self.division.closed == 0
+    }
+
+    /// For each piece that lies in main.
+    pub fn reasons(&self) -> Vec<(PieceId, Reason)> {
+        let Self { demand, map, parcels, problem, shortages, division } = self;
+        let mut reasons = map.reasons.clone();
+        for (parcel, cause) in problem.causes(division) {
+            let reason = match cause {
+                Cause::User(user) => Reason::NeededBy(demand.placer.pieces[parcels[user][0]].file()),
+                Cause::Room(room) => Reason::NoRoom(shortages[room].clone()),
+                Cause::Growth => Reason::NoRoom(Shortage::App),
+                Cause::Goal => Reason::WithinBudget,
+            };
+            reasons.extend(parcels[parcel].iter().map(|piece| (*piece, reason.clone())));
+        }
+        reasons
     }
 
     /// Adds the packages that it needs to `packages`. Also returns what it expects each with a lasting root to weigh.
@@ -73,9 +101,7 @@ impl<'a> Startup<'a> {
                 Site::Declared(package) => *package,
                 _ if held.is_empty() => continue,
                 Site::Pages(root) => packages.add(root.dir, PackageKind::Pages),
-                Site::Group(roots) => {
-                    packages.generate(RealmId::APP, waiting::routes(demand.placer, roots, &held), None)
-                }
+                Site::Group(group) => packages.generate(RealmId::APP, group.names(demand.placer, &held), None),
             };
             held.into_iter().for_each(|piece| realm.put(piece, package));
             if !packages[package].is_generated() {
@@ -140,41 +166,11 @@ fn parcels(demand: &Demand<'_>, map: &SiteMap<'_>, outside: &Found<PieceId>) -> 
                 // In a game, any string that spells the path is rewritten, and it may also be shown or stored.
                 1 if !host.has_pages && graph[pieces[first].file()].as_script().is_none() => Urgency::Costly,
                 1 => Urgency::Free,
-                _ if earlier.has_copied(graph[pieces[first].file()].name()) => Urgency::Free,
+                _ if earlier.has_paid_for(graph[pieces[first].file()].name()) => Urgency::Free,
                 _ => Urgency::Costly,
             },
         }
     };
     let members = circles.iter().map(|nodes| nodes.iter().map(|node| needs[*node]).collect());
     (members.collect(), circles.iter().enumerate().map(parcel).collect())
-}
-
-/// One for each site, in their order; and then one for each allowance that the user's preloading draws on.
-fn rooms(placer: &Placer<'_>, map: &SiteMap<'_>, declared: &Packages, parcels: &[Parcel]) -> Vec<Room> {
-    let limit = placer.host.subpackage_limit.unwrap_or(host::APP_LIMIT);
-    let comfortable = host::near_limit_mark(limit, placer.budget) as i64;
-    let room = |(index, site): (usize, &Site<'_>)| {
-        let (bytes, first) = match site {
-            Site::Declared(package) => (placer.overheads.of(&declared[*package].root), comfortable),
-            Site::Pages(root) => (placer.overheads.of(root.dir), comfortable),
-            Site::Group(_) => (waiting::TABLE_BYTES as i64, placer.budget as i64),
-        };
-        Room { sites: 1 << index, bytes, capacities: [first, limit as i64, limit as i64] }
-    };
-    let mut rooms: Vec<_> = map.sites.iter().enumerate().map(room).collect();
-
-    let mut allowances: BTreeMap<PackageId, Sites> = BTreeMap::new();
-    for (route, preloaded) in &placer.preloads.rules {
-        let sites = allowances.entry(declared.containing(route)).or_default();
-        preloaded.iter().for_each(|package| *sites |= map.of_package(*package));
-    }
-    let allowance = host::PRELOAD_LIMIT as i64;
-    for sites in allowances.into_values() {
-        let at_home = parcels.iter().filter(|parcel| parcel.sites & sites != 0 && parcel.urgency <= Urgency::AtHome);
-        // One that the user has overdrawn is past saving. Any gives way before main does.
-        if at_home.map(|parcel| parcel.away_bytes).sum::<i64>() <= allowance {
-            rooms.push(Room { sites, bytes: MARGIN, capacities: [allowance, allowance, i64::MAX] });
-        }
-    }
-    rooms
 }

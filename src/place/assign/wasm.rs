@@ -14,12 +14,12 @@ pub fn find(graph: &Graph<'_>, is_free: impl Fn(FileId) -> bool) -> FxHashMap<Fi
             users.entry(wasm).or_default().insert(id);
         }
     }
-    let is_tied = |wasm| graph.ties.iter().any(|(one, other)| *one == wasm || *other == wasm);
+    let tied: FxHashSet<_> = graph.ties.iter().flat_map(|(one, other)| [*one, *other]).collect();
     let only_users = users.into_iter().filter(|(_, users)| users.len() == 1);
     let pairs = only_users.flat_map(|(wasm, users)| users.into_iter().map(move |user| (wasm, user)));
     pairs
         .filter(|(wasm, user)| {
-            graph[*user].as_script().is_some() && is_free(*user) && is_free(*wasm) && !is_tied(*wasm)
+            graph[*user].as_script().is_some() && is_free(*user) && is_free(*wasm) && !tied.contains(wasm)
         })
         .collect()
 }

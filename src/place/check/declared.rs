@@ -48,7 +48,7 @@ fn named_paths(project: &Project) -> Result<Vec<(Field<'_>, String)>, Diagnostic
         vec![root.get("sitemapLocation"), root.get("themeLocation"), root.get("loadingImageInfo").get("path")];
     for tab in tabs(&root)? {
         // `@name` is a variable of the theme.
-        let is_path = |icon: &Field<'_>| !icon.string().is_ok_and(|text| text.starts_with('@'));
+        let is_path = |icon: &Field<'_>| !icon.as_str().is_some_and(|text| text.starts_with('@'));
         fields.extend([tab.get("iconPath"), tab.get("selectedIconPath")].into_iter().filter(is_path));
     }
     let mut paths = Vec::new();

@@ -3,22 +3,26 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::base::diagnostic::limits::{self, Cut, Excess};
+use crate::base::diagnostic::limits::{self, Cut, Excess, Hint};
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::ids::PackageId;
 use crate::graph::{Graph, Node};
 use crate::host;
+use crate::place::assign::{Reason, Shortage};
 use crate::place::chains::StartupChain;
 use crate::place::packages::Packages;
 use crate::place::placement::Placement;
 use crate::place::settings::Settings;
 use crate::scan::RequestKind;
 
+/// A refusal does not go into what would free less than this.
+const LEAST_WORTH_TELLING: u64 = 50_000;
+
 /// The host needs App, Page and Component called before an entry's script returns. It needs nothing of game.js.
 pub fn startup(graph: &Graph<'_>, faults: &mut Diagnostics) {
     let roots: Vec<_> = graph.host_scripts().filter(|script| !graph.may_await(*script)).collect();
     for script in graph.closure(roots.iter().copied(), Node::synchronous_needs) {
-        let Some(span) = graph[script].facts().top_level_await else { continue };
+        let Some(span) = graph[script].facts().module.top_level_await else { continue };
         faults.fault(None, || {
             let reason = StartupChain::find(graph, &roots, script, |other| u64::from(other == script));
             limits::await_in_startup(graph.excerpt(script, span), &graph.names(&reason.chain), cut(graph, &reason))
@@ -33,17 +37,24 @@ fn cut(graph: &Graph<'_>, reason: &StartupChain) -> Option<Cut> {
     Some(Cut { at: graph.excerpt(importer, request.span), imported: graph[imported].path.to_string(), bytes })
 }
 
-pub fn sizes(placement: &Placement<'_>, settings: &Settings, faults: &mut Diagnostics) {
+pub fn sizes(
+    placement: &Placement<'_>,
+    with_consent: Option<&Placement<'_>>,
+    settings: &Settings,
+    faults: &mut Diagnostics,
+) {
     let packages = &placement.layout.packages;
     let graph = placement.graph();
     let is_for_simulator =
-        settings.is_development || graph.scripts().any(|script| graph[script].facts().is_instrumented);
+        settings.is_development || graph.scripts().any(|script| graph[script].facts().maker.is_instrumented);
     let consequence = is_for_simulator.then_some("this build runs only in the simulator, and cannot be uploaded");
     for package in packages.ids() {
-        let bytes = placement.package_bytes(package);
+        let bytes = placement.uploaded_bytes(package);
         let Some(limit) = packages.limit(package) else { continue };
         if let Some(excess) = Excess::of(bytes, limit) {
-            faults.fault(consequence, || oversized(placement, package, excess));
+            faults.fault(consequence, || {
+                limits::with_hints(oversized(placement, package, excess), &hints(placement, with_consent, package))
+            });
         } else if bytes > host::near_limit_mark(limit, settings.budget) {
             faults.push(limits::near_the_limit(packages[package].label(), bytes));
         }
@@ -74,7 +85,7 @@ fn oversized(placement: &Placement<'_>, id: PackageId, excess: Excess) -> Diagno
     let package = &placement.layout.packages[id];
     let files = largest(placement, std::iter::once(id));
     let scripts = placement.contents[id].iter().filter_map(|file| Some((placement.script_in(file)?, file.bytes)));
-    let reason = scripts.max_by_key(|(_, bytes)| *bytes).map(|(script, _)| placement.reason(id, script));
+    let reason = scripts.max_by_key(|(_, bytes)| *bytes).map(|(script, _)| placement.startup_chain(id, script));
     match reason.filter(|reason| !reason.chain.is_empty()) {
         None if package.is_generated() => limits::chunk_too_large(files[0].0, excess),
         None => limits::package_too_large(package.label(), excess, &files, &[], None),
@@ -82,6 +93,30 @@ fn oversized(placement: &Placement<'_>, id: PackageId, excess: Excess) -> Diagno
             limits::package_too_large(package.label(), excess, &files, &graph.names(&reason.chain), cut(graph, &reason))
         }
     }
+}
+
+/// What else the user should know about a package that is too large.
+fn hints<'a>(placement: &'a Placement<'_>, with_consent: Option<&Placement<'_>>, package: PackageId) -> Vec<Hint<'a>> {
+    let graph = placement.graph();
+    let mut hints = Vec::new();
+    let root = &placement.layout.packages[package].root;
+    if let Some((other, same)) = with_consent.and_then(|other| Some((other, other.layout.packages.with_root(root)?))) {
+        let bytes = placement.package_bytes(package).saturating_sub(other.package_bytes(same));
+        if bytes >= LEAST_WORTH_TELLING || !other.is_oversized() {
+            hints.push(Hint::MoveAssets { bytes, is_enough: !other.is_oversized() });
+        }
+    }
+    let mut files: Vec<_> =
+        placement.contents[package].iter().filter_map(|file| Some((file.node?, file.bytes))).collect();
+    files.sort_by_key(|(_, bytes)| Reverse(*bytes));
+    let unnamed = files.iter().find(|(file, bytes)| graph[*file].is_unnamed && *bytes >= LEAST_WORTH_TELLING);
+    hints.extend(unnamed.map(|(file, bytes)| Hint::Unnamed(graph[*file].name(), *bytes)));
+    hints.extend(files.iter().find_map(|(file, _)| match placement.reasons.get(file) {
+        Some(Reason::NoRoom(Shortage::Preload(route))) => Some(Hint::Preload(graph[*file].name(), route)),
+        _ => None,
+    }));
+    hints.extend(placement.plugins.of(package).filter_map(|plugin| Some(Hint::Plugin(&plugin.name, plugin.bytes?))));
+    hints
 }
 
 /// The pages of one package share an allowance. vpt's own rules keep within it, so this is about the user's.

@@ -2,6 +2,7 @@
 
 mod declared;
 mod limits;
+mod plugins;
 mod reach;
 mod upload;
 
@@ -10,12 +11,20 @@ use super::placement::Placement;
 use super::settings::Settings;
 use crate::base::diagnostic::Diagnostics;
 
-pub fn output(placement: &Placement<'_>, settings: &Settings, faults: &mut Diagnostics) {
+/// `with_consent` is what `--move-assets` would make of an app that is too large.
+pub fn output(
+    placement: &Placement<'_>,
+    with_consent: Option<&Placement<'_>>,
+    settings: &Settings,
+    faults: &mut Diagnostics,
+) {
     faults.keep(declared::pages(placement.graph().project));
     declared::files(placement, settings, faults);
     reach::scripts(placement, faults);
+    reach::markup(placement, faults);
     reach::staying_components(placement, faults);
-    limits::sizes(placement, settings, faults);
+    limits::sizes(placement, with_consent, settings, faults);
+    plugins::report(placement, settings, faults);
     limits::package_count(&placement.layout.packages, settings, faults);
     limits::preloading(placement, faults);
     upload::needed_files(placement, faults);

@@ -1,12 +1,16 @@
 //! What could not move, and so is not where its user wants it.
 
+use rustc_hash::FxHashSet;
+
 use crate::base::diagnostic::{Diagnostics, place};
-use crate::base::ids::PackageId;
-use crate::graph::EdgeKind;
+use crate::base::ids::FileId;
+use crate::graph::{Edge, EdgeKind, Graph};
 use crate::host::Loader;
 use crate::place::assign::Artifact;
+use crate::place::emit::Placed;
 use crate::place::placement::Placement;
 use crate::scan::{Certainty, RequestKind};
+use crate::syntax::style::is_preprocessed;
 
 /// A native script stays in its subpackage, so it may be out of reach of a script that needs it synchronously.
 pub fn scripts(placement: &Placement<'_>, faults: &mut Diagnostics) {
@@ -55,31 +59,47 @@ pub fn scripts(placement: &Placement<'_>, faults: &mut Diagnostics) {
     }
 }
 
+/// Markup and assets come from the same package or from main. What could be moved there has been.
+pub fn markup(placement: &Placement<'_>, faults: &mut Diagnostics) {
+    let graph = placement.graph();
+    let layout = &placement.layout;
+    let mut told = FxHashSet::default();
+    for Placed { copy, .. } in &layout.placed {
+        let file = copy.artifact.file();
+        for edge in &graph[file].edges {
+            let Some(target) = layout.seen_from(Artifact::File(edge.target), copy.package) else { continue };
+            let there = target.copy.package;
+            let is_within_reach = there == copy.package || there == copy.realm.base;
+            if is_within_reach || !is_followed_on_phone(graph, file, edge) || !told.insert((file, edge.target)) {
+                continue;
+            }
+            let consequence =
+                (edge.kind != EdgeKind::Markup).then_some("a phone shows it only once that subpackage has been opened");
+            let (target, root) = (graph[edge.target].name(), &layout.packages[there].root);
+            faults.fault(consequence, || place::markup_out_of_reach(target, root, graph.excerpt(file, edge.span)));
+        }
+    }
+}
+
+fn is_followed_on_phone(graph: &Graph<'_>, file: FileId, edge: &Edge) -> bool {
+    let node = &graph[file];
+    match edge.kind {
+        // Less and Sass are put together before the upload.
+        EdgeKind::Markup => !(is_preprocessed(node.name()) && is_preprocessed(graph[edge.target].name())),
+        // Of the many assets that a computed path may name, only some need be within reach.
+        EdgeKind::Asset { .. } if node.as_script().is_none() => {
+            node.mentions().iter().any(|mention| mention.dir_span() == edge.span && mention.pattern.rest.is_empty())
+        }
+        _ => false,
+    }
+}
+
 /// Says why a component that vpt.config.json names is still in main.
 pub fn staying_components(placement: &Placement<'_>, faults: &mut Diagnostics) {
     let graph = placement.graph();
-    let is_in_main =
-        |file| placement.layout.copies_of(Artifact::File(file)).any(|placed| placed.copy.package == PackageId::MAIN);
-    for unit in
-        graph.units.values().filter(|unit| graph.placeholders.contains_key(&unit.script) && is_in_main(unit.script))
-    {
-        let pinned = unit.files().find_map(|file| graph[file].pin).map(|pin| graph.describe(pin));
-        let needed = || {
-            let holds = |kind| {
-                !matches!(kind, EdgeKind::Import | EdgeKind::DynamicImport | EdgeKind::Component { can_wait: true, .. })
-            };
-            let mut others =
-                graph.nodes.iter().filter(|(id, node)| node.unit != graph[unit.script].unit && is_in_main(*id));
-            let (_, user) = others.find(|(_, node)| {
-                node.targets_where(holds).any(|target| graph[target].unit == graph[unit.script].unit)
-            })?;
-            Some(format!("{} needs it at once", user.path))
-        };
-        let tied = || {
-            let is_tied = graph.ties.iter().any(|(one, other)| [one, other].contains(&&unit.script));
-            (if is_tied { "`relations` tie it to a component that stays" } else { "several packages need it" })
-                .to_owned()
-        };
-        faults.push(place::component_stays(unit.route, &pinned.or_else(needed).unwrap_or_else(tied)));
+    for unit in graph.components().filter(|unit| graph.placeholders.contains_key(&unit.script)) {
+        if let Some(reason) = placement.reasons.get(&unit.script) {
+            faults.push(place::component_stays(unit.route, &placement.describe(unit.script, reason)));
+        }
     }
 }

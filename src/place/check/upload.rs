@@ -2,7 +2,7 @@
 
 use crate::base::diagnostic::{Diagnostics, place};
 use crate::base::path;
-use crate::graph::{Graph, Pin, Role};
+use crate::graph::{Graph, Role};
 use crate::host;
 use crate::input::Class;
 use crate::input::tools::Location;
@@ -31,9 +31,8 @@ pub fn vanishing_files(placement: &Placement<'_>, faults: &mut Diagnostics) {
     let graph = placement.graph();
     let project = graph.project;
     let assets = graph.nodes.values().filter(|node| matches!(node.role, Role::Asset(_)));
-    let meant = assets.filter(|asset| {
-        asset.pin != Some(Pin::Unnamed) || !(project.has_project_file() || project.class(asset.name()).is_tooling())
-    });
+    let meant = assets
+        .filter(|asset| !asset.is_unnamed || !(project.has_project_file() || project.class(asset.name()).is_tooling()));
     let is_at_risk =
         |name: &&str| !project.host().uploads(name) || path::dir_of(name).split('/').any(host::may_drop_directory);
     let (doubtful, lost): (Vec<_>, Vec<_>) =
@@ -83,7 +82,7 @@ pub fn build(graph: &Graph<'_>, faults: &mut Diagnostics) {
         faults.push(place::unreached(&strays));
     }
     let scripts = || graph.scripts().map(|script| &graph[script]);
-    if scripts().any(|node| node.facts().is_instrumented) {
+    if scripts().any(|node| node.facts().maker.is_instrumented) {
         faults.push(place::instrumented());
     }
     if let Some(node) = scripts().find(|node| node.facts().is_webpack_chunk()) {

@@ -22,7 +22,7 @@ pub fn convert(analysis: &Analysis<'_>, module: FileId, specifiers: &[String]) -
     let converted = Converted { prologue: ";".to_owned(), edits: facts.edits.clone(), epilogue: "\n;".to_owned() };
     let mut converter = Converter { analysis, module, facts, converted, read: FxHashSet::default() };
     converter.export_names();
-    for import in &facts.imports {
+    for import in &facts.module.imports {
         for used in &import.uses {
             let value = converter.value_of(import);
             used.reference.redirect(&mut converter.converted.edits, &value);
@@ -79,16 +79,21 @@ impl Converter<'_> {
         let Analysis { graph, exposure, .. } = self.analysis;
         let facts = self.facts;
         let prefix = &facts.prefix;
-        let is_live = exposure.is_on_cycle(graph, self.module) || !facts.stars.is_empty();
+        let is_live = exposure.is_on_cycle(graph, self.module) || !facts.module.stars.is_empty();
         let mut getters = String::new();
-        for (name, export) in &facts.exports {
+        for (name, export) in &facts.module.exports {
             let value = match *export {
-                Export::Import(import) => self.value_of(&facts.imports[import]),
-                Export::Local(slot) if is_live || !facts.locals[slot].late_writes.is_empty() => {
-                    facts.locals[slot].name.to_string()
+                Export::Import(import) => self.value_of(&facts.module.imports[import]),
+                Export::Local(slot) if is_live || !facts.module.locals[slot].late_writes.is_empty() => {
+                    facts.module.locals[slot].name.to_string()
                 }
                 Export::Local(slot) => {
-                    let _ = write!(self.converted.epilogue, "{}={};", member("exports", name), facts.locals[slot].name);
+                    let _ = write!(
+                        self.converted.epilogue,
+                        "{}={};",
+                        member("exports", name),
+                        facts.module.locals[slot].name
+                    );
                     continue;
                 }
             };
@@ -99,7 +104,7 @@ impl Converter<'_> {
         if has_exports(facts) && (graph[self.module].script().is_required || !matches!(facts.form, Form::Esm)) {
             prologue.push_str("Object.defineProperty(exports,\"__esModule\",{value:!0});");
         }
-        if !getters.is_empty() || !facts.stars.is_empty() {
+        if !getters.is_empty() || !facts.module.stars.is_empty() {
             let _ = write!(
                 prologue,
                 "var {prefix}g=(k,get)=>Object.defineProperty(exports,k,{{enumerable:!0,get}});{getters}"
@@ -111,7 +116,7 @@ impl Converter<'_> {
         let facts = self.facts;
         let requests = (0..facts.requests.len()).filter(|request| facts.requests[*request].kind == RequestKind::Static);
         for (request, specifier) in requests.zip(specifiers) {
-            let is_star = facts.stars.contains(&request);
+            let is_star = facts.module.stars.contains(&request);
             let mut code = format!("require({});", quote(specifier));
             if is_star || self.read.contains(&(request, View::Exports)) {
                 let exports = self.variable(request, View::Exports);
@@ -144,5 +149,5 @@ impl Converter<'_> {
 }
 
 fn has_exports(facts: &Facts) -> bool {
-    !facts.exports.is_empty() || !facts.stars.is_empty()
+    !facts.module.exports.is_empty() || !facts.module.stars.is_empty()
 }

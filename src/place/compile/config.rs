@@ -11,11 +11,11 @@ pub fn compile(project: &Project, name: &str, file: File) -> Weighed {
 
 /// The tools write configuration out again with no white space, and with the whole path of each npm component.
 fn config_bytes(project: &Project, name: &str, file: &File) -> u64 {
-    let Some(json) = Json::parse(name, file).ok().filter(|_| project.has_project_file()) else {
+    let (true, Ok(json)) = (project.has_project_file(), Json::parse(name, file)) else {
         return file.size();
     };
     let used = json.root().get("usingComponents");
-    let targets = used.members().into_iter().flatten().filter_map(|(_, target)| target.string().ok());
+    let targets = used.members().into_iter().flatten().filter_map(|(_, target)| target.as_str());
     let in_npm = targets.filter(|target| !target.starts_with(['.', '/']) && !target.contains("://")).count();
     let way_to_npm = "../".len() * name.matches('/').count() + "miniprogram_npm/".len();
     let added = if used.value().is_some() { in_npm * way_to_npm } else { r#","usingComponents":{}"#.len() };

@@ -94,11 +94,12 @@ impl Holes {
         holes.fill_assets(graph, node, at);
 
         let facts = node.facts();
-        if !facts.loose_requires.is_empty() && (has_moved || !cases.is_empty()) {
+        let way_back = path::under(&path::specifier(at.here, &computed_base(graph, node, at)), "");
+        let is_rebased = path::join(path::dir_of(at.here), &way_back).as_deref() != Some(path::dir_of(at.here));
+        if !facts.loads.loose_requires.is_empty() && (is_rebased || !cases.is_empty()) {
             let prefix = &facts.prefix;
-            let way_back = quote(&path::under(&path::specifier(at.here, path::dir_of(node.name())), ""));
-            let rebased = if has_moved { format!("p[0]==\".\"?{way_back}+p:p") } else { "p".to_owned() };
-            facts.loose_requires.iter().for_each(|used| used.redirect(&mut holes.edits, &format!("({prefix}r)")));
+            let rebased = if is_rebased { format!("p[0]==\".\"?{}+p:p", quote(&way_back)) } else { "p".to_owned() };
+            facts.loads.loose_requires.iter().for_each(|used| used.redirect(&mut holes.edits, &format!("({prefix}r)")));
             // Under another name, since WeChat's analyser objects to a `require` of an expression.
             holes.preamble = format!(
                 "var {prefix}q=require,{prefix}r=(p,...a)=>{cases}{prefix}q({rebased},...a);\
@@ -123,6 +124,16 @@ impl Holes {
             }
         }
     }
+}
+
+/// The directory from which a computed `require` of `script` finds what it did. Files that move keep their whole paths.
+fn computed_base(graph: &Graph<'_>, script: &Node, at: &Surroundings<'_>) -> String {
+    let target = script.targets_where(|kind| kind == EdgeKind::ComputedRequire).next();
+    let moved_root = target.and_then(|target| {
+        let there = (at.locate)(target, EdgeKind::ComputedRequire)?;
+        Some(path::ancestors(&there).nth(path::depth(graph[target].name()) - 1)?.to_owned())
+    });
+    path::join_url(&moved_root.unwrap_or_default(), path::dir_of(script.name()))
 }
 
 /// `text` as it must be written between any kind of quotes.

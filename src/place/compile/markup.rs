@@ -57,7 +57,9 @@ impl Markup {
                 }
                 EdgeKind::Asset { .. } if has_stayed && (written.starts_with('/') || !is_base_new) => {}
                 EdgeKind::Asset { depth } if done.insert(*span) => {
-                    edits.replace(*span, path::directory_url(there, *depth))
+                    let url = path::directory_url(there, *depth);
+                    let is_style = matches!(node.role, Role::Style(_));
+                    edits.replace(*span, if is_style { in_any_url(&url) } else { url })
                 }
                 _ => {}
             }
@@ -71,4 +73,13 @@ impl Markup {
         let filled = File::new(edits.apply(node.text()).text);
         Weighed { bytes: (self.body.bytes + filled.size()).saturating_sub(self.body.file.size()), file: filled }
     }
+}
+
+/// `path` as it must be written in a `url()`, with quotes or without.
+fn in_any_url(path: &str) -> String {
+    let encode = |character: char| match character {
+        ' ' | '"' | '\'' | '(' | ')' | '\\' | '%' | '#' | '?' => format!("%{:02X}", u32::from(character)),
+        other => other.to_string(),
+    };
+    path.chars().map(encode).collect()
 }

@@ -16,7 +16,7 @@ use rayon::prelude::*;
 pub use self::holes::Surroundings;
 pub use self::markup::Markup;
 pub use self::script::{CompileCache, CompiledScript, Compiler, weigh as weigh_script};
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::diagnostic::{Diagnostic, Diagnostics, place};
 use crate::base::file::File;
 use crate::base::ids::{FileId, IdVec};
 use crate::graph::Role;
@@ -48,8 +48,14 @@ impl Compiler<'_> {
     pub fn compile_all(&self, faults: &mut Diagnostics) -> Result<IdVec<FileId, Compiled>, Diagnostics> {
         let files = Vec::from_iter(self.analysis.graph.nodes.ids()).into_par_iter().with_max_len(1);
         let results: Vec<_> = files.map(|file| self.compile_file(file)).collect();
-        let compiled = results.into_iter().filter_map(|result| faults.keep(result)).collect();
-        faults.check().map(|()| compiled)
+        let compiled: IdVec<FileId, _> = results.into_iter().filter_map(|result| faults.keep(result)).collect();
+        faults.check()?;
+        for (file, compiled) in compiled.iter() {
+            if matches!(compiled, Compiled::Script(script) if script.code.defeats_minifier) {
+                faults.push(place::not_minified(self.analysis.graph[file].name()));
+            }
+        }
+        Ok(compiled)
     }
 
     fn compile_file(&self, file: FileId) -> Result<Compiled, Diagnostic> {

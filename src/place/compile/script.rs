@@ -49,6 +49,8 @@ pub struct CompiledScript {
 pub struct Code {
     pub file: File,
     pub helpers: BTreeSet<Helper>,
+    /// Whether it should have been minified, and the minifier could not read it.
+    pub defeats_minifier: bool,
     /// They lead from the input's text to this one. `None` if it gets no source map.
     steps: Option<Vec<Offsets>>,
 }
@@ -61,7 +63,7 @@ impl Code {
         edits.wrap(Span::between(MARKER.len(), text.len()), header, footer);
         let framed = edits.apply(text);
         let steps = self.steps.clone().map(|steps| [steps, vec![framed.offsets]].concat());
-        Self { file: File::new(framed.text), helpers: self.helpers.clone(), steps }
+        Self { file: File::new(framed.text), helpers: self.helpers.clone(), steps, ..*self }
     }
 }
 
@@ -70,7 +72,7 @@ pub fn weigh(project: &Project, script: &Node, file: File) -> Weighed {
     let facts = script.facts();
     if facts.needs_tools() && project.tools.transpiles() {
         // Lowering to ES5 can double code that is full of classes and async functions.
-        Weighed { bytes: 2 * file.size() + WORKLET_BYTES * facts.worklets, file }
+        Weighed { bytes: 2 * file.size() + WORKLET_BYTES * facts.maker.worklets, file }
     } else {
         Weighed::exact(file)
     }
@@ -113,7 +115,8 @@ impl Compiler<'_> {
         let is_rewritten = self.minifies || facts.stripped.is_some();
         let is_unchanged = edits.is_empty() && !is_rewritten && !holes.is_framed;
         let project = self.analysis.graph.project;
-        let attached = Attached::find(&project.tree, node.name(), node.text()).filter(|_| facts.stripped.is_none());
+        let attached =
+            if facts.stripped.is_none() { Attached::find(&project.tree, node.name(), node.text()) } else { None };
         if node.kind() == ScriptKind::Native && !is_unchanged && !is_leftover(&node.file) {
             let unmarked = std::mem::take(&mut edits);
             edits.insert(0, MARKER);
@@ -122,7 +125,9 @@ impl Compiler<'_> {
                 edits.replace(Span::new(0, 2), "//");
             }
         }
-        attached.iter().for_each(|map| map.remove_comment(&mut edits));
+        if let Some(map) = &attached {
+            map.remove_comment(&mut edits);
+        }
 
         // In DevTools, people debug the code that they wrote.
         let has_map =
@@ -150,9 +155,13 @@ impl Compiler<'_> {
             let is_flattened = matches!(facts.form, Form::Esm | Form::Mixed { .. });
             let converted = is_flattened.then(|| commonjs::convert(self.analysis, script, &holes.imports));
             lowering.mark_body(&mut edits, body);
-            converted.iter().for_each(|converted| edits.wrap(body, &converted.prologue, &converted.epilogue));
+            if let Some(converted) = &converted {
+                edits.wrap(body, &converted.prologue, &converted.epilogue);
+            }
             lowering.mark_statements(&mut edits);
-            converted.iter().for_each(|converted| edits.extend(&converted.edits));
+            if let Some(converted) = &converted {
+                edits.extend(&converted.edits);
+            }
             lowering.add_edits(&mut edits);
         } else {
             let preamble = holes.preamble.clone() + &lowering.preamble(&format!("{}c.helpers", facts.prefix));
@@ -180,22 +189,31 @@ impl Compiler<'_> {
     fn render(&self, node: &Node, edits: &Edits, has_map: bool) -> Result<Code, Diagnostic> {
         let facts = node.facts();
         if edits.is_empty() && !self.minifies && !has_map {
-            return Ok(Code { file: node.file.clone(), helpers: BTreeSet::new(), steps: None });
+            return Ok(Code {
+                file: node.file.clone(),
+                helpers: BTreeSet::new(),
+                defeats_minifier: false,
+                steps: None,
+            });
         }
         let lowered = facts.lowering.apply(edits, node.name(), node.text())?;
         let mut text = lowered.text;
         let mut steps = Vec::from_iter(facts.stripped.as_ref().map(|stripped| stripped.offsets.clone()));
         steps.extend(lowered.steps);
+        let mut defeats_minifier = false;
         if let Some(level) = self.minify_level(node) {
             let banner = if text.starts_with(MARKER) { MARKER } else { "" };
             let options = minify::Options { banner, level, tracks_offsets: has_map };
-            if let Some(minified) = minify::minify(&text, &options).filter(|minified| minified.text.len() < text.len())
-            {
-                text = minified.text;
-                steps.push(minified.offsets);
+            match minify::minify(&text, &options) {
+                Some(minified) if minified.text.len() < text.len() => {
+                    text = minified.text;
+                    steps.push(minified.offsets);
+                }
+                Some(_) => {}
+                None => defeats_minifier = true,
             }
         }
-        Ok(Code { file: File::new(text), helpers: lowered.helpers, steps: has_map.then_some(steps) })
+        Ok(Code { file: File::new(text), helpers: lowered.helpers, defeats_minifier, steps: has_map.then_some(steps) })
     }
 
     /// The map to store beside `compiled` at `path`, if it gets one.

@@ -44,7 +44,7 @@ pub fn of(graph: &Graph<'_>, compiled: &IdVec<FileId, Compiled>) -> IdVec<FileId
 fn script_sizes(graph: &Graph<'_>, node: &Node, CompiledScript { code, attached, .. }: &CompiledScript) -> (u64, u64) {
     let script = node.script();
     let comment = attached.as_ref().map_or(0, |map| map.comment_for(&script.id).len() as u64);
-    let rebasing = if script.facts.loose_requires.is_empty() { 0 } else { 4 * PATH_SLACK };
+    let rebasing = if script.facts.loads.loose_requires.is_empty() { 0 } else { 4 * PATH_SLACK };
     let frame = if node.is_module() { 0 } else { FRAME_BYTES + script.id.len() as u64 };
     (super::script::weigh(graph.project, node, code.file.clone()).bytes + comment, rebasing + frame)
 }

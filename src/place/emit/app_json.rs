@@ -56,8 +56,10 @@ pub fn write(
     }
     // The host runs the entry of each package that it loads, so there must be one.
     let generated = layout.packages.ids().map(|package| &layout.packages[package]).filter(|it| it.is_generated());
-    for package in generated.filter(|_| host.loader == Loader::LoadSubpackage) {
-        written.add_script(&OutputPath::new(path::under(&package.root, &host.entry_script())), "");
+    if host.loader == Loader::LoadSubpackage {
+        for package in generated {
+            written.add_script(&OutputPath::new(path::under(&package.root, &host.entry_script())), "");
+        }
     }
     for package in
         layout.packages.ids().filter(|package| matches!(layout.packages[*package].kind, PackageKind::User { .. }))

@@ -1,13 +1,13 @@
 //! Chooses the path of every file in the output, such that none collides and the host drops none.
 //!
 //! A file that changes its package keeps its whole path, below a directory of that package. So files that move
-//! together still find each other.
+//! together still find each other. Only a component that resolves paths against the root keeps its depth instead.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::ids::{FileId, IdVec, PackageId, RealmId};
 use crate::base::path::{self, OutputPath};
-use crate::graph::Graph;
+use crate::graph::{Graph, Levelled};
 use crate::host;
 use crate::place::assign::{Artifact, ArtifactCopy};
 use crate::place::link::Analysis;
@@ -102,6 +102,11 @@ impl Layout {
         self.placed[from(&|other| other < realm)..from(&|other| other <= realm)].iter()
     }
 
+    /// The transport table of `package`.
+    pub fn table_path(&self, package: PackageId) -> OutputPath {
+        self.own_file(package, "transport.js")
+    }
+
     /// One of vpt's own files in `package`.
     pub fn own_file(&self, package: PackageId, name: &str) -> OutputPath {
         OutputPath::new(path::under(self.own_dirs[package].as_str(), name))
@@ -114,11 +119,19 @@ struct Namer<'a> {
     /// Files and directories, in lower case, since some file systems do not tell case apart.
     taken: FxHashSet<String>,
     own_dirs: IdVec<PackageId, OutputPath>,
+    /// The new route of each component that keeps its depth, in each package.
+    levelled: FxHashMap<(FileId, PackageId), String>,
 }
 
 impl<'a> Namer<'a> {
     fn new(graph: &'a Graph<'a>, packages: &'a Packages) -> Self {
-        let mut namer = Self { graph, packages, taken: FxHashSet::default(), own_dirs: IdVec::default() };
+        let mut namer = Self {
+            graph,
+            packages,
+            taken: FxHashSet::default(),
+            own_dirs: IdVec::default(),
+            levelled: FxHashMap::default(),
+        };
         graph.project.tree.keys().for_each(|file| namer.reserve(file));
         graph.scripts().for_each(|script| namer.reserve(&graph.host_path(script)));
         packages.ids().for_each(|package| namer.reserve(&packages[package].root));
@@ -139,8 +152,38 @@ impl<'a> Namer<'a> {
         if self.packages.containing(&wanted) == package && safe == wanted && is_own_name {
             OutputPath::new(wanted)
         } else {
-            self.relocated(package, &safe)
+            self.levelled_path(file, package).unwrap_or_else(|| self.relocated(package, &safe))
         }
+    }
+
+    /// `None` unless `file` is of a component that keeps its depth.
+    fn levelled_path(&mut self, file: FileId, package: PackageId) -> Option<OutputPath> {
+        let graph = self.graph;
+        let Levelled { component, deepest_root } =
+            *graph.levelled.get(&graph.unit_of(file).map_or(file, |it| it.script))?;
+        let old = graph.unit_of(component)?.route;
+        let root = &self.packages[package].root;
+        if path::depth(root) > deepest_root {
+            return None;
+        }
+        if !self.levelled.contains_key(&(component, package)) {
+            let base = if path::is_built_npm(old) { path::under(root, "miniprogram_npm") } else { root.clone() };
+            let rest = path::tails(old).nth(path::depth(&base)).expect("the root is not too deep");
+            let route = match rest.split_once('/') {
+                Some((first, below)) => format!("{}/{below}", self.claim(&path::under(&base, &format!("vpt-{first}")))),
+                None => {
+                    let name = format!("vpt-{}-{rest}.js", path::name_of(path::dir_of(old)));
+                    path::without_extension(self.claim(&path::under(&base, &name)).as_str()).to_owned()
+                }
+            };
+            self.levelled.insert((component, package), route);
+        }
+        let new = &self.levelled[&(component, package)];
+        let name = graph.host_path(file);
+        Some(OutputPath::new(match graph[file].unit {
+            Some(_) => format!("{new}{}", name.strip_prefix(old)?),
+            None => path::under(path::dir_of(new), path::strip_dir(&name, path::dir_of(old))?),
+        }))
     }
 
     fn capsule_path(&mut self, module: FileId, package: PackageId) -> OutputPath {

@@ -73,7 +73,9 @@ pub fn config(graph: &Graph<'_>, layout: &Layout, placed: &Placed) -> Result<Opt
         editor.set(&used.field, format!("/{route}").into());
         let named = graph.placeholders.get(&edge.target).map(String::as_str);
         let waits_now = named.is_some() && can_wait && route != used.component && !used.has_placeholder;
-        if let Some(tag) = used.tag.as_ref().filter(|_| waits_now || used.is_owed_placeholder) {
+        if let Some(tag) = used.tag.as_ref()
+            && (waits_now || used.is_owed_placeholder)
+        {
             editor.set(&["componentPlaceholder", tag], named.unwrap_or(DEFAULT_PLACEHOLDER).into());
         }
     }

@@ -1,6 +1,7 @@
 //! From the assignment to the output: names every path once, and then fills them in.
 
 mod app_json;
+mod launch;
 mod layout;
 mod markup;
 mod preload;
@@ -15,7 +16,7 @@ pub use self::layout::{Layout, Placed};
 pub use self::runtime::RuntimeCache;
 use self::written::Written;
 pub use self::written::{Contents, Shipped};
-use super::assign::{Preloads, Rules};
+use super::assign::{Rules, Task};
 use super::compile::{Compiled, Compiler};
 use crate::base::diagnostic::Diagnostics;
 use crate::base::ids::{FileId, IdVec};
@@ -28,25 +29,27 @@ pub struct Emitted {
 }
 
 pub fn emit(
+    task: &Task<'_>,
     compiler: &Compiler<'_>,
     compiled: &IdVec<FileId, Compiled>,
     layout: &Layout,
-    preloads: &Preloads,
     runtimes: &RuntimeCache,
     warnings: &mut Diagnostics,
 ) -> Result<Emitted> {
     let analysis = compiler.analysis;
     let graph = &analysis.graph;
     let mut written = Written::passing_through(graph);
-    let helpers = scripts::write(compiler, compiled, layout, &mut written)?;
+    let stand_ins = &launch::StandIns::find(graph, layout);
+    let helpers = scripts::write(compiler, compiled, layout, stand_ins, &mut written)?;
     for (realm, helpers) in helpers {
-        runtime::RealmWriter { analysis, layout, realm, cache: runtimes, written: &mut written }.write(&helpers)?;
+        runtime::RealmWriter { analysis, layout, stand_ins, realm, cache: runtimes, written: &mut written }
+            .write(&helpers)?;
     }
     markup::write(graph, compiled, layout, &mut written)?;
 
-    let rules = preload::grant(graph, layout, &written.weigh(graph, &layout.packages), preloads, warnings);
+    let rules = preload::grant(task, layout, &written.weigh(graph, &layout.packages), warnings);
     let stubs = preload::write_stubs(graph, layout, &rules, &mut written);
-    app_json::write(graph, layout, &preloads.rules, &rules, &stubs, &mut written)?;
+    app_json::write(graph, layout, &task.preloads.rules, &rules, &stubs, &mut written)?;
     let contents = written.weigh(graph, &layout.packages);
     Ok(Emitted { output: written.output, contents, preloads: rules })
 }

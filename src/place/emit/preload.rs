@@ -6,14 +6,15 @@ use indexmap::IndexMap;
 use serde_json::json;
 
 use super::layout::Layout;
-use super::written::{Contents, Written};
+use super::written::{Contents, Shipped, Written};
 use crate::base::diagnostic::{Diagnostics, place};
 use crate::base::ids::{FileId, IdVec, PackageId, RealmId};
 use crate::base::path::OutputPath;
 use crate::base::search::Found;
 use crate::graph::{Graph, Navigation};
 use crate::host;
-use crate::place::assign::{Artifact, Preloads, Rules, STUB_BYTES};
+use crate::place::assign::{Artifact, Rules, STUB_BYTES, Task};
+use crate::place::link::Analysis;
 use crate::place::packages::{PackageKind, Packages};
 
 /// How many packages of moved pages a page preloads, unless the app starts with it. The rules themselves lie in main.
@@ -21,15 +22,10 @@ const MOST_AHEAD: usize = 6;
 
 /// The user's rules; then the packages of the wished modules; then those of the moved pages that each page leads to.
 /// All for as long as the allowance lasts.
-pub fn grant(
-    graph: &Graph<'_>,
-    layout: &Layout,
-    contents: &Contents,
-    preloads: &Preloads,
-    warnings: &mut Diagnostics,
-) -> Rules {
+pub fn grant(task: &Task<'_>, layout: &Layout, contents: &Contents, warnings: &mut Diagnostics) -> Rules {
+    let Task { analysis: Analysis { graph, .. }, preloads, .. } = task;
     let packages = &layout.packages;
-    let mut allowances = Allowances::new(packages, contents, &preloads.rules);
+    let mut allowances = Allowances::new(task, packages, contents);
     for (route, modules) in &preloads.wishes {
         for (package, modules) in downloads(graph, layout, modules, packages.containing(route)) {
             let obstacle = if matches!(packages[package].kind, PackageKind::User { has_pages: false, .. }) {
@@ -37,7 +33,7 @@ pub fn grant(
             } else if allowances.grant(route, package) {
                 continue;
             } else {
-                "the pages of one package may preload only 2 MB"
+                "its rule, or those of its package's pages together, would preload too much"
             };
             warnings.push(place::not_preloaded(route, &graph.names(&modules), obstacle));
         }
@@ -63,24 +59,39 @@ pub fn grant(
 struct Allowances<'a> {
     packages: &'a Packages,
     sizes: IdVec<PackageId, u64>,
+    /// For each rule.
+    budget: u64,
     rules: Rules,
     /// What the pages of each package preload between them.
     drawn: BTreeMap<PackageId, BTreeSet<PackageId>>,
 }
 
 impl<'a> Allowances<'a> {
-    fn new(packages: &'a Packages, contents: &Contents, own: &Rules) -> Self {
+    fn new(task: &Task<'_>, packages: &'a Packages, contents: &Contents) -> Self {
+        let own = &task.preloads.rules;
         let mut drawn: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
         own.iter()
             .for_each(|(route, preloaded)| drawn.entry(packages.containing(route)).or_default().extend(preloaded));
-        let sizes = contents.values().map(|files| STUB_BYTES + files.iter().map(|file| file.bytes).sum::<u64>());
-        Self { packages, sizes: sizes.collect(), rules: own.clone(), drawn }
+        let size = |(package, files): (PackageId, &Vec<Shipped>)| {
+            STUB_BYTES + task.plugins.reserved(package) + files.iter().map(|file| file.bytes).sum::<u64>()
+        };
+        Self {
+            packages,
+            sizes: contents.iter().map(size).collect(),
+            budget: task.preload_budget(),
+            rules: own.clone(),
+            drawn,
+        }
     }
 
     fn grant(&mut self, route: &str, package: PackageId) -> bool {
         let drawn = self.drawn.entry(self.packages.containing(route)).or_default();
-        let others = drawn.iter().filter(|other| **other != package);
-        let fits = others.chain([&package]).map(|each| self.sizes[*each]).sum::<u64>() <= host::PRELOAD_LIMIT;
+        let with_package = |others: Option<&BTreeSet<PackageId>>| {
+            let others = others.into_iter().flatten().filter(|other| **other != package);
+            others.chain([&package]).map(|each| self.sizes[*each]).sum::<u64>()
+        };
+        let fits =
+            with_package(Some(drawn)) <= host::PRELOAD_LIMIT && with_package(self.rules.get(route)) <= self.budget;
         if fits {
             drawn.insert(package);
             self.rules.entry(route.to_owned()).or_default().insert(package);

@@ -29,7 +29,7 @@ pub fn edited(graph: &Graph<'_>, contents: &Contents, json: &Json, is_private: b
             continue;
         }
         let present = setting.get("ignore").items()?;
-        let present: BTreeSet<_> = present.iter().filter_map(|item| item.string().ok()).collect();
+        let present: BTreeSet<_> = present.iter().filter_map(|item| item.as_str()).collect();
         for pattern in patterns.iter().filter(|pattern| !present.contains(pattern.as_str())) {
             editor.push(&["setting", list, "ignore"], pattern.as_str().into());
             is_changed = true;

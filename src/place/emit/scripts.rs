@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
+use super::launch::StandIns;
 use super::layout::{Layout, Placed};
 use super::runtime::{copy_frame, shell_call};
 use super::written::Written;
@@ -28,6 +29,7 @@ pub fn write<'a>(
     compiler: &Compiler<'_>,
     compiled: &IdVec<FileId, Compiled>,
     layout: &'a Layout,
+    stand_ins: &StandIns,
     written: &mut Written,
 ) -> Result<BTreeMap<RealmId, BTreeSet<Helper>>, Diagnostic> {
     let graph = &compiler.analysis.graph;
@@ -37,7 +39,7 @@ pub fn write<'a>(
     };
     let scripts: Vec<_> = layout.placed.iter().filter_map(with_code).collect();
     let finished: Vec<_> =
-        scripts.par_iter().map(|(placed, script)| finish(compiler, script, layout, placed)).collect();
+        scripts.par_iter().map(|(placed, script)| finish(compiler, script, layout, stand_ins, placed)).collect();
     let finished = finished.into_iter().collect::<Result<Vec<_>, _>>()?;
 
     // All go before any is added, since one script's new map may have the name of another's old one.
@@ -57,6 +59,7 @@ fn finish(
     compiler: &Compiler<'_>,
     first: &CompiledScript,
     layout: &Layout,
+    stand_ins: &StandIns,
     placed: &Placed,
 ) -> Result<Finished, Diagnostic> {
     let graph = &compiler.analysis.graph;
@@ -65,7 +68,9 @@ fn finish(
     let locate = &|target, kind| {
         // `require.async` hands over to the host, and so to the realm that the file is at home in.
         let is_async = kind == EdgeKind::RequireAsync;
-        let from = if is_async { layout.packages.containing(&graph.host_path(target)) } else { placed.copy.package };
+        let home = layout.packages.containing(&graph.host_path(target));
+        let from =
+            if is_async && layout.packages.realm_of(home) != placed.copy.realm { home } else { placed.copy.package };
         (is_async || !layout.is_found_by_id(target, placed.copy.realm))
             .then(|| layout.path_from(target, from).to_string())
     };
@@ -73,7 +78,7 @@ fn finish(
     let frame = match placed.copy.artifact {
         _ if graph[script].is_module() => None,
         Artifact::Capsule(_) => Some(capsule::lazy_frame(graph[script].script())),
-        Artifact::File(_) => copy_frame(graph, layout, placed),
+        Artifact::File(_) => copy_frame(graph, layout, placed).or_else(|| stand_ins.frame(graph, layout, placed)),
     };
     let has_unit_moved = graph.unit_of(script).is_some_and(|unit| {
         let mut entries = layout.copies_of(Artifact::File(script));
@@ -88,7 +93,7 @@ fn finish(
 
     let mut tail = String::new();
     if compiler.analysis.inline.contains(&script) {
-        tail = format!(";{}", shell_call(compiler.analysis, layout, placed));
+        tail = format!(";{}", shell_call(compiler.analysis, layout, stand_ins, placed));
     }
     tail.extend(compiled.attached.as_ref().map(|map| map.comment_for(here)));
     let body = &compiled.code.file;

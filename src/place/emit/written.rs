@@ -7,7 +7,7 @@ use crate::base::file::File;
 use crate::base::ids::{FileId, IdVec, PackageId};
 use crate::base::path::OutputPath;
 use crate::base::tree::Tree;
-use crate::graph::{Graph, Node, Pin, Role};
+use crate::graph::{Graph, Node, Role};
 use crate::host;
 use crate::input::marks::MARKER;
 use crate::place::compile::Weighed;
@@ -55,7 +55,7 @@ impl Written {
     pub fn add(&mut self, graph: &Graph<'_>, placed: &Placed, Weighed { file, bytes }: Weighed) {
         let node = placed.copy.artifact.file();
         let name = graph[node].name();
-        if graph[node].pin == Some(Pin::Unnamed) && graph.project.leaves_behind(name) {
+        if graph[node].is_unnamed && graph.project.leaves_behind(name) {
             return;
         }
         self.output.insert(placed.path.to_string(), file);

@@ -43,7 +43,7 @@ impl Deferral {
             }
         }
         let below = graph.search(named.iter().copied(), Node::static_imports);
-        if let Some(awaiting) = below.nodes().find(|node| graph[*node].facts().top_level_await.is_some()) {
+        if let Some(awaiting) = below.nodes().find(|node| graph[*node].facts().module.top_level_await.is_some()) {
             let reason =
                 format!("a use of a binding cannot wait for the top-level await in {}", graph[awaiting].name());
             return Err(place::cannot_be_lazy(graph[below.to(awaiting)[0]].name(), &reason));
@@ -54,8 +54,9 @@ impl Deferral {
     /// Whether a static request leaves its module to run later. One made only for its effects never does.
     pub fn defers(&self, importer: &Node, request: usize) -> bool {
         let facts = importer.facts();
-        let has_bindings =
-            || facts.stars.contains(&request) || facts.imports.iter().any(|import| import.request == request);
+        let has_bindings = || {
+            facts.module.stars.contains(&request) || facts.module.imports.iter().any(|import| import.request == request)
+        };
         facts.requests[request].is_deferred || (self.is_named(importer.imported(request)) && has_bindings())
     }
 

@@ -63,8 +63,9 @@ pub fn link(
     let mut linked: IdVec<FileId, Linked> = graph.scripts().map(|_| Linked::default()).collect();
     // Later nodes lie deeper, so going backwards finds most answers in the cache.
     for node in graph.scripts().rev() {
-        linked[node].imports =
-            (0..graph[node].facts().imports.len()).map(|import| linker.link_import(node, import, faults)).collect();
+        linked[node].imports = (0..graph[node].facts().module.imports.len())
+            .map(|import| linker.link_import(node, import, faults))
+            .collect();
     }
 
     let mut read: Vec<Origin> = Vec::new();
@@ -77,12 +78,14 @@ pub fn link(
             read.push(whole(id));
         }
         read.extend(node.dynamic_imports().map(whole));
-        let used = node.facts().imports.iter().zip(&linked[id].imports).filter(|(import, _)| !import.uses.is_empty());
+        let used =
+            node.facts().module.imports.iter().zip(&linked[id].imports).filter(|(import, _)| !import.uses.is_empty());
         read.extend(used.map(|(_, origin)| origin.clone()));
     }
     while let Some(Origin { node, key }) = read.pop() {
-        let has_none =
-            graph[node].is_commonjs() && graph[node].facts().exports.is_empty() && graph[node].facts().stars.is_empty();
+        let has_none = graph[node].is_commonjs()
+            && graph[node].facts().module.exports.is_empty()
+            && graph[node].facts().module.stars.is_empty();
         match key {
             Key::Slot(slot) => _ = linked[node].read_slots.insert(slot),
             Key::Absent => {}
@@ -125,7 +128,7 @@ fn namespace_of(importer: &Node, request: usize) -> Origin {
 impl Linker<'_> {
     fn link_import(&mut self, importer: FileId, import: usize, faults: &mut Diagnostics) -> Origin {
         let graph = self.graph;
-        let import = &graph[importer].facts().imports[import];
+        let import = &graph[importer].facts().module.imports[import];
         let node = graph[importer].imported(import.request);
         let Some(name) = &import.name else { return namespace_of(&graph[importer], import.request) };
         if graph[node].is_commonjs() {
@@ -140,7 +143,7 @@ impl Linker<'_> {
             }),
             Resolved::Missing if is_transpiled && import.uses.is_empty() => {}
             Resolved::Missing => faults.fault(is_transpiled.then_some("it is undefined, as it is without vpt"), || {
-                let others = graph[node].facts().exports.keys().filter(|other| *other != name);
+                let others = graph[node].facts().module.exports.keys().filter(|other| *other != name);
                 let similar = closest(name, others.map(Atom::as_str));
                 place::missing_export(name, graph[node].name(), similar, !is_transpiled, at())
             }),
@@ -177,10 +180,10 @@ impl Linker<'_> {
     /// What one module itself says of a name. Where it passes the question on, that joins the search.
     fn step(&mut self, Query { node, name, is_through_star }: Query, search: &mut NameSearch<'_>) -> Resolved {
         let graph = self.graph;
-        match graph[node].facts().exports.get(&name) {
+        match graph[node].facts().module.exports.get(&name) {
             Some(Export::Local(slot)) => return Resolved::One(Origin { node, key: Key::Slot(*slot) }),
             Some(Export::Import(import)) => {
-                let import = &graph[node].facts().imports[*import];
+                let import = &graph[node].facts().module.imports[*import];
                 let whole = namespace_of(&graph[node], import.request);
                 let node = whole.node;
                 match import.name.clone() {
@@ -212,7 +215,7 @@ impl Linker<'_> {
         let graph = self.graph;
         let (modules, commonjs_stars) = star_closure(graph, node);
         let names: BTreeSet<&str> =
-            modules.iter().flat_map(|module| graph[*module].facts().exports.keys().map(Atom::as_str)).collect();
+            modules.iter().flat_map(|module| graph[*module].facts().module.exports.keys().map(Atom::as_str)).collect();
         let exports = names.into_iter().map(Atom::from).filter_map(|name| match self.resolve(node, &name) {
             Resolved::One(origin) => Some((name, origin)),
             Resolved::Missing | Resolved::Ambiguous(..) => None,

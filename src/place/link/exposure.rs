@@ -30,7 +30,7 @@ impl Exposure {
         let mut has_early_namespace = none;
 
         let early_imports = |exposure: &Self, node: FileId| -> Vec<Origin> {
-            let imports = graph[node].facts().imports.iter().zip(&linked[node].imports);
+            let imports = graph[node].facts().module.imports.iter().zip(&linked[node].imports);
             let early = imports.filter(|(import, _)| {
                 import.uses.iter().any(|used| exposure.is_early(graph, node, import.request, used))
             });
@@ -47,7 +47,7 @@ impl Exposure {
                 _ if graph[node].kind() != ScriptKind::Chunk => {}
                 Key::Slot(slot) => {
                     exposure.is_read_early[node] = true;
-                    if graph[node].facts().locals[slot].is_hoisted_function
+                    if graph[node].facts().module.locals[slot].is_hoisted_function
                         && !std::mem::replace(&mut exposure.is_called_early[node], true)
                     {
                         pending.extend(early_imports(&exposure, node));

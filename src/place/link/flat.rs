@@ -22,16 +22,19 @@ fn is_foreign(graph: &Graph<'_>, module: FileId) -> bool {
     let script = graph[module].script();
     !script.is_transpiled
         && graph[module].unit.is_none()
-        && script.facts.registrations.is_empty()
+        && script.facts.registration.calls.is_empty()
         && !script.facts.has_computed_import()
 }
 
 fn can_be_commonjs(graph: &Graph<'_>, module: FileId) -> bool {
     let script = graph[module].script();
     let facts = &script.facts;
-    let writes_import = facts.imports.iter().flat_map(|import| &import.uses).any(|used| used.reference.is_write());
-    let needs_runtime =
-        facts.has_dynamic_import() || facts.has_deferred_import || facts.uses_meta || facts.top_level_await.is_some();
+    let writes_import =
+        facts.module.imports.iter().flat_map(|import| &import.uses).any(|used| used.reference.is_write());
+    let needs_runtime = facts.has_dynamic_import()
+        || facts.loads.has_deferred_import
+        || facts.module.uses_meta
+        || facts.module.top_level_await.is_some();
     script.is_transpiled
         && !needs_runtime
         && !writes_import
@@ -42,10 +45,10 @@ fn can_be_commonjs(graph: &Graph<'_>, module: FileId) -> bool {
 /// Whether it is an entry that only default-exports its options.
 fn is_registered_by_vpt(graph: &Graph<'_>, module: FileId) -> bool {
     let registers = |script: &FileId| {
-        graph[*script].facts().registrations.iter().any(|call| *script == module || !call.is_immediate)
+        graph[*script].facts().registration.calls.iter().any(|call| *script == module || !call.is_immediate)
     };
     graph.entry_kind(module).is_some_and(|kind| kind.registrar().is_some())
-        && graph[module].facts().exports.contains_key(&swc_atoms::atom!("default"))
+        && graph[module].facts().module.exports.contains_key(&swc_atoms::atom!("default"))
         && !graph.closure([module], Node::synchronous_needs).iter().any(registers)
 }
 

@@ -55,13 +55,17 @@ impl<'a> Analysis<'a> {
 
     /// Likewise, if it asks for the progress of downloads and the host tells that.
     pub fn progress_reporter(&self) -> Option<FileId> {
-        self.api_for("onDownloadProgress").filter(|_| self.graph.project.host().loader == Loader::LoadSubpackage)
+        if self.graph.project.host().loader == Loader::LoadSubpackage {
+            self.api_for("onDownloadProgress")
+        } else {
+            None
+        }
     }
 
     fn api_for(&self, name: &str) -> Option<FileId> {
         let api = self.graph.module(self.graph.project.api.as_ref()?)?;
         let is_read =
             |export: &Export| matches!(export, Export::Local(slot) if self.linked[api].read_slots.contains(slot));
-        self.graph[api].facts().exports.get(&swc_atoms::Atom::from(name)).is_some_and(is_read).then_some(api)
+        self.graph[api].facts().module.exports.get(&swc_atoms::Atom::from(name)).is_some_and(is_read).then_some(api)
     }
 }

@@ -21,13 +21,13 @@ pub struct Registrations {
 
 /// The calls of Page and Component that run with a chunk.
 fn immediate_calls(node: &Node) -> impl Iterator<Item = &Registration> {
-    node.facts().registrations.iter().filter(|call| call.is_immediate && call.reference.name != "App")
+    node.facts().registration.calls.iter().filter(|call| call.is_immediate && call.reference.name != "App")
 }
 
 /// The runtime sees no call that a CommonJS helper makes, so it would register the default export a second time.
 /// Code that was written for the tools alone registers itself, since they have no use for a default export.
 fn may_register_natively(graph: &Graph<'_>, entry: FileId) -> bool {
-    let calls = |script: &FileId| !graph[*script].is_module() && !graph[*script].facts().registrations.is_empty();
+    let calls = |script: &FileId| !graph[*script].is_module() && !graph[*script].facts().registration.calls.is_empty();
     graph[entry].script().is_transpiled && graph.closure([entry], Node::synchronous_needs).iter().any(calls)
 }
 
@@ -44,7 +44,7 @@ pub fn inline_entries(graph: &Graph<'_>) -> FxHashSet<FileId> {
     for script in graph.scripts().map(|script| &graph[script]) {
         let dir =
             |prefix: &String| prefix.rfind('/').map(|end| path::join_url(path::dir_of(script.name()), &prefix[..=end]));
-        prefixes.extend(script.facts().import_prefixes.iter().map(|prefix| dir(prefix).unwrap_or_default()));
+        prefixes.extend(script.facts().loads.import_prefixes.iter().map(|prefix| dir(prefix).unwrap_or_default()));
     }
     let can_be_inline = |script: &FileId| {
         let node = &graph[*script];
@@ -77,15 +77,15 @@ impl Registrations {
             let Some(kind) = graph.entry_kind(node).filter(|kind| kind.registrar().is_some()) else { continue };
             let facts = graph[node].facts();
             found.owners.insert(node, node);
-            if facts.registrations.iter().any(|call| call.is_immediate) {
+            if facts.registration.calls.iter().any(|call| call.is_immediate) {
                 continue;
-            } else if facts.exports.contains_key(&swc_atoms::atom!("default"))
+            } else if facts.module.exports.contains_key(&swc_atoms::atom!("default"))
                 && graph[node].kind() == ScriptKind::Chunk
             {
                 if !may_register_natively(graph, node) {
                     found.defaults.push(node);
                 }
-            } else if kind != EntryKind::App && facts.registrations.is_empty() {
+            } else if kind != EntryKind::App && facts.registration.calls.is_empty() {
                 facades.push(node);
             }
         }
@@ -111,9 +111,9 @@ impl Registrations {
         for &entry in facades {
             let reached = graph.closure([entry], Node::synchronous_needs);
             let may_use_helper = reached.iter().map(|node| &graph[*node]).any(|node| {
-                node.facts().mentions_registrar
-                    && (node.facts().registrations.is_empty()
-                        || node.facts().registrations.iter().any(|call| !call.is_immediate))
+                node.facts().registration.is_mentioned
+                    && (node.facts().registration.calls.is_empty()
+                        || node.facts().registration.calls.iter().any(|call| !call.is_immediate))
             });
             let callers: Vec<_> =
                 reached.into_iter().filter(|node| immediate_calls(&graph[*node]).next().is_some()).collect();

@@ -47,7 +47,7 @@ impl<'a> Index<'a> {
         let (modules, commonjs) = star_closure(graph, barrel);
         let mut exporters = FxHashMap::default();
         for module in modules {
-            for name in graph[module].facts().exports.keys() {
+            for name in graph[module].facts().module.exports.keys() {
                 exporters.entry(name).and_modify(|only| *only = None).or_insert(Some(module));
             }
         }
@@ -56,7 +56,7 @@ impl<'a> Index<'a> {
 }
 
 pub fn star_targets(node: &Node) -> impl Iterator<Item = FileId> {
-    node.facts().stars.iter().map(|request| node.imported(*request))
+    node.facts().module.stars.iter().map(|request| node.imported(*request))
 }
 
 /// `barrel` with the modules that its `export *` lead to, and apart from them the CommonJS scripts.

@@ -8,7 +8,7 @@ use super::holders::Holder;
 use super::{Explainer, pages};
 use crate::base::diagnostic::Excerpt;
 use crate::base::ids::{FileId, PackageId};
-use crate::graph::{EdgeKind, Pin, Role, Unit};
+use crate::graph::{EdgeKind, Hold, Pin, Role, Unit};
 use crate::input::entries::EntryKind;
 
 const NAMED_USERS: usize = 3;
@@ -75,16 +75,22 @@ impl Explainer<'_> {
             (Some(Pin::Kept), ..) => Some(format!("Take {name} out of `keepInMain`")),
             (Some(Pin::Included), ..) => Some(format!("Take {name} out of `packOptions.include`")),
             (Some(Pin::HostPath), ..) => None,
-            (Some(Pin::Unnamed), ..) => {
+            _ if node.is_unnamed => {
                 Some(format!("If nothing uses {name}, delete it or list it in `packOptions.ignore`"))
             }
+            (Some(Pin::OpenPath(..)), ..) => {
+                Some(format!("Compress {name}, serve it from a CDN, or try --move-assets"))
+            }
+            _ if let (Some(Hold::Effect(effect)), None) = (node.hold, node.unit) => Some(format!(
+                "Run the code at {} when it is needed, and not as {name} loads",
+                effect.position(self.graph())
+            )),
             (_, Role::Asset(_), _) => Some(format!("Compress {name}, or serve it from a CDN")),
             (_, Role::Script(_), Some(unit)) => self.advice_for_unit(unit),
             (None, Role::Script(_), None) => self.advice_for_script(file),
             (Some(Pin::ComputedRequire(by)), ..) => {
                 Some(format!("Replace the computed `require` in {} with import()", self.graph()[by].path))
             }
-            (Some(Pin::RequireAsync(_)), ..) => Some(format!("Load {name} with import(), or put it in a subpackage")),
             _ => None,
         }
     }
@@ -95,7 +101,8 @@ impl Explainer<'_> {
             let (_, cure) = pages::obstacle(graph, unit, *self.placement.obstacles.get(&unit.script)?);
             return Some(format!("Let {} move. {}", unit.route, cure?));
         }
-        let is_free = !unit.entry.is_pinned && unit.files().all(|file| graph[file].pin.is_none());
+        let is_free =
+            !unit.entry.is_pinned && unit.files().all(|file| graph[file].pin.is_none() && graph[file].hold.is_none());
         let text =
             format!("List {} under `components` in vpt.config.json, to load it behind a placeholder", unit.route);
         (is_free && !graph.placeholders.contains_key(&unit.script)).then_some(text)

@@ -5,9 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::base::ids::{FileId, IdVec, PackageId, RealmId};
 use crate::base::retention::Retention;
 use crate::base::search::Chains;
-use crate::graph::{EdgeKind, Graph, Pin, Unit};
-use crate::input::entries::EntryKind;
+use crate::graph::{EdgeKind, Graph, Unit};
 use crate::place::Placement;
+use crate::place::assign::Reason;
 
 /// A node of main's own graph.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -32,7 +32,9 @@ impl Holders {
         let layout = &placement.layout;
         let mut sizes: FxHashMap<FileId, u64> = FxHashMap::default();
         for file in &placement.contents[PackageId::MAIN] {
-            file.node.iter().for_each(|node| *sizes.entry(*node).or_default() += file.bytes);
+            if let Some(node) = &file.node {
+                *sizes.entry(*node).or_default() += file.bytes;
+            }
         }
         let partners = partners(graph);
         let needs = |file: FileId| needs(graph, file, |kind| !is_later(kind)).chain(partners[file].iter().copied());
@@ -41,9 +43,14 @@ impl Holders {
         let is_entry =
             |file: &FileId| graph.unit_of(*file).is_some_and(|unit| unit.entry.is_pinned && unit.script == *file);
         let entries: Vec<_> = graph.nodes.ids().filter(is_entry).collect();
-        let (movable, mut fixed): (Vec<_>, Vec<_>) =
-            entries.iter().copied().filter(in_main).partition(|entry| can_move(placement, *entry));
-        fixed.extend(graph.nodes.ids().filter(|file| in_main(file) && !is_entry(file) && is_held(graph[*file].pin)));
+        let with_reason =
+            || graph.nodes.ids().filter(in_main).filter_map(|file| Some((file, placement.reasons.get(&file)?)));
+        // A unit's script stands for its other files.
+        let is_head = |file: &FileId| graph.unit_of(*file).is_none_or(|unit| unit.script == *file);
+        let fixed: Vec<_> =
+            with_reason().filter(|(_, reason)| reason.is_firm()).map(|(file, _)| file).filter(is_head).collect();
+        let movable = with_reason().filter(|(_, reason)| matches!(reason, Reason::WithinBudget));
+        let movable: Vec<_> = movable.map(|(file, _)| file).filter(is_head).collect();
         let in_subpackages = layout.in_realm(RealmId::APP).map(|placed| placed.copy);
         let sharers = in_subpackages.filter(|copy| copy.is_startup && !in_main(&copy.artifact.file()));
         let shared: Vec<_> = sharers.flat_map(|copy| needs(copy.artifact.file())).filter(in_main).collect();
@@ -57,7 +64,7 @@ impl Holders {
         };
         let size = |holder| if let Holder::File(file) = holder { sizes[&file] } else { 0 };
         let any_edge = |file| self::needs(graph, file, |_| true).chain(partners[file].iter().copied());
-        let pinned = graph.nodes.ids().filter(|file| graph[*file].pin.is_some() && graph[*file].as_script().is_some());
+        let pinned = graph.nodes.ids().filter(|file| graph[*file].is_root_script() && graph[*file].unit.is_none());
         let calls = placement.downloads.iter().flat_map(|downloads| &downloads.calls);
         let computed = calls.filter(|call| call.importers.is_empty()).map(|call| call.target);
         Self {
@@ -87,15 +94,6 @@ impl Holders {
     pub fn is_for_budget(&self, file: FileId) -> bool {
         self.main.contains(Holder::File(file)) && self.main.keeps(Holder::Budget, Holder::File(file))
     }
-}
-
-/// A page's own pin is only its route, which it keeps when it moves.
-fn is_held(pin: Option<Pin>) -> bool {
-    pin.is_some_and(|pin| pin != Pin::Route)
-}
-
-fn can_move(placement: &Placement<'_>, entry: FileId) -> bool {
-    placement.graph().entry_kind(entry) == Some(EntryKind::Page) && !placement.obstacles.contains_key(&entry)
 }
 
 pub fn is_later(kind: EdgeKind) -> bool {

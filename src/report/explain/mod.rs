@@ -7,8 +7,9 @@ mod pages;
 pub use self::changes::Change;
 use self::holders::{Holder, Holders, is_later};
 use crate::base::ids::{FileId, PackageId};
-use crate::graph::{EdgeKind, Graph, Pin, Unit};
+use crate::graph::{EdgeKind, Graph, Unit};
 use crate::input::entries::EntryKind;
+use crate::place::assign::Reason;
 use crate::place::emit::Shipped;
 use crate::place::packages::PackageKind;
 use crate::place::{Placement, Settings};
@@ -85,10 +86,17 @@ impl<'a> Explainer<'a> {
         if let Some(unit) = unit.filter(|unit| unit.entry.is_pinned) {
             return self.reason_of_entry(package, unit, file);
         }
+        let recorded = if package == PackageId::MAIN { self.placement.reasons.get(&file) } else { None };
         let pin = graph[file].pin.or(unit.and_then(|unit| graph[unit.script].pin));
-        if let Some(pin) = pin {
-            let lead_in = if has_chain && pin != Pin::Unnamed { " It is reached by:" } else { "" };
-            return format!("It stays where it was put, since {}.{lead_in}", graph.describe(pin));
+        let firm = match recorded {
+            Some(reason) => reason.is_firm().then(|| self.placement.describe(file, reason)),
+            None => pin.map(|pin| pin.describe(graph)),
+        };
+        if let Some(firm) = firm {
+            let lead_in = if has_chain && !graph[file].is_unnamed { " It is reached by:" } else { "" };
+            let place =
+                if recorded.is_none_or(|it| matches!(it, Reason::Pinned(..))) { "where it was put" } else { "in main" };
+            return format!("It stays {place}, since {firm}.{lead_in}");
         }
         let reason = if !has_chain {
             match self.is_startup(file, package) {
@@ -101,10 +109,8 @@ impl<'a> Explainer<'a> {
             "That package needs it at once, because of:"
         } else if self.holders.is_for_budget(file) {
             "Only pages that could move, or subpackages, need it. It is reached by:"
-        } else if self.holders.main.contains(Holder::File(file)) {
-            "Main needs it at once, because of:"
         } else {
-            "Code in other packages needs it at a path that all of them can reach. It is reached by:"
+            "Main needs it at once, because of:"
         };
         reason.to_owned()
     }
@@ -164,6 +170,7 @@ fn how(kind: Option<EdgeKind>) -> &'static str {
         Some(EdgeKind::DynamicImport) => "import()",
         Some(EdgeKind::Require) => "require",
         Some(EdgeKind::RequireAsync) => "require.async",
+        Some(EdgeKind::ComputedRequire) => "a computed require",
         Some(EdgeKind::Component { .. }) => "a component",
         Some(EdgeKind::Markup | EdgeKind::Sheet) => "pulled in",
         Some(EdgeKind::Asset { .. }) => "by its path",

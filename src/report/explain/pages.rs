@@ -1,15 +1,14 @@
 //! Why a page cannot leave main, and what would let it.
 
-use crate::base::diagnostic::Excerpt;
 use crate::base::ids::FileId;
-use crate::graph::{Graph, Pin, Unit};
+use crate::graph::{Graph, Hold, Pin, Unit};
 use crate::place::assign::Obstacle;
 
 const OWN_DIRECTORY: &str = "Give the page a directory of its own, which changes its route";
 
 /// The end of a sentence that begins "It stays, since", and the cure if there is one.
 pub fn obstacle(graph: &Graph<'_>, page: &Unit<'_>, obstacle: Obstacle) -> (String, Option<String>) {
-    let pin_of = |file: FileId| graph.describe(graph[file].pin.unwrap_or(Pin::HostPath));
+    let pin_of = |file: FileId| graph[file].pin.unwrap_or(Pin::HostPath).describe(graph);
     let take_out = |file: FileId| format!("Take {} out of the page's directory", graph[file].path);
     let own_directory = Some(OWN_DIRECTORY.to_owned());
     match obstacle {
@@ -17,13 +16,15 @@ pub fn obstacle(graph: &Graph<'_>, page: &Unit<'_>, obstacle: Obstacle) -> (Stri
         Obstacle::ListedTwice => {
             ("ext.json lists pages too".to_owned(), Some("List pages and subpackages in app.json alone".to_owned()))
         }
-        Obstacle::Effect(span) => {
-            let Excerpt { file, line, column, .. } = graph.excerpt(page.script, span);
-            let at = format!("{file}:{line}:{column}");
+        Obstacle::Held(file, hold @ Hold::Effect(effect)) if file == page.script => {
             let cure = format!(
-                "Run the code at {at} from app.js or onLoad, or set \"lazyCodeLoading\": \"requiredComponents\" in app.json"
+                "Run the code at {} from app.js or onLoad, or set \"lazyCodeLoading\": \"requiredComponents\" in app.json",
+                effect.position(graph)
             );
-            (format!("{at} runs at launch, and would run later"), Some(cure))
+            (hold.describe(graph), Some(cure))
+        }
+        Obstacle::Held(file, hold) => {
+            (format!("its directory holds {}, and {}", graph[file].path, hold.describe(graph)), Some(take_out(file)))
         }
         Obstacle::NoDirectory => ("the app's root cannot be a subpackage".to_owned(), own_directory),
         Obstacle::Neighbour(other) => {

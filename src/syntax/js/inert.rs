@@ -68,7 +68,7 @@ impl InertWalk<'_> {
             self.scopes.scopes[binding.scope].function == self.scopes.scopes[reference.scope].function;
         let is_ready =
             binding.kind == BindingKind::Function || (is_same_function && binding.ready_at <= reference.span.start);
-        reference.binding.filter(|_| is_ready && self.scopes.is_constant(binding))
+        if is_ready && self.scopes.is_constant(binding) { reference.binding } else { None }
     }
 
     fn is_inert(&self, expr: &Expr) -> bool {

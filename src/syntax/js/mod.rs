@@ -1,12 +1,12 @@
 //! JavaScript as text: parsing, scopes, edits, source maps and lowering. Shared by `place` and `hotcode`.
 
-mod destinations;
 pub mod edit;
 pub mod embed;
 pub mod functions;
 pub mod inert;
 pub mod inline;
 mod invalid;
+pub mod landmarks;
 pub mod liveness;
 mod loop_using;
 pub mod lower;
@@ -17,6 +17,7 @@ pub mod paths;
 pub mod reprint;
 pub mod scope;
 pub mod source_map;
+mod state;
 pub mod typescript;
 
 use swc_ecma_ast::{Expr, Lit, Module, ModuleDecl, ModuleItem, PropName, Stmt};

@@ -63,7 +63,9 @@ impl Attached {
     }
 
     pub fn remove_comment(&self, edits: &mut Edits) {
-        self.comment.iter().for_each(|comment| edits.replace(*comment, ""));
+        if let Some(comment) = &self.comment {
+            edits.replace(*comment, "");
+        }
     }
 
     /// The comment that leads from `script` to the map beside it, if the input had one.

@@ -1,5 +1,6 @@
 //! WXSS, CSS, Less and Sass: the files that they import, the paths in them, and what WeChat makes of them.
 
+pub mod cascade;
 mod prefixes;
 
 use std::borrow::Cow;

@@ -1,23 +1,24 @@
 //! WXML and wxs: the files that they pull in, and the paths that they show.
 
 mod lexer;
+mod value;
 
 use std::collections::BTreeSet;
 
-use self::lexer::{Lexer, Tag, Token, binding_length};
-use super::js::paths::{self, Binding};
-use super::reference::{Link, Mention, References, Segment, Usage};
+pub use self::lexer::Tag;
+use self::lexer::{Lexer, Token, binding_length};
+use self::value::Value;
+use super::js::paths;
+use super::reference::{Link, Mention, Pattern, References, Segment, Usage};
 use crate::base::diagnostic::{Diagnostic, Excerpt, script};
 use crate::base::span::Span;
-
-/// The built-in tags that load a file from their `src` or `poster`.
-const MEDIA_TAGS: [&str; 4] = ["image", "cover-image", "audio", "video"];
+use crate::host::api;
 
 #[derive(Default)]
 pub struct Template {
     pub references: References,
-    /// Whether it shows a file whose whole path comes from data.
-    pub has_open_source: bool,
+    /// Whether it shows a file whose path comes from data or a script, and may be relative to its unit.
+    pub resolves_paths: bool,
     /// The tags that it renders, or hands to a generic component.
     pub tags: BTreeSet<String>,
     /// The last name of each value that it does more with than show: `icon`, for `data-src="{{item.icon}}"`.
@@ -37,12 +38,9 @@ impl Template {
             template.minified_bytes += minified_length(&token, text) as u64;
             match token {
                 Token::Open(tag) => template.read_tag(&tag, text),
-                Token::Code(code) => {
-                    let References { links, mentions } = parse_wxs(name, text, code)?;
-                    template.references.links.extend(links);
-                    template.references.mentions.extend(mentions);
-                }
-                Token::Close(_) | Token::Text(_) => {}
+                Token::Code(code) => template.references.extend(parse_wxs(name, text, code)?),
+                Token::Text(words) => template.pass_on(words),
+                Token::Close(_) => {}
             }
         }
         Ok(template)
@@ -50,6 +48,7 @@ impl Template {
 
     fn read_tag(&mut self, tag: &Tag<'_>, text: &str) {
         self.tags.insert(tag.name.to_owned());
+        self.resolves_paths |= api::is_scripted_media(tag.name);
         for attribute in &tag.attributes {
             let Some(span) = attribute.value else { continue };
             self.read_names(tag.name, attribute.name, span.text(text).trim());
@@ -57,52 +56,93 @@ impl Template {
             match (tag.name, attribute.name) {
                 ("import" | "include", "src") => self.references.links.push(link("wxml")),
                 ("wxs", "src") => self.references.links.push(link("wxs")),
-                (tag, attribute) if is_shown(tag, attribute) => self.read_value(text, span, Usage::Shown),
-                _ => self.read_value(text, url_in_style(text, span).unwrap_or(span), Usage::Loose),
+                (tag, attribute) if is_shown(tag, attribute) => self.read_shown(text, span),
+                (tag, attribute) => self.read_loose(text, span, may_hold_path(tag, attribute)),
             }
         }
     }
 
     fn read_names(&mut self, tag: &str, attribute: &str, value: &str) {
-        let is_shown_whole = is_shown(tag, attribute)
-            && binding_length(value).is_some_and(|length| value.starts_with("{{") && length == value.len())
-            && !value.contains(['+', '(']);
+        let is_one_binding = value.starts_with("{{") && binding_length(value) == Some(value.len());
+        let only_chooses = is_one_binding && !value.contains(['+', '(', '=', '<', '>']) && !value.contains(".length");
+        let only_tests = only_chooses && (attribute.starts_with("wx:") || attribute == "hidden");
         if attribute.starts_with("generic:") {
             self.tags.insert(value.to_owned());
-        } else if let Some(event) = event_of(attribute).filter(|_| !value.contains("{{")) {
+        } else if let Some(event) = event_of(attribute)
+            && !value.contains("{{")
+        {
             self.handlers.insert((event.to_owned(), value.to_owned()));
         } else if attribute == "wx:for-item" {
             self.item_names.insert(value.to_owned());
-        } else if !(is_shown_whole || attribute.starts_with("wx:") || matches!(attribute, "class" | "hidden")) {
-            let code = value.split_once("{{").map_or("", |(_, code)| code);
-            let chains = code.split(|character: char| !character.is_alphanumeric() && !"_$.".contains(character));
-            let names = chains.filter_map(|chain| chain.rsplit('.').find(|name| !name.is_empty()));
-            self.passed_on.extend(names.map(str::to_owned));
+        } else if !(only_tests || (only_chooses && is_shown(tag, attribute))) {
+            self.pass_on(value);
         }
     }
 
-    fn read_value(&mut self, text: &str, value: Span, usage: Usage) {
-        let (segments, bindings) = split_value(text, value);
-        let mentions = &mut self.references.mentions;
-        if usage == Usage::Loose {
-            mentions.extend(Mention::inside(&segments));
-        }
-        // Only a binding at the very start can choose the directory, as in `{{on ? 'a/' : 'b/'}}x.png`.
-        let mut starts = vec![Vec::from_iter(segments.first().copied())];
-        for (index, binding) in &bindings {
-            let values = binding.values(mentions);
-            if *index == 0 {
-                starts = values;
-            } else {
-                mentions.extend(values.iter().filter_map(|value| Mention::of(value, Usage::Loose)));
+    fn pass_on(&mut self, value: &str) {
+        let code = value.split_once("{{").map_or("", |(_, code)| code);
+        let chains = code.split(|character: char| !character.is_alphanumeric() && !"_$.".contains(character));
+        let names = chains.filter_map(|chain| chain.rsplit('.').find(|name| !name.is_empty() && *name != "length"));
+        self.passed_on.extend(names.map(str::to_owned));
+    }
+
+    /// The `src` of an image and its like.
+    fn read_shown(&mut self, text: &str, span: Span) {
+        let value = Value::of(text, span);
+        for path in value.readings(&mut self.references.mentions) {
+            let pattern = Pattern::of(&path);
+            let is_open = pattern.start.is_empty() && !pattern.rest.is_empty();
+            self.resolves_paths |= is_open;
+            if is_open && pattern.end().is_empty() {
+                self.references.open_path.get_or_insert(span);
             }
-        }
-        for mut path in starts {
-            path.extend(segments.iter().skip(1));
-            self.has_open_source |= usage == Usage::Shown && matches!(path.first(), Some(Segment::Computed));
-            mentions.extend(Mention::of(&path, usage));
+            let with_span = |mention: Mention| if is_open { Mention { span, ..mention } } else { mention };
+            self.references.mentions.extend(Mention::of(&path, Usage::Shown).map(with_span));
         }
     }
+
+    /// Any other attribute. `is_for_host` if the host may find a path in it.
+    fn read_loose(&mut self, text: &str, span: Span, is_for_host: bool) {
+        let value = Value::of(text, span);
+        let mut is_bounded = true;
+        for reading in value.readings(&mut self.references.mentions) {
+            is_bounded &=
+                reading.iter().enumerate().all(|(index, segment)| is_known(segment) || is_in_url(&reading[..index]));
+            self.references.mentions.extend(Mention::inside(&reading));
+            self.references.mentions.extend(Mention::of(&reading, Usage::Loose));
+        }
+        if is_for_host && !is_bounded {
+            self.references.open_path.get_or_insert(span);
+        }
+    }
+}
+
+/// The opening tags of a template.
+pub fn tags(text: &str) -> impl Iterator<Item = Tag<'_>> {
+    Lexer::new(text).filter_map(|token| match token {
+        Token::Open(tag) => Some(tag),
+        _ => None,
+    })
+}
+
+fn is_known(segment: &Segment<'_>) -> bool {
+    matches!(segment, Segment::Text(..))
+}
+
+/// Whether what follows `before` goes on with a `url(` that has begun with a directory or a host.
+fn is_in_url(before: &[Segment<'_>]) -> bool {
+    let last_text = before.iter().rev().find_map(|segment| match segment {
+        Segment::Text(text, _) if text.contains(['(', ')']) => Some(*text),
+        _ => None,
+    });
+    let url =
+        last_text.and_then(|text| text.rsplit_once("url(")).map(|(_, url)| url.trim_start_matches([' ', '\'', '"']));
+    url.is_some_and(|url| !url.contains(')') && url.trim_start_matches(['.', '/']).contains('/'))
+}
+
+fn may_hold_path(tag: &str, attribute: &str) -> bool {
+    let is_style = attribute == "style" || attribute.ends_with("-style");
+    is_style || api::PATH_ATTRIBUTES.contains(&(tag, attribute)) || tag.starts_with("xr-")
 }
 
 /// `tap`, for `bindtap` or `capture-catch:tap`.
@@ -112,41 +152,7 @@ fn event_of(attribute: &str) -> Option<&str> {
 }
 
 fn is_shown(tag: &str, attribute: &str) -> bool {
-    MEDIA_TAGS.contains(&tag) && matches!(attribute, "src" | "poster")
-}
-
-/// The text and the bindings of an attribute. Each binding that holds a string is also parsed, and has its index.
-fn split_value(text: &str, value: Span) -> (Vec<Segment<'_>>, Vec<(usize, Binding)>) {
-    let mut segments = Vec::new();
-    let mut bindings = Vec::new();
-    let mut rest = value.text(text).trim_start();
-    let mut start = value.end as usize - rest.len();
-    rest = rest.trim_end();
-    while !rest.is_empty() {
-        let length = match rest.starts_with("{{").then(|| binding_length(rest)) {
-            Some(Some(length)) => {
-                let binding = Binding::parse(&rest[2..length - 2], start as u32 + 2);
-                bindings.extend(binding.map(|binding| (segments.len(), binding)));
-                segments.push(Segment::Computed);
-                length
-            }
-            unclosed => {
-                let length = rest.find("{{").filter(|_| unclosed.is_none()).unwrap_or(rest.len());
-                segments.push(Segment::Text(&rest[..length], Span::between(start, start + length)));
-                length
-            }
-        };
-        rest = &rest[length..];
-        start += length;
-    }
-    (segments, bindings)
-}
-
-/// What the `url(…)` of an inline style holds.
-fn url_in_style(text: &str, value: Span) -> Option<Span> {
-    let url = value.text(text).split_once("url(")?.1.trim_start_matches([' ', '\'', '"']);
-    let start = value.end as usize - url.len();
-    Some(Span::between(start, start + url.split_once(')')?.0.trim_end_matches([' ', '\'', '"']).len()))
+    api::MEDIA_TAGS.contains(&tag) && matches!(attribute, "src" | "poster")
 }
 
 /// Reads the wxs at `code` in the file `name`.

@@ -102,7 +102,10 @@ impl Splitter<'_> {
     /// `None` if the block is not meant to move.
     fn try_move<'m>(&self, mover: &Mover<'m>, number: usize, block: &Block) -> Option<Result<Moved<'m>, Obstacle>> {
         if block.function.is_none() {
-            let branch = self.branch(number, block).filter(|_| !mover.imports(block.span))?;
+            if mover.imports(block.span) {
+                return None;
+            }
+            let branch = self.branch(number, block)?;
             return mover.try_move_branch(number, &branch).map(Ok);
         }
         let function = self.is_candidate(number, block).then(|| self.function_of(block))?;

@@ -65,7 +65,9 @@ impl<'a> Matcher<'a> {
 pub fn record_misses(profile: &mut Profile, misses: &[(ChunkKey, usize)], build: Option<&Build<'_>>) -> Result<()> {
     let is_unknown =
         |key: &ChunkKey| !profile.chunks.contains_key(key) && misses.iter().any(|(missed, _)| missed == key);
-    if let Some(build) = build.filter(|_| misses.iter().any(|(key, _)| !profile.chunks.contains_key(key))) {
+    if let Some(build) = build
+        && misses.iter().any(|(key, _)| !profile.chunks.contains_key(key))
+    {
         let matcher = Matcher::new(profile);
         let carried = build.visit(&Filter::default(), |chunk| {
             if !is_unknown(&chunk.key) {

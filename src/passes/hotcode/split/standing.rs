@@ -9,7 +9,7 @@ use super::passed::Reason;
 use crate::base::ids::FileId;
 use crate::base::path;
 use crate::base::search::{self, Found};
-use crate::graph::{Graph, Node, Pin, Unit};
+use crate::graph::{EdgeKind, Graph, Node, Pin, Unit};
 use crate::input::entries::EntryKind;
 use crate::passes::hotcode::build::{Build, Chunk, Script};
 use crate::passes::hotcode::filter::Filter;
@@ -48,11 +48,16 @@ pub struct Standings {
 
 impl Standings {
     pub fn find(build: &Build<'_>, graph: &Graph<'_>, profile: &Profile, matcher: &Matcher<'_>) -> Result<Self> {
-        let is_by_path = |script: &FileId| graph[*script].unit.is_some() || graph[*script].pin.is_some();
+        let is_async = |kind| kind == EdgeKind::RequireAsync;
+        let awaited: FxHashSet<_> = graph.nodes.values().flat_map(|node| node.targets_where(is_async)).collect();
+        let is_by_path = |script: &FileId| graph[*script].is_root_script() || awaited.contains(script);
+        let is_fetched = |script: &&FileId| {
+            let node = &graph[**script];
+            matches!(node.pin, Some(Pin::RequireAsync(_))) || !node.is_root_script()
+        };
         let (apart_roots, roots): (Vec<_>, Vec<_>) =
             graph.scripts().filter(is_by_path).partition(|script| graph.project.app.is_apart(graph[*script].name()));
-        let (fetched, entries): (Vec<_>, Vec<_>) =
-            roots.iter().partition(|script| matches!(graph[**script].pin, Some(Pin::RequireAsync(_))));
+        let (fetched, entries): (Vec<_>, Vec<_>) = roots.iter().partition(is_fetched);
         let all_loaded =
             |roots: Vec<FileId>| graph.closure(roots, |node| node.loaded_scripts().chain(node.components()));
         let is_trained = |script: &FileId| profile.has_id(&graph[*script].script().id);
@@ -171,8 +176,8 @@ fn was_opened(chunk: &Chunk<'_>, graph: &Graph<'_>, page: &Unit<'_>, matcher: &M
     let (on_loads, others): (Vec<_>, Vec<_>) = functions.partition(|(it, _)| it.key.as_deref() == Some("onLoad"));
     // A framework's page has a function that renders it, by whatever name.
     let project = graph.project;
-    let is_of_framework = (project.manifest.is_from_plugin || project.stock_framework.is_some())
-        && graph[page.script].facts().registrations.is_empty();
+    let is_of_framework = (project.manifest.is_from_plugin || project.stock_framework().is_some())
+        && graph[page.script].facts().registration.calls.is_empty();
     let telling = if on_loads.is_empty() && is_of_framework { others } else { on_loads };
     Ok(telling.is_empty() || telling.iter().any(|(_, ran)| *ran != Some(false)))
 }

@@ -111,7 +111,9 @@ impl<'a> Mover<'a> {
         let mut extras = self.commonjs_extras(body)?;
         let flow = self.carry_context(body, scope, &mut inner, &mut extras).ok_or(Obstacle::Syntax)?;
         for reference in local {
-            reference.binding.iter().for_each(|id| captures::redirect(reference, captures[id], &mut inner));
+            if let Some(id) = &reference.binding {
+                captures::redirect(reference, captures[id], &mut inner);
+            }
         }
 
         let arguments: Vec<_> = extras.values().cloned().chain(variables.arguments(&captures)).collect();

@@ -5,8 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::base::ids::{FileId, PackageId, PieceId};
 use crate::base::path;
 use crate::base::search::{self, Found};
-use crate::base::span::Span;
-use crate::graph::{Graph, Pin, Unit};
+use crate::graph::{Graph, Hold, Pin, Unit};
 use crate::input::app::subpackages_key;
 use crate::input::entries::EntryKind;
 use crate::place::assign::demand::Demand;
@@ -19,8 +18,8 @@ pub enum Obstacle {
     Start,
     /// ext.json has lists of pages of its own.
     ListedTwice,
-    /// Its script does this when it runs, and would run later.
-    Effect(Span),
+    /// This file is held in main. It is the page's script, or lies in the directory and keeps its path.
+    Held(FileId, Hold),
     /// It lies at the app's root.
     NoDirectory,
     /// This page, which stays, lies in the directory.
@@ -77,21 +76,22 @@ impl<'a> Obstacles<'a> {
     fn sort_pinned_pieces(&mut self, demand: &'a Demand<'a>) -> Vec<PieceId> {
         let graph = demand.placer.graph;
         let pieces = demand.placer.pieces;
-        let app = &graph.project.app;
-        let starts: Vec<_> =
-            app.first_page.iter().chain(&app.first_listed_page).cloned().chain(app.tab_pages()).collect();
+        let starts = graph.project.app.start_pages();
         let mut staying = Vec::new();
         for (&piece, _) in demand.at_home.iter().filter(|(_, home)| **home == PackageId::MAIN) {
             let first = pieces[piece].file();
             let unit = graph.unit_of(first);
             let page = unit.filter(|unit| unit.entry.kind == EntryKind::Page);
             let path = unit.map_or(graph[first].name(), |unit| unit.route);
-            let depth_of = |file: FileId| graph[file].pin.map_or(usize::MAX, Pin::deepest_root);
-            let strictest = pieces[piece].files().min_by_key(|file| depth_of(*file)).expect("a piece has a file");
-            self.block(path, depth_of(strictest), Obstacle::Pinned(strictest));
+            if let Some((file, pin)) = pieces[piece].pin {
+                self.block(path, pin.deepest_root(), Obstacle::Pinned(file));
+            }
             if let Some(obstacle) = page.and_then(|page| own_obstacle(graph, page, &starts)) {
                 self.of_pages.insert(first, obstacle);
                 self.block(path, 0, Obstacle::Neighbour(first));
+            }
+            if let Some((file, hold)) = pieces[piece].hold {
+                self.block(path, 0, Obstacle::Held(file, hold));
             }
             if path::ancestors(path).any(|dir| self.allows(dir)) {
                 self.pinned.push(PinnedPiece { piece, path, page, reach: Found::default() });
@@ -109,7 +109,7 @@ impl<'a> Obstacles<'a> {
         let of_main =
             search::closure(staying.into_iter().chain(demand.strays.iter().copied()), |piece| demand.needs(piece));
         let elsewhere = demand.at_home.iter().filter(|(_, home)| **home != PackageId::MAIN).map(|(piece, _)| piece);
-        let elsewhere = elsewhere.chain(demand.groups.iter().flatten()).chain(&of_main).copied();
+        let elsewhere = elsewhere.chain(demand.groups.iter().flat_map(|group| &group.roots)).chain(&of_main).copied();
         let users = search::closure(elsewhere, |piece| demand.needs(piece));
         let edges = users.into_iter().flat_map(|user| demand.needs(user).map(move |needed| (user, needed)));
         for (user, needed) in edges.chain(demand.strays.iter().map(|stray| (*stray, *stray))) {
@@ -165,7 +165,6 @@ fn own_obstacle(graph: &Graph<'_>, page: &Unit<'_>, starts: &[String]) -> Option
     } else if graph[page.script].pin == Some(Pin::Kept) {
         Some(Obstacle::Pinned(page.script))
     } else {
-        // With `lazyCodeLoading` its script has never run at launch.
-        graph[page.script].facts().effect.filter(|_| !app.loads_code_lazily()).map(Obstacle::Effect)
+        graph[page.script].hold.map(|hold| Obstacle::Held(page.script, hold))
     }
 }

@@ -111,7 +111,9 @@ impl<'a> Survey<'_, 'a> {
         }
         let can_be_root = self.obstacles.allows(dir)
             && pieces.bytes(pinned.iter().map(|piece| piece.piece)) <= host::MINI_PROGRAM.main_limit;
-        directory.whole = self.as_root(dir, pinned, pieces.bytes(reach.iter().copied())).filter(|_| can_be_root);
+        if can_be_root {
+            directory.whole = self.as_root(dir, pinned, pieces.bytes(reach.iter().copied()));
+        }
         (directory, reach)
     }
 

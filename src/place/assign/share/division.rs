@@ -14,6 +14,19 @@ pub struct Division {
     pub room_bytes: Vec<i64>,
     /// What copies add to the app.
     pub growth: i64,
+    /// The optional sites that have not been opened.
+    pub closed: Sites,
+}
+
+/// Why a parcel is in main.
+pub enum Cause {
+    /// This parcel needs it.
+    User(usize),
+    /// This room is too full for it.
+    Room(usize),
+    Growth,
+    /// Main meets its goal without moving it.
+    Goal,
 }
 
 pub struct Divider<'a> {
@@ -88,11 +101,12 @@ impl<'a> Divider<'a> {
             main_bytes: main_bytes + added + parcels.iter().map(|parcel| parcel.bytes).sum::<i64>(),
             room_bytes: rooms.iter().map(|room| room.bytes).collect(),
             growth: 0,
+            closed: 0,
         }
     }
 
     pub fn greedy(&self, closed: Sites, added: i64, precedence: Precedence) -> Division {
-        let mut division = self.all_in_main(added);
+        let mut division = Division { closed, ..self.all_in_main(added) };
         (0..LEVELS).for_each(|level| self.empty_main(&mut division, closed, level, precedence));
         division
     }
@@ -137,6 +151,26 @@ impl<'a> Divider<'a> {
             if division.main_bytes + bytes <= goals[level] && needs.iter().all(|needed| !division.is_out[*needed]) {
                 self.set(division, parcel, false);
             }
+        }
+    }
+
+    pub fn cause(&self, division: &Division, parcel: usize) -> Cause {
+        let StartupProblem { parcels, rooms, goals, most_growth, .. } = self.problem;
+        let Parcel { urgency, sites, .. } = parcels[parcel];
+        if let Some(user) = self.users[parcel].iter().find(|user| !division.is_out[**user]) {
+            return Cause::User(*user);
+        }
+        let is_optional = urgency == Urgency::Costly || sites & division.closed != 0;
+        let is_full = |(room, bytes): &&(usize, i64), level: usize| {
+            division.room_bytes[*room] + bytes > rooms[*room].capacities[level]
+        };
+        // The room that stays full the longest is the one that decides.
+        let full = (0..LEVELS).rev().find_map(|level| self.loads[parcel].iter().find(|load| is_full(load, level)));
+        match full {
+            _ if is_optional && division.main_bytes <= goals[0] => Cause::Goal,
+            Some((room, _)) => Cause::Room(*room),
+            None if division.growth + parcels[parcel].growth() > *most_growth => Cause::Growth,
+            None => Cause::Goal,
         }
     }
 

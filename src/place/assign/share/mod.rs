@@ -8,7 +8,7 @@ mod exhaustive;
 #[cfg(test)]
 mod tests;
 
-pub use self::division::Division;
+pub use self::division::{Cause, Division};
 use self::division::{Divider, Precedence};
 
 /// A set of sites, one to a bit.
@@ -115,10 +115,17 @@ impl StartupProblem {
         }
         let Attempt { score: (excess, ..), closed, division } = best;
         if excess == 0 {
-            return exhaustive::shrink(&divider, closed, declarations(closed), division);
+            return Division { closed, ..exhaustive::shrink(&divider, closed, declarations(closed), division) };
         }
         let fitting = exhaustive::fit(&divider, declarations(0), &division);
         fitting.map_or(division, |fitting| exhaustive::shrink(&divider, 0, declarations(0), fitting))
+    }
+
+    /// Each parcel that `division` leaves in main, with what keeps it there.
+    pub fn causes(&self, division: &Division) -> Vec<(usize, Cause)> {
+        let divider = Divider::new(self);
+        let in_main = (0..self.parcels.len()).filter(|parcel| !division.is_out[*parcel]);
+        in_main.map(|parcel| (parcel, divider.cause(division, parcel))).collect()
     }
 
     /// By how much `division` is over the host's limits.

@@ -71,7 +71,10 @@ proptest! {
     fn no_free_move_is_left_and_no_copy_is_needless(seed: u64, count in SITES..60) {
         let problem = StartupProblem { goals: [LIMIT * 9 / 10, LIMIT * 9 / 10, LIMIT], ..random_problem(seed, count) };
         let found = Divider::new(&problem).greedy(0, 0, Precedence::AtHome);
-        for (index, parcel) in problem.parcels.iter().enumerate().filter(|_| weigh(&problem, &found.is_out).is_some()) {
+        if weigh(&problem, &found.is_out).is_none() {
+            return Ok(());
+        }
+        for (index, parcel) in problem.parcels.iter().enumerate() {
             let mut other = found.is_out.clone();
             other[index] ^= true;
             let Some((main, _)) = weigh(&problem, &other) else { continue };

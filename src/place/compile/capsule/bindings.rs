@@ -70,20 +70,19 @@ impl Builder<'_> {
     /// Reads `ns.name` from a plain variable, wherever nothing could tell.
     pub(super) fn bypass_namespace(&mut self, member: &Member) {
         let (Analysis { graph, linked, exposure, deferral, .. }, import) =
-            (self.analysis, &self.node.facts().imports[member.import]);
+            (self.analysis, &self.node.facts().module.imports[member.import]);
         let Origin { node: module, key: Key::Namespace } = linked[self.id].imports[member.import] else { return };
-        let exports = linked[module]
-            .namespace
-            .as_ref()
-            .filter(|_| graph[module].kind() == ScriptKind::Chunk)
-            .map_or(&[][..], |namespace| &namespace.exports);
+        let exports = match &linked[module].namespace {
+            Some(namespace) if graph[module].kind() == ScriptKind::Chunk => &namespace.exports[..],
+            _ => &[],
+        };
         let found =
             exports.binary_search_by(|(name, _)| name.as_str().cmp(&member.name)).map(|index| &exports[index].1);
         let Ok(&Origin { node: source, key: Key::Slot(slot) }) = found else { return };
         let has_run = !(exposure.is_early(graph, self.id, import.request, &import.uses[member.used])
             || deferral.may_sleep(module)
             || deferral.may_sleep(source));
-        if has_run && (!member.is_callee || graph[source].facts().locals[slot].ignores_receiver) {
+        if has_run && (!member.is_callee || graph[source].facts().module.locals[slot].ignores_receiver) {
             let index = self.source_index(source);
             let variable = format!("{}n{index}_{slot}", self.prefix);
             self.subscribe(source, &variable, &format!("{}v[{slot}]", self.prefix));
@@ -114,6 +113,7 @@ impl Builder<'_> {
         for (slot, local) in self
             .node
             .facts()
+            .module
             .locals
             .iter()
             .enumerate()

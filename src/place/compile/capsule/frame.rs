@@ -59,11 +59,13 @@ impl Builder<'_> {
             ("lazy", deferral.may_sleep(self.id)),
             ("startup", is_startup && self.analysis.unloader().is_some()),
             ("hoists", exposure.is_read_early(self.id)),
-            ("awaits", self.node.facts().top_level_await.is_some()),
+            ("awaits", self.node.facts().module.top_level_await.is_some()),
             ("commonjs", self.node.kind() == ScriptKind::Mixed),
         ];
         traits.extend(flags.into_iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| format!("{flag}:1")));
-        if let Some(entry) = registrations.owners.get(&self.id).filter(|_| registrations.is_managed) {
+        if let Some(entry) = registrations.owners.get(&self.id)
+            && registrations.is_managed
+        {
             traits.push(format!("entry:{}", quote(&graph[*entry].script().id)));
         }
         if traits.is_empty() { String::new() } else { format!(",{{{}}}", traits.join(",")) }
@@ -86,12 +88,12 @@ impl Builder<'_> {
         if !self.variables.is_empty() {
             let _ = write!(header, "var {};", Vec::from_iter(self.variables.iter().map(String::as_str)).join(","));
         }
-        if facts.uses_meta {
+        if facts.module.uses_meta {
             let _ = write!(header, "var {prefix}m={{__proto__:null,url:{}}};", quote(&self.node.script().id));
         }
         // vpt's own modules get their ways into the runtime.
         let hooks = [
-            ("retry", facts.is_split_runtime),
+            ("retry", facts.maker.is_split_runtime),
             ("unload", self.analysis.unloader() == Some(self.id)),
             ("onProgress", self.analysis.progress_reporter() == Some(self.id)),
         ];
@@ -106,7 +108,7 @@ impl Builder<'_> {
             };
             let _ = write!(header, "setters:{},", list(self.sources.values().map(setter)));
         }
-        let asynchronous = if facts.top_level_await.is_some() { "async " } else { "" };
+        let asynchronous = if facts.module.top_level_await.is_some() { "async " } else { "" };
         let star = if self.analysis.exposure.is_read_early(self.id) { "*" } else { "" };
         format!("{header}{asynchronous}{star}execute(){{")
     }
@@ -118,7 +120,7 @@ impl Builder<'_> {
         if !self.accessors.is_empty() {
             let _ = write!(prologue, "var {prefix}w={{{}}};", self.accessors.join(","));
         }
-        if facts.has_anonymous_default {
+        if facts.module.has_anonymous_default {
             // The chunk may declare an `Object` of its own.
             let _ = write!(prologue, "({{}}).constructor.defineProperty({prefix}d,\"name\",{{value:\"default\"}});");
         }
@@ -126,7 +128,7 @@ impl Builder<'_> {
             let _ = write!(
                 prologue,
                 "{prefix}c.readers={};yield;",
-                list(facts.locals.iter().map(|local| format!("()=>{}", local.name)))
+                list(facts.module.locals.iter().map(|local| format!("()=>{}", local.name)))
             );
         }
         for (name, value) in [("module", "module"), ("exports", "module.exports")] {
@@ -148,7 +150,7 @@ impl Builder<'_> {
             let _ = write!(
                 epilogue,
                 ";{prefix}e({})",
-                list(self.node.facts().locals.iter().map(|local| local.name.to_string()))
+                list(self.node.facts().module.locals.iter().map(|local| local.name.to_string()))
             );
         }
         if self.node.kind() == ScriptKind::Mixed {

@@ -53,10 +53,10 @@ pub fn build(analysis: &Analysis<'_>, id: FileId, is_startup: bool, preamble: &s
         accessors: Vec::new(),
         edits: node.facts().edits.clone(),
     };
-    for (import, origin) in node.facts().imports.iter().zip(&analysis.linked[id].imports) {
+    for (import, origin) in node.facts().module.imports.iter().zip(&analysis.linked[id].imports) {
         builder.bind_import(import, origin);
     }
-    node.facts().members.iter().for_each(|member| builder.bypass_namespace(member));
+    node.facts().module.members.iter().for_each(|member| builder.bypass_namespace(member));
     builder.catch_writes();
     builder.name_modules();
     builder.manage_registrations();
@@ -98,8 +98,11 @@ impl Builder<'_> {
     }
 
     fn manage_registrations(&mut self) {
-        for call in self.node.facts().registrations.iter().filter(|_| self.analysis.registrations.is_managed) {
-            call.reference.redirect(&mut self.edits, &format!("({}c.register({}))", self.prefix, call.reference.name));
+        if self.analysis.registrations.is_managed {
+            for call in &self.node.facts().registration.calls {
+                call.reference
+                    .redirect(&mut self.edits, &format!("({}c.register({}))", self.prefix, call.reference.name));
+            }
         }
     }
 

@@ -9,6 +9,7 @@ use anyhow::Result;
 
 use self::shells::starts_later;
 pub use self::shells::{copy_frame, shell_call};
+use super::launch::StandIns;
 use super::layout::{Layout, Placed};
 use super::written::Written;
 use crate::base::ids::{FileId, RealmId};
@@ -83,6 +84,7 @@ pub type RuntimeCache = Memo<Result<String, String>>;
 pub struct RealmWriter<'a> {
     pub analysis: &'a Analysis<'a>,
     pub layout: &'a Layout,
+    pub stand_ins: &'a StandIns,
     pub realm: RealmId,
     pub cache: &'a RuntimeCache,
     pub written: &'a mut Written,
@@ -149,12 +151,12 @@ impl<'a> RealmWriter<'a> {
         let any = |test: &dyn Fn(FileId, &Node) -> bool| self.capsules().any(|(id, _)| test(id, &graph[id]));
         let sees_namespace = |id| linked[id].imports.iter().any(|origin| origin.key == Key::Namespace);
         let features = [
-            ("await", any(&|_, node| node.facts().top_level_await.is_some())),
+            ("await", any(&|_, node| node.facts().module.top_level_await.is_some())),
             ("commonjs", any(&|_, node| node.is_commonjs() || node.script().is_required)),
-            ("computed", any(&|_, node| node.facts().has_computed_import() || node.facts().has_import_options)),
-            ("defer", any(&|_, node| node.facts().has_deferred_import)),
+            ("computed", any(&|_, node| node.facts().has_computed_import() || node.facts().loads.has_import_options)),
+            ("defer", any(&|_, node| node.facts().loads.has_deferred_import)),
             ("lazy", any(&|id, _| deferral.may_sleep(id))),
-            ("order", any(&|id, node| node.facts().has_deferred_import || deferral.may_sleep(id))),
+            ("order", any(&|id, node| node.facts().loads.has_deferred_import || deferral.may_sleep(id))),
             ("unload", self.analysis.unloader().is_some()),
             ("dynamic", any(&|id, node| node.facts().has_dynamic_import() || starts_later(graph, id))),
             ("start", any(&|id, _| starts_later(graph, id))),
@@ -165,7 +167,7 @@ impl<'a> RealmWriter<'a> {
             ("inline", any(&|id, _| inline.contains(&id))),
             ("namespace", any(&|id, _| linked[id].namespace.is_some() || sees_namespace(id))),
             ("require", any(&|id, node| self.is_lazy_native(id) || self.required_by_id(node).next().is_some())),
-            ("retry", any(&|_, node| node.facts().is_split_runtime)),
+            ("retry", any(&|_, node| node.facts().maker.is_split_runtime)),
             ("register", registrations.is_managed),
         ];
         features.into_iter().filter(|(_, is_used)| *is_used).map(|(feature, _)| feature).collect()

@@ -1,12 +1,12 @@
 //! The small scripts between the host and the runtime: shells, bridges, and the frames around copies.
 
 use super::RealmWriter;
-use super::tables::table_path;
 use crate::base::ids::FileId;
 use crate::base::path;
 use crate::graph::{Graph, Unit};
 use crate::place::assign::Artifact;
 use crate::place::compile::capsule;
+use crate::place::emit::launch::StandIns;
 use crate::place::emit::layout::{Layout, Placed};
 use crate::place::link::Analysis;
 use crate::syntax::js::quote;
@@ -15,7 +15,7 @@ impl RealmWriter<'_> {
     pub(super) fn write_shells(&mut self) {
         let Analysis { graph, inline, .. } = self.analysis;
         for shell in self.shells().filter(|shell| !inline.contains(&shell.copy.artifact.file())) {
-            self.written.add_script(&shell.path, &shell_call(self.analysis, self.layout, shell));
+            self.written.add_script(&shell.path, &shell_call(self.analysis, self.layout, self.stand_ins, shell));
         }
         let bridges: Vec<_> = self.capsules().filter(|(_, placed)| !self.layout.holds_content(graph, placed)).collect();
         for (script, bridge) in bridges {
@@ -35,6 +35,7 @@ pub fn starts_later(graph: &Graph<'_>, script: FileId) -> bool {
 pub fn shell_call(
     Analysis { graph, registrations, inline, .. }: &Analysis<'_>,
     layout: &Layout,
+    stand_ins: &StandIns,
     shell: &Placed,
 ) -> String {
     let module = shell.copy.artifact.file();
@@ -46,14 +47,15 @@ pub fn shell_call(
     };
     let registrar = graph.unit_of(module).filter(is_loaded).and_then(|unit| unit.entry.kind.registrar());
     let own_module = if script.is_required || is_inline { "module" } else { "void 0" };
-    let arguments = match registrar.filter(|_| registrations.is_managed) {
+    let managed = if registrations.is_managed { registrar } else { None };
+    let arguments = match managed {
         Some(registrar) if registrations.defaults.contains(&module) => format!(",{own_module},{registrar}"),
         Some(_) => format!(",{own_module},null"),
         None if script.is_required && is_inline => ",module,void 0,module".to_owned(),
         None if script.is_required || is_inline => format!(",{own_module}"),
         None => String::new(),
     };
-    let table = path::specifier(shell.path.as_str(), table_path(layout, shell.copy.package).as_str());
+    let table = path::specifier(shell.path.as_str(), layout.table_path(shell.copy.package).as_str());
     let method = if is_inline {
         "run"
     } else if starts_later(graph, module) {
@@ -63,7 +65,7 @@ pub fn shell_call(
     };
     let call = format!("require({}).{method}({}{arguments})", quote(&table), quote(&script.id));
     let (header, footer) = copy_frame(graph, layout, shell).unwrap_or_default();
-    header + &call + &footer
+    header + &call + &footer + &stand_ins.calls(graph, layout, shell).unwrap_or_default()
 }
 
 /// The text before and after one of several copies of a script that the host runs, by which only the first of them runs.

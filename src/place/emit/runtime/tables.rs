@@ -16,10 +16,6 @@ use crate::place::emit::layout::{Layout, Placed};
 use crate::place::link::Analysis;
 use crate::syntax::js::quote;
 
-pub fn table_path(layout: &Layout, package: PackageId) -> OutputPath {
-    layout.own_file(package, "transport.js")
-}
-
 impl RealmWriter<'_> {
     /// The base's table has its own modules and all that can be downloaded. Another package's has its startup code.
     pub(super) fn write_tables(&mut self) {
@@ -29,15 +25,17 @@ impl RealmWriter<'_> {
         self.shells().for_each(|shell| _ = tables.entry(shell.copy.package).or_default());
         for (script, placed) in self.capsules().filter(|(script, _)| !self.analysis.inline.contains(script)) {
             let package = placed.copy.package;
-            if let Some(rows) = tables.get_mut(&package).filter(|_| package == base || placed.copy.is_startup) {
+            if let Some(rows) = tables.get_mut(&package)
+                && (package == base || placed.copy.is_startup)
+            {
                 rows.push(self.row(package, script, placed, "require", ""));
             }
         }
         for (package, rows) in tables {
-            let table = table_path(self.layout, package);
+            let table = self.layout.table_path(package);
             let require =
                 |other: OutputPath| format!("require({})", quote(&path::specifier(table.as_str(), other.as_str())));
-            let parent = if package == base { String::new() } else { require(table_path(self.layout, base)) + ";" };
+            let parent = if package == base { String::new() } else { require(self.layout.table_path(base)) + ";" };
             let runtime = require(self.own_file("runtime.js"));
             self.written.add_script(&table, &format!("{parent}module.exports={runtime}({})", list(rows.into_iter())));
         }
@@ -78,7 +76,7 @@ impl RealmWriter<'_> {
     }
 
     fn row(&self, table: PackageId, script: FileId, capsule: &Placed, loader: &str, needs: &str) -> String {
-        let specifier = path::specifier(table_path(self.layout, table).as_str(), capsule.path.as_str());
+        let specifier = path::specifier(self.layout.table_path(table).as_str(), capsule.path.as_str());
         format!("\n[{},()=>{loader}({}){needs}]", quote(&self.analysis.graph[script].script().id), quote(&specifier))
     }
 

@@ -128,7 +128,9 @@ impl Builder {
     }
 
     pub fn mark_switch(&mut self) {
-        self.open.last_mut().into_iter().for_each(|scope| scope.is_switch = true);
+        if let Some(scope) = self.open.last_mut() {
+            scope.is_switch = true;
+        }
     }
 
     pub fn enter_with(&mut self) {
@@ -206,7 +208,8 @@ impl Builder {
     fn pass_escaping(&mut self, scope: &mut OpenScope) {
         for id in scope.escaping.drain(..) {
             let other = scope.names.get(&self.out.bindings[id].name).filter(|other| **other != id);
-            match self.open.last_mut().filter(|_| self.out.scopes[scope.id].kind == ScopeKind::Block) {
+            let outer = if self.out.scopes[scope.id].kind == ScopeKind::Block { self.open.last_mut() } else { None };
+            match outer {
                 None => self.out.bindings[id].escapes_block = true,
                 Some(_) if other.is_some_and(|other| self.out.bindings[*other].kind != BindingKind::Parameter) => {}
                 Some(parent) => parent.escaping.push(id),

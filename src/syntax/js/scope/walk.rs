@@ -361,10 +361,13 @@ impl Visit for Walker<'_, '_> {
     }
 
     fn visit_named_export(&mut self, export: &NamedExport) {
-        for specifier in export.specifiers.iter().filter(|_| export.src.is_none()) {
-            if let ExportSpecifier::Named(ExportNamedSpecifier { orig: ModuleExportName::Ident(local), .. }) = specifier
-            {
-                self.scopes.refer(local, Role::Export, false);
+        if export.src.is_none() {
+            for specifier in &export.specifiers {
+                if let ExportSpecifier::Named(ExportNamedSpecifier { orig: ModuleExportName::Ident(local), .. }) =
+                    specifier
+                {
+                    self.scopes.refer(local, Role::Export, false);
+                }
             }
         }
     }
@@ -372,11 +375,15 @@ impl Visit for Walker<'_, '_> {
     fn visit_export_default_decl(&mut self, export: &ExportDefaultDecl) {
         match &export.decl {
             DefaultDecl::Fn(FnExpr { ident, function }) => {
-                ident.iter().for_each(|name| self.declare(name, BindingKind::Function, 0));
+                if let Some(name) = &ident {
+                    self.declare(name, BindingKind::Function, 0);
+                }
                 function.visit_with(self);
             }
             DefaultDecl::Class(ClassExpr { ident, class }) => {
-                ident.iter().for_each(|name| self.declare(name, BindingKind::Lexical, Span::of(class).end));
+                if let Some(name) = &ident {
+                    self.declare(name, BindingKind::Lexical, Span::of(class).end);
+                }
                 self.class(ident.as_ref(), class);
             }
             DefaultDecl::TsInterfaceDecl(_) => {}

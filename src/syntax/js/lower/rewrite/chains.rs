@@ -107,7 +107,7 @@ impl Rewriter<'_> {
         };
         self.operand(obj, link.if_null, false);
         prop.visit_with(self);
-        object.filter(|_| wants_object)
+        if wants_object { object } else { None }
     }
 
     /// Whether `callee` would no longer be a property once it is lowered.

@@ -165,7 +165,7 @@ impl Rewriter<'_> {
             Expr::Update(update) => self.written(&update.arg),
             Expr::New(new) => self.construction(new),
             Expr::Class(ClassExpr { ident, class }) => {
-                let name = self.class_names.remove(&Span::of(expr)).filter(|_| ident.is_none());
+                let name = if ident.is_none() { self.class_names.remove(&Span::of(expr)) } else { None };
                 self.class(class, Span::of(expr), name.as_deref());
             }
             Expr::Await(_) | Expr::Yield(_) => {

@@ -34,7 +34,7 @@ impl Rewriter<'_> {
 
     /// `o.#x = v` becomes `x.set(o, v)`.
     pub(super) fn assigned_member(&mut self, assignment: &AssignExpr, member: &MemberExpr) {
-        let Some(private) = self.private_variable(member).filter(|_| assignment.op == AssignOp::Assign) else {
+        let (Some(private), AssignOp::Assign) = (self.private_variable(member), assignment.op) else {
             return self.written_member(member);
         };
         self.call_on_object(Span::of(assignment), &member.prop, format!("{private}.set("), ")");

@@ -103,7 +103,9 @@ impl Checker<'_> {
 
     pub fn catch(&mut self, clause: &CatchClause) {
         let mut caught = FxHashSet::default();
-        clause.param.iter().for_each(|pattern| pattern_names(pattern, &mut |name| _ = caught.insert(name.sym.clone())));
+        if let Some(pattern) = &clause.param {
+            pattern_names(pattern, &mut |name| _ = caught.insert(name.sym.clone()));
+        }
         // Only a plain parameter may be repeated by a `var`.
         let is_plain = clause.param.as_ref().is_some_and(Pat::is_ident);
         for declaration in clause.body.stmts.iter().filter_map(Stmt::as_decl) {

@@ -1,19 +1,18 @@
 //! What holds a file in a package, apart from the paths that name it: `keepInMain`, and a subpackage's plugins.
 
 use super::model::Graph;
-use super::node::{Node, Pin, Role};
+use super::node::{Node, Role};
+use super::reasons::Pin;
 use crate::base::diagnostic::{Diagnostic, closest, project};
 use crate::base::glob::Glob;
+use crate::base::ids::FileId;
 use crate::base::path;
 
 /// A glob may name a file, a directory or a route. Each must name one at least.
 pub fn keep_in_main(graph: &mut Graph<'_>, patterns: &[String]) -> Result<(), Diagnostic> {
     let project = graph.project;
     for glob in Glob::all(patterns)? {
-        let is_named = |file: &str| {
-            let spellings = [file, path::without_extension(file)].into_iter().chain(path::ancestors(file));
-            glob.matches_chunk(file) || spellings.filter(|name| !name.is_empty()).any(|name| glob.matches_path(name))
-        };
+        let is_named = |file: &str| glob.matches_file(file);
         let is_kept = |id: &_| is_named(graph[*id].name()) || is_named(&graph.host_path(*id));
         let kept: Vec<_> = graph.nodes.ids().filter(is_kept).collect();
         if kept.is_empty() && !project.tree.keys().any(|file| is_named(file)) {
@@ -21,7 +20,7 @@ pub fn keep_in_main(graph: &mut Graph<'_>, patterns: &[String]) -> Result<(), Di
             return Err(project::matches_nothing("`keepInMain`", &glob.pattern, similar));
         }
         for file in kept {
-            if graph[file].pin != Some(Pin::Unnamed) || !project.class(graph[file].name()).is_tooling() {
+            if !graph[file].is_unnamed || !project.class(graph[file].name()).is_tooling() {
                 graph.pin(file, Pin::Kept);
             }
         }
@@ -43,6 +42,12 @@ pub fn find_plugin_users(graph: &mut Graph<'_>) {
                 graph.plugin_users.entry(id).or_insert(&subpackage.root);
             }
         }
+    }
+}
+
+impl Graph<'_> {
+    pub fn users_of_plugin(&self, plugin: &str) -> impl Iterator<Item = FileId> {
+        self.nodes.ids().filter(move |file| uses_plugin(&self[*file], plugin))
     }
 }
 

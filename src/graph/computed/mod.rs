@@ -1,0 +1,58 @@
+//! Adds the scripts that may be loaded in ways that do not show: by a computed `require` or `import()`, by a plugin,
+//! or by the host.
+
+mod candidates;
+mod imports;
+mod requires;
+
+use self::candidates::candidates;
+use self::imports::Imports;
+use self::requires::Requires;
+use super::discovery::Discovery;
+use super::reasons::Pin;
+use crate::base::diagnostic::Diagnostics;
+use crate::base::ids::{FileId, Id};
+use crate::base::path;
+
+pub fn add(scripts: &mut Discovery<'_, '_>, faults: &mut Diagnostics) {
+    scripts.is_speculating = true;
+    add_included(scripts, faults);
+    let mut requires = Requires::default();
+    let mut imports = Imports::default();
+    let mut next = 0;
+    while let Some((_, found)) = scripts.found.get_index(next) {
+        let script = FileId::from_index(next);
+        let facts = found.facts.clone();
+        if !facts.loads.loose_requires.is_empty() && !facts.loads.lists_its_requires {
+            requires.add(scripts, script, faults);
+        }
+        if facts.loads.lends_scripts {
+            requires::add_lent(scripts, script, faults);
+        }
+        imports.note(scripts, script, faults);
+        scripts.follow(faults);
+        next += 1;
+        // Last, so that only what nothing else reaches is an orphan.
+        if next == scripts.found.len() {
+            imports.add_orphans(scripts, faults);
+        }
+    }
+}
+
+fn add_included(scripts: &mut Discovery<'_, '_>, faults: &mut Diagnostics) {
+    let project = scripts.reader.project;
+    let is_kept = |file: &&str| {
+        let is_named =
+            project.tools.includes(file) || project.app.skill_dirs.iter().any(|dir| path::is_inside(file, dir));
+        is_named && project.class(file).is_for_app()
+    };
+    let kept: Vec<_> = candidates(project, "").filter(is_kept).collect();
+    scripts.reader.prefetch(kept.iter().copied());
+    for file in kept {
+        if !scripts.found.contains_key(file) || requires::is_loadable_by_path(scripts, file) {
+            let script = requires::require(scripts, file, faults);
+            scripts.pin(script, Pin::Included);
+        }
+    }
+    scripts.follow(faults);
+}

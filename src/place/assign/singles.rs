@@ -1,0 +1,72 @@
+//! What several sites need, and yet cannot be copied.
+
+use super::piece::Artifact;
+use super::realm::Placer;
+use super::reasons::{Reason, Single};
+use crate::base::ids::{FileId, PieceId};
+use crate::graph::{EdgeKind, Graph, Node};
+use crate::scan::Facts;
+
+/// Each of `shared` comes with whether two of its copies could meet on one page.
+pub fn find(placer: &Placer<'_>, shared: impl Iterator<Item = (PieceId, bool)>) -> Vec<(PieceId, Reason)> {
+    // A wrapper of `Component` may give every component a filter.
+    let app_filter = first_in_code(placer.graph, placer.graph.app().map(|app| app.script), has_filter);
+    let mut singles = Vec::new();
+    for (piece, may_meet) in shared {
+        singles.extend(why_single(placer, piece, may_meet, app_filter).map(|single| (piece, single)));
+        singles.extend(assets_of_scripts(placer, piece));
+    }
+    singles.into_iter().map(|(piece, single)| (piece, Reason::Single(single))).collect()
+}
+
+fn why_single(
+    Placer { graph, pieces, .. }: &Placer<'_>,
+    piece: PieceId,
+    may_meet: bool,
+    app_filter: Option<FileId>,
+) -> Option<Single> {
+    if let Some(stateful) = pieces[piece].files().find(|file| graph[*file].references().keeps_state) {
+        return Some(Single::State(stateful));
+    }
+    let mut components: Vec<_> = pieces[piece].files().filter_map(|file| Some(graph.unit_of(file)?.script)).collect();
+    components.sort_unstable();
+    components.dedup();
+    match components.len() {
+        0 => return None,
+        2.. if may_meet => return Some(Single::Relations),
+        _ => {}
+    }
+    let hider = first_in_code(graph, components.iter().copied(), |facts| facts.registration.is_hidden);
+    let filter = || first_in_code(graph, components.iter().copied(), has_filter).or(app_filter);
+    hider.map(Single::HidesRegistration).or_else(|| filter().map(Single::Filter))
+}
+
+/// One copy of a script runs for all, so the paths in it must hold in every package.
+fn assets_of_scripts(Placer { graph, pieces, .. }: &Placer<'_>, piece: PieceId) -> Vec<(PieceId, Single)> {
+    let has_code =
+        |file: &FileId| graph[*file].as_script().is_some() && pieces.holding(Artifact::content(graph, *file)) == piece;
+    let mut assets = Vec::new();
+    for script in pieces[piece].files().filter(has_code) {
+        for asset in graph[script].targets_where(|kind| matches!(kind, EdgeKind::Asset { .. })) {
+            let holder = pieces.holding(Artifact::File(asset));
+            // Wasm is read once, by the copy that runs. A component's image is shown for each.
+            if holder != piece || graph[script].unit.is_some() {
+                assets.push((holder, Single::AssetOf(script)));
+            }
+        }
+    }
+    assets
+}
+
+fn has_filter(facts: &Facts) -> bool {
+    facts.components.has_definition_filter
+}
+
+/// The first that passes `test` of `roots` and all that they need at once.
+fn first_in_code(
+    graph: &Graph<'_>,
+    roots: impl IntoIterator<Item = FileId>,
+    test: fn(&Facts) -> bool,
+) -> Option<FileId> {
+    graph.closure(roots, Node::synchronous_needs).into_iter().find(|script| test(graph[*script].facts()))
+}

@@ -1,0 +1,51 @@
+//! What the placer is given, and the sizes that it aims at.
+
+use super::earlier::Earlier;
+use super::preloads::Preloads;
+use super::share::LEVELS;
+use crate::base::ids::{FileId, IdVec, PackageId};
+use crate::graph::launch::ProgramCache;
+use crate::host;
+use crate::place::compile::sizes::Size;
+use crate::place::link::Analysis;
+use crate::place::plugins::Plugins;
+use crate::place::settings::Settings;
+
+pub struct Task<'a> {
+    pub analysis: &'a Analysis<'a>,
+    pub sizes: &'a IdVec<FileId, Size>,
+    pub preloads: &'a Preloads,
+    pub plugins: &'a Plugins,
+    pub settings: &'a Settings,
+    pub earlier: &'a Earlier,
+    pub programs: &'a ProgramCache,
+}
+
+impl Task<'_> {
+    /// What main should weigh at most, without its plugins: by the budget, to be safe, and to be accepted at all.
+    pub fn main_goals(&self) -> [i64; LEVELS] {
+        let host = self.analysis.graph.project.host();
+        let limit = host.main_limit;
+        // A rebuild makes no new costly move that the host's limit does not force.
+        let budget = if self.earlier.has_plan() { limit } else { self.settings.main_budget(host) };
+        let [with_room, at_most] = self.less_plugins(PackageId::MAIN, limit);
+        [(budget as i64).min(with_room), (host::near_limit_mark(limit, budget) as i64).min(with_room), at_most]
+    }
+
+    /// What a subpackage may hold while main strives for each of its goals.
+    pub fn capacities(&self, package: PackageId, limit: u64) -> [i64; LEVELS] {
+        let [comfortable, _] = self.less_plugins(package, host::near_limit_mark(limit, self.settings.budget));
+        let [with_room, at_most] = self.less_plugins(package, limit);
+        [comfortable, with_room, at_most]
+    }
+
+    /// The most that one rule preloads, once vpt has had a hand in it.
+    pub fn preload_budget(&self) -> u64 {
+        host::near_limit_mark(host::PRELOAD_LIMIT, self.settings.budget)
+    }
+
+    /// `bytes` less all that is kept for the plugins of `package`, and less only what is known of them.
+    fn less_plugins(&self, package: PackageId, bytes: u64) -> [i64; 2] {
+        [self.plugins.reserved(package), self.plugins.known(package)].map(|taken| bytes as i64 - taken as i64)
+    }
+}
