@@ -1,51 +1,50 @@
-// All that a visitor of a generated app can tell, in a form that does not depend on where files lie.
-import assert from 'node:assert/strict'
-import { boot } from '../host.mjs'
-import { read } from '../inspect.mjs'
-import { componentOf, imagesOf, reach, stylesOf } from '../markup.mjs'
+// All that a visitor of a generated app can tell.
+import { componentsIn, describe } from './describe.mjs'
+import { startPhone } from './phone.mjs'
 
-const matches = (text, pattern) => [...text.matchAll(pattern)].map(([, found]) => found)
+/** Opens `routes` in one launch, and uses each page and component. Returns a list of steps, each a list of lines. */
+export async function observe(dir, { replies, query }, routes) {
+  const { host, screen, navigations, imageAt, use, close } = startPhone(dir, replies), steps = []
 
-/** The marks of the wxs that `file` pulls in, directly or not. */
-function wxsOf(dir, file) {
-  const text = read(dir, file), links = matches(text, /(?:<(?:include|wxs) src=|require\()["'](.*?)["']/g)
-  return [...matches(text, /'(WXS \d+)'/g), ...links.flatMap(target => wxsOf(dir, reach(dir, file, target)))]
-}
+  function note(title, page) {
+    steps.push([
+      title,
+      `effects: ${host.app.effects?.() ?? ''}`,
+      ...host.logs.splice(0).map(({ args }) => `log: ${JSON.stringify(args)}`),
+      ...host.errors.splice(0).map(error => `BROKEN: ${error.message ?? error}`),
+      ...(page ? describe(page, imageAt) : []),
+    ])
+  }
 
-/** Opens `routes` in one launch, and uses each page and component. */
-export async function observe(dir, routes, options) {
-  const asked = [], host = boot(dir, { ...options, globals: { wx: { getImageInfo: ({ src }) => asked.push(src) } } })
-  const optionsOf = route => host.definitions.get(route).options
-
-  async function use(route) {
-    const { id, data, next, show, later, relations = {} } = optionsOf(route)
-    show()
-    const seen = {
-      id,
-      next: next(),
-      later: Array.from(await later(), loaded => loaded.next()),
-      shown: imagesOf(dir, route, data),
-      asked: asked.splice(0).map(source => read(dir, reach(dir, route, source))),
-      styles: stylesOf(dir, `${route}.wxss`),
-      wxs: wxsOf(dir, `${route}.wxml`),
-      children: [],
+  async function visit(route) {
+    const page = await screen.open(route, query)
+    note(`opened ${route}`, page)
+    for (const component of componentsIn(page.root)) await use(component)
+    for (const url of navigations.splice(0)) {
+      const { pathname, searchParams } = new URL(url, 'app:/')
+      note(`followed ${url}`, await screen.open(pathname.slice(1), { ...query, ...Object.fromEntries(searchParams) }))
+      screen.back()
     }
-    const children = matches(read(dir, `${route}.wxml`), /<(c-\d+)/g).map(tag => componentOf(dir, route, tag))
-    for (const child of children) seen.children.push(await use(child))
-    for (const target of Object.keys(relations)) assert.ok(children.includes(reach(dir, route, `${target}.json`).slice(0, -'.json'.length)), `${route} lost ${target}`)
-    return seen
+    note(`used ${route}`, page)
+    screen.back()
   }
 
   try {
-    const visits = []
-    for (const route of routes) {
-      await host.openPage(route)
-      visits.push(await use(route), Array.from(host.app.lent, source => read(dir, reach(dir, route, source))), host.app.next())
-    }
-    const runs = host.logs.map(({ args }) => args.join(' '))
-    assert.deepEqual(runs, [...new Set(runs)], 'a script ran twice')
-    return JSON.parse(JSON.stringify(visits))
+    note('launched')
+    for (const route of routes) await visit(route)
+    return steps
   } finally {
-    host.close()
+    close()
+  }
+}
+
+/** The packages that are downloaded just to show `routes`. */
+export async function downloadsFor(dir, { replies, query }, routes) {
+  const { host, screen, close } = startPhone(dir, replies)
+  try {
+    for (const route of routes) await screen.open(route, query)
+    return host.stats.downloads.map(download => download.package)
+  } finally {
+    close()
   }
 }
