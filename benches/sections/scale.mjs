@@ -6,7 +6,7 @@ import { BINARY, place, scripts } from '../../tests/support/index.mjs'
 import { generatedApp } from '../support/generated-app.mjs'
 import { atMost, megabytes, ms, number, table, times } from '../support/markdown.mjs'
 import { bestOf } from '../support/process.mjs'
-import { importChain, manyPages, starFan } from '../support/shapes.mjs'
+import { computedRequires, importChain, manyPages, ownImages, sharedImages, starFan } from '../support/shapes.mjs'
 import { sum } from '../support/statistics.mjs'
 
 // Ten times this is near the most that the host takes.
@@ -14,9 +14,15 @@ const [BYTES, CHUNKS] = [2.5e6, 1000]
 const SIZES = { 'Base': [BYTES, CHUNKS], '10× bytes': [BYTES * 10, CHUNKS], '10× chunks': [BYTES, CHUNKS * 10], '10× both': [BYTES * 10, CHUNKS * 10] }
 const MOST_GROWTH = 12
 
-// Each has its maker and its smaller size. The larger is four times that.
-const SHAPES = { 'A fan of `export *`': [starFan, 2000], 'A chain of `import()` targets': [importChain, 1000], 'Pages': [manyPages, 500] }
-const MOST_SHAPE_GROWTH = 6
+// Each has its maker and its two sizes.
+const SHAPES = {
+  'A fan of `export *`': [starFan, 800, 8000],
+  'A chain of `import()` targets': [importChain, 400, 4000],
+  'Pages': [manyPages, 200, 2000],
+  'Pages that may each show any image': [sharedImages, 300, 3000],
+  'Pages with their own images': [ownImages, 300, 3000],
+  'Pages with a computed `require`': [computedRequires, 300, 3000],
+}
 
 const COMMANDS = {
   'place': ({ dir }, out) => ['place', dir, '--out', out],
@@ -39,15 +45,15 @@ function describe(name, { dir }) {
   return `${name}: ${megabytes(sum(sizes), 1)} in ${number(sizes.length)} scripts.`
 }
 
-function shapeRow([name, [make, count]]) {
-  const dirs = [make(count), make(4 * count)]
+function shapeRow([name, [make, ...counts]]) {
+  const dirs = counts.map(count => make(count))
   // A dry run, since flushing thousands of small files to disk would hide the growth.
   const [small, large] = bestOf(3, dirs.map(dir => ({ command: () => [BINARY, 'place', dir, '--dry-run'], cwd: path.dirname(dir) })))
   return {
-    'Shape': `${name}: ${number(count)} → ${number(4 * count)}`,
+    'Shape': `${name}: ${counts.map(count => number(count)).join(' → ')}`,
     'CPU': `${ms(small.cpu)} → ${ms(large.cpu)}`,
     'Peak memory': `${megabytes(small.memory)} → ${megabytes(large.memory)}`,
-    'Target': atMost(Math.max(large.cpu / small.cpu, large.memory / small.memory), MOST_SHAPE_GROWTH, times),
+    'Target': atMost(Math.max(large.cpu / small.cpu, large.memory / small.memory), MOST_GROWTH, times),
   }
 }
 

@@ -43,3 +43,30 @@ export function manyPages(count) {
     ...range(40).map(i => ({ [`utils/u${i}.js`]: `export const format = price => \`¥\${(price / 100).toFixed(${i % 3})}\`` })),
   ))
 }
+
+/** A native project whose pages each have a directory, with `filesOf` it. */
+function pagesWith(count, filesOf, shared) {
+  const dirs = range(count).map(i => `pages/p${i}`)
+  const files = { 'app.js': 'App({})', ...appJson({ pages: dirs.map(dir => `${dir}/index`) }), ...projectFile({}), ...shared }
+  for (const dir of dirs) Object.assign(files, unit(`${dir}/index`, 'Page({})'), filesOf(dir))
+  return project(files)
+}
+
+const numbered = (count, nameOf, contents) => Object.fromEntries(range(count).map(i => [nameOf(i), contents]))
+
+/** Each page may show any of seven times as many images. */
+export const sharedImages = count =>
+  pagesWith(count, dir => ({ [`${dir}/index.wxml`]: '<image src="/img/{{icon}}.png"/>' }), numbered(7 * count, i => `img/${i}.png`, 'image'))
+
+/** Each page has six images of its own, under the same names, and hands their paths on. */
+export const ownImages = count => pagesWith(count, dir => ({
+  [`${dir}/index.js`]: `Page({ share() { getApp().pictures = [${range(6).map(i => `'./img/${i}.png'`)}] } })`,
+  [`${dir}/index.wxml`]: '<image src="{{picture}}"/>',
+  ...numbered(6, i => `${dir}/img/${i}.png`, 'image'),
+}))
+
+/** Each page may require any of as many shared scripts, and of two of its own. */
+export const computedRequires = count => pagesWith(count, dir => ({
+  [`${dir}/index.js`]: `Page({ text: name => require('../../texts/' + name), part: name => require('./parts/' + name) })`,
+  ...numbered(2, i => `${dir}/parts/${i}.js`, 'exports.v = 1'),
+}), numbered(count, i => `texts/${i}.js`, 'exports.v = 1'))
