@@ -44,8 +44,12 @@ use crate::graph::{Effect, EffectKind, Graph};
 use crate::syntax::js::scope::BindingId;
 
 /// How many expressions and statements the loading of a module may take, and more for each byte of its text.
-const LEAST_STEPS: usize = 200_000;
+const LEAST_STEPS: usize = 5_000;
 const STEPS_PER_BYTE: usize = 2;
+
+/// How many more one module may take, and all together. That bounds the memory, since no object is ever freed.
+const MOST_EXTRA_STEPS: usize = 200_000;
+const SPARE_STEPS: usize = 4_000_000;
 
 /// How deep expressions, calls and modules may nest together.
 const MOST_DEPTH: usize = 4_000;
@@ -71,6 +75,7 @@ pub fn load_all(graph: &Graph<'_>, entries: &[FileId], cache: &ProgramCache) -> 
         time: 0,
         oldest_change: u32::MAX,
         depth: 0,
+        spare_steps: SPARE_STEPS,
     };
     for entry in entries {
         machine.load_entry(*entry);
@@ -110,6 +115,7 @@ struct Machine<'a> {
     /// The time of birth of the oldest thing to which a write in doubt has added something new.
     oldest_change: u32,
     depth: usize,
+    spare_steps: usize,
 }
 
 /// The loading of one module.

@@ -9,7 +9,7 @@ use super::modules::Load;
 use super::program::Program;
 use super::properties::Names;
 use super::value::{Key, Value, key};
-use super::{LEAST_STEPS, Machine, STEPS_PER_BYTE, Task};
+use super::{LEAST_STEPS, MOST_EXTRA_STEPS, Machine, STEPS_PER_BYTE, Task};
 use crate::base::ids::FileId;
 use crate::base::span::Span;
 use crate::graph::{EffectKind, Node};
@@ -37,7 +37,8 @@ impl<'a> Machine<'a> {
     ) -> ModuleId {
         let module = self.modules.begin(script, extent.is_none(), self.objects.len());
         let extent = extent.unwrap_or(Span::whole(self.graph[script].text()));
-        let steps_left = LEAST_STEPS + STEPS_PER_BYTE * extent.size() as usize;
+        let extra = self.spare_steps.min(MOST_EXTRA_STEPS);
+        let steps_left = LEAST_STEPS + extra + STEPS_PER_BYTE * extent.size() as usize;
         let position = Span::at(extent.start);
         let outer = std::mem::replace(&mut self.task, Task { module, position, steps_left, ..Task::default() });
         let [locals, holder, exports] = [(); 3].map(|()| self.make_plain());
@@ -51,6 +52,7 @@ impl<'a> Machine<'a> {
                 self.effect(EffectKind::Unfollowed);
             }
         }
+        self.spare_steps = self.spare_steps.saturating_sub(extra.saturating_sub(self.task.steps_left));
         self.task = outer;
         self.modules.end();
         module
