@@ -86,6 +86,18 @@ impl<'a> Placement<'a> {
         StartupChain::find(graph, &roots, script, |node| sizes.get(&node).copied().unwrap_or(0))
     }
 
+    /// Whether it ships more than once, or a page waits for a generated package on its account.
+    pub(super) fn is_costly(&self, placed: &Placed) -> bool {
+        let layout = &self.layout;
+        layout.is_copied(placed) || (placed.copy.is_startup && layout.packages[placed.copy.package].is_generated())
+    }
+
+    /// Whether the app leads to the input file `name`.
+    fn is_named(&self, name: &str) -> bool {
+        let graph = self.graph();
+        graph.module(name).or(graph.file(name)).is_some_and(|node| !graph[node].is_unnamed)
+    }
+
     /// What the next rebuild of `--watch` should keep of this plan.
     pub fn to_earlier(&self) -> Earlier {
         let graph = self.graph();
@@ -94,8 +106,7 @@ impl<'a> Placement<'a> {
             let package = &layout.packages[placed.copy.package];
             package.is_generated().then_some((graph[placed.copy.artifact.file()].id(), package.root.as_str()))
         });
-        let waits = |placed: &Placed| placed.copy.is_startup && layout.packages[placed.copy.package].is_generated();
-        let costly = layout.in_realm(RealmId::APP).filter(|placed| layout.is_copied(placed) || waits(placed));
+        let costly = layout.in_realm(RealmId::APP).filter(|placed| self.is_costly(placed));
         let of_pages = layout
             .packages
             .ids()
@@ -113,9 +124,10 @@ impl<'a> Placement<'a> {
         let graph = self.graph();
         let unplaced = graph.nodes.iter().filter(|(id, _)| self.layout.contents_of(graph, *id).next().is_none());
         let unplaced = unplaced.map(|(_, node)| node.name()).filter(|name| graph.project.tree.contains_key(*name));
-        let is_shipped = |name: &str| graph.module(name).or(graph.file(name)).is_some_and(|it| !graph[it].is_unnamed);
-        let tooling =
-            graph.project.files(Class::is_tooling).filter(|name| !is_shipped(name) && !self.output.contains_key(*name));
+        let tooling = graph
+            .project
+            .files(Class::is_tooling)
+            .filter(|name| !self.is_named(name) && !self.output.contains_key(*name));
         graph.left_out.iter().copied().chain(unplaced).chain(tooling).collect()
     }
 
@@ -125,9 +137,8 @@ impl<'a> Placement<'a> {
         let project = graph.project;
         let root = &project.tools.app_root;
         let whole = input.clone();
-        let is_named = |name: &str| graph.module(name).or(graph.file(name)).is_some_and(|node| !graph[node].is_unnamed);
         input.retain(|name, _| match path::strip_dir(name, root) {
-            Some(inside) => !project.leaves_behind(inside) || is_named(inside),
+            Some(inside) => !project.leaves_behind(inside) || self.is_named(inside),
             None => project.is_in_place || !crate::input::classify::is_tooling(&whole, name),
         });
         let mut output = Output::nesting(&self.output, root, input);

@@ -51,11 +51,8 @@ pub fn report(placement: &Placement<'_>, settings: &Settings, faults: &mut Diagn
     }
 }
 
-fn has_costly_move(Placement { layout, .. }: &Placement<'_>) -> bool {
-    layout.placed.iter().any(|placed| {
-        let package = &layout.packages[placed.copy.package];
-        layout.is_copied(placed)
-            || package.kind == PackageKind::Pages
-            || (package.is_generated() && placed.copy.is_startup)
-    })
+fn has_costly_move(placement: &Placement<'_>) -> bool {
+    let layout = &placement.layout;
+    let is_with_pages = |package| layout.packages[package].kind == PackageKind::Pages;
+    layout.placed.iter().any(|placed| placement.is_costly(placed) || is_with_pages(placed.copy.package))
 }

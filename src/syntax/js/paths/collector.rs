@@ -6,10 +6,11 @@ use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
 
 use super::Paths;
-use super::destinations::{Destination, Way, key_of, member_name, names_in, path_use};
+use super::destinations::{Destination, Way, member_name, names_in, path_use};
 use crate::base::span::Span;
 use crate::host;
 use crate::host::api::{self, PathUse};
+use crate::syntax::js::key_name;
 use crate::syntax::js::string_value;
 use crate::syntax::reference::{ELEMENT, Link, Mention, Pattern, References, Segment, Usage};
 
@@ -176,7 +177,7 @@ impl Collector {
             Some(Prop::Shorthand(variable)) if !is_elsewhere(&variable.sym) => {
                 self.follow_variable(variable, way.through([variable.sym.as_str()]));
             }
-            Some(Prop::KeyValue(pair)) if let Some(key) = key_of(&pair.key) => {
+            Some(Prop::KeyValue(pair)) if let Some(key) = key_name(&pair.key) => {
                 pair.key.visit_with(self);
                 if is_elsewhere(key) {
                     pair.value.visit_with(self);
@@ -309,7 +310,7 @@ impl Visit for Collector {
         // An object's `src` is the app's own data, until something shows it.
         let is_for_host = |key: &str| key != "src" && api::PATH_PROPERTIES.contains(&key);
         match property {
-            Prop::KeyValue(pair) if key_of(&pair.key).is_some_and(is_for_host) => {
+            Prop::KeyValue(pair) if key_name(&pair.key).is_some_and(is_for_host) => {
                 self.follow_to_host(&pair.value, PathUse::Other)
             }
             Prop::Shorthand(name) if is_for_host(&name.sym) || name.sym == "wx" => self.leave_open(name),

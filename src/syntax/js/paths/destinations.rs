@@ -99,10 +99,6 @@ impl Visit for Counter {
     }
 }
 
-pub fn key_of(key: &PropName) -> Option<&str> {
-    key.as_ident().map(|name| name.sym.as_str()).or_else(|| key.as_str()?.value.as_str())
-}
-
 /// The names in a key such as `list[0].icon`, or `a, b.**`.
 pub fn names_in(key: &str) -> impl Iterator<Item = &str> {
     key.split(|character: char| !character.is_alphanumeric() && !"_$".contains(character))

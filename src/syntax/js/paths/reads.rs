@@ -5,7 +5,8 @@ use swc_atoms::Atom;
 use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
 
-use super::destinations::{key_of, member_name, names_in};
+use super::destinations::{member_name, names_in};
+use crate::syntax::js::key_name;
 
 #[derive(Default)]
 pub struct Reads {
@@ -41,7 +42,7 @@ impl Reads {
     }
 
     fn add_key(&mut self, key: &PropName) {
-        self.names.extend(key_of(key).into_iter().flat_map(names_in).map(Atom::from));
+        self.names.extend(key_name(key).into_iter().flat_map(names_in).map(Atom::from));
     }
 
     /// Visits the object whose property is read, which is thereby not handed on.
@@ -91,7 +92,7 @@ impl Visit for Reads {
 
     fn visit_object_pat_prop(&mut self, property: &ObjectPatProp) {
         let name = match property {
-            ObjectPatProp::KeyValue(renamed) => key_of(&renamed.key),
+            ObjectPatProp::KeyValue(renamed) => key_name(&renamed.key),
             ObjectPatProp::Assign(plain) => Some(plain.key.sym.as_str()),
             ObjectPatProp::Rest(_) => None,
         };
