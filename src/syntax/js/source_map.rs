@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use base64::Engine;
 use oxc_sourcemap::{SourceMap, Token};
+use rustc_hash::FxHashMap;
+use swc_ecma_ast::{EsReserved, Ident};
 
 use super::edit::{Edits, Offsets};
 use crate::base::diagnostic::{Diagnostic, Excerpt, script};
@@ -35,8 +37,11 @@ impl Attached {
                 Some(Self { name: None, file, comment: Some(comment), origin: script.to_owned() })
             }
             _ => {
-                let url = percent_encoding::percent_decode_str(url).decode_utf8_lossy();
-                stored(path::join(path::dir_of(script), &url)?, Some(comment))
+                // To the tools it is a file's name, and to a bundler a URL.
+                let decoded = percent_encoding::percent_decode_str(url).decode_utf8_lossy();
+                [url, &decoded]
+                    .into_iter()
+                    .find_map(|url| stored(path::join(path::dir_of(script), url)?, Some(comment)))
             }
         });
         named.or_else(|| stored(format!("{script}.map"), None))
@@ -68,12 +73,12 @@ impl Attached {
         }
     }
 
-    /// The comment that leads from `script` to the map beside it, if the input had one.
+    /// The comment that leads from `script` to the map beside it, if the input had one. The tools decode no escapes in
+    /// it, but find the map without it, so a name that would need one gets none.
     pub fn comment_for(&self, script: &str) -> String {
-        const UNSAFE: &percent_encoding::AsciiSet =
-            &percent_encoding::CONTROLS.add(b' ').add(b'%').add(b'"').add(b'\'');
-        let name = percent_encoding::utf8_percent_encode(path::name_of(script), UNSAFE);
-        self.comment.map(|_| format!("\n//# sourceMappingURL={name}.map")).unwrap_or_default()
+        let name = path::name_of(script);
+        let is_plain = !name.contains(|character: char| character.is_whitespace() || "%\"'`".contains(character));
+        if self.comment.is_some() && is_plain { format!("\n//# sourceMappingURL={name}.map") } else { String::new() }
     }
 
     /// The map of `new`, to be stored beside `script`. `steps` lead to it from the text `old`.
@@ -83,18 +88,25 @@ impl Attached {
         let new_lines = Lines::new(new);
         let follow = |offset| steps.iter().try_fold(offset, |offset, step| step.get(offset));
         let is_visible = |byte: &u8| !matches!(byte, b' ' | b'\t');
-        let mut tokens: Vec<_> = (map.tokens.iter())
-            .filter_map(|token| {
-                let offset = old_lines.offset(token.get_dst_line(), token.get_dst_col())?;
-                // A token may stand before the indentation that a minifier has dropped.
-                let indented =
-                    || follow(offset + old.as_bytes()[offset as usize..].iter().position(is_visible)? as u32);
-                let (line, column) = new_lines.position(follow(offset).or_else(indented)?);
-                let source = token.get_source_id();
-                let name = token.get_name_id();
-                Some(Token::new(line, column, token.get_src_line(), token.get_src_col(), source, name))
-            })
-            .collect();
+        let mut names: FxHashMap<Cow<'_, str>, u32> = map.names.iter().cloned().zip(0..).collect();
+        let mut tokens = Vec::new();
+        for token in &map.tokens {
+            let Some(was) = old_lines.offset(token.get_dst_line(), token.get_dst_col()) else { continue };
+            // A token may stand before the indentation that a minifier has dropped.
+            let indented = || follow(was + old.as_bytes()[was as usize..].iter().position(is_visible)? as u32);
+            let Some(is) = follow(was).or_else(indented) else { continue };
+            // An error monitor shows the name that a variable had before it was shortened.
+            let name = token.get_name_id().or_else(|| {
+                let name = name_at(old, was).filter(|name| name_at(new, is).is_some_and(|now| now != *name))?;
+                Some(*names.entry(name.into()).or_insert_with(|| {
+                    map.names.push(name.into());
+                    map.names.len() as u32 - 1
+                }))
+            });
+            let (line, column) = new_lines.position(is);
+            let source = token.get_source_id();
+            tokens.push(Token::new(line, column, token.get_src_line(), token.get_src_col(), source, name));
+        }
         tokens.sort_by_key(|token| (token.get_dst_line(), token.get_dst_col()));
         map.tokens = tokens.into();
         (map.token_chunks, map.scopes, map.ranges) = (None, None, None);
@@ -148,6 +160,13 @@ impl Attached {
         let sources = map.get_sources().map(|source| source_name(source.unwrap_or_default())).collect();
         Ok(Origins { sources, runs, length: text.len() as u32 })
     }
+}
+
+/// The identifier that begins at `offset`.
+fn name_at(text: &str, offset: u32) -> Option<&str> {
+    let rest = text.get(offset as usize..)?;
+    let name = &rest[..rest.find(|character| !Ident::is_valid_continue(character)).unwrap_or(rest.len())];
+    (name.starts_with(Ident::is_valid_start) && !name.is_reserved() && name != "let").then_some(name)
 }
 
 /// A source's path as its author knows it, without the climb out of the output directory.
