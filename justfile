@@ -29,6 +29,12 @@ test262 checkout *flags:
     cargo build
     node tests/support/scripts/test262.mjs {{checkout}} {{flags}}
 
+# Hold vpt against WeChat's own compiler, on seeded programs and on sizes; also --seed N --count N
+tools *flags:
+    cargo build
+    npm install --prefix benches/compiler --no-package-lock
+    node tests/support/scripts/tools.mjs {{flags}}
+
 # Print the benchmarks as Markdown; with sections, only those: speed native scale plan runtime lazy watch hotcode
 bench *sections:
     node benches/run.mjs {{sections}}

@@ -13,7 +13,8 @@ export function expose(record, exports) {
   // Inheriting keeps the imports live, and shows properties that are added later.
   const view = Object.create(object, object.__esModule ? {} : { default: { value: exports } })
   record.view = view
-  record.namespace = createNamespace(addProperties(new Map([['default', () => view.default]]), view))
+  const getters = new Map('default' in view ? [['default', () => view.default]] : [])
+  record.namespace = createNamespace(addProperties(getters, view))
   publish(record, record.slots)
 }
 

@@ -1,6 +1,7 @@
 // ECMA-262's InnerModuleEvaluation, with a stack of its own so that a chain of any depth loads.
 
 import { startAsync } from './await.js'
+import { attachModule } from './commonjs.js'
 import { evaluationList } from './defer.js'
 import { executeTracked } from './registration.js'
 
@@ -26,6 +27,8 @@ export function evaluate(root) {
     record.status = EVALUATING
     record.index = record.ancestor = searchIndex++
     record.before = FEATURES.order ? evaluationList(record) : record.dependencies
+    // A wrapped script asks for its imports itself.
+    if (FEATURES.wrapped && record.traits.wrapped) record.before = []
     record.visited = 0
     record.cycleRoot = record
     if (FEATURES.await) {
@@ -57,9 +60,23 @@ export function evaluate(root) {
     for (const record of open) {
       record.status = EVALUATED
       record.failure = [error]
+      if (FEATURES.commonjs) forgetFailureOfScript(record)
     }
+    if (FEATURES.commonjs) throw error
   }
   throwIfFailed(root)
+}
+
+/**
+ * As under the host, a CommonJS script that threw runs again when it is next asked for.
+ * @param {ModuleRecord} record
+ */
+function forgetFailureOfScript(record) {
+  const { wrapped, run, get } = record.traits
+  if (!wrapped && !run && !get) return
+  record.status = LINKED
+  record.failure = undefined
+  if (FEATURES.wrapped && wrapped) attachModule(record)
 }
 
 /**

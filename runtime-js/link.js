@@ -62,7 +62,7 @@ function instantiate([id, [dependencyIds, declare, traits = {}]]) {
   if (FEATURES.progress) record.onProgress = onProgress
   if (FEATURES.register) record.register = register
   if (FEATURES.commonjs) record.expose = exports => expose(record, exports)
-  if (FEATURES.require) record.require = requireById
+  if (FEATURES.require) record.byId = requireById
   if (FEATURES.helpers) record.helpers = require('./helpers.js')
 
   const { setters = [], execute } = declare((valuesOrSlot, value) => publish(record, valuesOrSlot, value), record)

@@ -24,17 +24,23 @@ export function importSync(id, shell, registrar) {
 }
 
 /**
- * The `require` of lazy code, which reaches what was downloaded with it, in any package.
+ * The `require` of lazy and of wrapped code, which reaches what was downloaded with it, in any package.
  * As with the host's, a script that threw runs again.
  * @param {string} id
  */
 export function requireById(id) {
   let file = required.get(id)
   if (!file) {
-    const { run } = capsuleOf(id)[2] || {}
+    const { run, get, wrapped } = capsuleOf(id)[2] || {}
+    if (get) return get()
+    if (FEATURES.wrapped && wrapped) {
+      const record = link(id)
+      evaluate(record)
+      return requiredValue(record)
+    }
     required.set(id, (file = { exports: {} }))
     try {
-      if (run) run.call(file.exports, file, file.exports, { require: requireById })
+      if (run) run.call(file.exports, file, file.exports, { byId: requireById })
       else importSync(id, file)
     } catch (error) {
       required.delete(id)

@@ -17,6 +17,7 @@ declare const FEATURES: Record<
   | 'subpackages' // a game
   | 'retry' // hotcode split
   | 'unload'
+  | 'wrapped' // a transpiled script in a capsule
   | 'register', // registration that the shell completes
   boolean
 >
@@ -30,7 +31,7 @@ interface HostModule {
 }
 
 /** The code of a CommonJS script. */
-type ScriptBody = (module: HostModule, exports: any, context?: Pick<ModuleRecord, 'require'>) => void
+type ScriptBody = (module: HostModule, exports: any, context?: Pick<ModuleRecord, 'byId'>) => void
 
 /** A row of the transport table. `needs` marks one that lies in another package, and lists the rows that it imports. */
 type Row = [id: string, load: () => any, needs?: number[], packages?: Subpackage[]]
@@ -94,6 +95,10 @@ interface Traits {
   startup?: 1
   /** It has a `module` of its own. */
   commonjs?: 1
+  /** It is CommonJS, and asks for its dependencies as it runs. */
+  wrapped?: 1
+  /** It is the bridge to a script that the host runs, and this requires that. */
+  get?: () => any
   /** It is a lazy CommonJS script. */
   run?: ScriptBody
   /** The entry that it calls App, Page or Component for. */
@@ -150,7 +155,7 @@ interface ModuleRecord {
   retry: (isCured: (error: unknown) => boolean) => void
   register: (registrar: Function) => Function
   expose: (exports: any) => void
-  require: (id: string) => any
+  byId: (id: string) => any
   helpers: unknown
   module?: HostModule
   /** What the named and default imports of a CommonJS module read. */

@@ -28,7 +28,7 @@ test('minifying brings in no newer syntax, and leaves specifiers in quotes for t
   const out = place(project({
     ...MINIFIED, ...appJson({ subPackages: [{ root: 'far', pages: [] }] }), 'far/a.js': 'exports.v = 1',
     'app.js': `App({ go: () => require.async('./far/a.js'), or(a) { try { a.x = a.x || 2 } catch (error) {} return a == null ? void 0 : a.x } })`,
-  }))
+  }), '--target', 'es2018')
   const { app } = launch(t, out)
   assertEdition(out, 2018)
   assert.match(read(out, 'app.js'), /require\.async\("\.\/far\/a\.js"\)/)
@@ -65,7 +65,7 @@ test('a script with a worklet keeps its directive, and is left for the tools to 
     ...MINIFIED, ...appJson({ pages: [PAGE, 'pages/j/index', 'tools/pages/k'] }), 'app.js': `App({ word: 'worklet' })`,
     ...unit('pages/j/index', `Page({ onDrag(event) { 'worklet'; return event + 1 } })`), ...unit('tools/pages/k', 'Page({})'),
   }))
-  assert.match(read(out, 'pages/j/index.js'), /\{["']worklet["'];/)
+  assert.match(read(out, 'pages/j/index.js'), /\{ ?["']worklet["'];/)
   assert.deepEqual(JSON.parse(read(out, 'project.config.json')).setting.babelSetting.ignore, ['app.js', 'pages/i/*', 'tools/*'])
   assert.equal((await launch(t, out).openPage('pages/j/index')).onDrag(1), 2)
 })

@@ -109,8 +109,8 @@ test('a plain script that is imported is a module, whatever the project says', t
   assert.equal(start(t, { ...projectFile({ es6: false }), 'app.js': `import './a.js'; App({ v: global.v })`, 'a.js': `global.v = ${IS_STRICT}` }).app.v, true)
 })
 
-test('the private project file has the last word on settings', t => {
-  assert.equal(start(t, { ...ES6, 'project.private.config.json': '{"setting":{"es6":false,"enhance":false}}', 'app.js': `App({ v: ${IS_STRICT} })` }).app.v, false)
+test('the private project file has no say in a build', t => {
+  assert.equal(start(t, { ...ES6, 'project.private.config.json': '{"setting":{"es6":false,"enhance":false}}', 'app.js': `App({ v: ${IS_STRICT} })` }).app.v, true)
 })
 
 test('the project file above the app holds for it too', t => {
@@ -128,7 +128,7 @@ test('a name that is not exported is undefined, and a warning if it is used', t 
 })
 
 test('a variable that is read before its declaration is undefined, as after the transpiler', t => {
-  const { app } = start(t, {
+  const dir = project({
     ...ES6, 'a.js': `import { b } from './b'; export const a = 1, seen = b`, 'b.js': `import { a } from './a'; export const b = typeof a`,
     'app.js': `import { seen } from './a'
       const early = () => typeof late, all = [seen, early()]
@@ -138,7 +138,9 @@ test('a variable that is read before its declaration is undefined, as after the 
       try { early = 2 } catch (error) { all.push(error.name) }
       App({ all: [...all, ...turns.map(turn => turn())] })`,
   })
-  assert.deepEqual(plain(app.all), ['undefined', 'undefined', 2, 'TypeError', 0, 2])
+  for (const flags of [[], ['--target', 'es2018']]) {
+    assert.deepEqual(plain(launch(t, place(dir, ...flags)).app.all), ['undefined', 'undefined', 2, 'TypeError', 0, 2])
+  }
 })
 
 test('a module may use module.exports anywhere, as after the transpiler', t => {

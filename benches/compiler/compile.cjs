@@ -1,7 +1,9 @@
-// node compile.cjs PROJECT
-// Compiles a project as WeChat's miniprogram-ci does before an upload. It needs no account, and sends nothing.
+// node compile.cjs PROJECT [DUMP]
+// Compiles a project as WeChat's miniprogram-ci does before an upload, and writes the result to DUMP.
+// It needs no account, and sends nothing.
 const childProcess = require('node:child_process')
 const { once } = require('node:events')
+const fs = require('node:fs')
 const http = require('node:http')
 const path = require('node:path')
 
@@ -27,7 +29,7 @@ function trackWorkers() {
   }))
 }
 
-async function compile(projectPath) {
+async function compile(projectPath, dump) {
   const proxy = await refusingProxy()
   Object.assign(process.env, { HTTPS_PROXY: proxy, NO_PROXY: '', no_proxy: '' })
   const endWorkers = trackWorkers()
@@ -35,13 +37,17 @@ async function compile(projectPath) {
   ci.proxy(proxy)
   const project = new ci.Project({ appid: 'touristappid', type: 'miniProgram', projectPath, privateKey: 'unused', ignores: ['node_modules/**/*'] })
   project.attr = async () => ci.DefaultProjectAttr
-  const files = Object.keys(await ci.getCompiledResult({ project, setting: { useProjectConfig: true } }))
-  if (!files.some(file => file.endsWith('app.json'))) throw new Error('the result has no app.json')
+  const files = await ci.getCompiledResult({ project, setting: { useProjectConfig: true } })
+  if (!Object.keys(files).some(file => file.endsWith('app.json'))) throw new Error('the result has no app.json')
+  for (const [name, contents] of dump ? Object.entries(files) : []) {
+    fs.mkdirSync(path.dirname(path.join(dump, name)), { recursive: true })
+    fs.writeFileSync(path.join(dump, name), contents)
+  }
   await endWorkers()
 }
 
 // Its timers would keep the process alive.
-compile(path.resolve(process.argv[2])).then(() => process.exit(0), error => {
+compile(...process.argv.slice(2).map(dir => path.resolve(dir))).then(() => process.exit(0), error => {
   console.error(error)
   process.exit(1)
 })

@@ -38,7 +38,7 @@ pub struct PlaceOptions {
     /// Move images and other assets too. This says that no path of theirs comes from your server
     #[arg(long)]
     pub move_assets: bool,
-    /// The newest syntax to write [default: es2018]
+    /// The newest syntax to write [default: es2018, or ES5 if the project's settings transpile]
     #[arg(long, ignore_case = true)]
     pub target: Option<Edition>,
     /// Minify scripts [default: the project's `minified` setting]

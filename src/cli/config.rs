@@ -116,7 +116,7 @@ impl Config {
                 move_assets: if flags.move_assets { MoveAssets::All } else { move_assets(&get("moveAssets"))? },
                 plugin_bytes: plugin_bytes(&get("pluginBytes"))?,
                 is_development: is_live,
-                target: flags.target.or(optional(&get("target"), target)?).unwrap_or_default(),
+                target: flags.target.or(optional(&get("target"), target)?),
                 minify: match (flags.minify, flags.no_minify) {
                     (false, false) => optional(&get("minify"), Field::flag)?,
                     (minify, _) => Some(minify),

@@ -6,13 +6,13 @@ use super::discovery::{Discovered, Discovery};
 use super::model::{Graph, Unit};
 use super::node::{Edge, EdgeKind, Node, Role, Script, ScriptKind};
 use super::reasons::Pin;
-use crate::base::diagnostic::{Diagnostics, place};
+use crate::base::diagnostic::{Diagnostics, place, script};
+use crate::base::ids::FileId;
 use crate::base::path;
 use crate::base::span::Span;
 use crate::input::Project;
 use crate::input::entries::EntryKind;
-use crate::scan::{Form, RequestKind, Strictness};
-use crate::syntax::js::SLOPPY_COMMENT;
+use crate::scan::{Facts, Form, RequestKind, Strictness};
 
 pub fn decide<'a>(scripts: Discovery<'a, '_>, faults: &mut Diagnostics) -> Graph<'a> {
     let project = scripts.reader.project;
@@ -21,10 +21,13 @@ pub fn decide<'a>(scripts: Discovery<'a, '_>, faults: &mut Diagnostics) -> Graph
         entries.values().filter(|entry| entry.kind.registrar().is_some()).map(|entry| &entry.script).collect();
     let nodes = scripts.found.into_iter().map(|(name, found)| {
         let kind = kind(project, &name, &found, registering.contains(&name), faults);
-        node(project, &name, found, kind)
+        node(&name, found, kind)
     });
     let mut graph = Graph::of_scripts(project, nodes.collect());
     graph.ties = scripts.ties;
+    for script in graph.scripts() {
+        check_proposals(&graph, script, faults);
+    }
 
     for (route, entry) in entries {
         let script = graph.module(&entry.script).expect("discovery begins with the entries");
@@ -61,20 +64,25 @@ fn kind(project: &Project, name: &str, found: &Discovered, registers: bool, faul
     }
 }
 
-fn is_strict(project: &Project, found: &Discovered, kind: ScriptKind) -> bool {
-    match found.facts.strictness {
-        Strictness::Declared => true,
-        Strictness::Impossible => false,
-        Strictness::Possible if found.scanned.is_transpiled => {
-            !project.tools.is_on("disableUseStrict") && !found.file.bytes().starts_with(SLOPPY_COMMENT.as_bytes())
-        }
-        Strictness::Possible => {
-            kind != ScriptKind::Native && !matches!(found.facts.form, Form::Mixed { is_strict: false })
-        }
+fn is_strict(facts: &Facts, kind: ScriptKind) -> bool {
+    match facts.strictness {
+        Strictness::Declared | Strictness::Transpiled => true,
+        Strictness::Sloppy => false,
+        Strictness::Possible => kind != ScriptKind::Native && !matches!(facts.form, Form::Mixed { is_strict: false }),
     }
 }
 
-fn node(project: &Project, name: &str, found: Discovered, kind: ScriptKind) -> Node {
+/// Refuses syntax that only the tools' transpiler takes, in a script that does not go through it.
+fn check_proposals(graph: &Graph<'_>, script: FileId, faults: &mut Diagnostics) {
+    let Script { facts, is_transpiled, .. } = graph[script].script();
+    if let (Some(span), false) = (facts.maker.first_decorator, facts.maker.is_left_to_tools) {
+        faults.push(script::needs_transpiler("a decorator", graph.excerpt(script, span)));
+    } else if let (Some(span), false) = (facts.maker.first_default_from, is_transpiled) {
+        faults.push(script::needs_transpiler("`export name from`", graph.excerpt(script, span)));
+    }
+}
+
+fn node(name: &str, found: Discovered, kind: ScriptKind) -> Node {
     let edges = found.facts.requests.iter().zip(&found.targets).filter_map(|(request, target)| {
         let kind = match request.kind {
             RequestKind::Static => EdgeKind::Import,
@@ -89,7 +97,7 @@ fn node(project: &Project, name: &str, found: Discovered, kind: ScriptKind) -> N
     let script = Script {
         id: if name.ends_with(".ts") { path::with_extension(name, "js") } else { name.to_owned() },
         kind,
-        is_strict: is_strict(project, &found, kind),
+        is_strict: is_strict(&found.facts, kind),
         is_transpiled: found.scanned.is_transpiled,
         is_required: found.is_required,
         is_orphan: found.is_orphan,

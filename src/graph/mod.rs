@@ -37,7 +37,7 @@ use crate::syntax::js::lower::Edition;
 /// The settings that shape the graph.
 #[derive(Default)]
 pub struct Options<'a> {
-    pub target: Edition,
+    pub target: Option<Edition>,
     pub components: &'a [(String, String)],
     pub keep_in_main: &'a [String],
     pub move_assets: MoveAssets,

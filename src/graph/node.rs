@@ -9,7 +9,7 @@ use crate::base::path::InputPath;
 use crate::base::span::Span;
 use crate::input::resolve::Spelling;
 use crate::input::rewrite::Source;
-use crate::scan::{Certainty, Facts, Request};
+use crate::scan::{Certainty, Facts, Form, Request};
 use crate::syntax::reference::{Mention, References};
 use crate::syntax::style::Style;
 use crate::syntax::template::Template;
@@ -65,6 +65,8 @@ pub enum ScriptKind {
     Mixed,
     /// A CommonJS script, which the host runs as it is.
     Native,
+    /// A transpiled script that the runtime runs, but as the host would have: it is CommonJS in a capsule.
+    Wrapped,
 }
 
 #[derive(Clone, Copy)]
@@ -200,8 +202,18 @@ impl Node {
         self.as_script().is_some_and(|script| script.kind != ScriptKind::Native)
     }
 
+    /// Whether the runtime connects its imports and exports.
+    pub fn has_bindings(&self) -> bool {
+        matches!(self.kind(), ScriptKind::Chunk | ScriptKind::Mixed)
+    }
+
+    /// Whether it was written with `import` or `export`, and ships as CommonJS.
+    pub fn is_converted(&self) -> bool {
+        !self.has_bindings() && matches!(self.facts().form, Form::Esm | Form::Mixed { .. })
+    }
+
     pub fn is_commonjs(&self) -> bool {
-        matches!(self.kind(), ScriptKind::Mixed | ScriptKind::Native)
+        self.kind() != ScriptKind::Chunk
     }
 
     /// Whether the host finds it by a path. A module that is only imported is found by its ID instead.

@@ -14,7 +14,7 @@ use crate::input::Project;
 use crate::input::entries::EntryKind;
 use crate::input::framework::Framework;
 use crate::input::resolve::{Loader, Resolution, resolve};
-use crate::scan::{Certainty, Dialect, Facts, Form, Request, RequestKind, scan_json, scan_script};
+use crate::scan::{Certainty, Dialect, Facts, Form, Handover, Request, RequestKind, scan_json, scan_script};
 use crate::syntax::js::lower::Edition;
 
 const UNPOISONED: &str = "nothing that can panic runs under the lock";
@@ -24,7 +24,8 @@ pub type ScanCache = Memo<Result<Arc<Facts>, Diagnostic>>;
 pub struct Reader<'a, 'c> {
     pub project: &'a Project,
     cache: &'c ScanCache,
-    target: Edition,
+    /// `None` leaves it to the project's settings.
+    target: Option<Edition>,
     /// What a script must hold for a path in it to matter. `None` if any may.
     path_sign: Option<Regex>,
     registering: FxHashSet<&'a str>,
@@ -41,7 +42,7 @@ pub struct Scanned {
 }
 
 impl<'a, 'c> Reader<'a, 'c> {
-    pub fn new(project: &'a Project, target: Edition, cache: &'c ScanCache) -> Self {
+    pub fn new(project: &'a Project, target: Option<Edition>, cache: &'c ScanCache) -> Self {
         let registering = project
             .entries
             .by_route
@@ -139,7 +140,13 @@ impl<'a, 'c> Reader<'a, 'c> {
         let is_transpiled = self.project.is_transpiled(name, file);
         let registers = self.registering.contains(name);
         let finds_paths = registers || self.path_sign.as_ref().is_none_or(|sign| sign.is_match(file.bytes()));
-        let dialect = Dialect { target: self.target, is_transpiled, finds_paths };
+        let dialect = Dialect {
+            target: self.target.unwrap_or_default(),
+            is_transpiled,
+            is_sloppy: self.project.tools.is_on("disableUseStrict"),
+            handover: self.handover(name, file, is_transpiled),
+            finds_paths,
+        };
         let facts = self.cache.get((name, file.hash, dialect), || {
             let text = file.text(name)?;
             Ok(Arc::new(if name.ends_with(".json") {
@@ -151,6 +158,16 @@ impl<'a, 'c> Reader<'a, 'c> {
         let requests = facts.iter().flat_map(|facts| &facts.requests);
         let resolutions = requests.map(|request| self.resolve(name, request, is_transpiled)).collect();
         Scanned { facts, resolutions, is_transpiled }
+    }
+
+    fn handover(&self, name: &str, file: &File, is_transpiled: bool) -> Handover {
+        if !self.project.tools.writes_es5() || !self.project.is_open_to_tools(name, file) {
+            Handover::Never
+        } else if is_transpiled && self.target.is_none() {
+            Handover::IfAffected
+        } else {
+            Handover::IfNeeded
+        }
     }
 
     fn resolve(&self, importer: &str, request: &Request, is_transpiled: bool) -> Resolution {

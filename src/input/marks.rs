@@ -7,8 +7,9 @@ use regex::bytes::Regex;
 
 use crate::base::file::File;
 use crate::base::path;
+use crate::syntax::js::SLOPPY_LINE;
 
-/// Begins every script that `place` writes.
+/// Begins every script that `place` writes. Only the comment for sloppy mode may come before it.
 pub const MARKER: &str = "/*vpt*/";
 
 /// One of these ends each script that is rewritten before it is placed. Its new name or size would no longer tell
@@ -38,7 +39,8 @@ fn pattern(source: &str) -> Regex {
 
 /// Whether `file` is a script that `place` wrote.
 pub fn is_leftover(file: &File) -> bool {
-    file.bytes().starts_with(MARKER.as_bytes())
+    let bytes = file.bytes();
+    bytes.strip_prefix(SLOPPY_LINE.as_bytes()).unwrap_or(bytes).starts_with(MARKER.as_bytes())
 }
 
 /// The text that ends a rewritten script.

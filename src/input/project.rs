@@ -146,17 +146,20 @@ impl Project {
         project
     }
 
-    /// Whether `file` was written for the tools' transpiler. A bundler's chunk has been checked and compiled already,
-    /// so the language's own rules hold for it.
+    /// Whether `file` was written for the tools' transpiler, as a framework's build is. A plain bundler's chunk has been
+    /// checked and compiled already, so the language's own rules hold for it.
     pub fn is_transpiled(&self, name: &str, file: &File) -> bool {
-        let is_for_tools =
-            name.ends_with(".ts") || (name.ends_with(".js") && self.tools.transpiles() && !self.tools.exempts(name));
         marks::was_transpiled(file).unwrap_or_else(|| {
-            is_for_tools
-                && file.bytes().len() < host::UNTOUCHED_SCRIPT_LENGTH
-                && !self.manifest.chunks.contains_key(name)
+            (name.ends_with(".ts") || (name.ends_with(".js") && self.tools.transpiles()))
+                && self.is_open_to_tools(name, file)
+                && (self.framework.is_some() || !self.manifest.chunks.contains_key(name))
                 && self.api.as_deref() != Some(name)
         })
+    }
+
+    /// Whether the tools would do to the script `file` what their settings say.
+    pub fn is_open_to_tools(&self, name: &str, file: &File) -> bool {
+        file.bytes().len() < host::UNTOUCHED_SCRIPT_LENGTH && (name.ends_with(".ts") || !self.tools.exempts(name))
     }
 
     /// Whether the developer tools open it as a project, so that their rules for plain scripts hold.

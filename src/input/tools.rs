@@ -6,11 +6,11 @@ use super::pack_rules::PackRules;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::path;
 use crate::base::tree::Tree;
-use crate::host::{self, Host, MINI_GAME, MINI_PROGRAM, PRIVATE_PROJECT_FILE, PROJECT_FILE};
+use crate::host::{self, Host, MINI_GAME, MINI_PROGRAM, PROJECT_FILE};
 use crate::syntax::json::Json;
 
 /// The settings that vpt acts on, and that must be true or false.
-const FLAGS: [&str; 5] = ["es6", "enhance", "swc", "minified", "ignoreUploadUnusedFiles"];
+const FLAGS: [&str; 6] = ["es6", "enhance", "swc", "minified", "ignoreUploadUnusedFiles", "uglifyFileName"];
 
 /// The keys that name a directory of something other than the app.
 const SIDE_ROOTS: [&str; 7] = [
@@ -31,7 +31,7 @@ pub struct Tools {
     pub app_root: String,
     /// Cloud functions and the like that lie under the app's root.
     pub side_dirs: Vec<String>,
-    /// `setting`, with the private project file's on top.
+    /// `setting`. That of the private project file has no part in a build.
     settings: Map<String, Value>,
     ignored: PackRules,
     included: PackRules,
@@ -56,8 +56,8 @@ pub enum Location {
 impl Tools {
     /// Reads the project file in `tree`, or else the one `outside`.
     pub fn read(tree: &Tree, outside: Option<ProjectFile>) -> Result<Self, Diagnostic> {
-        let parse = |name| tree.get(name).map(|file| Json::parse(name, file)).transpose();
-        let inside = parse(PROJECT_FILE)?.map(|json| ProjectFile { json, location: Location::Inside });
+        let inside = tree.get(PROJECT_FILE).map(|file| Json::parse(PROJECT_FILE, file)).transpose()?;
+        let inside = inside.map(|json| ProjectFile { json, location: Location::Inside });
         let Some(file) = inside.or(outside) else { return Ok(Self::with_no_file(tree)) };
         let root = file.json.root();
         let declared = declared_root(&file.json);
@@ -67,19 +67,9 @@ impl Tools {
         let is_app_here = file.location != Location::Inside || (!has_app(&declared) && has_app(""));
         let is_game = root.get("compileType").as_str().is_some_and(|kind| kind == "game");
 
-        let mut settings = Map::new();
-        for json in std::iter::once(&file.json).chain(&parse(PRIVATE_PROJECT_FILE)?) {
-            let setting = json.root().get("setting");
-            FLAGS.into_iter().try_for_each(|flag| setting.get(flag).flag().map(drop))?;
-            settings.extend(
-                setting
-                    .value()
-                    .and_then(Value::as_object)
-                    .into_iter()
-                    .flatten()
-                    .map(|(key, value)| (key.clone(), value.clone())),
-            );
-        }
+        let setting = root.get("setting");
+        FLAGS.into_iter().try_for_each(|flag| setting.get(flag).flag().map(drop))?;
+        let settings = setting.value().and_then(Value::as_object).cloned().unwrap_or_default();
         let side_dirs = SIDE_ROOTS.iter().filter_map(|key| {
             let dir = path::join("", &root.get(key).as_str()?.replace('\\', "/"))?;
             path::strip_dir(&dir, &declared).filter(|inside| !inside.is_empty()).map(str::to_owned)
@@ -113,9 +103,34 @@ impl Tools {
         self.settings.get(setting) == Some(&Value::Bool(true))
     }
 
-    /// Whether the tools turn modules into CommonJS, and newer syntax into ES5.
+    /// Whether the tools turn modules into CommonJS.
     pub fn transpiles(&self) -> bool {
-        ["es6", "enhance", "swc"].into_iter().any(|setting| self.is_on(setting))
+        self.writes_es5() || self.uses_swc()
+    }
+
+    /// Whether they also turn newer syntax into ES5.
+    pub fn writes_es5(&self) -> bool {
+        self.is_on("es6") || self.is_on("enhance")
+    }
+
+    /// Whether swc takes Babel's place.
+    fn uses_swc(&self) -> bool {
+        let is_chosen = match self.settings.get("disableSWC") {
+            None => self.is_on("swc"),
+            Some(Value::Null) => self.writes_es5(),
+            Some(is_off) => *is_off == false,
+        };
+        is_chosen && !self.is_on("compileWorklet")
+    }
+
+    /// Whether the tools rename scripts, which they call code protection.
+    pub fn protects_code(&self) -> bool {
+        self.is_on("uglifyFileName")
+    }
+
+    /// Whether vpt can change the settings with which the output is uploaded.
+    pub fn is_editable(&self) -> bool {
+        self.file.as_ref().is_some_and(|file| file.location == Location::Inside)
     }
 
     pub fn minifies(&self) -> bool {
@@ -147,17 +162,16 @@ impl Tools {
         declared.unwrap_or_else(|| format!("app.{extension}"))
     }
 
-    /// The settings whose `ignore` exempts a script from being transpiled and minified.
+    /// The settings whose `ignore` may exempt a script from being transpiled and minified, in some version of the tools.
     pub fn exemption_lists(&self) -> Vec<&'static str> {
         let may_use_swc = self.is_on("swc") || self.settings.get("disableSWC").is_some_and(|off| *off != true);
         if may_use_swc { vec!["babelSetting", "swcSetting"] } else { vec!["babelSetting"] }
     }
 
     pub fn exempts(&self, script: &str) -> bool {
-        self.exemption_lists().into_iter().all(|list| {
-            let patterns = self.settings.get(list).and_then(|setting| setting["ignore"].as_array());
-            patterns.into_iter().flatten().filter_map(Value::as_str).any(|pattern| exemption_covers(pattern, script))
-        })
+        let list = if self.uses_swc() { "swcSetting" } else { "babelSetting" };
+        let patterns = self.settings.get(list).and_then(|setting| setting["ignore"].as_array());
+        patterns.into_iter().flatten().filter_map(Value::as_str).any(|pattern| exemption_covers(pattern, script))
     }
 
     pub fn ignores(&self, file: &str) -> bool {
@@ -188,7 +202,8 @@ fn host_of(tree: &Tree, app_root: &str, is_declared_game: bool) -> &'static Host
 
 /// The tools look for the `dir/` of `dir/*` anywhere in the path.
 pub fn exemption_covers(pattern: &str, script: &str) -> bool {
-    pattern == script || pattern.strip_suffix('*').is_some_and(|dir| dir.ends_with('/') && script.contains(dir))
+    let dir = pattern.strip_suffix('*').filter(|dir| dir.ends_with('/') && !dir.starts_with(['.', '/', '\\']));
+    pattern == script || dir.is_some_and(|dir| script.contains(dir))
 }
 
 /// The directory that a project file names as the app's, unless that is outside the project.

@@ -38,9 +38,9 @@ use crate::input::Project;
 pub fn place<'a>(project: &'a Project, settings: &Settings, cache: &Cache) -> Result<Placement<'a>> {
     let mut placement = plan(project, settings, cache)?;
     // A refusal says what consent would gain, and only another plan can tell that.
-    let with_consent = Settings { move_assets: MoveAssets::All, ..settings.clone() };
+    let with_consent = || Settings { move_assets: MoveAssets::All, ..settings.clone() };
     let may_help = settings.move_assets != MoveAssets::All && !settings.is_development && placement.is_oversized();
-    let alternative = may_help.then(|| plan(project, &with_consent, cache)).transpose()?;
+    let alternative = may_help.then(|| plan(project, &with_consent(), cache)).transpose()?;
     let mut diagnostics = std::mem::take(&mut placement.diagnostics);
     check::output(&placement, alternative.as_ref(), settings, &mut diagnostics);
     Ok(Placement { diagnostics, ..placement })
@@ -62,8 +62,7 @@ fn plan<'a>(project: &'a Project, settings: &Settings, cache: &Cache) -> Result<
     let plugins = diagnostics.keep(Plugins::read(project, &packages, &settings.plugin_bytes)).unwrap_or_default();
     diagnostics.check()?;
 
-    let minifies = settings.minify.unwrap_or_else(|| project.tools.minifies());
-    let compiler = Compiler { analysis: &analysis, minifies, cache: &cache.compiled };
+    let compiler = Compiler { analysis: &analysis, minify: settings.minify, cache: &cache.compiled };
     let compiled = compiler.compile_all(&mut diagnostics)?;
     let sizes = sizes::of(graph, &compiled);
 

@@ -16,9 +16,8 @@ use crate::base::output::Output;
 use crate::base::path;
 use crate::base::tree::Tree;
 use crate::graph::Graph;
-use crate::host::{PRIVATE_PROJECT_FILE, PROJECT_FILE};
+use crate::host::PROJECT_FILE;
 use crate::input::Class;
-use crate::syntax::json::Json;
 
 pub struct Placement<'a> {
     pub analysis: Analysis<'a>,
@@ -142,13 +141,8 @@ impl<'a> Placement<'a> {
             None => project.is_in_place || !crate::input::classify::is_tooling(&whole, name),
         });
         let mut output = Output::nesting(&self.output, root, input);
-        for name in [PROJECT_FILE, PRIVATE_PROJECT_FILE] {
-            let Some(file) = input.get(name) else { continue };
-            if let Some(edited) =
-                project_file::edited(graph, &self.contents, &Json::parse(name, file)?, name != PROJECT_FILE)?
-            {
-                output.files.insert(name.to_owned(), edited);
-            }
+        if let Some(edited) = project_file::edited(graph, &self.contents, settings)? {
+            output.files.insert(PROJECT_FILE.to_owned(), edited);
         }
         output.settings = serde_json::to_value(settings)?;
         Ok(output)

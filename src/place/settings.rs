@@ -11,7 +11,8 @@ pub const DEFAULT_PLACEHOLDER: &str = "view";
 #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct Settings {
     pub budget: u64,
-    pub target: Edition,
+    /// `None` leaves a script to the tools if the project's settings transpile it.
+    pub target: Option<Edition>,
     /// Components to give a placeholder, each with that placeholder.
     pub components: Vec<(String, String)>,
     /// Routes, each with globs for the modules that it will soon import.

@@ -115,7 +115,7 @@ impl Sources {
 
 /// The scripts that may be CommonJS or call `require`. What is wrong with one is the bundler's to tell.
 fn scan_all(project: &Project) -> BTreeMap<String, Facts> {
-    let dialect = Dialect { target: Edition::EsNext, is_transpiled: false, finds_paths: false };
+    let dialect = Dialect { target: Edition::EsNext, ..Dialect::default() };
     let is_own = |name: &str| {
         SOURCE_EXTENSIONS.contains(&path::extension(name))
             && matches!(project.class(name), Class::App | Class::Ignored)

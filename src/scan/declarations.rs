@@ -10,7 +10,7 @@ use crate::base::diagnostic::{Diagnostic, Excerpt, script};
 use crate::base::span::Span;
 use crate::syntax::js::parse::Parsed;
 use crate::syntax::js::scope::{Binding, BindingId, BindingKind, Scopes, bound_names};
-use crate::syntax::js::{declares_function, is_anonymous_function, licences_in};
+use crate::syntax::js::{declares_function, is_anonymous_function, licences_in, next_token};
 
 #[derive(Default)]
 pub struct Bindings {
@@ -18,9 +18,16 @@ pub struct Bindings {
     pub imports: FxHashMap<BindingId, usize>,
     /// The top-level function declarations, in order.
     functions: Vec<Span>,
+    /// Where each top-level statement ends.
+    statement_ends: Vec<u32>,
 }
 
 impl Bindings {
+    /// Where the top-level statement that holds `span` ends.
+    pub fn end_of_statement(&self, span: Span) -> u32 {
+        self.statement_ends[self.statement_ends.partition_point(|end| *end < span.end)]
+    }
+
     pub fn is_hoisted(&self, span: Span) -> bool {
         self.functions
             .get(self.functions.partition_point(|function| function.end < span.end))
@@ -83,12 +90,15 @@ pub fn scan(
     Parsed { module, scopes, .. }: &Parsed,
     file: &str,
     text: &str,
+    is_transpiled: bool,
 ) -> Result<Bindings, Diagnostic> {
     let mut scanner = Scanner {
         facts,
         scopes,
         file,
         text,
+        is_transpiled,
+        default_statement: Span::at(0),
         bindings: Bindings::default(),
         slots: FxHashMap::default(),
         functions: declared_functions(module),
@@ -101,6 +111,7 @@ pub fn scan(
         if let Some(declaration) = item.as_module_decl() {
             scanner.declaration(declaration)?;
         }
+        scanner.bindings.statement_ends.push(Span::of(item).end);
         if declares_function(item) {
             scanner.bindings.functions.push(Span::of(item));
         }
@@ -117,6 +128,9 @@ struct Scanner<'a> {
     scopes: &'a Scopes,
     file: &'a str,
     text: &'a str,
+    is_transpiled: bool,
+    /// The `export default` that has been met.
+    default_statement: Span,
     bindings: Bindings,
     slots: FxHashMap<Atom, usize>,
     /// The function that each top-level name is declared with, if any.
@@ -137,7 +151,8 @@ impl Scanner<'_> {
             }
             ModuleDecl::ExportDecl(export) => {
                 bound_names(&export.decl, &mut |name| self.exported.push((name.sym.clone(), name.sym.clone())));
-                self.facts.edits.replace(Span::new(span.start, span.start + "export".len() as u32), "");
+                let start = self.keywords_start(span, export.decl.as_class().map(|it| &*it.class));
+                self.facts.edits.replace(Span::new(start, start + "export".len() as u32), "");
                 return Ok(());
             }
             ModuleDecl::ExportDefaultExpr(export) => {
@@ -155,6 +170,13 @@ impl Scanner<'_> {
         let kept: String = licences_in(span.text(self.text)).collect();
         self.facts.edits.replace(span, format!("{separator}{kept}"));
         Ok(())
+    }
+
+    /// Where the word `export` of `statement` is. The decorators of a class may come before it.
+    fn keywords_start(&self, statement: Span, class: Option<&Class>) -> u32 {
+        let last = class.and_then(|class| class.decorators.last());
+        let after = last.map(|decorator| next_token(self.text, Span::of(decorator).end));
+        after.filter(|after| self.text[*after as usize..].starts_with("export")).unwrap_or(statement.start)
     }
 
     fn request(&mut self, source: &Str, attributes: Option<&ObjectLit>) -> Result<usize, Diagnostic> {
@@ -206,12 +228,15 @@ impl Scanner<'_> {
         for specifier in &export.specifiers {
             let (name, original) = match specifier {
                 ExportSpecifier::Named(named) => {
-                    (named.exported.as_ref().unwrap_or(&named.orig), Some(named.orig.atom().into_owned()))
+                    let name = named.exported.as_ref().unwrap_or(&named.orig);
+                    (name.atom().into_owned(), Some(named.orig.atom().into_owned()))
                 }
-                ExportSpecifier::Namespace(all) => (&all.name, None),
-                ExportSpecifier::Default(_) => continue,
+                ExportSpecifier::Namespace(all) => (all.name.atom().into_owned(), None),
+                ExportSpecifier::Default(default) => {
+                    self.facts.maker.first_default_from.get_or_insert(Span::of(specifier));
+                    (default.exported.sym.clone(), Some("default".into()))
+                }
             };
-            let name = name.atom().into_owned();
             if let Some(request) = request {
                 let import = self.add_import(request, original, Span::of(specifier));
                 self.facts.module.exports.insert(name, Export::Import(import));
@@ -223,14 +248,19 @@ impl Scanner<'_> {
     }
 
     fn default_variable(&mut self) -> String {
-        let variable = format!("{}d", self.facts.prefix);
+        // An anonymous function takes this name after the tools' transpiler.
+        let is_free = self.is_transpiled && !self.text.contains("_default");
+        let variable = if is_free { "_default".to_owned() } else { format!("{}d", self.facts.prefix) };
         self.exported.push(("default".into(), variable.as_str().into()));
         variable
     }
 
     fn export_default_value(&mut self, statement: Span, value: Span, is_anonymous: bool) {
         let variable = self.default_variable();
-        self.facts.edits.replace(Span::new(statement.start, value.start), format!("const {variable}="));
+        // After the tools' transpiler it has no dead zone.
+        let keyword = if self.is_transpiled { "var" } else { "const" };
+        self.default_statement = statement;
+        self.facts.edits.replace(Span::new(statement.start, value.start), format!("{keyword} {variable}="));
         self.facts.edits.wrap(value, "", if statement.end == value.end { ";" } else { "" });
         if is_anonymous {
             self.facts.edits.name_function(value, "default");
@@ -239,6 +269,9 @@ impl Scanner<'_> {
 
     fn export_default_declaration(&mut self, statement: Span, declaration: &DefaultDecl) {
         let value = Span::of(declaration);
+        if let Some(class) = declaration.as_class().filter(|it| !it.class.decorators.is_empty()) {
+            return self.export_decorated_default(statement, class);
+        }
         match (default_name(declaration), declaration) {
             (Some(name), _) => self.exported.push(("default".into(), name.sym.clone())),
             (None, DefaultDecl::Fn(FnExpr { function, .. })) => {
@@ -256,6 +289,21 @@ impl Scanner<'_> {
         self.facts.edits.replace(Span::new(statement.start, value.start), "");
     }
 
+    fn export_decorated_default(&mut self, statement: Span, ClassExpr { ident, class }: &ClassExpr) {
+        let start = self.keywords_start(statement, Some(class));
+        let default = next_token(self.text, start + "export".len() as u32);
+        self.facts.edits.replace(Span::new(start, default + "default".len() as u32), "");
+        match ident {
+            Some(name) => self.exported.push(("default".into(), name.sym.clone())),
+            None => {
+                let variable = self.default_variable();
+                self.default_statement = statement;
+                let whole = Span::new(start.min(Span::of(&class.decorators[0]).start), statement.end);
+                self.facts.edits.wrap(whole, format!("var {variable}="), ";");
+            }
+        }
+    }
+
     fn export_variable(&mut self, name: Atom, variable: Atom) {
         let binding = self.scopes.top_level(&variable);
         if let Some(import) = binding.and_then(|binding| self.bindings.imports.get(&binding)) {
@@ -271,7 +319,9 @@ impl Scanner<'_> {
             let keeps_value = binding.is_some_and(|binding| is_steady(&self.scopes.bindings[binding]));
             let function = if keeps_value { self.functions.get(&variable) } else { None };
             let ignores_receiver = function.is_some_and(|function| self.scopes.this_uses_in(*function).is_empty());
+            let declaration = binding.map_or(self.default_statement, |binding| self.scopes.bindings[binding].span);
             self.facts.module.locals.push(Local {
+                declared_until: vec![self.bindings.end_of_statement(declaration)],
                 name: variable,
                 is_hoisted_function,
                 ignores_receiver,

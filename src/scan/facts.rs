@@ -34,7 +34,7 @@ pub struct Facts {
     /// Where code can be added to a script without cancelling its directives.
     pub code_start: u32,
     pub hidden_names: Vec<&'static str>,
-    /// Whether it declares a name that CommonJS needs, such as `exports`.
+    /// Whether its top level declares a name that CommonJS needs, such as `exports`.
     pub shadows_commonjs: bool,
     pub components: ComponentFacts,
     pub paths: Paths,
@@ -100,6 +100,11 @@ pub struct MakerFacts {
     pub worklets: u64,
     /// Whether it names Babel's runtime, which the tools add for the scripts that they compile.
     pub uses_tools_runtime: bool,
+    /// Where it first has syntax that only the tools' transpiler takes.
+    pub first_decorator: Option<Span>,
+    pub first_default_from: Option<Span>,
+    /// Whether vpt leaves it to the tools to transpile and minify.
+    pub is_left_to_tools: bool,
 }
 
 /// What the text itself says about the kind of module it is.
@@ -122,10 +127,13 @@ pub enum Form {
 pub enum Strictness {
     /// It begins with `"use strict"`.
     Declared,
+    /// The tools' transpiler makes it strict.
+    Transpiled,
+    /// It is strict if it is a module.
     #[default]
     Possible,
-    /// It is valid only as sloppy code.
-    Impossible,
+    /// It is valid only as sloppy code, or the transpiler is told to leave it so.
+    Sloppy,
 }
 
 pub struct Request {
@@ -180,8 +188,10 @@ pub struct Local {
     pub is_hoisted_function: bool,
     /// Whether it always holds a function that has no use for `this`.
     pub ignores_receiver: bool,
-    /// The writes that may happen after the module has run.
+    /// The writes that may happen after the module has run. In a transpiled script, all writes.
     pub late_writes: Vec<Reference>,
+    /// Where each top-level statement that declares it ends.
+    pub declared_until: Vec<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -216,7 +226,7 @@ impl Facts {
 
     /// Whether it works only once the developer tools have compiled it.
     pub fn needs_tools(&self) -> bool {
-        self.maker.worklets > 0 || self.maker.uses_tools_runtime
+        self.maker.worklets > 0 || self.maker.uses_tools_runtime || self.maker.first_decorator.is_some()
     }
 
     pub fn has_computed_import(&self) -> bool {

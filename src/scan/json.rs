@@ -28,6 +28,7 @@ pub fn scan_json(file: &str, text: &str) -> Result<Facts, Diagnostic> {
         is_hoisted_function: false,
         ignores_receiver: false,
         late_writes: Vec::new(),
+        declared_until: Vec::new(),
     });
     facts.module.exports.insert("default".into(), Export::Local(0));
     Ok(facts)

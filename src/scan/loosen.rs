@@ -1,18 +1,33 @@
-//! The tools' transpiler turns `let` and `const` into `var`, so code that was written for it may read a variable
-//! before its declaration and get `undefined`. These edits keep that from becoming a ReferenceError.
+//! The edits that make a script run as it does after the tools' transpiler, where that would not see to it.
 
 use rustc_hash::FxHashMap;
 use swc_atoms::Atom;
 use swc_ecma_ast::{VarDecl, VarDeclKind};
 use swc_ecma_visit::{Visit, VisitWith};
 
+use super::facts::{Facts, Strictness};
 use crate::base::span::Span;
 use crate::syntax::js::edit::Edits;
 use crate::syntax::js::parse::Parsed;
-use crate::syntax::js::scope::{Binding, BindingId, BindingKind, Reference, ScopeKind, Scopes, pattern_names};
+use crate::syntax::js::scope::{
+    Binding, BindingId, BindingKind, Reference, ScopeKind, Scopes, TOP_LEVEL, pattern_names,
+};
 
 /// Needs all names to have been resolved.
-pub fn dead_zones(Parsed { module, scopes, .. }: &Parsed) -> Edits {
+pub fn edits(facts: &Facts, parsed: &Parsed) -> Edits {
+    let mut edits = if facts.maker.is_left_to_tools { Edits::default() } else { dead_zones(parsed) };
+    // Once vpt has put a function around the script, the transpiler no longer takes these for the top level's.
+    if facts.strictness != Strictness::Sloppy {
+        for (this, _) in parsed.scopes.this_uses.iter().filter(|(_, scope)| *scope == TOP_LEVEL) {
+            edits.replace(*this, "undefined");
+        }
+    }
+    edits
+}
+
+/// The transpiler turns `let` and `const` into `var`, so code that was written for it may read a variable before its
+/// declaration and get `undefined`. These edits keep that from becoming a ReferenceError.
+fn dead_zones(Parsed { module, scopes, .. }: &Parsed) -> Edits {
     let lexical = scopes.bindings.iter().enumerate().filter(|(_, binding)| binding.kind == BindingKind::Lexical);
     let mut loosener = Loosener {
         scopes,

@@ -13,5 +13,5 @@ pub mod webpack;
 
 pub use self::facts::*;
 pub use self::json::scan_json;
-pub use self::script::{Dialect, scan_script};
+pub use self::script::{Dialect, Handover, scan_script};
 pub use self::vite::find_helper as find_preload_helper;

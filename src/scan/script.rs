@@ -13,7 +13,7 @@ use crate::input::marks::{RECORDER_SIGN, SPLIT_SIGN};
 use crate::syntax::js::lower::{Edition, Lowering};
 use crate::syntax::js::parse::{ALL_NAMES, Parsed, parse};
 use crate::syntax::js::scope::{BindingId, Reference, Role, TOP_LEVEL};
-use crate::syntax::js::{self, paths, typescript};
+use crate::syntax::js::{self, es5, paths, typescript};
 
 /// Names that the host or a loader supplies, and that a module must not see.
 const HIDDEN: [&str; 3] = ["module", "exports", "define"];
@@ -25,16 +25,32 @@ const OUTSIDE_DEPENDENCIES: &str = "//miniprogram-npm-outsideDeps=";
 const LENDS_SCRIPTS: &str = "enableRequireHostModule";
 
 /// How a script is to be read.
-#[derive(Clone, Copy, Hash)]
+#[derive(Clone, Copy, Default, Hash)]
 pub struct Dialect {
     pub target: Edition,
     /// Whether it was written for the tools' transpiler, which forgives more than the language does.
     pub is_transpiled: bool,
+    /// Whether the transpiler is told not to make it strict.
+    pub is_sloppy: bool,
+    pub handover: Handover,
     /// Whether a path in it could name anything of the app's.
     pub finds_paths: bool,
 }
 
+/// When a script is left to the tools to transpile.
+#[derive(Clone, Copy, Default, Hash)]
+pub enum Handover {
+    #[default]
+    Never,
+    /// If only they can compile it.
+    IfNeeded,
+    /// If they would change what it does.
+    IfAffected,
+}
+
 pub fn scan_script(file: &str, text: &str, dialect: Dialect) -> Result<Facts, Diagnostic> {
+    let is_sloppy = dialect.is_sloppy || js::sloppy_comment_end(text).is_some();
+    let dialect = Dialect { is_sloppy, ..dialect };
     let stripped = (!path::is_script(file)).then(|| typescript::strip_types(file, text)).transpose()?;
     let facts = scan_javascript(file, stripped.as_ref().map_or(text, |stripped| &stripped.text), dialect)?;
     Ok(Facts { stripped, ..facts })
@@ -43,18 +59,16 @@ pub fn scan_script(file: &str, text: &str, dialect: Dialect) -> Result<Facts, Di
 fn scan_javascript(file: &str, text: &str, dialect: Dialect) -> Result<Facts, Diagnostic> {
     let parsed = parse(file, text, if dialect.is_transpiled { ALL_NAMES } else { interest })?;
     let mut facts = Facts { prefix: parsed.scopes.unused_prefix(), ..Facts::default() };
-    let bindings = declarations::scan(&mut facts, &parsed, file, text)?;
+    let bindings = declarations::scan(&mut facts, &parsed, file, text, dialect.is_transpiled)?;
     let loads = loads::scan(&mut facts, &parsed, file, text)?;
-    sort_references(&mut facts, &parsed, &bindings, &loads);
+    sort_references(&mut facts, &parsed, &bindings, &loads, dialect);
     if let Some(listed) = listed_requests(text) {
         facts.requests.extend(listed);
         facts.loads.lists_its_requires = true;
     }
     facts.module.members = members::scan(&facts, &parsed.module);
-    facts.lowering = Lowering::find(&parsed, text, &facts.prefix, dialect.target);
     facts.code_start = js::code_start(&parsed.module, text);
     facts.has_dynamic_scope = parsed.scopes.scopes.iter().any(|scope| scope.is_dynamic);
-    facts.strictness = strictness(&parsed);
     facts.maker.uses_tools_runtime = dialect.is_transpiled && uses_tools_runtime(&facts, &parsed);
     if dialect.finds_paths {
         facts.paths = paths::in_script(&parsed.module);
@@ -63,16 +77,17 @@ fn scan_javascript(file: &str, text: &str, dialect: Dialect) -> Result<Facts, Di
     let registry = webpack::Registry::of(&parsed.module);
     facts.maker.webpack_modules = registry.modules.into_iter().map(|(id, _)| id).collect();
     facts.maker.is_webpack_runtime = registry.is_runtime;
+    facts.maker.first_decorator = parsed.scopes.first_decorator;
+    facts.strictness = strictness(&parsed, dialect);
+    let is_declared = |name: &&str| parsed.scopes.top_level(&Atom::from(*name)).is_some();
+    facts.shadows_commonjs = ["require", "module", "exports", "Object"].iter().any(is_declared);
+    facts.maker.is_left_to_tools = is_left_to_tools(&facts, &parsed, dialect);
+    facts.lowering = match facts.maker.is_left_to_tools {
+        true => Lowering::find_beyond_tools(&parsed, text, &facts.prefix),
+        false => Lowering::find(&parsed, text, &facts.prefix, dialect.target),
+    };
     if dialect.is_transpiled {
-        facts.loosening = loosen::dead_zones(&parsed);
-        let is_declared = |name: &&str| parsed.scopes.top_level(&Atom::from(*name)).is_some();
-        facts.shadows_commonjs = ["require", "module", "exports", "Object"].iter().any(is_declared);
-        let top_level_this = parsed.scopes.this_uses.iter().filter(|(_, scope)| *scope == TOP_LEVEL);
-        if parsed.has_module_syntax() {
-            for (this, _) in top_level_this {
-                facts.loosening.replace(*this, "undefined");
-            }
-        }
+        facts.loosening = loosen::edits(&facts, &parsed);
     }
     facts.form = form(&facts, parsed, dialect);
     facts.loads.lends_scripts = text.contains(LENDS_SCRIPTS);
@@ -82,13 +97,27 @@ fn scan_javascript(file: &str, text: &str, dialect: Dialect) -> Result<Facts, Di
     Ok(facts)
 }
 
-fn strictness(parsed: &Parsed) -> Strictness {
+fn strictness(parsed: &Parsed, dialect: Dialect) -> Strictness {
     if js::is_strict(parsed.module.body.iter().map_while(ModuleItem::as_stmt)) {
         Strictness::Declared
-    } else if parsed.module_error.is_none() {
+    } else if parsed.module_error.is_some() {
+        Strictness::Sloppy
+    } else if !dialect.is_transpiled {
         Strictness::Possible
+    } else if dialect.is_sloppy {
+        Strictness::Sloppy
     } else {
-        Strictness::Impossible
+        Strictness::Transpiled
+    }
+}
+
+fn is_left_to_tools(facts: &Facts, parsed: &Parsed, dialect: Dialect) -> bool {
+    // The transpiler renames a variable that hides one of CommonJS's, and reads only what is valid in a module.
+    let is_affected = || parsed.module_error.is_none() && (facts.shadows_commonjs || es5::is_exceeded(&parsed.module));
+    match dialect.handover {
+        Handover::Never => false,
+        Handover::IfNeeded => facts.needs_tools(),
+        Handover::IfAffected => facts.needs_tools() || is_affected(),
     }
 }
 
@@ -124,6 +153,7 @@ fn sort_references(
     Parsed { scopes, .. }: &Parsed,
     bindings: &declarations::Bindings,
     loads: &loads::Calls,
+    dialect: Dialect,
 ) {
     let slots: FxHashMap<BindingId, usize> = facts
         .module
@@ -139,11 +169,13 @@ fn sort_references(
                 facts.module.imports[*import]
                     .uses
                     .push(Use { reference: reference.clone(), is_hoisted: bindings.is_hoisted(reference.span) });
-            } else if let Some(slot) = slots.get(&binding)
-                && reference.is_write()
-                && !scopes.runs_at_top_level(reference)
-            {
-                facts.module.locals[*slot].late_writes.push(reference.clone());
+            } else if let Some(slot) = slots.get(&binding) {
+                let local = &mut facts.module.locals[*slot];
+                if reference.role == Role::Redeclaration {
+                    local.declared_until.push(bindings.end_of_statement(reference.span));
+                } else if reference.is_write() && (dialect.is_transpiled || !scopes.runs_at_top_level(reference)) {
+                    local.late_writes.push(reference.clone());
+                }
             }
         } else if let Some(hidden) =
             HIDDEN.into_iter().find(|hidden| *hidden == name && !facts.hidden_names.contains(hidden))

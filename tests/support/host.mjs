@@ -5,6 +5,7 @@ import path from 'node:path'
 import vm from 'node:vm'
 import { completeOptions, defineBehavior } from './component-options.mjs'
 import { createRealm } from './realm.mjs'
+import { isHelper, scriptReader } from './transpiler.mjs'
 
 const { dirname, join } = path.posix
 
@@ -44,6 +45,7 @@ export function boot(dir, { globals, failDownload = false, downloadDelay = 0, pr
   const option = (value, ...args) => (typeof value === 'function' ? value(...args) : value)
   const isFile = file => fs.statSync(path.join(dir, file), { throwIfNoEntry: false })?.isFile()
   const read = file => fs.readFileSync(path.join(dir, file), 'utf8')
+  const readScript = scriptReader(dir)
   const readJson = file => (isFile(file) ? JSON.parse(read(file)) : {})
 
   // Packages.
@@ -71,7 +73,7 @@ export function boot(dir, { globals, failDownload = false, downloadDelay = 0, pr
   }
   const downloads = new Map(startsAlone ? [] : [['', Promise.resolve()]])
   const isIndependent = root => subPackages.some(sub => sub.root === root && sub.independent)
-  const reaches = (from, file) => packageOf(file) === packageOf(from) || (!packageOf(file) && !isIndependent(packageOf(from)))
+  const reaches = (from, file) => isHelper(file) || packageOf(file) === packageOf(from) || (!packageOf(file) && !isIndependent(packageOf(from)))
   const attempts = new Map()
   const hasLoaded = root => (root ? stats.downloads.some(done => done.package === root) : Boolean(app))
 
@@ -102,6 +104,8 @@ export function boot(dir, { globals, failDownload = false, downloadDelay = 0, pr
   function resolve(from, request) {
     if (typeof request !== 'string') fail(`${from}: require needs a relative path or an npm name, got ${request}`)
     const withExtension = request.endsWith('.js') ? request : request + '.js'
+    if (isHelper(request)) return withExtension
+    if (isHelper(from) && !isFile(from)) return join(dirname(from), withExtension)
     const alias = Object.entries(config.resolveAlias ?? {}).find(([pattern]) => request.startsWith(pattern.slice(0, -1)))
     const aliased = alias ? [join('.', alias[1].slice(0, -1), withExtension.slice(alias[0].length - 1))] : []
     const inPackages = /^(\.\.)?\//.test(request) ? [] : inNpm(from, [withExtension, request + '/index.js'])
@@ -139,7 +143,7 @@ export function boot(dir, { globals, failDownload = false, downloadDelay = 0, pr
       modules.set(file, (record = { module }))
       stats.required.push(file)
       try {
-        const body = vm.compileFunction(read(file), ['require', 'module', 'exports', ...HIDDEN], { filename: file, parsingContext: context })
+        const body = vm.compileFunction(readScript(file), ['require', 'module', 'exports', ...HIDDEN], { filename: file, parsingContext: context })
         body.call(module.exports, requireFrom(file), module, module.exports)
       } catch (error) {
         modules.delete(file)

@@ -224,6 +224,18 @@ pub fn transpiled_again(settings: &str, crowded: Option<&str>) -> Diagnostic {
     .help("set `es6`, `enhance` and `swc` to false there; vpt's output needs none of them")
 }
 
+pub fn exempt_by_move(script: &str, moved: &str, settings: &str) -> Diagnostic {
+    let message = format!("{script} moves to {moved}, where `babelSetting.ignore` would keep it from being transpiled");
+    Diagnostic::error("exempt-by-move", message)
+        .help(format!("list single files there in {settings}, or name {script} in `keepInMain`"))
+}
+
+pub fn unprotectable(script: &str) -> Diagnostic {
+    let message = format!("{script} needs vpt's runtime, which code protection hides from miniprogram_npm");
+    Diagnostic::error("unprotectable", message)
+        .help("turn `uglifyFileName` off in project.config.json, or copy the package out of miniprogram_npm")
+}
+
 pub fn unknown_name(name: &str, similar: Option<&str>) -> Diagnostic {
     Diagnostic::error("unknown-name", format!("no chunk, source file or npm package is named `{name}`"))
         .help(format!("{}build with source maps or a metafile, so that vpt can see inside chunks", suggestion(similar)))

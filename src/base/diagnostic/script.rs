@@ -30,6 +30,12 @@ pub fn cannot_lower(cause: &anyhow::Error, at: Excerpt) -> Diagnostic {
         .help("set the bundler's target to es2018, so that it rewrites this itself")
 }
 
+pub fn needs_transpiler(syntax: &str, at: Excerpt) -> Diagnostic {
+    Diagnostic::error("needs-transpiler", format!("{} has {syntax}, which only DevTools' transpiler takes", at.file))
+        .at(at)
+        .help("set `es6` in project.config.json and keep the script out of `babelSetting.ignore`, or let your bundler compile it")
+}
+
 pub fn source_phase(at: Excerpt) -> Diagnostic {
     Diagnostic::error("source-phase", "source phase imports are not supported")
         .at(at)

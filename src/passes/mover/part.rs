@@ -13,7 +13,7 @@ use crate::base::span::Span;
 use crate::syntax::js::edit::Edits;
 use crate::syntax::js::inert::{self, Declarations, Inert};
 use crate::syntax::js::scope::{BindingId, Reference};
-use crate::syntax::js::{SLOPPY_COMMENT, liveness};
+use crate::syntax::js::{SLOPPY_LINE, liveness};
 
 pub struct Division {
     /// They put the stubs in, and make the tables of the functions that are lenders.
@@ -129,7 +129,7 @@ impl<'a> Mover<'a> {
             // A declaration, so that it exists before any module of a cycle has run.
             Some(Linkage::Import) => format!("export default function {}0", names.prefix),
             _ if subject.traits.is_strict => "module.exports=function".to_owned(),
-            _ => format!("{SLOPPY_COMMENT}\nmodule.exports=function"),
+            _ => format!("{SLOPPY_LINE}module.exports=function"),
         };
         let _ = write!(head, "({},{},{}){{{}", self.table(), names.helpers, names.spare, self.reception(FILE, handed));
         let mut edits = Edits::default();

@@ -30,5 +30,7 @@ pub fn output(
     upload::needed_files(placement, faults);
     upload::vanishing_files(placement, faults);
     upload::outside_settings(placement, faults);
+    upload::exemptions(placement, faults);
+    upload::protection(placement, faults);
     upload::build(placement.graph(), faults);
 }

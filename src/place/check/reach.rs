@@ -22,8 +22,8 @@ pub fn scripts(placement: &Placement<'_>, faults: &mut Diagnostics) {
         for copy in layout.contents_of(graph, script).map(|placed| placed.copy) {
             let has_moved = copy.package != layout.packages.containing(&graph.host_path(script));
             for (request, target) in node.requests() {
-                let (artifact, is_as_before) = match request.kind {
-                    RequestKind::Static if !node.is_module() => (Artifact::File(target.node), !has_moved),
+                let is_converted = request.kind == RequestKind::Static && !node.is_module();
+                let (artifact, is_as_before) = match if is_converted { RequestKind::Require } else { request.kind } {
                     RequestKind::Static if copy.is_startup => {
                         (Artifact::Capsule(target.node), node.script().is_transpiled)
                     }

@@ -6,6 +6,9 @@ use crate::graph::{Graph, Role};
 use crate::host;
 use crate::input::Class;
 use crate::input::tools::Location;
+use crate::place::assign::Artifact;
+use crate::place::emit::Shipped;
+use crate::place::emit::project_file::is_for_tools;
 use crate::place::placement::Placement;
 
 /// Refuses an app that would arrive without code that it needs.
@@ -58,6 +61,7 @@ pub fn outside_settings(placement: &Placement<'_>, faults: &mut Diagnostics) {
     for package in placement.layout.packages.ids() {
         let files = placement.contents[package].iter();
         let scripts = files.filter(|file| path::is_script(file.name.as_str()) && !tools.exempts(file.name.as_str()));
+        let scripts = scripts.filter(|file| !is_for_tools(placement.graph(), file));
         let exposed: u64 = scripts.map(|file| file.bytes).sum();
         is_exposed |= exposed > 0;
         // Lowering to ES5 can double code that is full of classes and async functions.
@@ -69,6 +73,34 @@ pub fn outside_settings(placement: &Placement<'_>, faults: &mut Diagnostics) {
     }
     if is_exposed {
         faults.push(place::transpiled_again(&file.json.name, None));
+    }
+}
+
+/// A script that moves may come under a pattern of a project file that vpt cannot edit.
+pub fn exemptions(placement: &Placement<'_>, faults: &mut Diagnostics) {
+    let graph = placement.graph();
+    let tools = &graph.project.tools;
+    let Some(file) = tools.file.as_ref().filter(|_| !tools.is_editable()) else { return };
+    let mut scripts = placement.contents.values().flatten().filter(|script| is_for_tools(graph, script));
+    let is_newly_exempt = |it: &&Shipped| tools.exempts(it.name.as_str()) && !tools.exempts(placement.input_name(it));
+    if let Some(script) = scripts.find(is_newly_exempt) {
+        faults.push(place::exempt_by_move(placement.input_name(script), script.name.as_str(), &file.json.name));
+    }
+}
+
+/// Code protection renames the table that leads to a module, and does not tell a file of npm's.
+pub fn protection(placement: &Placement<'_>, faults: &mut Diagnostics) {
+    let graph = placement.graph();
+    if !graph.project.tools.protects_code() {
+        return;
+    }
+    for placed in &placement.layout.placed {
+        if let Artifact::File(file) = placed.copy.artifact
+            && graph[file].is_module()
+            && path::is_built_npm(placed.path.as_str())
+        {
+            return faults.push(place::unprotectable(graph[file].name()));
+        }
     }
 }
 

@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
+use super::commonjs;
 use crate::base::ids::FileId;
 use crate::base::path;
-use crate::graph::{EdgeKind, Graph, Node, ScriptKind};
+use crate::graph::{EdgeKind, Graph, Node};
 use crate::input::resolve::Spelling;
 use crate::place::link::Analysis;
 use crate::scan::{Certainty, RequestKind};
@@ -18,7 +19,7 @@ pub struct Holes {
     pub preamble: String,
     /// The specifier of the lowering helpers, for a native script that uses them.
     pub helpers: String,
-    /// In a flat app, the specifier of each static import.
+    /// For a module that has become native, the call that loads each static import.
     pub imports: Vec<String>,
     /// Whether it is startup code, where the runtime needs to know.
     pub is_startup: bool,
@@ -49,7 +50,7 @@ impl Holes {
             is_framed: at.frame.is_some(),
             ..Self::default()
         };
-        if node.kind() == ScriptKind::Native && node.facts().lowering.uses_helpers() {
+        if !node.is_module() && (node.facts().lowering.uses_helpers() || commonjs::needs_helper(graph, script)) {
             holes.helpers = path::specifier(at.here, at.helpers);
         }
 
@@ -63,11 +64,14 @@ impl Holes {
             };
             let was = &graph[target.node].script().id;
             let Some(there) = there else {
-                let require = format!("{}c.require", node.facts().prefix);
+                let require = format!("{}c.byId", node.facts().prefix);
                 match request.callee {
                     Some(callee) => {
                         holes.edits.replace(callee, require);
                         holes.edits.replace(request.span, quote(was));
+                    }
+                    None if request.kind == RequestKind::Static => {
+                        holes.imports.push(format!("{require}({})", quote(was)));
                     }
                     None => cases.push_str(&format!("p==={}?{require}({}):", quote(&request.specifier), quote(was))),
                 }
@@ -80,7 +84,8 @@ impl Holes {
                 Spelling::Foreign => false,
             };
             if request.kind == RequestKind::Static {
-                holes.imports.push(if still_holds { request.specifier.clone() } else { specifier });
+                let specifier = if still_holds { &request.specifier } else { &specifier };
+                holes.imports.push(format!("require({})", quote(specifier)));
             } else if request.certainty != Certainty::Listed {
                 if !still_holds {
                     holes.edits.replace(request.span, quote(&specifier));

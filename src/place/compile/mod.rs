@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 pub use self::holes::Surroundings;
 pub use self::markup::Markup;
-pub use self::script::{CompileCache, CompiledScript, Compiler, weigh as weigh_script};
+pub use self::script::{CompileCache, CompiledScript, Compiler};
 use crate::base::diagnostic::{Diagnostic, Diagnostics, place};
 use crate::base::file::File;
 use crate::base::ids::{FileId, IdVec};

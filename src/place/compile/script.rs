@@ -3,26 +3,23 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::capsule;
+use super::commonjs::{self, Surface};
 use super::holes::{Holes, Surroundings};
-use super::{Weighed, capsule, commonjs};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::file::File;
 use crate::base::ids::FileId;
 use crate::base::memo::Memo;
 use crate::base::span::Span;
-use crate::graph::{Node, ScriptKind};
-use crate::input::Project;
+use crate::graph::Node;
 use crate::input::marks::{MARKER, is_leftover};
 use crate::place::link::Analysis;
-use crate::scan::{Form, Strictness};
+use crate::scan::Strictness;
 use crate::syntax::js::edit::{Edits, Offsets};
-use crate::syntax::js::lower::Helper;
+use crate::syntax::js::lower::{Helper, Lowered};
 use crate::syntax::js::minify::{self, Level};
-use crate::syntax::js::quote;
 use crate::syntax::js::source_map::Attached;
-
-/// What the tools wrap a worklet in: its captured variables, its hash and the path of its source.
-const WORKLET_BYTES: u64 = 600;
+use crate::syntax::js::{SLOPPY_LINE, es5, quote};
 
 pub struct CompileCache {
     pub code: Memo<Result<Arc<Code>, Diagnostic>>,
@@ -31,7 +28,8 @@ pub struct CompileCache {
 
 pub struct Compiler<'a> {
     pub analysis: &'a Analysis<'a>,
-    pub minifies: bool,
+    /// `None` leaves it to the project's settings.
+    pub minify: Option<bool>,
     pub cache: &'a CompileCache,
 }
 
@@ -51,6 +49,8 @@ pub struct Code {
     pub helpers: BTreeSet<Helper>,
     /// Whether it should have been minified, and the minifier could not read it.
     pub defeats_minifier: bool,
+    /// What the tools will make of it, if they are to compile it.
+    pub by_tools: Option<es5::Size>,
     /// They lead from the input's text to this one. `None` if it gets no source map.
     steps: Option<Vec<Offsets>>,
 }
@@ -60,25 +60,25 @@ impl Code {
     fn framed(&self, (header, footer): &(String, String)) -> Self {
         let text = self.file.text("").expect("it was made from text");
         let mut edits = Edits::default();
-        edits.wrap(Span::between(MARKER.len(), text.len()), header, footer);
+        let start = text.find(MARKER).expect("a script that gets a frame has been marked") + MARKER.len();
+        edits.wrap(Span::between(start, text.len()), header, footer);
         let framed = edits.apply(text);
         let steps = self.steps.clone().map(|steps| [steps, vec![framed.offsets]].concat());
-        Self { file: File::new(framed.text), helpers: self.helpers.clone(), steps, ..*self }
+        let by_tools = self.by_tools.as_ref().map(|size| size.framed(header.len() + footer.len()));
+        Self { file: File::new(framed.text), helpers: self.helpers.clone(), by_tools, steps, ..*self }
     }
-}
 
-/// The tools leave vpt's scripts as they are, but for those that only they can compile.
-pub fn weigh(project: &Project, script: &Node, file: File) -> Weighed {
-    let facts = script.facts();
-    if facts.needs_tools() && project.tools.transpiles() {
-        // Lowering to ES5 can double code that is full of classes and async functions.
-        Weighed { bytes: 2 * file.size() + WORKLET_BYTES * facts.maker.worklets, file }
-    } else {
-        Weighed::exact(file)
+    /// As the server will count it, at `path`.
+    pub fn bytes_at(&self, path: &str) -> u64 {
+        self.by_tools.as_ref().map_or(self.file.size(), |size| size.bytes_at(path))
     }
 }
 
 impl Compiler<'_> {
+    pub fn minifies(&self) -> bool {
+        self.minify.unwrap_or_else(|| self.analysis.graph.project.tools.minifies())
+    }
+
     /// Capsules name modules by ID, so most keep this text wherever they go.
     pub(super) fn compile_at_home(&self, script: FileId) -> Result<CompiledScript, Diagnostic> {
         let graph = &self.analysis.graph;
@@ -90,7 +90,7 @@ impl Compiler<'_> {
             has_unit_moved: false,
             frame: None,
         };
-        self.compile(script, Holes::fill(self.analysis, script, &at, self.minifies))
+        self.compile(script, Holes::fill(self.analysis, script, &at, self.minifies()))
     }
 
     /// `first` if it also holds `at` that place, or else the script compiled anew.
@@ -100,7 +100,7 @@ impl Compiler<'_> {
         first: &CompiledScript,
         at: &Surroundings<'_>,
     ) -> Result<CompiledScript, Diagnostic> {
-        let holes = Holes::fill(self.analysis, script, at, self.minifies);
+        let holes = Holes::fill(self.analysis, script, at, self.minifies());
         let mut compiled = if holes == first.holes { first.clone() } else { self.compile(script, holes)? };
         if let Some(frame) = &at.frame {
             compiled.code = Arc::new(compiled.code.framed(frame));
@@ -112,28 +112,32 @@ impl Compiler<'_> {
         let node = &self.analysis.graph[script];
         let facts = node.facts();
         let mut edits = self.edits(script, &holes);
-        let is_rewritten = self.minifies || facts.stripped.is_some();
+        let level = self.minify_level(node);
+        let is_rewritten = level.is_some() || facts.stripped.is_some();
         let is_unchanged = edits.is_empty() && !is_rewritten && !holes.is_framed;
         let project = self.analysis.graph.project;
         let attached =
             if facts.stripped.is_none() { Attached::find(&project.tree, node.name(), node.text()) } else { None };
-        if node.kind() == ScriptKind::Native && !is_unchanged && !is_leftover(&node.file) {
-            let unmarked = std::mem::take(&mut edits);
-            edits.insert(0, MARKER);
-            edits.extend(&unmarked);
-            if node.text().starts_with("#!") {
-                edits.replace(Span::new(0, 2), "//");
-            }
+        if !is_unchanged {
+            edits = marked(node, &edits);
         }
         if let Some(map) = &attached {
             map.remove_comment(&mut edits);
         }
 
         // In DevTools, people debug the code that they wrote.
+        let is_disguised = is_rewritten || (facts.maker.is_left_to_tools && node.is_converted());
         let has_map =
-            attached.is_some() || (is_rewritten && project.has_project_file() && !node.name().ends_with(".json"));
-        let key = (node.file.hash, node.name(), &edits, facts.lowering.target(), self.minify_level(node), has_map);
-        let code = self.cache.code.get(key, || self.render(node, &edits, has_map).map(Arc::new))?;
+            attached.is_some() || (is_disguised && project.has_project_file() && !node.name().ends_with(".json"));
+        let tools_minify = if project.tools.is_editable() { self.minifies() } else { project.tools.minifies() };
+        let finish = Finish {
+            level,
+            has_map,
+            needs_namespace_helper: commonjs::needs_helper(&self.analysis.graph, script),
+            tools_minify: facts.maker.is_left_to_tools.then_some(tools_minify),
+        };
+        let key = (node.file.hash, node.name(), &edits, facts.lowering.target(), finish);
+        let code = self.cache.code.get(key, || render(node, &edits, finish).map(Arc::new))?;
         Ok(CompiledScript { code, attached, is_unchanged, holes })
     }
 
@@ -143,17 +147,18 @@ impl Compiler<'_> {
         let lowering = &facts.lowering;
         let whole = Span::whole(node.text());
         let mut edits = Edits::default();
-        if node.kind() == ScriptKind::Native {
+        if !node.is_module() {
             if node.script().is_strict && facts.strictness != Strictness::Declared {
                 edits.insert(0, "\"use strict\";");
             }
-            let preamble = holes.preamble.clone() + &lowering.preamble(&format!("require({})", quote(&holes.helpers)));
+            let helpers = format!("require({})", quote(&holes.helpers));
+            let preamble = holes.preamble.clone() + &lowering.preamble(&helpers);
             if !preamble.is_empty() {
                 edits.insert(facts.code_start, format!(";{preamble}"));
             }
             let body = Span::new(facts.code_start, whole.end);
-            let is_flattened = matches!(facts.form, Form::Esm | Form::Mixed { .. });
-            let converted = is_flattened.then(|| commonjs::convert(self.analysis, script, &holes.imports));
+            let surface = Surface { exports: "exports", helpers: &helpers, loads: &holes.imports };
+            let converted = node.is_converted().then(|| commonjs::convert(self.analysis, script, &surface));
             lowering.mark_body(&mut edits, body);
             if let Some(converted) = &converted {
                 edits.wrap(body, &converted.prologue, &converted.epilogue);
@@ -174,46 +179,19 @@ impl Compiler<'_> {
 
     /// Expressions are rewritten only in a script that the tools' own minifier would have rewritten.
     fn minify_level(&self, node: &Node) -> Option<Level> {
+        let project = self.analysis.graph.project;
         let is_for_tools = node.script().is_transpiled || !node.is_module();
-        if !self.minifies {
+        // The project's `minified` does not reach such a script, so the app may rely on its names.
+        let is_exempt = project.tools.exempts(node.name());
+        if !self.minifies() || node.facts().maker.is_left_to_tools {
             None
-        } else if node.facts().has_dynamic_scope {
+        } else if node.facts().has_dynamic_scope || (is_exempt && (is_for_tools || self.minify.is_none())) {
             Some(Level::Layout)
-        } else if is_for_tools && self.analysis.graph.project.tools.minifies() && !node.facts().needs_tools() {
+        } else if is_for_tools && project.tools.minifies() && !node.facts().needs_tools() {
             Some(Level::Expressions)
         } else {
             Some(Level::Names)
         }
-    }
-
-    fn render(&self, node: &Node, edits: &Edits, has_map: bool) -> Result<Code, Diagnostic> {
-        let facts = node.facts();
-        if edits.is_empty() && !self.minifies && !has_map {
-            return Ok(Code {
-                file: node.file.clone(),
-                helpers: BTreeSet::new(),
-                defeats_minifier: false,
-                steps: None,
-            });
-        }
-        let lowered = facts.lowering.apply(edits, node.name(), node.text())?;
-        let mut text = lowered.text;
-        let mut steps = Vec::from_iter(facts.stripped.as_ref().map(|stripped| stripped.offsets.clone()));
-        steps.extend(lowered.steps);
-        let mut defeats_minifier = false;
-        if let Some(level) = self.minify_level(node) {
-            let banner = if text.starts_with(MARKER) { MARKER } else { "" };
-            let options = minify::Options { banner, level, tracks_offsets: has_map };
-            match minify::minify(&text, &options) {
-                Some(minified) if minified.text.len() < text.len() => {
-                    text = minified.text;
-                    steps.push(minified.offsets);
-                }
-                Some(_) => {}
-                None => defeats_minifier = true,
-            }
-        }
-        Ok(Code { file: File::new(text), helpers: lowered.helpers, defeats_minifier, steps: has_map.then_some(steps) })
     }
 
     /// The map to store beside `compiled` at `path`, if it gets one.
@@ -241,4 +219,59 @@ impl Compiler<'_> {
         };
         self.cache.maps.get(key, shift).map(Some)
     }
+}
+
+/// What is done to a script once it is edited.
+#[derive(Clone, Copy, Hash)]
+struct Finish {
+    level: Option<Level>,
+    has_map: bool,
+    needs_namespace_helper: bool,
+    /// If the tools are to transpile it, whether they also minify it.
+    tools_minify: Option<bool>,
+}
+
+/// `edits`, with what must begin a script that vpt has written.
+fn marked(node: &Node, edits: &Edits) -> Edits {
+    let mut marked = Edits::default();
+    if node.facts().maker.is_left_to_tools && !node.script().is_strict {
+        marked.insert(0, SLOPPY_LINE);
+    }
+    // A capsule's header has the marker.
+    if !node.is_module() && !is_leftover(&node.file) {
+        marked.insert(0, MARKER);
+    }
+    marked.extend(edits);
+    if !node.is_module() && node.text().starts_with("#!") {
+        marked.replace(Span::new(0, 2), "//");
+    }
+    marked
+}
+
+fn render(node: &Node, edits: &Edits, finish: Finish) -> Result<Code, Diagnostic> {
+    let facts = node.facts();
+    let by_tools = |text: &str| finish.tools_minify.map(|is_minified| es5::Size::of(text, is_minified));
+    if edits.is_empty() && finish.level.is_none() && !finish.has_map {
+        let (file, helpers) = (node.file.clone(), BTreeSet::new());
+        return Ok(Code { file, helpers, defeats_minifier: false, by_tools: by_tools(node.text()), steps: None });
+    }
+    let Lowered { mut text, steps: lowering_steps, mut helpers } =
+        facts.lowering.apply(edits, node.name(), node.text())?;
+    helpers.extend(finish.needs_namespace_helper.then_some(Helper::Namespace));
+    let mut steps = Vec::from_iter(facts.stripped.as_ref().map(|stripped| stripped.offsets.clone()));
+    steps.extend(lowering_steps);
+    let mut defeats_minifier = false;
+    if let Some(level) = finish.level {
+        let banner = if text.starts_with(MARKER) { MARKER } else { "" };
+        match minify::minify(&text, &minify::Options { banner, level, tracks_offsets: finish.has_map }) {
+            Some(minified) if minified.text.len() < text.len() => {
+                text = minified.text;
+                steps.push(minified.offsets);
+            }
+            Some(_) => {}
+            None => defeats_minifier = true,
+        }
+    }
+    let steps = finish.has_map.then_some(steps);
+    Ok(Code { by_tools: by_tools(&text), file: File::new(text), helpers, defeats_minifier, steps })
 }

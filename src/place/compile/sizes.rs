@@ -10,6 +10,9 @@ const PATH_SLACK: u64 = 64;
 /// About what the frame of a copy or of a lazy script adds, less the script's name.
 const FRAME_BYTES: u64 = 128;
 
+/// As many names as a move may put before a path.
+const DEEPER: &str = "pages/shop/vpt/moved/";
+
 #[derive(Clone, Copy, Default)]
 pub struct Size {
     /// If neither it nor what it names moves.
@@ -31,7 +34,7 @@ pub fn of(graph: &Graph<'_>, compiled: &IdVec<FileId, Compiled>) -> IdVec<FileId
         holes.dedup_by(|a, b| a.span == b.span && matches!(a.kind, EdgeKind::Asset { .. }));
         let slack: u64 = holes.iter().map(|edge| PATH_SLACK + graph[edge.target].name().len() as u64).sum();
         let (at_home, added) = match &compiled[id] {
-            Compiled::Script(script) => script_sizes(graph, node, script),
+            Compiled::Script(script) => script_sizes(node, script),
             Compiled::Markup(markup) => (markup.body.bytes, 0),
             Compiled::Plain(plain) => (plain.bytes, 0),
         };
@@ -41,10 +44,14 @@ pub fn of(graph: &Graph<'_>, compiled: &IdVec<FileId, Compiled>) -> IdVec<FileId
 }
 
 /// Its bytes at home, and what it may gain elsewhere apart from longer paths.
-fn script_sizes(graph: &Graph<'_>, node: &Node, CompiledScript { code, attached, .. }: &CompiledScript) -> (u64, u64) {
+fn script_sizes(node: &Node, CompiledScript { code, attached, .. }: &CompiledScript) -> (u64, u64) {
     let script = node.script();
     let comment = attached.as_ref().map_or(0, |map| map.comment_for(&script.id).len() as u64);
     let rebasing = if script.facts.loads.loose_requires.is_empty() { 0 } else { 4 * PATH_SLACK };
     let frame = if node.is_module() { 0 } else { FRAME_BYTES + script.id.len() as u64 };
-    (super::script::weigh(graph.project, node, code.file.clone()).bytes + comment, rebasing + frame)
+    let at_home = code.bytes_at(&script.id);
+    // The paths to the tools' helpers grow too.
+    let deeper =
+        code.by_tools.as_ref().map_or(0, |size| size.framed(0).bytes_at(&format!("{DEEPER}{}", script.id)) - at_home);
+    (at_home + comment, rebasing + frame + deeper)
 }

@@ -26,6 +26,7 @@ pub struct Layout {
     by_artifact: FxHashMap<Artifact, Vec<usize>>,
     /// The directory for vpt's own files in each package.
     own_dirs: IdVec<PackageId, OutputPath>,
+    is_protected: bool,
 }
 
 impl Layout {
@@ -53,7 +54,8 @@ impl Layout {
             by_artifact.entry(copy.artifact).or_default().push(placed.len());
             placed.push(Placed { copy, path });
         }
-        Self { own_dirs: namer.own_dirs, packages, placed, by_artifact }
+        let is_protected = graph.project.tools.protects_code();
+        Self { own_dirs: namer.own_dirs, packages, placed, by_artifact, is_protected }
     }
 
     pub fn copies_of(&self, artifact: Artifact) -> impl Iterator<Item = &Placed> + Clone {
@@ -105,6 +107,12 @@ impl Layout {
     /// The transport table of `package`.
     pub fn table_path(&self, package: PackageId) -> OutputPath {
         self.own_file(package, "transport.js")
+    }
+
+    /// One of vpt's own scripts that any other of `realm` may require. Code protection renames a script outside
+    /// `miniprogram_npm`, and does not tell those inside.
+    pub fn library_file(&self, realm: RealmId, name: &str) -> OutputPath {
+        self.own_file(realm.base, &path::under(if self.is_protected { "miniprogram_npm" } else { "" }, name))
     }
 
     /// One of vpt's own files in `package`.

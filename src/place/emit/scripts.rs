@@ -14,11 +14,11 @@ use crate::base::ids::{FileId, IdVec, RealmId};
 use crate::base::path;
 use crate::graph::EdgeKind;
 use crate::place::assign::Artifact;
-use crate::place::compile::{Compiled, CompiledScript, Compiler, Surroundings, capsule, weigh_script};
+use crate::place::compile::{Compiled, CompiledScript, Compiler, Surroundings, Weighed, capsule};
 use crate::syntax::js::lower::Helper;
 
 struct Finished {
-    code: File,
+    code: Weighed,
     map: Option<File>,
     /// The map in the input that it replaces.
     old_map: Option<String>,
@@ -46,7 +46,10 @@ pub fn write<'a>(
     finished.iter().flat_map(|script| &script.old_map).for_each(|map| _ = written.output.remove(map));
     let mut helpers: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
     for ((placed, script), Finished { code, map, .. }) in scripts.into_iter().zip(finished) {
-        written.add(graph, placed, weigh_script(graph.project, &graph[placed.copy.artifact.file()], code));
+        written.add(graph, placed, code);
+        if let Some(size) = &script.code.by_tools {
+            written.add_tools_helpers(&layout.packages, placed, &size.helpers);
+        }
         if let Some(map) = map {
             written.output.insert(format!("{}.map", placed.path), map);
         }
@@ -74,7 +77,7 @@ fn finish(
         (is_async || !layout.is_found_by_id(target, placed.copy.realm))
             .then(|| layout.path_from(target, from).to_string())
     };
-    let helpers = layout.own_file(placed.copy.realm.base, "helpers.js");
+    let helpers = layout.library_file(placed.copy.realm, "helpers.js");
     let frame = match placed.copy.artifact {
         _ if graph[script].is_module() => None,
         Artifact::Capsule(_) => Some(capsule::lazy_frame(graph[script].script())),
@@ -87,8 +90,10 @@ fn finish(
     let is_startup = placed.copy.is_startup;
     let at = Surroundings { here, locate, helpers: helpers.as_str(), is_startup, has_unit_moved, frame };
     let compiled = compiler.refill(script, first, &at)?;
+    let bytes = compiled.code.bytes_at(here);
     if compiled.is_unchanged && here == graph[script].name() {
-        return Ok(Finished { code: graph[script].file.clone(), map: None, old_map: None });
+        let code = Weighed { file: graph[script].file.clone(), bytes };
+        return Ok(Finished { code, map: None, old_map: None });
     }
 
     let mut tail = String::new();
@@ -97,8 +102,9 @@ fn finish(
     }
     tail.extend(compiled.attached.as_ref().map(|map| map.comment_for(here)));
     let body = &compiled.code.file;
+    let file = if tail.is_empty() { body.clone() } else { File::new([body.bytes(), tail.as_bytes()].concat()) };
     Ok(Finished {
-        code: if tail.is_empty() { body.clone() } else { File::new([body.bytes(), tail.as_bytes()].concat()) },
+        code: Weighed { file, bytes: bytes + tail.len() as u64 },
         map: compiler.source_map(script, &compiled, here)?,
         old_map: compiled.attached.and_then(|map| map.name),
     })

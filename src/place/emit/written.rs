@@ -1,24 +1,24 @@
 //! The output as it grows, and what each package of it will weigh.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
 use super::layout::Placed;
 use crate::base::file::File;
-use crate::base::ids::{FileId, IdVec, PackageId};
-use crate::base::path::OutputPath;
+use crate::base::ids::{FileId, IdVec, PackageId, RealmId};
+use crate::base::path::{self, OutputPath};
 use crate::base::tree::Tree;
 use crate::graph::{Graph, Node, Role};
 use crate::host;
 use crate::input::marks::MARKER;
 use crate::place::compile::Weighed;
 use crate::place::packages::Packages;
+use crate::syntax::js::es5::Helpers;
 use crate::syntax::js::source_map::Attached;
 
 /// What the tools add to main for a project: a short project file.
 const PROJECT_FILE_BYTES: u64 = 64;
-
-/// And about what Babel's helpers add, once the tools transpile any script.
-const HELPER_BYTES: u64 = 20 * 1024;
 
 /// The files that each package uploads.
 pub type Contents = IdVec<PackageId, Vec<Shipped>>;
@@ -35,6 +35,8 @@ pub struct Written {
     pub output: Tree,
     /// The file of the graph that each holds, and what it weighs.
     nodes: FxHashMap<String, (FileId, u64)>,
+    /// What the tools add for the scripts that they transpile, by the package that gets it.
+    tools_helpers: BTreeMap<PackageId, Helpers>,
 }
 
 impl Written {
@@ -48,7 +50,7 @@ impl Written {
         let taken = graph.nodes.values().map(Node::name).chain(graph.left_out.iter().copied());
         taken.chain(project.api.as_deref()).for_each(|name| _ = output.remove(name));
         output.retain(|name, _| !project.leaves_behind(name));
-        Self { output, nodes: FxHashMap::default() }
+        Self { output, nodes: FxHashMap::default(), tools_helpers: BTreeMap::new() }
     }
 
     /// Adds one copy of a file of the graph.
@@ -60,6 +62,12 @@ impl Written {
         }
         self.output.insert(placed.path.to_string(), file);
         self.nodes.insert(placed.path.to_string(), (node, bytes));
+    }
+
+    /// They go to main, unless the script runs without it.
+    pub fn add_tools_helpers(&mut self, packages: &Packages, Placed { copy, .. }: &Placed, helpers: &Helpers) {
+        let package = if packages.realm_of(copy.package) == RealmId::APP { PackageId::MAIN } else { copy.package };
+        self.tools_helpers.entry(package).or_default().extend(helpers);
     }
 
     /// Adds a file that is all vpt's own.
@@ -90,17 +98,13 @@ impl Written {
                 contents[packages.charged_for(name)].push(bystander);
             }
         }
-        let has_helpers = tools.transpiles() && graph.scripts().any(|script| graph[script].facts().needs_tools());
-        let added = [
-            (
-                self.output.contains_key(host::PROJECT_FILE) || !tools.app_root.is_empty(),
-                host::PROJECT_FILE,
-                PROJECT_FILE_BYTES,
-            ),
-            (has_helpers, "@babel/runtime", HELPER_BYTES),
-        ];
-        for (_, name, bytes) in added.into_iter().filter(|(is_added, ..)| *is_added) {
-            contents[PackageId::MAIN].push(Shipped { name: OutputPath::new(name), bytes, node: None });
+        let project_file = self.output.contains_key(host::PROJECT_FILE) || !tools.app_root.is_empty();
+        let project_file = project_file.then(|| (host::PROJECT_FILE.to_owned(), PROJECT_FILE_BYTES));
+        let helpers = self.tools_helpers.iter().filter(|(_, helpers)| helpers.bytes() > 0);
+        let helpers =
+            helpers.map(|(package, it)| (path::under(&packages[*package].root, "@babel/runtime"), it.bytes()));
+        for (name, bytes) in project_file.into_iter().chain(helpers) {
+            contents[packages.charged_for(&name)].push(Shipped { name: OutputPath::new(name), bytes, node: None });
         }
         contents
     }

@@ -6,6 +6,7 @@ use super::exports::Linked;
 use super::registration::Registrations;
 use crate::base::diagnostic::{Diagnostic, place};
 use crate::base::ids::{FileId, IdVec};
+use crate::base::search::Found;
 use crate::graph::{Cycles, Graph, Node};
 
 #[derive(Default)]
@@ -20,10 +21,9 @@ impl Deferral {
         graph: &Graph<'_>,
         linked: &IdVec<FileId, Linked>,
         registrations: &Registrations,
-        patterns: &[String],
+        named: Found<FileId>,
     ) -> Result<Self, Diagnostic> {
         check_deferred_imports(graph, linked)?;
-        let named = graph.matching("--lazy", patterns)?;
         if named.is_empty() {
             return Ok(Self::default());
         }

@@ -53,21 +53,26 @@ enum Resolved {
     Ambiguous(FileId, FileId),
 }
 
-/// `observed` are the modules whose namespaces are wanted for other reasons than an import.
-pub fn link(
-    graph: &Graph<'_>,
-    observed: impl Iterator<Item = FileId>,
-    faults: &mut Diagnostics,
-) -> IdVec<FileId, Linked> {
-    let mut linker = Linker { graph, cache: FxHashMap::default(), stars: Stars::new(graph) };
+/// For each script, the origins of its imports. One that has become CommonJS has none.
+pub fn resolve(graph: &Graph<'_>, faults: &mut Diagnostics) -> IdVec<FileId, Linked> {
+    let mut linker = Linker::new(graph);
     let mut linked: IdVec<FileId, Linked> = graph.scripts().map(|_| Linked::default()).collect();
     // Later nodes lie deeper, so going backwards finds most answers in the cache.
-    for node in graph.scripts().rev() {
+    for node in graph.scripts().rev().filter(|node| graph[*node].has_bindings()) {
         linked[node].imports = (0..graph[node].facts().module.imports.len())
             .map(|import| linker.link_import(node, import, faults))
             .collect();
     }
+    linked
+}
 
+/// Adds what is read of each module. `observed` are those whose namespaces are wanted for other reasons than an import.
+pub fn link(
+    graph: &Graph<'_>,
+    mut linked: IdVec<FileId, Linked>,
+    observed: impl Iterator<Item = FileId>,
+) -> IdVec<FileId, Linked> {
+    let mut linker = Linker::new(graph);
     let mut read: Vec<Origin> = Vec::new();
     let whole = |node| Origin { node, key: Key::Namespace };
     read.extend(observed.map(whole));
@@ -78,14 +83,17 @@ pub fn link(
             read.push(whole(id));
         }
         read.extend(node.dynamic_imports().map(whole));
+        if node.kind() == ScriptKind::Wrapped {
+            read.extend(node.static_imports().map(whole));
+        }
         let used =
             node.facts().module.imports.iter().zip(&linked[id].imports).filter(|(import, _)| !import.uses.is_empty());
         read.extend(used.map(|(_, origin)| origin.clone()));
     }
     while let Some(Origin { node, key }) = read.pop() {
-        let has_none = graph[node].is_commonjs()
-            && graph[node].facts().module.exports.is_empty()
-            && graph[node].facts().module.stars.is_empty();
+        let module = &graph[node].facts().module;
+        let has_none = !graph[node].has_bindings()
+            || (graph[node].is_commonjs() && module.exports.is_empty() && module.stars.is_empty());
         match key {
             Key::Slot(slot) => _ = linked[node].read_slots.insert(slot),
             Key::Absent => {}
@@ -125,7 +133,11 @@ fn namespace_of(importer: &Node, request: usize) -> Origin {
     Origin { node: importer.imported(request), key }
 }
 
-impl Linker<'_> {
+impl<'a> Linker<'a> {
+    fn new(graph: &'a Graph<'a>) -> Self {
+        Self { graph, cache: FxHashMap::default(), stars: Stars::new(graph) }
+    }
+
     fn link_import(&mut self, importer: FileId, import: usize, faults: &mut Diagnostics) -> Origin {
         let graph = self.graph;
         let import = &graph[importer].facts().module.imports[import];

@@ -39,7 +39,10 @@ impl Exposure {
         let mut pending = Vec::new();
         for node in graph.scripts() {
             pending.extend(early_imports(&exposure, node));
-            let on_cycle = graph[node].requires().filter(|other| exposure.cycles.join(*other, node));
+            let is_wrapped = graph[node].kind() == ScriptKind::Wrapped;
+            let required: Vec<_> =
+                if is_wrapped { graph[node].synchronous_needs().collect() } else { graph[node].requires().collect() };
+            let on_cycle = required.into_iter().filter(|other| exposure.cycles.join(*other, node));
             pending.extend(on_cycle.map(|node| Origin { node, key: Key::Namespace }));
         }
         while let Some(Origin { node, key }) = pending.pop() {
@@ -75,10 +78,6 @@ impl Exposure {
         self.cycles.join(imported, node)
             || self.is_deferred[imported]
             || (used.is_hoisted && self.is_called_early[node])
-    }
-
-    pub fn is_on_cycle(&self, graph: &Graph<'_>, node: FileId) -> bool {
-        self.cycles.contains(graph, node)
     }
 
     pub fn is_read_early(&self, node: FileId) -> bool {

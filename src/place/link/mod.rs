@@ -1,14 +1,15 @@
 //! All that is known of the scripts as a whole, before anything is placed: what each import means, and when it runs.
 
+mod conversion;
 mod deferral;
 mod exports;
 mod exposure;
-mod flat;
 mod registration;
 mod stars;
 
 use rustc_hash::FxHashSet;
 
+use self::conversion::Conversion;
 use self::deferral::Deferral;
 pub use self::exports::{Key, Linked, Origin};
 use self::exposure::Exposure;
@@ -23,6 +24,7 @@ pub struct Analysis<'a> {
     pub graph: Graph<'a>,
     /// For each script.
     pub linked: IdVec<FileId, Linked>,
+    pub conversion: Conversion,
     pub exposure: Exposure,
     pub registrations: Registrations,
     pub deferral: Deferral,
@@ -33,19 +35,24 @@ pub struct Analysis<'a> {
 impl<'a> Analysis<'a> {
     /// `lazy` are the globs of `--lazy`.
     pub fn of(mut graph: Graph<'a>, lazy: &[String], faults: &mut Diagnostics) -> Self {
-        let is_flat = lazy.is_empty() && flat::is_possible(&graph);
+        let deferred = faults.keep(graph.matching("--lazy", lazy)).unwrap_or_default();
+        let conversion = Conversion::plan(&graph, &deferred);
+        // Any name can be imported from CommonJS, so what is missing must be found before the conversion.
+        let mut origins = exports::resolve(&graph, faults);
+        if !conversion.is_empty() {
+            conversion.apply(&mut graph);
+            origins = exports::resolve(&graph, &mut Diagnostics::default());
+        }
         // A script that is missing or broken may be the one that registers, so then this would mislead.
         let registrations = match faults.check() {
-            Ok(()) if !is_flat => faults.keep(Registrations::find(&graph)).unwrap_or_default(),
-            _ => Registrations::default(),
+            Ok(()) => faults.keep(Registrations::find(&graph)).unwrap_or_default(),
+            Err(_) => Registrations::default(),
         };
-        let linked = exports::link(&graph, registrations.defaults.iter().copied(), faults);
-        let deferral = faults.keep(Deferral::find(&graph, &linked, &registrations, lazy)).unwrap_or_default();
+        let linked = exports::link(&graph, origins, registrations.defaults.iter().copied());
+        let deferral = faults.keep(Deferral::find(&graph, &linked, &registrations, deferred)).unwrap_or_default();
         let exposure = Exposure::find(&graph, &linked, |node| deferral.is_named(node));
-        if is_flat {
-            flat::flatten(&mut graph);
-        }
-        Self { inline: registration::inline_entries(&graph), graph, linked, exposure, registrations, deferral }
+        let inline = registration::inline_entries(&graph);
+        Self { graph, linked, conversion, exposure, registrations, deferral, inline }
     }
 
     /// The module that stands for `vpt:runtime`, if the app uses its `unload`.

@@ -2,6 +2,7 @@
 
 pub mod edit;
 pub mod embed;
+pub mod es5;
 pub mod functions;
 pub mod inert;
 pub mod inline;
@@ -20,12 +21,22 @@ pub mod source_map;
 mod state;
 pub mod typescript;
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use swc_ecma_ast::{Expr, Lit, Module, ModuleDecl, ModuleItem, PropName, Stmt};
 
 use crate::base::span::Span;
 
-/// With this at its very start, the developer tools leave a script sloppy.
-pub const SLOPPY_COMMENT: &str = "// use strict disable;";
+/// With this at its start, the developer tools leave a script sloppy.
+pub const SLOPPY_LINE: &str = "// use strict disable;\n";
+
+/// Where that comment ends, if `text` begins with it in any spelling that the tools know.
+pub fn sloppy_comment_end(text: &str) -> Option<usize> {
+    static COMMENT: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^\s*//\s?(?i-u:use strict disable;).*\n?").expect("the pattern is a constant"));
+    COMMENT.find(text).map(|found| found.end())
+}
 
 /// A string literal that every edition of JavaScript reads as `text`.
 pub fn quote(text: &str) -> String {
@@ -47,8 +58,8 @@ pub fn escape_line_separators(literal: &str) -> String {
 /// The licence comments in `code`, each as a block comment.
 /// It may also find one that is only in a string, which does no harm.
 pub fn licences_in(code: &str) -> impl Iterator<Item = String> {
-    static COMMENT: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
-        regex::Regex::new(r"/\*((?s:.*?))\*/|//(!.*|.*@(?:license|preserve).*)").expect("the pattern is a constant")
+    static COMMENT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"/\*((?s:.*?))\*/|//(!.*|.*@(?:license|preserve).*)").expect("the pattern is a constant")
     });
     let is_licence = |text: &&str| text.starts_with('!') || text.contains("@license") || text.contains("@preserve");
     let has_sign = ["/*!", "//!", "@license", "@preserve"].iter().any(|sign| code.contains(sign));
@@ -129,10 +140,9 @@ pub fn is_strict<'a>(statements: impl IntoIterator<Item = &'a Stmt>) -> bool {
 
 /// Where a statement can be added to a file: after its directives, and after a line that must be the first.
 pub fn code_start(module: &Module, text: &str) -> u32 {
-    let has_first_line = module.shebang.is_some() || text.starts_with(SLOPPY_COMMENT);
     match directives(module.body.iter().map_while(ModuleItem::as_stmt)).last() {
         Some(last) => Span::of(last).end,
-        None if has_first_line => text.find('\n').map_or(text.len(), |newline| newline + 1) as u32,
-        None => 0,
+        None if module.shebang.is_some() => text.find('\n').map_or(text.len(), |newline| newline + 1) as u32,
+        None => sloppy_comment_end(text).unwrap_or(0) as u32,
     }
 }

@@ -118,7 +118,14 @@ pub(super) fn parse_fragment(text: &str) -> anyhow::Result<Module> {
 }
 
 fn parser(text: &str, syntax: EsSyntax) -> Parser<Guarded<'_>> {
-    let syntax = Syntax::Es(EsSyntax { explicit_resource_management: true, ..syntax });
+    // The tools' transpiler takes decorators and `export v from`. A script that is not written for it is refused later.
+    let syntax = Syntax::Es(EsSyntax {
+        explicit_resource_management: true,
+        decorators: true,
+        decorators_before_export: true,
+        export_default_from: true,
+        ..syntax
+    });
     let input = StringInput::new(text, BytePos(1), BytePos(1 + text.len() as u32));
     Parser::new_from(Guarded::new(Lexer::new(syntax, EsVersion::EsNext, input, None)))
 }

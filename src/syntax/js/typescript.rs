@@ -3,11 +3,13 @@
 use std::path::Path;
 
 use oxc_allocator::Allocator;
+use oxc_ast::ast::{ClassBody, ClassElement};
+use oxc_ast_visit::{VisitMut, walk_mut};
 use oxc_codegen::{Codegen, CodegenOptions};
 use oxc_parser::Parser;
 use oxc_semantic::SemanticBuilder;
 use oxc_span::SourceType;
-use oxc_transformer::{TransformOptions, Transformer, TypeScriptOptions};
+use oxc_transformer::{TransformOptions, Transformer};
 
 use super::parse::check_limits;
 use super::reprint::Reprinted;
@@ -22,11 +24,9 @@ pub fn strip_types(file: &str, text: &str) -> Result<Reprinted, Diagnostic> {
     let mut parsed = Parser::new(&allocator, text, source_type).parse();
     let mut faults = parsed.diagnostics;
     if faults.is_empty() {
+        TypeOnlyFields.visit_program(&mut parsed.program);
         let scoping = SemanticBuilder::new().with_enum_eval(true).build(&parsed.program).semantic.into_scoping();
-        // To the tools a field with only a type declares nothing, so it does not hide what a base class has set.
-        let typescript = TypeScriptOptions { remove_class_fields_without_initializer: true, ..Default::default() };
-        let transformer =
-            Transformer::new(&allocator, Path::new(file), &TransformOptions { typescript, ..Default::default() });
+        let transformer = Transformer::new(&allocator, Path::new(file), &TransformOptions::default());
         faults = transformer.build_with_scoping(scoping, &mut parsed.program).diagnostics;
     }
     if let Some(fault) = faults.errors().next() {
@@ -35,4 +35,19 @@ pub fn strip_types(file: &str, text: &str) -> Result<Reprinted, Diagnostic> {
     }
     let options = CodegenOptions { source_map_path: Some(file.into()), ..Default::default() };
     Ok(Reprinted::new(text, "", &Codegen::new().with_options(options).build(&parsed.program)))
+}
+
+/// To the tools a field with only a type declares nothing, so it does not hide what a base class has set.
+struct TypeOnlyFields;
+
+impl<'a> VisitMut<'a> for TypeOnlyFields {
+    fn visit_class_body(&mut self, class: &mut ClassBody<'a>) {
+        class.body.retain(|member| match member {
+            ClassElement::PropertyDefinition(field) => {
+                field.value.is_some() || !field.decorators.is_empty() || field.key.is_private_identifier()
+            }
+            _ => true,
+        });
+        walk_mut::walk_class_body(self, class);
+    }
 }

@@ -72,6 +72,9 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn class(&mut self, name: Option<&'a Ident>, class: &'a Class) -> Value {
+        if is_decorated(class) {
+            return self.effect(EffectKind::Unfollowed);
+        }
         self.in_frame(self.task.frame, None, None, |machine| {
             let parent = class.super_class.as_ref().map(|parent| machine.evaluate(parent));
             let prototype = machine.make_plain();
@@ -180,6 +183,15 @@ impl<'a> Machine<'a> {
         let parent = home.map_or(Value::Anything, |home| self.objects[home].prototype.clone());
         self.get_for(&parent, &name, Some(&this), 1)
     }
+}
+
+fn is_decorated(class: &Class) -> bool {
+    let has_decorator = |member: &ClassMember| match member {
+        ClassMember::Method(method) => !method.function.decorators.is_empty(),
+        ClassMember::ClassProp(field) => !field.decorators.is_empty(),
+        _ => false,
+    };
+    !class.decorators.is_empty() || class.body.iter().any(has_decorator)
 }
 
 /// Like a symbol, it is not listed.

@@ -60,7 +60,8 @@ impl Builder<'_> {
             ("startup", is_startup && self.analysis.unloader().is_some()),
             ("hoists", exposure.is_read_early(self.id)),
             ("awaits", self.node.facts().module.top_level_await.is_some()),
-            ("commonjs", self.node.kind() == ScriptKind::Mixed),
+            ("commonjs", self.node.is_commonjs()),
+            ("wrapped", self.node.kind() == ScriptKind::Wrapped),
         ];
         traits.extend(flags.into_iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| format!("{flag}:1")));
         if let Some(entry) = registrations.owners.get(&self.id)
@@ -80,7 +81,9 @@ impl Builder<'_> {
                 .take(self.dependencies)
                 .map(|dependency| quote(&self.analysis.graph[*dependency].script().id)),
         );
-        let hidden: String = facts.hidden_names.iter().flat_map(|name| [",", name]).collect();
+        // A transpiled script sees whatever `define` the host has.
+        let hidden = facts.hidden_names.iter().filter(|name| self.node.has_bindings() || **name != "define");
+        let hidden: String = hidden.flat_map(|name| [",", name]).collect();
         let mut header = format!("{MARKER}module.exports=[{dependencies},function({prefix}e,{prefix}c{hidden}){{");
         if self.node.script().is_strict {
             header.push_str("\"use strict\";");
@@ -120,7 +123,7 @@ impl Builder<'_> {
         if !self.accessors.is_empty() {
             let _ = write!(prologue, "var {prefix}w={{{}}};", self.accessors.join(","));
         }
-        if facts.module.has_anonymous_default {
+        if facts.module.has_anonymous_default && !self.node.script().is_transpiled {
             // The chunk may declare an `Object` of its own.
             let _ = write!(prologue, "({{}}).constructor.defineProperty({prefix}d,\"name\",{{value:\"default\"}});");
         }
@@ -131,12 +134,22 @@ impl Builder<'_> {
                 list(facts.module.locals.iter().map(|local| format!("()=>{}", local.name)))
             );
         }
-        for (name, value) in [("module", "module"), ("exports", "module.exports")] {
-            if self.node.kind() == ScriptKind::Mixed && facts.hidden_names.contains(&name) {
-                let _ = write!(prologue, "{name}={prefix}c.{value};");
-            }
+        if self.node.kind() == ScriptKind::Mixed {
+            prologue.push_str(&self.commonjs_names());
         }
         prologue
+    }
+
+    /// Gives `module` and `exports` their values, if it uses them.
+    pub(super) fn commonjs_names(&self) -> String {
+        let names = [("module", "module"), ("exports", "module.exports")].into_iter();
+        let used = names.filter(|(name, _)| self.node.facts().hidden_names.contains(name));
+        used.map(|(name, value)| format!("{name}={}c.{value};", self.prefix)).collect()
+    }
+
+    /// Offers its `module.exports` to the modules that import it.
+    pub(super) fn exposure(&self) -> String {
+        format!(";{0}c.expose({0}c.module.exports)", self.prefix)
     }
 
     /// It starts on a new line, since the chunk may end in a line comment.
@@ -154,7 +167,7 @@ impl Builder<'_> {
             );
         }
         if self.node.kind() == ScriptKind::Mixed {
-            let _ = write!(epilogue, ";{prefix}c.expose({prefix}c.module.exports)");
+            epilogue.push_str(&self.exposure());
         }
         epilogue
     }

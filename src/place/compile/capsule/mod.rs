@@ -5,6 +5,7 @@
 
 mod bindings;
 mod frame;
+mod wrapped;
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -29,12 +30,13 @@ pub struct Capsule {
 
 /// The capsule that lets modules import the native script at `specifier`.
 pub fn bridge(specifier: &str) -> String {
-    format!("{MARKER}module.exports=[[],(e,c)=>({{execute(){{c.expose(require({}))}}}})]", quote(specifier))
+    let declare = "(e,c)=>({execute(){c.expose(get())}})";
+    format!("{MARKER}var get=()=>require({});module.exports=[[],{declare},{{get}}]", quote(specifier))
 }
 
 /// The text before and after a native script that makes it lazy code. The runtime calls `run` in place of the host.
 pub fn lazy_frame(Script { id, facts, .. }: &Script) -> (String, String) {
-    let declare = format!("(e,c)=>({{execute(){{c.expose(c.require({}))}}}})", quote(id));
+    let declare = format!("(e,c)=>({{execute(){{c.expose(c.byId({}))}}}})", quote(id));
     (format!("module.exports=[[],{declare},{{run(module,exports,{}c){{", facts.prefix), "\n}}]".to_owned())
 }
 
@@ -53,21 +55,11 @@ pub fn build(analysis: &Analysis<'_>, id: FileId, is_startup: bool, preamble: &s
         accessors: Vec::new(),
         edits: node.facts().edits.clone(),
     };
-    for (import, origin) in node.facts().module.imports.iter().zip(&analysis.linked[id].imports) {
-        builder.bind_import(import, origin);
-    }
-    node.facts().module.members.iter().for_each(|member| builder.bypass_namespace(member));
-    builder.catch_writes();
+    let (prologue, epilogue) = if node.has_bindings() { builder.bind() } else { builder.convert() };
     builder.name_modules();
     builder.manage_registrations();
     let footer = format!("}}}}}}{}]", builder.traits(is_startup));
-    Capsule {
-        header: builder.header(preamble),
-        prologue: builder.prologue(),
-        epilogue: builder.epilogue(),
-        footer,
-        edits: builder.edits,
-    }
+    Capsule { header: builder.header(preamble), prologue, epilogue, footer, edits: builder.edits }
 }
 
 struct Builder<'a> {
@@ -84,6 +76,17 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
+    /// Returns the prologue and the epilogue.
+    fn bind(&mut self) -> (String, String) {
+        let module = &self.node.facts().module;
+        for (import, origin) in module.imports.iter().zip(&self.analysis.linked[self.id].imports) {
+            self.bind_import(import, origin);
+        }
+        module.members.iter().for_each(|member| self.bypass_namespace(member));
+        self.catch_writes();
+        (self.prologue(), self.epilogue())
+    }
+
     fn name_modules(&mut self) {
         for (request, target) in self.node.facts().requests.iter().zip(&self.node.script().targets) {
             let name = match (request.kind, target.map(|target| &*self.analysis.graph[target.node].script().id)) {

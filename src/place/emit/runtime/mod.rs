@@ -15,7 +15,7 @@ use super::written::Written;
 use crate::base::ids::{FileId, RealmId};
 use crate::base::memo::Memo;
 use crate::base::path::OutputPath;
-use crate::graph::Node;
+use crate::graph::{Node, ScriptKind};
 use crate::host::Loader;
 use crate::place::assign::Artifact;
 use crate::place::link::{Analysis, Key};
@@ -95,7 +95,7 @@ impl<'a> RealmWriter<'a> {
         let graph = &self.analysis.graph;
         let mut scripts =
             self.layout.in_realm(self.realm).filter_map(|placed| graph[placed.copy.artifact.file()].as_script());
-        let has_helpers = scripts.any(|script| script.facts.lowering.uses_helpers());
+        let has_helpers = !helpers.is_empty() || scripts.any(|script| script.facts.lowering.uses_helpers());
         if has_helpers {
             self.written.add_script(&self.own_file("helpers.js"), &self.embedded(&Embedded::Helpers(helpers))?);
         }
@@ -121,7 +121,7 @@ impl<'a> RealmWriter<'a> {
     }
 
     fn own_file(&self, name: &str) -> OutputPath {
-        self.layout.own_file(self.realm.base, name)
+        self.layout.library_file(self.realm, name)
     }
 
     fn capsules(&self) -> impl Iterator<Item = (FileId, &'a Placed)> + Clone + use<'a> {
@@ -147,9 +147,11 @@ impl<'a> RealmWriter<'a> {
     }
 
     fn features(&self, has_helpers: bool) -> Vec<&'static str> {
-        let Analysis { graph, linked, exposure, registrations, deferral, inline } = self.analysis;
+        let Analysis { graph, linked, exposure, registrations, deferral, inline, .. } = self.analysis;
         let any = |test: &dyn Fn(FileId, &Node) -> bool| self.capsules().any(|(id, _)| test(id, &graph[id]));
         let sees_namespace = |id| linked[id].imports.iter().any(|origin| origin.key == Key::Namespace);
+        let is_wrapping = any(&|_, node| node.kind() == ScriptKind::Wrapped);
+        let requires_by_id = |node: &Node| self.required_by_id(node).next().is_some();
         let features = [
             ("await", any(&|_, node| node.facts().module.top_level_await.is_some())),
             ("commonjs", any(&|_, node| node.is_commonjs() || node.script().is_required)),
@@ -166,7 +168,8 @@ impl<'a> RealmWriter<'a> {
             ("hoist", any(&|id, _| exposure.is_read_early(id))),
             ("inline", any(&|id, _| inline.contains(&id))),
             ("namespace", any(&|id, _| linked[id].namespace.is_some() || sees_namespace(id))),
-            ("require", any(&|id, node| self.is_lazy_native(id) || self.required_by_id(node).next().is_some())),
+            ("require", is_wrapping || any(&|id, node| self.is_lazy_native(id) || requires_by_id(node))),
+            ("wrapped", is_wrapping),
             ("retry", any(&|_, node| node.facts().maker.is_split_runtime)),
             ("register", registrations.is_managed),
         ];

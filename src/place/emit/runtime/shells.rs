@@ -77,7 +77,7 @@ pub fn copy_frame(graph: &Graph<'_>, layout: &Layout, placed: &Placed) -> Option
     let is_for_host = if graph[file].is_module() { is_component } else { placed.copy.artifact == Artifact::File(file) };
     (is_for_host && layout.is_copied(placed)).then(|| {
         let copies =
-            path::specifier(placed.path.as_str(), layout.own_file(placed.copy.realm.base, "copies.js").as_str());
+            path::specifier(placed.path.as_str(), layout.library_file(placed.copy.realm, "copies.js").as_str());
         let method = if is_component { "component" } else { "script" };
         let header =
             format!("require({}).{method}({},module,function(module,exports){{", quote(&copies), quote(&script.id));

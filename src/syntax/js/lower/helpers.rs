@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use crate::syntax::js::embed;
 
-const SOURCES: [&str; 4] = [
+const SOURCES: [&str; 5] = [
+    include_str!("../../../../runtime-js/lowering/modules.js"),
     include_str!("../../../../runtime-js/lowering/literals.js"),
     include_str!("../../../../runtime-js/lowering/private.js"),
     include_str!("../../../../runtime-js/lowering/classes.js"),
@@ -22,6 +23,7 @@ pub enum Helper {
     DefineOrdinaryField,
     ClassMaker,
     Resources,
+    Namespace,
 }
 
 impl Helper {
@@ -36,11 +38,17 @@ impl Helper {
             Self::DefineOrdinaryField => "defineOrdinaryField",
             Self::ClassMaker => "classMaker",
             Self::Resources => "resources",
+            Self::Namespace => "namespaceOf",
         }
     }
 
     pub(super) fn access(self, prefix: &str) -> String {
-        format!("{prefix}h[{}]", self as usize)
+        self.of(&format!("{prefix}h"))
+    }
+
+    /// `helpers` is an expression for the helper module.
+    pub fn of(self, helpers: &str) -> String {
+        format!("{helpers}[{}]", self as usize)
     }
 }
 

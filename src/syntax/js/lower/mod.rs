@@ -51,6 +51,8 @@ pub enum Edition {
 #[derive(Default)]
 pub struct Lowering {
     target: Edition,
+    /// Whether the tools' transpiler comes after it.
+    is_before_tools: bool,
     prefix: String,
     passages: Vec<Passage>,
     /// For the literals.
@@ -90,6 +92,14 @@ impl Lowering {
         if target < Edition::EsNext {
             find::find(&mut lowering, parsed, text);
         }
+        lowering
+    }
+
+    /// For a script that the tools will transpile: what is newer than they read, and the literals that they leave.
+    pub fn find_beyond_tools(parsed: &Parsed, text: &str, prefix: &str) -> Self {
+        let prefix = prefix.to_owned();
+        let mut lowering = Self { target: Edition::Es2022, is_before_tools: true, prefix, ..Self::default() };
+        find::find(&mut lowering, parsed, text);
         lowering
     }
 

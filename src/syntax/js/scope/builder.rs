@@ -122,6 +122,10 @@ impl Builder {
         });
     }
 
+    pub fn note_decorator(&mut self, span: Span) {
+        self.out.first_decorator.get_or_insert(span);
+    }
+
     pub fn use_this(&mut self, span: Span) {
         let supplier = self.out.scopes[self.current()].receiver;
         self.out.this_uses.push((span, supplier));

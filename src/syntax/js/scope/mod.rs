@@ -27,6 +27,7 @@ pub struct Scopes {
     /// Each `this` with the scope that supplies it, in the order of the text.
     pub this_uses: Vec<(Span, ScopeId)>,
     pub has_with: bool,
+    pub first_decorator: Option<Span>,
     top_level: FxHashMap<Atom, BindingId>,
     /// Every identifier that begins with `$`, which is how vpt's own names begin.
     dollar_names: FxHashSet<Atom>,

@@ -155,6 +155,7 @@ impl Walker<'_, '_> {
     }
 
     fn class(&mut self, name: Option<&Ident>, class: &Class) {
+        class.decorators.visit_with(self);
         let was_strict = std::mem::replace(&mut self.scopes.is_strict, true);
         self.with_own_name(name, class, Span::of(class).end, |walker| {
             class.super_class.visit_with(walker);
@@ -341,7 +342,18 @@ impl Visit for Walker<'_, '_> {
         self.class(expr.ident.as_ref(), &expr.class);
     }
 
+    fn visit_decorator(&mut self, decorator: &Decorator) {
+        self.scopes.note_decorator(Span::of(decorator));
+        decorator.expr.visit_with(self);
+    }
+
+    fn visit_class_method(&mut self, method: &ClassMethod) {
+        method.function.decorators.visit_with(self);
+        method.visit_children_with(self);
+    }
+
     fn visit_class_prop(&mut self, field: &ClassProp) {
+        field.decorators.visit_with(self);
         field.key.visit_with(self);
         self.initialiser(field.value.as_deref());
     }

@@ -81,7 +81,7 @@ impl Checker<'_> {
                             self.check_name(&all.name);
                             self.export(all.name.atom().into_owned(), specifier);
                         }
-                        ExportSpecifier::Default(_) => self.report(specifier, "expected `{` or `*` after `export`"),
+                        ExportSpecifier::Default(default) => self.export(default.exported.sym.clone(), specifier),
                     }
                 }
             }
