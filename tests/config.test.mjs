@@ -77,6 +77,6 @@ test('refuses a --config that does not exist', () => {
 test('the schema has every flag, and its targets are accepted', () => {
   const { properties } = JSON.parse(read(ROOT, 'npm/vpt/vpt.schema.json'))
   const flags = [...succeeds(['place', '--help']).stdout.matchAll(/^ +(?:-\w, )?--([\w-]+)/gm)].map(([, flag]) => flag.replace(/-(.)/g, (_, letter) => letter.toUpperCase()))
-  assert.deepEqual(flags.filter(flag => !(flag in properties)).sort(), ['config', 'help', 'noMinify'])
+  assert.deepEqual(flags.filter(flag => !(flag in properties)).sort(), ['config', 'force', 'help', 'noMinify'])
   for (const target of properties.target.enum) assert.equal(isModern(place(configured(JSON.stringify({ target })))), target >= 'es2020', target)
 })

@@ -142,7 +142,7 @@ describe('a build written after the kill', PRELOADS, () => {
 
 describe('an edit after the kill of a restore', PRELOADS, () => {
   const FILES = { ...build('one'), ...projectFile({ es6: true }) }, restore = dir => ['restore', dir]
-  const killed = () => [...everyFault('kill', placeInPlace(project(FILES)), restore)].map(run => run.dir)
+  const killed = () => [...everyFault('kill', placeInPlace(project(FILES), '--in-place'), restore)].map(run => run.dir)
 
   test("by DevTools stays, without vpt's settings", () => {
     for (const dir of killed()) {

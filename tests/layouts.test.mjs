@@ -137,7 +137,7 @@ test("the project's root may be given, and files beside the app stay as they are
   const dir = scratch('project')
   write(path.join(dir, 'mini'), app)
   write(dir, { 'project.config.json': '{ "miniprogramRoot": "mini/" }', 'cloud/index.js': cloud })
-  for (const out of [place(dir), placeInPlace(dir)]) {
+  for (const out of [place(dir), placeInPlace(dir, '--in-place')]) {
     assert.equal((await launch(t, path.join(out, 'mini')).app.load()).mark, 'LAZY_MARK')
     assert.equal(read(out, 'cloud/index.js'), cloud)
   }

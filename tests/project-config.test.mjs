@@ -17,8 +17,8 @@ for (const setting of ['es6', 'enhance', 'swc']) {
 }
 
 test('placing again adds nothing to the list', () => {
-  const dir = placeInPlace(project({ ...lazyApp(), [NAME]: '{ "setting": { "es6": true } }' })), first = read(dir, NAME)
-  assert.equal(read(placeInPlace(dir), NAME), first)
+  const dir = placeInPlace(project({ ...lazyApp(), [NAME]: '{ "setting": { "es6": true } }' }), '--in-place'), first = read(dir, NAME)
+  assert.equal(read(placeInPlace(dir, '--in-place'), NAME), first)
 })
 
 test('with them off, the file keeps its bytes', () => {

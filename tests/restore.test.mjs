@@ -116,12 +116,12 @@ test('a file that was replaced whole is new input', t => {
 })
 
 test("a change by DevTools stays, and vpt's beside it goes", () => {
-  const name = 'project.config.json', dir = placeInPlace(project({ ...APP, ...projectFile({ es6: true }) }))
+  const name = 'project.config.json', dir = placeInPlace(project({ ...APP, ...projectFile({ es6: true }) }), '--in-place')
   const placed = JSON.parse(read(dir, name))
   assert.ok(placed.setting.babelSetting.ignore.length)
   placed.setting.babelSetting.ignore.reverse()
   write(dir, { [name]: JSON.stringify({ ...placed, libVersion: '3.5.0' }, null, 2) })
-  assert.deepEqual(JSON.parse(read(restore(placeInPlace(dir)), name)), { appid: 'touristappid', setting: { es6: true }, libVersion: '3.5.0' })
+  assert.deepEqual(JSON.parse(read(restore(placeInPlace(dir, '--in-place')), name)), { appid: 'touristappid', setting: { es6: true }, libVersion: '3.5.0' })
 })
 
 test("a page that was added to the placed app.json stays, and vpt's subpackages go", () => {

@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process'
 import path from 'node:path'
 import { test } from 'node:test'
 import { bulk, train } from './support/hotcode.mjs'
-import { PAGE, exists, launch, lazyApp, mentions, placeInPlace, project, projectFile, refuses, scratch, succeeds, tree, vpt, write } from './support/index.mjs'
+import { PAGE, exists, launch, lazyApp, mentions, placeInPlace, project, projectFile, refuses, scratch, succeeds, tree, vpt, write, writeProject } from './support/index.mjs'
 
 const APP = { ...lazyApp(), 'app.js': `App({ load: () => import('./common/lazy.js'), cold() { return ${bulk('COLD')} } })`, 'draft.js': 'export {}' }
 const profile = await train(project(APP), app => app.load())
@@ -42,9 +42,24 @@ for (const [sign, files] of Object.entries(SIGNS)) {
   })
 }
 
-test('the project files, miniprogram_npm and Less are none', () => {
+test('a native project is source though git does not track it', () => {
+  const dir = project({ ...APP, ...projectFile({ minified: true }) })
+  refuses(dir, ['place', dir], 'looks like source', 'DevTools project', '--out')
+  execFileSync('git', ['init', '--quiet'], { cwd: dir })
+  for (const command of COMMANDS) refuses(dir, [...command, dir], 'looks like source')
+})
+
+test("so is the app's directory in a project from DevTools' template", () => {
+  const dir = scratch(), app = path.join(dir, 'miniprogram')
+  writeProject(app, APP)
+  write(dir, projectFile({}, { miniprogramRoot: 'miniprogram/' }))
+  for (const given of [dir, app]) refuses(dir, ['place', given], 'looks like source')
+})
+
+test("in a bundler's output, the project files, miniprogram_npm and Less are no sign", () => {
   const npm = { 'miniprogram_npm/x/index.js': '', 'miniprogram_npm/x/package.json': '{}', 'miniprogram_npm/x/x.ts': '', 'miniprogram_npm/x/x.wxml': '' }
-  const dir = project({ ...APP, ...npm, ...projectFile({ useCompilerPlugins: ['less'] }), 'project.private.config.json': '{}', 'app.less': '' })
+  const manifest = { '.vite/manifest.json': JSON.stringify({ 'src/app.js': { file: 'app.js', isEntry: true } }) }
+  const dir = project({ ...APP, ...npm, ...manifest, ...projectFile({ useCompilerPlugins: ['less'] }), 'project.private.config.json': '{}', 'app.less': '' })
   assert.ok(exists(placeInPlace(track(dir, 'project.config.json', 'miniprogram_npm', 'app.less')), 'vpt.lock'))
 })
 
@@ -77,6 +92,13 @@ test('a dry run and a question rewrite nothing, and so are not refused', () => {
   succeeds(['place', dir, '--dry-run'])
   mentions(succeeds(['why', 'lazy.js', dir]).stdout, 'common/lazy.js')
   assert.deepEqual(tree(dir), before)
+})
+
+test('a dry run does not count what --out has written', () => {
+  const dir = project({ ...APP, ...projectFile({}), 'logo.png': 'x'.repeat(300_000) })
+  const main = () => JSON.parse(succeeds(['place', dir, '--dry-run', '--json']).stdout).packages[0].bytes, before = main()
+  succeeds(['place', dir, '--out', path.join(dir, 'dist')])
+  assert.equal(main(), before)
 })
 
 test('`inPlace` in vpt.config.json does what the flag does', () => {

@@ -12,7 +12,15 @@ pub struct File {
     content: Arc<Result<String, Vec<u8>>>,
     pub hash: u64,
     pub age: Age,
+    pub access: Access,
+}
+
+/// What is kept of a file's permissions.
+#[derive(Clone, Copy, Default)]
+pub struct Access {
     pub is_executable: bool,
+    /// The bits of its mode for the group and for others, if those may not read it.
+    pub withheld: u32,
 }
 
 /// When a file was written, as seen from vpt's last run in its directory. The newest comes first.
@@ -33,7 +41,7 @@ impl File {
         let bytes = bytes.into();
         let hash = xxhash_rust::xxh3::xxh3_64(&bytes);
         let content = String::from_utf8(bytes).map_err(std::string::FromUtf8Error::into_bytes);
-        Self { hash, content: Arc::new(content), age: Age::New, is_executable: false }
+        Self { hash, content: Arc::new(content), age: Age::New, access: Access::default() }
     }
 
     /// The hash, as vpt's records have it.

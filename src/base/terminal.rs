@@ -9,3 +9,14 @@ pub const DIM: Style = Style::new().dimmed();
 pub fn printable(name: &str) -> String {
     name.replace(char::is_control, "\u{fffd}")
 }
+
+/// The command that is running, with `more` after it, as it can be typed into a shell.
+pub fn command_with(more: &[&std::ffi::OsStr]) -> String {
+    let quoted = |word: std::ffi::OsString| {
+        let word = word.to_string_lossy();
+        let is_plain = word.chars().all(|character| character.is_alphanumeric() || r"-_./\:=".contains(character));
+        if is_plain { word.into_owned() } else { format!("\"{word}\"") }
+    };
+    let words = std::env::args_os().skip(1).chain(more.iter().map(Into::into));
+    format!("vpt {}", words.map(quoted).collect::<Vec<_>>().join(" "))
+}

@@ -23,9 +23,12 @@ pub struct PlaceOptions {
     /// Write here and leave DIR as it is
     #[arg(long)]
     pub out: Option<PathBuf>,
-    /// Rewrite DIR even if it looks like source, as a build that is kept in git does
+    /// Rewrite DIR even if it looks like source, as a build does that git tracks or that has no manifest
     #[arg(long, conflicts_with = "out")]
     pub in_place: bool,
+    /// Go on where a file in --out has been edited, and keep that as NAME.edited
+    #[arg(long)]
+    pub force: bool,
     /// Vite's manifest or esbuild's metafile [default: found in DIR]
     #[arg(long, value_name = "FILE")]
     pub manifest: Option<PathBuf>,

@@ -93,6 +93,7 @@ impl Config {
             destination: Destination {
                 out: if flags.in_place { None } else { flags.out.clone().or(configured_out) },
                 may_rewrite_source: flags.in_place | flag_at("inPlace")?,
+                is_forced: flags.force,
                 dry_run: flags.dry_run | flag_at("dryRun")?,
                 is_live,
                 is_bundlers: false,

@@ -196,7 +196,7 @@ fn path_sign(project: &Project) -> Option<Regex> {
     // The name of a related component may be a constant in any script.
     let components = project.entries.by_route.values().filter(|entry| entry.kind == EntryKind::Component);
     let may_relate = || project.tree.iter().any(|(name, file)| project.is_script(name) && file.contains("relations"));
-    if project.stock_framework() == Some(Framework::Uni)
+    if project.stock_framework() == Some(Framework::Uni { has_vue_2: false })
         || project.tree.keys().any(is_nameable)
         || (components.count() > 1 && may_relate())
     {

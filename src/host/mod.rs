@@ -10,6 +10,17 @@ use crate::base::path;
 
 pub const HOSTS: [&Host; 2] = [&MINI_PROGRAM, &MINI_GAME];
 
+/// The hosts of other companies, which also take an app.json, each with the extension of its templates.
+pub const OTHER_HOSTS: [(&str, &str); 7] = [
+    ("Alipay", "axml"),
+    ("Douyin", "ttml"),
+    ("QQ", "qml"),
+    ("Baidu", "swan"),
+    ("Kuaishou", "ksml"),
+    ("JD", "jxml"),
+    ("Xiaohongshu", "xhsml"),
+];
+
 const MIB: u64 = 1024 * 1024;
 
 pub const APP_LIMIT: u64 = 30 * MIB;

@@ -150,9 +150,11 @@ impl App {
         tabs.filter_map(|tab| inner_path(&tab.get("pagePath"), "").ok()).collect()
     }
 
-    /// The routes that must be in main: the first page and the tabs.
+    /// The routes that must be in main: the first page, the tabs, and the page that `wx.openLocation` opens.
     pub fn start_pages(&self) -> Vec<String> {
-        self.first_page.iter().chain(&self.first_listed_page).cloned().chain(self.tab_pages()).collect()
+        let location_page = self.json.root().get("openLocationPagePath").as_str().and_then(|page| path::join("", page));
+        let first = self.first_page.iter().chain(&self.first_listed_page).cloned();
+        first.chain(self.tab_pages()).chain(location_page).collect()
     }
 
     /// The packages that `useExtendedLib` gives to the subpackage at `root` alone.

@@ -29,8 +29,9 @@ pub fn entry_script(tree: &Tree, manifest: &Manifest, has_typescript: bool, rout
     let extensions = ["ts", "js", "mjs", "cjs"].into_iter().filter(|extension| has_typescript || *extension != "ts");
     let plain: Vec<_> = extensions.map(|extension| format!("{route}.{extension}")).collect();
     let is_restored = |name: &&String| tree[*name].age >= Age::Restored;
-    let fresh = plain.iter().find(|name| tree.contains_key(*name) && !is_restored(name));
-    // A restored script is from an earlier build than a hashed one that the manifest names.
+    // A restored script is from an earlier build than a hashed one that the manifest names, unless that lists it too.
+    let is_current = |name: &&String| !is_restored(name) || manifest.chunks.contains_key(*name);
+    let fresh = plain.iter().find(|name| tree.contains_key(*name) && is_current(name));
     let any = || {
         manifest
             .entry_for(route)
@@ -40,6 +41,10 @@ pub fn entry_script(tree: &Tree, manifest: &Manifest, has_typescript: bool, rout
             .min_by_key(is_restored)
     };
     fresh.or_else(any).cloned()
+}
+
+pub fn has_manifest(tree: &Tree) -> bool {
+    !take_manifest(&mut tree.clone(), None).chunks.is_empty()
 }
 
 /// Takes every manifest out of `tree`, since none may ship, and returns the one to use.

@@ -67,6 +67,9 @@ const ROOT_FILES: [&str; 8] = [
     "biome.json",
 ];
 
+/// The extensions of private keys.
+const KEYS: [&str; 4] = ["key", "pem", "p12", "pfx"];
+
 /// Beside a package.json, the code in these is for Node.
 const ROOT_DIRS: [&str; 9] = ["test", "tests", "__tests__", "e2e", "scripts", "build", "tools", "typings", "coverage"];
 
@@ -76,7 +79,8 @@ pub fn is_tooling(tree: &Tree, file: &str) -> bool {
     let is_code = is_code(file);
     let is_test = is_code && matches!(path::extension(path::without_extension(name)), "test" | "spec");
     let is_profile = name.ends_with(".json") && tree.get(file).is_some_and(is_profile);
-    if name.starts_with('.') || name.ends_with(".d.ts") || name.ends_with(".key") || is_test || is_profile {
+    let is_key = KEYS.contains(&path::extension(name));
+    if name.starts_with('.') || name.ends_with(".d.ts") || is_key || is_test || is_profile {
         return true;
     }
     match file.split_once('/') {

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::app::{App, Enclave, EnclaveKind, inner_path, own_subpackages};
+use super::app::{App, Enclave, EnclaveKind, inner_path, is_written, own_subpackages};
 use crate::base::diagnostic::{Diagnostic, Diagnostics, project};
 use crate::base::path;
 use crate::base::tree::Tree;
@@ -71,6 +71,8 @@ pub struct Entries {
     /// By route: the path without its extension.
     pub by_route: IndexMap<String, Entry>,
     pub uses: Vec<ComponentUse>,
+    /// The routes that have no script.
+    pub missing: Vec<String>,
     pub faults: Diagnostics,
 }
 
@@ -82,8 +84,17 @@ pub struct EntrySearch<'a> {
     pub script_of: &'a dyn Fn(&str) -> Option<String>,
     /// In a source directory, npm components have not been built yet.
     pub expects_npm: bool,
-    /// Where a framework cannot write placeholders, other plugins add them to its output, which is too late for vpt.
-    pub adds_placeholders: bool,
+    pub placeholders: Placeholders,
+}
+
+/// What to do about a component of another subpackage that has no placeholder.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Placeholders {
+    Required,
+    /// A framework writes none, and its build is uploaded all the same.
+    AddedWithWarning,
+    /// Other plugins of the build may add them to its output, which is too late for vpt.
+    Added,
 }
 
 impl EntrySearch<'_> {
@@ -112,6 +123,11 @@ impl EntrySearch<'_> {
             for (declared, dir) in own_subpackages(config)? {
                 self.add_package(&mut entries, &declared, &dir)?;
             }
+        }
+        // The host opens this page itself, so `pages` need not list it.
+        let location_page = root.get("openLocationPagePath");
+        if is_written(&location_page) {
+            self.add(&mut entries, &inner_path(&location_page, "")?, EntryKind::Page, &location_page);
         }
         self.add_fixed_components(&mut entries)?;
         self.add_enclaves(&mut entries);
@@ -204,6 +220,7 @@ impl EntrySearch<'_> {
             return;
         }
         let Some(script) = (self.script_of)(route) else {
+            entries.missing.push(route.to_owned());
             let similar = || self.tree.keys().find(|name| name.eq_ignore_ascii_case(&format!("{route}.js")));
             return entries.faults.fault(None, || project::missing_entry(route, similar(), named_at.excerpt()));
         };
@@ -230,12 +247,14 @@ impl EntrySearch<'_> {
             let has_placeholder = placeholders.iter().any(|(waiting, _)| Some(*waiting) == tag);
             let package_of = |route| self.app.subpackage_of(route).map(|subpackage| &subpackage.root);
             let out_of_reach = package_of(&component).filter(|root| package_of(user) != Some(root) && !has_placeholder);
-            let is_owed_placeholder =
-                out_of_reach.is_some() && self.adds_placeholders && tag.is_some() && user != "app";
-            if let Some(root) = out_of_reach
-                && !is_owed_placeholder
-            {
-                entries.faults.push(project::needs_placeholder(root, field.excerpt()));
+            let can_add = self.placeholders != Placeholders::Required && tag.is_some() && user != "app";
+            let is_owed_placeholder = out_of_reach.is_some() && can_add;
+            match out_of_reach {
+                Some(root) if !can_add => entries.faults.push(project::needs_placeholder(root, field.excerpt())),
+                Some(root) if self.placeholders == Placeholders::AddedWithWarning => {
+                    entries.faults.push(project::placeholder_added(root, field.excerpt()));
+                }
+                _ => {}
             }
             entries.uses.push(ComponentUse {
                 user: user.to_owned(),
@@ -254,7 +273,8 @@ impl EntrySearch<'_> {
     /// `None` for a component that the host provides.
     fn resolve_component(&self, user: &str, field: &Field<'_>) -> Result<Option<String>, Diagnostic> {
         let target = field.string()?;
-        if target.contains("://") || self.app.is_extended(user, target) {
+        // A relative path leads to the disk, whatever `useExtendedLib` supplies.
+        if target.contains("://") || (self.app.is_extended(user, target) && !path::is_relative(target)) {
             return Ok(None);
         }
         let target = &self.app.expand_alias(target).unwrap_or_else(|| target.to_owned());

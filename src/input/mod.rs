@@ -5,6 +5,7 @@ mod builds;
 pub mod classify;
 pub mod entries;
 pub mod framework;
+pub mod layouts;
 pub mod manifest;
 pub mod marks;
 mod pack_rules;
@@ -13,5 +14,6 @@ pub mod resolve;
 pub mod rewrite;
 pub mod tools;
 
+pub use self::builds::has_manifest;
 pub use self::classify::Class;
 pub use self::project::{API_SPECIFIER, CONFIG_NAME, Origin, Project, SOURCE_EXTENSIONS};

@@ -6,13 +6,13 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 use super::app::App;
-use super::builds;
 use super::classify::Class;
-use super::entries::{Entries, EntrySearch};
+use super::entries::{Entries, EntrySearch, Placeholders};
 use super::framework::Framework;
 use super::manifest::Manifest;
 use super::marks::{self, is_leftover};
 use super::tools::Tools;
+use super::{builds, layouts};
 use crate::base::diagnostic::project;
 use crate::base::file::File;
 use crate::base::path;
@@ -64,6 +64,7 @@ impl Project {
         let mut tree = input.subtree(&tools.app_root);
         let host = tools.host;
         let app = read_app(host, &origin.dir.join(&tools.app_root), &tree)?;
+        layouts::check_host(&tree, &app)?;
         let was_placed = tree.get(&host.entry_script()).is_some_and(is_leftover);
         tree.retain(|name, file| !is_leftover(file) && !app.stale_roots.iter().any(|root| path::is_inside(name, root)));
         let manifest = builds::take_manifest(&mut tree, origin.manifest);
@@ -74,14 +75,20 @@ impl Project {
         if was_placed && script_of(host.entry).is_none() {
             return Err(project::placed_without_record(origin.dir).into());
         }
-        let adds_placeholders = manifest.is_from_plugin;
+        let framework = Framework::of(&tree);
+        let placeholders = match framework {
+            _ if manifest.is_from_plugin => Placeholders::Added,
+            Some(_) => Placeholders::AddedWithWarning,
+            None => Placeholders::Required,
+        };
         let search =
-            EntrySearch { host, tree: &tree, app: &app, script_of: &script_of, expects_npm: true, adds_placeholders };
+            EntrySearch { host, tree: &tree, app: &app, script_of: &script_of, expects_npm: true, placeholders };
         let entries = search.run()?;
+        layouts::check_typescript(&tree, &entries)?;
         builds::mark_outdated(&mut tree, input, &entries);
         let api = add_api(&mut tree)?;
         Ok(Self {
-            framework: Framework::of(&tree),
+            framework,
             is_in_place: origin.is_in_place,
             bystanders: Tree::default(),
             classes: classify(&tree, &tools),
@@ -109,7 +116,7 @@ impl Project {
             app: &app,
             script_of: &script_of,
             expects_npm: false,
-            adds_placeholders: true,
+            placeholders: Placeholders::Added,
         }
         .run()?;
         entries.faults.check()?;
@@ -131,6 +138,12 @@ impl Project {
     /// Its framework, unless one of vpt's plugins took part in the build.
     pub fn stock_framework(&self) -> Option<Framework> {
         if self.manifest.is_from_plugin { None } else { self.framework }
+    }
+
+    /// Whether a framework has made `script` from its sources. It copies those of native components and of npm's.
+    pub fn is_generated(&self, script: &str) -> bool {
+        let is_copied = script.split('/').any(|dir| matches!(dir, "wxcomponents" | "static" | "miniprogram_npm"));
+        self.framework.is_some() && self.is_script(script) && !is_copied
     }
 
     pub fn host(&self) -> &'static Host {
@@ -201,11 +214,16 @@ impl Project {
             || ["sitemapLocation", "themeLocation"].into_iter().any(|key| named(key).as_deref() == Some(file))
     }
 
-    /// Whether `file` is the JSON of a page or component, be that used or not.
+    /// Whether `file` is the JSON of a page or component, be that used or not. uni-app writes no script for a component
+    /// that is imported and never rendered.
     pub fn is_unit_config(&self, file: &str) -> bool {
+        let is_of_component = || {
+            let json = self.tree.get(file).and_then(|json| Json::parse(file, json).ok());
+            json.is_some_and(|json| json.root().get("component").flag().unwrap_or(false))
+        };
         file.strip_suffix(".json").is_some_and(|route| {
             self.tree.contains_key(&format!("{route}.wxml"))
-                && (self.entries.by_route.contains_key(route) || self.host_script(route).is_some())
+                && (self.entries.by_route.contains_key(route) || self.host_script(route).is_some() || is_of_component())
         })
     }
 }

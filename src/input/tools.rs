@@ -13,13 +13,14 @@ use crate::syntax::json::Json;
 const FLAGS: [&str; 6] = ["es6", "enhance", "swc", "minified", "ignoreUploadUnusedFiles", "uglifyFileName"];
 
 /// The keys that name a directory of something other than the app.
-const SIDE_ROOTS: [&str; 7] = [
+const SIDE_ROOTS: [&str; 8] = [
     "cloudfunctionRoot",
     "cloudfunctionTemplateRoot",
     "cloudcontainerRoot",
     "cloudbaseRoot",
     "qcloudRoot",
     "pluginRoot",
+    "jsserverRoot",
     "testRoot",
 ];
 
@@ -29,7 +30,9 @@ pub struct Tools {
     pub file: Option<ProjectFile>,
     /// The directory of app.json or game.json.
     pub app_root: String,
-    /// Cloud functions and the like that lie under the app's root.
+    /// Cloud functions and the like, from the project's root.
+    side_roots: Vec<String>,
+    /// Those that lie under the app's root, from there.
     pub side_dirs: Vec<String>,
     /// `setting`. That of the private project file has no part in a build.
     settings: Map<String, Value>,
@@ -70,14 +73,14 @@ impl Tools {
         let setting = root.get("setting");
         FLAGS.into_iter().try_for_each(|flag| setting.get(flag).flag().map(drop))?;
         let settings = setting.value().and_then(Value::as_object).cloned().unwrap_or_default();
-        let side_dirs = SIDE_ROOTS.iter().filter_map(|key| {
-            let dir = path::join("", &root.get(key).as_str()?.replace('\\', "/"))?;
-            path::strip_dir(&dir, &declared).filter(|inside| !inside.is_empty()).map(str::to_owned)
-        });
-        let side_dirs = side_dirs.collect();
+        let side_root = |key: &&str| path::join("", &root.get(key).as_str()?.replace('\\', "/"));
+        let side_roots: Vec<_> = SIDE_ROOTS.iter().filter_map(side_root).filter(|dir| !dir.is_empty()).collect();
+        let side_dirs = side_roots.iter().filter_map(|dir| path::strip_dir(dir, &declared));
+        let side_dirs = side_dirs.filter(|inside| !inside.is_empty()).map(str::to_owned).collect();
         let app_root = if is_app_here { String::new() } else { declared };
         Ok(Self {
             host: host_of(tree, &app_root, is_game),
+            side_roots,
             side_dirs,
             app_root,
             settings,
@@ -92,6 +95,7 @@ impl Tools {
             host: host_of(tree, "", false),
             file: None,
             app_root: String::new(),
+            side_roots: Vec::new(),
             side_dirs: Vec::new(),
             settings: Map::new(),
             ignored: PackRules::default(),
@@ -181,6 +185,11 @@ impl Tools {
     /// Whether `file` is to be uploaded even if nothing names it.
     pub fn includes(&self, file: &str) -> bool {
         self.included.matches(file)
+    }
+
+    /// `file` is by its path from the project's root.
+    pub fn is_in_side_root(&self, file: &str) -> bool {
+        self.side_roots.iter().any(|dir| path::is_inside(file, dir))
     }
 
     pub fn is_beside_app(&self, file: &str) -> bool {

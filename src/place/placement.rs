@@ -18,6 +18,7 @@ use crate::base::tree::Tree;
 use crate::graph::Graph;
 use crate::host::PROJECT_FILE;
 use crate::input::Class;
+use crate::input::classify::is_tooling;
 
 pub struct Placement<'a> {
     pub analysis: Analysis<'a>,
@@ -138,7 +139,7 @@ impl<'a> Placement<'a> {
         let whole = input.clone();
         input.retain(|name, _| match path::strip_dir(name, root) {
             Some(inside) => !project.leaves_behind(inside) || self.is_named(inside),
-            None => project.is_in_place || !crate::input::classify::is_tooling(&whole, name),
+            None => project.is_in_place || project.tools.is_in_side_root(name) || !is_tooling(&whole, name),
         });
         let mut output = Output::nesting(&self.output, root, input);
         if let Some(edited) = project_file::edited(graph, &self.contents, settings)? {

@@ -1,6 +1,7 @@
 //! The page of `--report`: one file that loads nothing.
 
 use super::plan::Plan;
+use crate::base::file::File;
 
 const PAGE: &str = include_str!("../../report-page/page.html");
 const STYLE: &str = include_str!("../../report-page/page.css");
@@ -23,4 +24,9 @@ pub fn page(plan: &Plan<'_>) -> anyhow::Result<String> {
             .replace("/*{{script}}*/", &SCRIPTS.concat())
     };
     Ok(PAGE.split("{{data}}").map(fill).collect::<Vec<_>>().join(&data))
+}
+
+/// Whether `file` is such a page, from this version of vpt or an earlier one.
+pub fn is_page(file: &File) -> bool {
+    file.contains("<title>Package report · vpt</title>")
 }

@@ -5,28 +5,34 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
 
+use crate::base::file::Access;
+
 /// The pauses between tries, about a second in all.
 const RETRY_MILLISECONDS: [u64; 7] = [10, 20, 40, 80, 160, 320, 400];
 
 /// Windows's ERROR_SHARING_VIOLATION and ERROR_LOCK_VIOLATION.
 const HELD_OPEN: [i32; 2] = [32, 33];
 
+/// macOS's ENOTSUP. No call on a file gives this number on Linux.
+const APPLE_NOT_SUPPORTED: i32 = 45;
+
 /// Its bytes have left the system's cache when this returns. Its name lasts once the directory is flushed.
-pub fn write(path: &Path, bytes: &[u8], is_executable: bool) -> io::Result<()> {
-    let mut file = creation(is_executable).write(true).create(true).truncate(true).open(path)?;
+pub fn write(path: &Path, bytes: &[u8], access: Access) -> io::Result<()> {
+    let mut file = creation(access).write(true).create(true).truncate(true).open(path)?;
     file.write_all(bytes)?;
-    flush(&file)
+    ignore_unsupported(flush(&file))
 }
 
 #[cfg(unix)]
-fn creation(is_executable: bool) -> fs::OpenOptions {
+fn creation(Access { is_executable, withheld }: Access) -> fs::OpenOptions {
     let mut options = fs::OpenOptions::new();
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, if is_executable { 0o777 } else { 0o666 });
+    let mode = if is_executable { 0o777 } else { 0o666 };
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode & !withheld);
     options
 }
 
 #[cfg(not(unix))]
-fn creation(_is_executable: bool) -> fs::OpenOptions {
+fn creation(_: Access) -> fs::OpenOptions {
     fs::OpenOptions::new()
 }
 
@@ -46,10 +52,16 @@ pub fn flush_dir(dir: &Path) -> io::Result<()> {
     if cfg!(windows) {
         return Ok(());
     }
-    match fs::File::open(dir).and_then(|dir| dir.sync_all()) {
-        Err(cause) if matches!(cause.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported) => Ok(()),
-        result => ignore_missing(result),
-    }
+    ignore_missing(ignore_unsupported(fs::File::open(dir).and_then(|dir| dir.sync_all())))
+}
+
+/// Network and foreign file systems lack some calls. For SMB and NTFS, macOS says so by a code that Rust does not class.
+pub fn ignore_unsupported(result: io::Result<()>) -> io::Result<()> {
+    let is_unsupported = |cause: &io::Error| {
+        matches!(cause.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported)
+            || (cfg!(unix) && cause.raw_os_error() == Some(APPLE_NOT_SUPPORTED))
+    };
+    result.or_else(|cause| if is_unsupported(&cause) { Ok(()) } else { Err(cause) })
 }
 
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {

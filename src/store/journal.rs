@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::merge::merge;
 use super::{disk, is_contained, read_file, write_file};
 use crate::base::diagnostic::files;
-use crate::base::file::File;
+use crate::base::file::{Access, File};
 use crate::base::path;
 use crate::base::tree::Tree;
 use crate::host;
@@ -61,8 +61,10 @@ impl<'a> Transaction<'a> {
         let removed = present.iter().filter(|(name, _)| !wanted.contains_key(*name));
         let mut steps: Vec<_> = removed.map(|(name, old)| Step::on(name, Some(old))).collect();
         let mut staged = Vec::new();
+        let is_as_wanted =
+            |old: &File, new: &File| old.hash == new.hash && new.access.withheld & !old.access.withheld == 0;
         for (name, file) in
-            wanted.iter().filter(|(name, new)| present.get(*name).is_none_or(|old| old.hash != new.hash))
+            wanted.iter().filter(|(name, new)| !present.get(*name).is_some_and(|old| is_as_wanted(old, new)))
         {
             steps.push(Step { staged: Some(staged.len()), ..Step::on(name, present.get(name)) });
             staged.push(file);
@@ -106,10 +108,11 @@ impl<'a> Transaction<'a> {
     /// The staged files last before the journal does, and the journal before the first step is taken.
     fn stage(&self, staging: &Path) -> io::Result<()> {
         fs::create_dir(staging)?;
-        self.staged.par_iter().enumerate().try_for_each(|(number, file)| {
-            disk::write(&staging.join(number.to_string()), file.bytes(), file.is_executable)
-        })?;
-        disk::write(&staging.join("draft"), &serde_json::to_vec(&self.steps)?, false)?;
+        self.staged
+            .par_iter()
+            .enumerate()
+            .try_for_each(|(number, file)| disk::write(&staging.join(number.to_string()), file.bytes(), file.access))?;
+        disk::write(&staging.join("draft"), &serde_json::to_vec(&self.steps)?, Access::default())?;
         disk::flush_dir(staging)?;
         disk::rename(&staging.join("draft"), &staging.join(JOURNAL))?;
         disk::flush_dir(staging)?;

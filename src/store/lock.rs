@@ -15,11 +15,9 @@ pub struct DirLock {
 impl DirLock {
     pub fn acquire(dir: &Path) -> Result<Self> {
         let handle = handle_for(dir).map_err(|cause| files::cannot_read(dir, &cause))?;
-        match handle.lock() {
-            // Some network file systems have no locks.
-            Err(cause) if cause.kind() != io::ErrorKind::Unsupported => Err(files::cannot_write(dir, &cause).into()),
-            _ => Ok(Self { _handle: handle }),
-        }
+        // Some network file systems have no locks.
+        super::disk::ignore_unsupported(handle.lock()).map_err(|cause| files::cannot_write(dir, &cause))?;
+        Ok(Self { _handle: handle })
     }
 }
 

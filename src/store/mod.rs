@@ -24,7 +24,7 @@ pub use self::target::{Destination, Target};
 pub use self::undo::OnEdit;
 pub use self::workspace::Workspace;
 use crate::base::diagnostic::{Diagnostic, files};
-use crate::base::file::File;
+use crate::base::file::{Access, File};
 use crate::base::memo::Memo;
 
 /// What one rebuild of `--watch` keeps for the next. The default keeps nothing.
@@ -87,7 +87,7 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
         let mut draft = path.as_os_str().to_owned();
         draft.push(format!(".{}.vpt-draft", std::process::id()));
         let draft = Path::new(&draft);
-        disk::write(draft, bytes, false).and_then(|()| disk::rename(draft, path)).inspect_err(|_| {
+        disk::write(draft, bytes, Access::default()).and_then(|()| disk::rename(draft, path)).inspect_err(|_| {
             let _ = std::fs::remove_file(draft);
         })
     };

@@ -10,9 +10,10 @@ use walkdir::{DirEntry, WalkDir};
 use super::record::Stage;
 use super::{Cache, journal};
 use crate::base::diagnostic::{Diagnostic, files};
-use crate::base::file::File;
+use crate::base::file::{Access, File};
 use crate::base::memo::Memo;
 use crate::base::tree::Tree;
+use crate::host::{PRIVATE_PROJECT_FILE, PROJECT_FILE};
 
 const MAX_FILES: usize = 200_000;
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -30,7 +31,7 @@ pub fn read_file(path: &Path) -> Result<File, Diagnostic> {
     }
     // A device or a pipe has no size to go by, so the reading has a limit too.
     let mut file = read_stream(std::fs::File::open(path).map_err(cannot_read)?, size as usize, path)?;
-    file.is_executable = is_executable(&metadata);
+    file.access = access(&metadata);
     Ok(file)
 }
 
@@ -112,13 +113,16 @@ impl Listing {
 }
 
 #[cfg(unix)]
-fn is_executable(found: &std::fs::Metadata) -> bool {
-    std::os::unix::fs::MetadataExt::mode(found) & 0o100 != 0
+fn access(found: &std::fs::Metadata) -> Access {
+    let mode = std::os::unix::fs::MetadataExt::mode(found);
+    let of_group = if mode & 0o040 == 0 { 0o070 } else { 0 };
+    let of_others = if mode & 0o004 == 0 { 0o007 } else { 0 };
+    Access { is_executable: mode & 0o100 != 0, withheld: of_group | of_others }
 }
 
 #[cfg(not(unix))]
-fn is_executable(_: &std::fs::Metadata) -> bool {
-    false
+fn access(_: &std::fs::Metadata) -> Access {
+    Access::default()
 }
 
 /// A copy may keep the time of its source, but on Unix it cannot keep this one.
@@ -157,13 +161,20 @@ fn is_output(dir: &Path) -> bool {
 
 /// The directory that the project file in `dir` names as the app, which is read even if vpt has written there.
 fn app_root(dir: &Path) -> Option<std::path::PathBuf> {
-    let file = read_file(&dir.join(crate::host::PROJECT_FILE)).ok()?;
+    let file = read_file(&dir.join(PROJECT_FILE)).ok()?;
     let json: serde_json::Value = serde_json::from_str(file.text("").ok()?).ok()?;
     Some(dir.join(crate::base::path::join("", json["miniprogramRoot"].as_str()?)?))
 }
 
-/// Whether reading `dir` takes in nothing from `out`, which lies in it.
+/// Whether `out`, which lies in `dir`, holds nothing of the app's.
 pub(super) fn is_kept_apart(dir: &Path, out: &Path) -> bool {
-    let is_empty = || std::fs::read_dir(out).map_or(true, |mut entries| entries.next().is_none());
+    let is_no_content = |entry: DirEntry| entry.file_type().is_dir() || is_litter(&entry.file_name().to_string_lossy());
+    let is_empty = || WalkDir::new(out).into_iter().flatten().all(is_no_content);
     app_root(dir).as_deref() != Some(out) && (is_output(out) || is_empty())
+}
+
+/// What a file manager, git or DevTools leaves in a directory that is otherwise empty.
+fn is_litter(name: &str) -> bool {
+    name.starts_with("._")
+        || [".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep", ".gitignore", PRIVATE_PROJECT_FILE].contains(&name)
 }

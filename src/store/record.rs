@@ -56,6 +56,9 @@ pub struct Record {
     pub stale: BTreeSet<String>,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub executable: BTreeSet<String>,
+    /// Those that not everyone may read, each with the bits of its mode that are withheld.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub private: BTreeMap<String, u32>,
     /// In a directory that began as an `--out`, the input files that someone else put there.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub strangers: BTreeSet<String>,
@@ -72,6 +75,7 @@ impl Record {
         let names_where = |test: fn(&File) -> bool| {
             gone.iter().filter(|(_, file)| test(file)).map(|(name, _)| (*name).clone()).collect()
         };
+        let private = gone.iter().filter(|(_, file)| file.access.withheld != 0);
         let pack = |(name, file): &(&String, &File)| ((*name).clone(), memo.get(file.hash, || Original::pack(file)));
         let mut record = Self {
             name: stage.record_name(),
@@ -79,7 +83,8 @@ impl Record {
             settings: output.settings.clone(),
             originals: gone.par_iter().map(pack).collect(),
             stale: names_where(|file| file.age == Age::Stale),
-            executable: names_where(|file| file.is_executable),
+            executable: names_where(|file| file.access.is_executable),
+            private: private.map(|(name, file)| ((*name).clone(), file.access.withheld)).collect(),
             ..Self::default()
         };
         for (name, file) in output.files.iter() {

@@ -6,7 +6,11 @@ use std::process::{Command, Stdio};
 use crate::base::path;
 use crate::base::tree::Tree;
 use crate::host;
-use crate::input::classify;
+use crate::input::framework::Framework;
+use crate::input::tools::Tools;
+use crate::input::{classify, has_manifest};
+
+const APP_DIRS: [&str; 3] = ["miniprogram", "minigame", "src"];
 
 /// The end of a sentence such as "It looks like source: …". `tree` holds the files of `dir`.
 pub fn sign(dir: &Path, tree: &Tree) -> Option<String> {
@@ -22,12 +26,27 @@ pub fn sign(dir: &Path, tree: &Tree) -> Option<String> {
     if let Some(file) = tree.keys().find(is_typescript_entry) {
         return Some(format!("{file} is TypeScript"));
     }
+    if is_native_project(dir, tree) {
+        return Some("it is a DevTools project, with no sign of a bundler or a framework".to_owned());
+    }
     let repository = super::real_path(dir).ok()?.ancestors().position(|above| above.join(".git").exists())?;
     let Some(tracked) = tracked_files(dir) else {
         return (repository == 0).then(|| "it is a git repository".to_owned());
     };
     let is_own_script = |name: &&str| path::is_script(name) && !path::is_built_npm(name) && tree.contains_key(*name);
     tracked.split('\0').find(is_own_script).map(|file| format!("git tracks {file}"))
+}
+
+/// Whether nothing shows that the project's app can be built again.
+fn is_native_project(dir: &Path, tree: &Tree) -> bool {
+    let Ok(tools) = Tools::read(tree, None) else { return false };
+    // DevTools' own templates keep the app in such a directory, beside the project file.
+    let is_app_of_template = super::real_path(dir).is_ok_and(|dir| {
+        let is_named_so = dir.file_name().is_some_and(|name| APP_DIRS.iter().any(|known| name == *known));
+        is_named_so && dir.with_file_name(host::PROJECT_FILE).exists()
+    });
+    let app = tree.subtree(&tools.app_root);
+    (tools.file.is_some() || is_app_of_template) && !has_manifest(&app) && Framework::of(&app).is_none()
 }
 
 /// Their paths from `dir`, each ended by a NUL. `None` if git is missing, or refuses.

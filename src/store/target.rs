@@ -9,12 +9,13 @@ use super::journal::Transaction;
 use super::merge::merge;
 use super::read::{self, MAX_FILE_BYTES};
 use super::record::{Record, Stage};
-use super::undo::{OnEdit, Undo};
+use super::undo::{OnEdit, Undo, set_aside};
 use super::workspace::Workspace;
 use super::{Cache, real_path};
 use crate::base::diagnostic::files;
 use crate::base::file::{Age, File};
 use crate::base::output::Output;
+use crate::base::terminal::command_with;
 use crate::base::tree::Tree;
 use crate::host;
 use crate::input::classify;
@@ -25,6 +26,8 @@ pub struct Destination {
     pub out: Option<PathBuf>,
     /// Whether to work in place even on what looks like source.
     pub may_rewrite_source: bool,
+    /// Whether to go on where a file in `out` is in the way, and keep that under another name.
+    pub is_forced: bool,
     /// Whether to stop after the checks.
     pub dry_run: bool,
     /// Whether DevTools has it open, and would start afresh if app.json went away for a moment.
@@ -57,13 +60,14 @@ pub struct Target<'a> {
     strangers: Tree,
     /// Those that have been taken from `strangers` to be input.
     adopted: BTreeSet<String>,
+    /// The files of an `--out` that someone has edited, and that still hold vpt's code.
+    edited: Tree,
 }
 
 impl<'a> Target<'a> {
     pub fn open(input: Workspace, destination: &'a Destination, cache: &'a Cache) -> Result<Self> {
         destination.check(&input.dir)?;
-        let mut target =
-            Self { destination, cache, workspace: Some(input), strangers: Tree::default(), adopted: BTreeSet::new() };
+        let mut target = Self { workspace: Some(input), ..Self::nowhere(destination, cache) };
         if let Some(out) = &destination.out {
             // Never hold two locks: two runs in opposite directions would wait for each other.
             target.workspace = None;
@@ -74,23 +78,35 @@ impl<'a> Target<'a> {
         Ok(target)
     }
 
+    /// For a dry run that stands for a run with an `--out` which is not there yet.
+    pub fn nowhere(destination: &'a Destination, cache: &'a Cache) -> Self {
+        let (strangers, edited) = Default::default();
+        Self { destination, cache, workspace: None, strangers, adopted: BTreeSet::new(), edited }
+    }
+
+    /// Whether the output takes the place of the input.
+    pub fn is_in_place(&self) -> bool {
+        self.destination.out.is_none() && self.workspace.is_some()
+    }
+
     fn open_out(&mut self, out: &Path) -> Result<()> {
         let workspace = Workspace::open(out, self.cache)?;
         let is_bundlers = self.destination.is_bundlers;
         if workspace.has_record() && !workspace.is_output() && !is_bundlers {
             return Err(files::out_has_only_copy(out).into());
         }
-        let names = workspace.stranger_names();
-        self.strangers = match workspace.last_record() {
-            _ if names.is_empty() => Tree::default(),
-            // A bundler writes over any edit.
-            _ if is_bundlers => workspace.original(OnEdit::SetAside)?,
-            Some(record) if !record.strangers.is_empty() => workspace.original(OnEdit::Refuse)?,
-            Some(record) => {
-                Undo { record, current: &workspace.on_disk, dir: out }.edited(OnEdit::Refuse)?;
-                workspace.on_disk.clone()
+        let mut names = workspace.stranger_names();
+        let record = if names.is_empty() { None } else { workspace.last_record() };
+        // A bundler writes over any edit.
+        if let (Some(record), false) = (record, is_bundlers) {
+            for name in (Undo { record, current: &workspace.on_disk, dir: out }).find_edited()? {
+                names.remove(name);
+                self.edited.insert(name.to_owned(), workspace.on_disk[name].clone());
             }
-            None => workspace.on_disk.clone(),
+        }
+        self.strangers = match record {
+            Some(record) if is_bundlers || !record.strangers.is_empty() => workspace.original(OnEdit::SetAside)?,
+            _ => workspace.on_disk.clone(),
         };
         self.strangers.retain(|name, _| names.contains(name));
         self.workspace = Some(workspace);
@@ -131,12 +147,8 @@ impl<'a> Target<'a> {
     /// Writes `output`, which `stage` made from `input`. Returns how many files changed.
     pub fn write(mut self, stage: Stage, input: &Tree, output: Output) -> Result<usize> {
         let Destination { out, dry_run, is_live, .. } = self.destination;
-        if let Some(out) = out.as_ref()
-            && self.workspace.is_none()
-        {
-            if *dry_run {
-                return Ok(0);
-            }
+        if self.workspace.is_none() {
+            let (Some(out), false) = (out, dry_run) else { return Ok(0) };
             std::fs::create_dir_all(out).map_err(|cause| files::cannot_write(out, &cause))?;
             self.open_out(out)?;
         }
@@ -152,7 +164,13 @@ impl<'a> Target<'a> {
             return Err(files::record_too_large(record.name, MAX_FILE_BYTES).into());
         }
         let mut wanted = output.files;
-        wanted.insert(record.name.to_owned(), File::new(text));
+        for (name, file) in wanted.iter_mut() {
+            file.access.withheld |= input.get(name).map_or(0, |before| before.access.withheld);
+        }
+        // The record holds what the private files held.
+        let mut lock = File::new(text);
+        lock.access.withheld = record.private.values().fold(0, |all, withheld| all | withheld);
+        wanted.insert(record.name.to_owned(), lock);
         drop(record);
         self.keep_strangers(workspace, &mut wanted)?;
 
@@ -166,6 +184,7 @@ impl<'a> Target<'a> {
 
     fn keep_strangers(&self, workspace: &Workspace, wanted: &mut Tree) -> Result<()> {
         let record = workspace.last_record();
+        let mut in_the_way = self.edited.clone();
         for (name, stranger) in self.strangers.iter() {
             let kept = match wanted.get(name) {
                 Some(ours) if ours.hash == stranger.hash => continue,
@@ -175,10 +194,20 @@ impl<'a> Target<'a> {
                     merge(name, &File::new(earlier), ours, stranger)?
                 }
                 Some(_) if self.destination.is_bundlers => continue,
-                Some(_) => return Err(files::not_ours(&workspace.dir.join(name)).into()),
+                Some(_) => {
+                    in_the_way.insert(name.clone(), stranger.clone());
+                    continue;
+                }
                 None => stranger.clone(),
             };
             wanted.insert(name.clone(), kept);
+        }
+        if !in_the_way.is_empty() && !self.destination.is_forced {
+            let names: Vec<_> = in_the_way.keys().map(String::as_str).collect();
+            return Err(files::in_the_way(&workspace.dir, &names, &command_with(&["--force".as_ref()])).into());
+        }
+        for (name, file) in in_the_way.iter() {
+            set_aside(wanted, name, file.clone());
         }
         Ok(wanted.check_letter_case()?)
     }

@@ -26,6 +26,13 @@ pub enum OnEdit {
     SetAside,
 }
 
+/// Puts someone's version of the file `name` into `tree`, under a name that WeChat does not upload.
+pub fn set_aside(tree: &mut Tree, name: &str, file: File) {
+    let mut names = std::iter::successors(Some(format!("{name}.edited")), |taken| Some(format!("{taken}.edited")));
+    let free = names.find(|name| !tree.contains_key(name)).expect("the names do not run out");
+    tree.insert(free, file);
+}
+
 pub struct Undo<'a> {
     pub record: &'a Record,
     /// What the run wrote, with all that has happened to it since.
@@ -33,7 +40,7 @@ pub struct Undo<'a> {
     pub dir: &'a Path,
 }
 
-impl Undo<'_> {
+impl<'a> Undo<'a> {
     pub fn run(&self, on_edit: OnEdit) -> Result<Tree> {
         let edited = self.edited(on_edit)?;
         let mut tree = self.current.clone();
@@ -41,10 +48,7 @@ impl Undo<'_> {
         tree.retain(|name, _| !(self.record.generated.contains_key(name) && self.is_intact(name)));
         for name in &edited {
             let file = tree.remove(*name).expect("an edited file is there");
-            let mut names =
-                std::iter::successors(Some(format!("{name}.edited")), |taken| Some(format!("{taken}.edited")));
-            let free = names.find(|name| !tree.contains_key(name)).expect("the names do not run out");
-            tree.insert(free, file);
+            set_aside(&mut tree, name, file);
         }
 
         // A file that vpt rewrote and that is missing was deleted, unless it is among the edited under a new name.
@@ -68,8 +72,20 @@ impl Undo<'_> {
         Ok(tree)
     }
 
+    /// Fails if `on_edit` does not allow for them.
+    fn edited(&self, on_edit: OnEdit) -> Result<Vec<&str>> {
+        let edited = self.find_edited()?;
+        let is_recoverable = |name: &&str| self.record.originals.get(*name).is_none_or(|it| it.base().is_none());
+        let can_set_aside = edited.iter().all(is_recoverable);
+        if edited.is_empty() || (on_edit == OnEdit::SetAside && can_set_aside) {
+            Ok(edited)
+        } else {
+            Err(files::edited(self.dir, &edited, can_set_aside).into())
+        }
+    }
+
     /// The files that are not what vpt wrote at their paths, and yet hold its code.
-    pub fn edited(&self, on_edit: OnEdit) -> Result<Vec<&str>> {
+    pub fn find_edited(&self) -> Result<Vec<&'a str>> {
         let Record { generated, originals, .. } = self.record;
         let has_missing = generated.keys().any(|name| originals.contains_key(name) && !self.current.contains_key(name));
         let mut edited = Vec::new();
@@ -79,13 +95,7 @@ impl Undo<'_> {
                 edited.push(name.as_str());
             }
         }
-        let is_recoverable = |name: &&str| originals.get(*name).is_none_or(|original| original.base().is_none());
-        let can_set_aside = edited.iter().all(is_recoverable);
-        if edited.is_empty() || (on_edit == OnEdit::SetAside && can_set_aside) {
-            Ok(edited)
-        } else {
-            Err(files::edited(self.dir, &edited, can_set_aside).into())
-        }
+        Ok(edited)
     }
 
     fn is_intact(&self, name: &str) -> bool {
@@ -111,7 +121,8 @@ impl Undo<'_> {
         let mut file = original.unpack(base).ok_or_else(|| files::damaged_record(self.record.name))?;
         let was_stale = self.current.get(name).is_some_and(|replacement| replacement.age == Age::Stale);
         file.age = if was_stale || self.record.stale.contains(name) { Age::Stale } else { Age::Restored };
-        file.is_executable = self.record.executable.contains(name);
+        file.access.is_executable = self.record.executable.contains(name);
+        file.access.withheld = self.record.private.get(name).copied().unwrap_or(0);
         Ok(Some(file))
     }
 

@@ -128,7 +128,8 @@ impl<'a> Field<'a> {
             .and_then(|parsed| parsed.value);
         let mut node = root.as_ref();
         for key in &self.path {
-            let member = node.and_then(|node| Some(&node.as_object()?.get(key)?.value));
+            let members = node.and_then(|node| node.as_object()).into_iter().flat_map(|object| &object.properties);
+            let member = members.rev().find(|member| member.name.as_str() == key).map(|member| &member.value);
             let Some(child) = member.or_else(|| node?.as_array()?.elements.get(key.parse::<usize>().ok()?)) else {
                 break;
             };
@@ -165,7 +166,10 @@ impl Editor {
         let Some((last, parents)) = path.split_last() else { return };
         let mut object = self.0.object_value_or_set();
         for key in parents {
-            object = object.object_value_or_set(key.as_ref());
+            object = match last_member(&object, key.as_ref()) {
+                Some(member) => member.object_value_or_set(),
+                None => object.object_value_or_set(key.as_ref()),
+            };
         }
         match last_member(&object, last.as_ref()) {
             Some(member) => member.set_value(input(value)),
@@ -192,7 +196,7 @@ impl Editor {
 
     pub fn remove(&self, path: &[&str]) {
         let Some((last, parents)) = path.split_last() else { return };
-        if let Some(member) = self.node(parents).and_then(|node| last_member(&node.as_object()?, last)) {
+        while let Some(member) = self.node(parents).and_then(|node| last_member(&node.as_object()?, last)) {
             member.remove();
         }
     }

@@ -68,12 +68,28 @@ pub fn not_ours(path: &Path) -> Diagnostic {
         .help("move or delete it, or choose another --out directory")
 }
 
+pub fn in_the_way(out: &Path, files: &[&str], command: &str) -> Diagnostic {
+    let out = out.display();
+    let title = match files {
+        [file] => format!("{file} in {out} is in the way, and is not what vpt wrote there"),
+        _ => format!("files in {out} are in the way, and are not what vpt wrote there:\n{}", listed(files)),
+    };
+    Diagnostic::error("in-the-way", title)
+        .note("an edit belongs in the source; to replace it here would lose someone's work")
+        .help(format!("this goes on, and keeps each such file beside vpt's as NAME.edited:\n  {command}"))
+}
+
+pub fn report_replaces(report: &Path) -> Diagnostic {
+    Diagnostic::error("report-replaces", format!("the report would replace {}, which is no report", report.display()))
+        .help("give --report another name, such as report.html")
+}
+
 pub fn looks_like_source(dir: &Path, sign: &str, command: &str) -> Diagnostic {
     Diagnostic::error(
         "looks-like-source",
         format!("{} looks like source, and this command would rewrite it: {sign}", dir.display()),
     )
-    .note("if it is a build that you keep in git, add --in-place")
+    .note("if it is a build that can be made again, add --in-place")
     .help(format!("write to another directory:\n  {command}"))
 }
 

@@ -10,6 +10,24 @@ pub fn no_app_json(dir: &Path) -> Diagnostic {
         .help("give the directory that DevTools opens; a bundler's output needs app.json copied in (docs/recipes.md)")
 }
 
+pub fn uni_sources(dir: &Path, build: &Path, is_built: bool) -> Diagnostic {
+    let first = if is_built { "" } else { "build it for release to WeChat, and then " };
+    Diagnostic::error("uni-sources", format!("{} holds the sources of a uni-app project, not its build", dir.display()))
+        .note("the build in dev/ beside it is not for upload")
+        .help(format!("{first}place the production build:\n  vpt place {}", build.display()))
+}
+
+pub fn other_host(host: &str, template: &str) -> Diagnostic {
+    Diagnostic::error("other-host", format!("this is a build for {host}, and vpt serves only WeChat"))
+        .note(format!("its first page is {template}, where WeChat has a .wxml file"))
+        .help("give vpt the build for WeChat")
+}
+
+pub fn typescript_not_built(route: &str) -> Diagnostic {
+    Diagnostic::error("typescript-not-built", format!("{route}.ts has not been compiled to {route}.js"))
+        .help("run tsc first, or have vpt and DevTools compile TypeScript: add \"typescript\" to `useCompilerPlugins`")
+}
+
 pub fn placed_without_record(dir: &Path) -> Diagnostic {
     Diagnostic::error(
         "placed-without-record",
@@ -107,6 +125,14 @@ pub fn needs_placeholder(root: &str, at: Excerpt) -> Diagnostic {
     )
     .at(at)
     .help("give its tag a `componentPlaceholder`, or move the component to the main package")
+}
+
+pub fn placeholder_added(root: &str, at: Excerpt) -> Diagnostic {
+    let message = format!("{} uses a component of the subpackage {root}, so vpt gives it a placeholder", at.file);
+    Diagnostic::warning("placeholder-added", message)
+        .at(at)
+        .note("that shows in its place until the subpackage has been downloaded")
+        .help("to have it there at once, move the component to the main package")
 }
 
 pub fn not_a_manifest(file: &Path) -> Diagnostic {

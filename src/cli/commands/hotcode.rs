@@ -15,7 +15,7 @@ use crate::input::marks::is_leftover;
 use crate::passes::Made;
 use crate::passes::hotcode::explain;
 use crate::report;
-use crate::store::{Cache, Destination, Stage, Workspace};
+use crate::store::{Cache, Destination, OnEdit, Stage, Workspace};
 
 pub fn run(command: &Hotcode) -> Result<()> {
     match command {
@@ -34,11 +34,12 @@ pub fn run(command: &Hotcode) -> Result<()> {
 
 fn transform(args: &BuildArgs, command: Command) -> Result<()> {
     let cache = Cache::default();
-    let destination =
-        Destination { out: args.out.clone(), may_rewrite_source: args.in_place, ..Destination::default() };
+    let (out, may_rewrite_source, is_forced) = (args.out.clone(), args.in_place, args.force);
+    let destination = Destination { out, may_rewrite_source, is_forced, ..Destination::default() };
     let workspace = Workspace::open(&args.dir, &cache)?;
-    let original = Original::read(&workspace)?;
-    let target = open_target(workspace, &original.input, &destination, &cache)?;
+    let mut input = workspace.original(OnEdit::Refuse)?;
+    let target = open_target(workspace, &mut input, &destination, &cache)?;
+    let original = Original::of(&args.dir, input)?;
     let build = original.build();
     if build.scripts.is_empty() {
         let refusal = if build.tree.values().any(is_leftover) { placed_without_record } else { hotcode::no_scripts };

@@ -6,11 +6,12 @@ use anyhow::Result;
 
 use crate::base::diagnostic::{files, project};
 use crate::base::path;
+use crate::base::terminal::command_with;
 use crate::base::tree::Tree;
 use crate::host::PROJECT_FILE;
 use crate::input::manifest::Manifest;
 use crate::input::tools::{Location, ProjectFile, Tools, declared_root};
-use crate::input::{Origin, Project};
+use crate::input::{Origin, Project, layouts};
 use crate::passes::hotcode::build::Build;
 use crate::store::{self, Cache, Destination, OnEdit, Target, Workspace};
 use crate::syntax::json::Json;
@@ -33,14 +34,14 @@ pub struct Original {
 
 impl Original {
     pub fn open(dir: &Path) -> Result<Self> {
-        Self::read(&Workspace::open(dir, &Cache::default())?)
+        Self::of(dir, Workspace::open(dir, &Cache::default())?.original(OnEdit::Refuse)?)
     }
 
-    pub fn read(workspace: &Workspace) -> Result<Self> {
-        let mut input = workspace.original(OnEdit::Refuse)?;
+    /// `input` holds the files of `dir`, with both halves undone.
+    pub fn of(dir: &Path, mut input: Tree) -> Result<Self> {
         let tools = Tools::read(&input, None)?;
         let is_app = input.contains_key(&path::under(&tools.app_root, tools.host.config));
-        let project = is_app.then(|| read_project(&workspace.dir, &mut input, None, None)).transpose()?;
+        let project = is_app.then(|| read_project(dir, &mut input, None, None)).transpose()?;
         Ok(Self { input, tools, project })
     }
 
@@ -54,31 +55,35 @@ impl Original {
 }
 
 /// Where to write what is made of `input`, which was read from `workspace`. That is never source, unless the user says so.
+/// What lies in an `--out` is taken out of `input`.
 pub fn open_target<'a>(
     workspace: Workspace,
-    input: &Tree,
+    input: &mut Tree,
     destination: &'a Destination,
     cache: &'a Cache,
 ) -> Result<Target<'a>> {
-    let rewrites = destination.out.is_none() && !destination.dry_run && !destination.may_rewrite_source;
-    if rewrites && let Some(sign) = workspace.sign_of_source(input) {
+    layouts::check_is_built(&workspace.dir, input)?;
+    if let Some(out) = &destination.out {
+        if let Some(inside) = store::name_within(&workspace.dir, out)? {
+            input.retain(|name, _| !path::is_inside(name, &inside));
+        }
+    } else if !destination.may_rewrite_source
+        && let Some(sign) = workspace.sign_of_source(input)
+    {
+        if destination.dry_run {
+            return Ok(Target::nowhere(destination, cache));
+        }
         let out = workspace.dir.join(input.unused_dir("dist"));
-        let out = out.strip_prefix(".").unwrap_or(&out);
-        let words = std::env::args_os().skip(1).chain(["--out".into(), out.into()]);
-        let words: Vec<_> = words.map(|word| for_shell(&word.to_string_lossy())).collect();
-        return Err(files::looks_like_source(&workspace.dir, &sign, &format!("vpt {}", words.join(" "))).into());
+        let command = command_with(&["--out".as_ref(), out.strip_prefix(".").unwrap_or(&out).as_ref()]);
+        return Err(files::looks_like_source(&workspace.dir, &sign, &command).into());
     }
     Target::open(workspace, destination, cache)
-}
-
-fn for_shell(word: &str) -> String {
-    let is_plain = word.chars().all(|character| character.is_alphanumeric() || r"-_./\:=".contains(character));
-    if is_plain { word.to_owned() } else { format!("\"{word}\"") }
 }
 
 /// `input` holds the files of `dir`.
 pub fn read_project(dir: &Path, input: &mut Tree, out: Option<&Path>, manifest: Option<&Path>) -> Result<Project> {
     let outside = governing(out.unwrap_or(dir), Location::OverOutput).or_else(|| governing(dir, Location::OverInput));
+    layouts::check_is_built(dir, input)?;
     let tools = Tools::read(input, outside)?;
     let manifest = manifest.map(|file| adopt_manifest(dir, input, &tools.app_root, file)).transpose()?;
     Project::read(input, tools, &Origin { dir, manifest: manifest.as_deref(), is_in_place: out.is_none() })
@@ -95,7 +100,7 @@ fn governing(app: &Path, location: Location) -> Option<ProjectFile> {
 }
 
 /// The name under the app's root of the manifest `file`. One from elsewhere joins `input`.
-fn adopt_manifest(dir: &Path, input: &mut Tree, root: &str, file: &Path) -> Result<String> {
+pub fn adopt_manifest(dir: &Path, input: &mut Tree, root: &str, file: &Path) -> Result<String> {
     let inside = store::name_within(&dir.join(root), file)?.filter(|name| input.contains_key(&path::under(root, name)));
     let name = match inside {
         Some(name) => name,

@@ -7,12 +7,13 @@ use std::time::Instant;
 use anyhow::Result;
 use serde_json::Value;
 
-use super::inputs::{open_target, read_project};
+use super::inputs::{adopt_manifest, open_target, read_project};
 use crate::base::diagnostic::{self, Diagnostic, files};
 use crate::base::tree::Tree;
 use crate::cli::args::PlaceArgs;
 use crate::cli::config::Config;
 use crate::cli::watch::Watcher;
+use crate::input::tools::Tools;
 use crate::passes::Driver;
 use crate::place::{self, Placement};
 use crate::report;
@@ -86,9 +87,14 @@ fn place_and_tell(args: &PlaceArgs, is_json: bool, history: &mut History, files:
 
 fn place_once(PlaceArgs { dir, options }: &PlaceArgs, history: &mut History, files: &store::Cache) -> Result<usize> {
     let workspace = Workspace::open(dir, files)?;
-    let (input, undone) = workspace.unplaced()?;
+    let (mut input, undone) = workspace.unplaced()?;
     let config = Config::load(options, dir, &input)?;
-    let target = open_target(workspace, &input, &config.destination, files)?;
+    // Only a bundler writes a manifest, wherever that lies.
+    if let Some(manifest) = &config.manifest {
+        let root = Tools::read(&input, None)?.app_root;
+        adopt_manifest(dir, &mut input, &root, manifest)?;
+    }
+    let target = open_target(workspace, &mut input, &config.destination, files)?;
     let Outcome { changed, summary } =
         Job { dir, input, warnings: Vec::from_iter(undone), config: &config, target }.run(history)?;
     report::print(&summary)?;
@@ -118,6 +124,7 @@ impl Job<'_> {
         let Self { dir, mut input, mut warnings, config, target } = self;
         keep_report_apart(dir, config, &mut input)?;
         let mut project = read_project(dir, &mut input, config.destination.out.as_deref(), config.manifest.as_deref())?;
+        project.is_in_place = target.is_in_place();
         project.bystanders = target.bystanders()?.subtree(&project.tools.app_root);
         let driver = Driver { chosen: &config.passes(), settings: &config.settings, cache: &history.cache };
         let (outcome, earlier) = driver.run(project, |placement, remarks| {
@@ -146,6 +153,9 @@ fn keep_report_apart(dir: &Path, config: &Config, input: &mut Tree) -> Result<()
     let shipped = config.destination.out.as_deref().unwrap_or(dir);
     if store::real_path(report)?.starts_with(store::real_path(shipped)?) {
         return Err(files::report_inside(report, shipped).into());
+    }
+    if store::read_file(report).is_ok_and(|file| file.size() > 0 && !report::html::is_page(&file)) {
+        return Err(files::report_replaces(report).into());
     }
     if let Some(name) = store::name_within(dir, report)? {
         input.remove(&name);

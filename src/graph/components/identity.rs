@@ -31,7 +31,7 @@ fn seen_by_scripts(graph: &Graph<'_>) -> Vec<(FileId, FileId)> {
     };
     let of_app = graph.closure(graph.app().map(|app| app.script), Node::synchronous_needs);
     let is_reader = |script: &FileId| {
-        if graph.project.framework == Some(Framework::Uni) && of_app.contains(script) {
+        if graph.project.framework.is_some_and(Framework::is_uni) && of_app.contains(script) {
             // The rest is Vue's own `is`, and the framework's logging.
             return facts(*script).reads_path_of_scope;
         }

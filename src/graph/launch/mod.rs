@@ -7,11 +7,13 @@
 mod run;
 mod steps;
 
+use rustc_hash::FxHashMap;
+
 pub use self::run::ProgramCache;
 use self::steps::{Launch, Steps};
 use crate::base::ids::FileId;
 use crate::base::search::{self, Found};
-use crate::graph::{Effect, Graph, Hold, Unit};
+use crate::graph::{Graph, Hold, Unit};
 use crate::input::entries::EntryKind;
 
 pub fn keep(graph: &mut Graph<'_>, cache: &ProgramCache) {
@@ -37,7 +39,11 @@ pub fn keep(graph: &mut Graph<'_>, cache: &ProgramCache) {
         effectful.into_iter().partition(|(script, _)| graph.entry_kind(*script) == Some(EntryKind::Page));
     // The host chooses the order of components, so vpt can stand in for it only if that makes no difference.
     let are_alike = components.windows(2).all(|pair| pair[0].1.scripts == pair[1].1.scripts);
+    let mut held_for = FxHashMap::default();
     for (component, steps) in components {
+        if steps.scripts.is_none() || is_lazy || !are_alike {
+            held_for.insert(component, steps.first);
+        }
         match steps.scripts {
             Some(_) if is_lazy => graph.hold(component, Hold::Effect(steps.first)),
             Some(_) if !are_alike => graph.hold(component, Hold::UnorderedEffect(steps.first)),
@@ -48,7 +54,7 @@ pub fn keep(graph: &mut Graph<'_>, cache: &ProgramCache) {
 
     // A component that nothing declares does not run, so the global that declares it stays too.
     for (global, below) in below_globals {
-        if let Some(effect) = below.into_iter().find_map(|component| held_for(graph, component)) {
+        if let Some(effect) = below.into_iter().find_map(|component| held_for.get(&component).copied()) {
             graph.hold(global, Hold::Effect(effect));
         }
     }
@@ -77,11 +83,4 @@ fn take_out(graph: &mut Graph<'_>, launch: &Launch, script: FileId, steps: Steps
     scripts.iter().for_each(|kept| graph.hold(*kept, Hold::Effect(launch.effect_of(*kept))));
     let unit = graph[script].unit.expect("it is the script of a unit");
     graph.launch_scripts.push((unit, scripts));
-}
-
-fn held_for(graph: &Graph<'_>, component: FileId) -> Option<Effect> {
-    match graph[component].hold? {
-        Hold::Effect(effect) | Hold::UnorderedEffect(effect) => Some(effect),
-        _ => None,
-    }
 }

@@ -5,7 +5,6 @@ use super::realm::Placer;
 use super::reasons::{Reason, Single};
 use crate::base::ids::{FileId, PieceId};
 use crate::graph::{EdgeKind, Graph, Node};
-use crate::scan::Facts;
 
 /// Each of `shared` comes with whether two of its copies could meet on one page.
 pub fn find(placer: &Placer<'_>, shared: impl Iterator<Item = (PieceId, bool)>) -> Vec<(PieceId, Reason)> {
@@ -36,7 +35,9 @@ fn why_single(
         2.. if may_meet => return Some(Single::Relations),
         _ => {}
     }
-    let hider = first_in_code(graph, components.iter().copied(), |facts| facts.registration.is_hidden);
+    let is_frameworks = |node: &Node| graph.project.framework.is_some_and(|it| it.wraps_component_in(node.name()));
+    let hides = |node: &Node| node.facts().registration.is_hidden && !is_frameworks(node);
+    let hider = first_in_code(graph, components.iter().copied(), hides);
     let filter = || first_in_code(graph, components.iter().copied(), has_filter).or(app_filter);
     hider.map(Single::HidesRegistration).or_else(|| filter().map(Single::Filter))
 }
@@ -58,15 +59,15 @@ fn assets_of_scripts(Placer { graph, pieces, .. }: &Placer<'_>, piece: PieceId) 
     assets
 }
 
-fn has_filter(facts: &Facts) -> bool {
-    facts.components.has_definition_filter
+fn has_filter(script: &Node) -> bool {
+    script.facts().components.has_definition_filter
 }
 
 /// The first that passes `test` of `roots` and all that they need at once.
 fn first_in_code(
     graph: &Graph<'_>,
     roots: impl IntoIterator<Item = FileId>,
-    test: fn(&Facts) -> bool,
+    test: impl Fn(&Node) -> bool,
 ) -> Option<FileId> {
-    graph.closure(roots, Node::synchronous_needs).into_iter().find(|script| test(graph[*script].facts()))
+    graph.closure(roots, Node::synchronous_needs).into_iter().find(|script| test(&graph[*script]))
 }

@@ -32,6 +32,9 @@ pub fn startup(graph: &Graph<'_>, faults: &mut Diagnostics) {
 
 fn cut(graph: &Graph<'_>, reason: &StartupChain) -> Option<Cut> {
     let (importer, imported, bytes) = reason.best_cut()?;
+    if graph.project.is_generated(graph[importer].name()) {
+        return None;
+    }
     let mut imports = graph[importer].requests().filter(|(request, _)| request.kind == RequestKind::Static);
     let (request, _) = imports.find(|(_, target)| target.node == imported)?;
     Some(Cut { at: graph.excerpt(importer, request.span), imported: graph[imported].path.to_string(), bytes })

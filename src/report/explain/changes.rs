@@ -48,7 +48,8 @@ impl Explainer<'_> {
             if chosen.len() == most {
                 break;
             } else if !chosen.iter().any(|(other, _)| retention.keeps(*other, holder)) {
-                chosen.extend(self.change_to(holder).map(|change| (holder, change)));
+                let is_new = |change: &Change| chosen.iter().all(|(_, other)| other.text != change.text);
+                chosen.extend(self.change_to(holder).filter(is_new).map(|change| (holder, change)));
             }
         }
         chosen.into_iter().map(|(_, change)| change).collect()
@@ -75,6 +76,7 @@ impl Explainer<'_> {
             (Some(Pin::Kept), ..) => Some(format!("Take {name} out of `keepInMain`")),
             (Some(Pin::Included), ..) => Some(format!("Take {name} out of `packOptions.include`")),
             (Some(Pin::HostPath), ..) => None,
+            (_, Role::Script(_), None) if self.graph().project.is_generated(name) => self.advice_for_chunk(file),
             _ if node.is_unnamed => {
                 Some(format!("If nothing uses {name}, delete it or list it in `packOptions.ignore`"))
             }
@@ -88,7 +90,7 @@ impl Explainer<'_> {
             (_, Role::Asset(_), _) => Some(format!("Compress {name}, or serve it from a CDN")),
             (_, Role::Script(_), Some(unit)) => self.advice_for_unit(unit),
             (None, Role::Script(_), None) => self.advice_for_script(file),
-            (Some(Pin::ComputedRequire(by)), ..) => {
+            (Some(Pin::ComputedRequire(by)), ..) if !self.graph().project.is_generated(self.graph()[by].name()) => {
                 Some(format!("Replace the computed `require` in {} with import()", self.graph()[by].path))
             }
             _ => None,
@@ -106,6 +108,19 @@ impl Explainer<'_> {
         let text =
             format!("List {} under `components` in vpt.config.json, to load it behind a placeholder", unit.route);
         (is_free && !graph.placeholders.contains_key(&unit.script)).then_some(text)
+    }
+
+    /// A framework has written `chunk`, so the user cannot edit it, and may not know it by its name.
+    fn advice_for_chunk(&self, chunk: FileId) -> Option<String> {
+        let project = self.graph().project;
+        if !self.is_startup(chunk, PackageId::MAIN) {
+            return None;
+        } else if let Some(framework) = project.stock_framework() {
+            return Some(format!("Load what can wait with import(), and {}", framework.plugin_advice()));
+        }
+        let listed = project.manifest.chunks.get(self.graph()[chunk].name())?;
+        let largest = listed.inputs.iter().max_by_key(|(_, bytes)| *bytes).map(|(source, _)| source);
+        Some(format!("Load {} with import(), if the app can start without it", listed.source.as_ref().or(largest)?))
     }
 
     fn advice_for_script(&self, script: FileId) -> Option<String> {

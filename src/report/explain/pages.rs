@@ -1,6 +1,7 @@
 //! Why a page cannot leave main, and what would let it.
 
 use crate::base::ids::FileId;
+use crate::base::path;
 use crate::graph::{Graph, Hold, Pin, Unit};
 use crate::place::assign::Obstacle;
 
@@ -9,7 +10,12 @@ const OWN_DIRECTORY: &str = "Give the page a directory of its own, which changes
 /// The end of a sentence that begins "It stays, since", and the cure if there is one.
 pub fn obstacle(graph: &Graph<'_>, page: &Unit<'_>, obstacle: Obstacle) -> (String, Option<String>) {
     let pin_of = |file: FileId| graph[file].pin.unwrap_or(Pin::HostPath).describe(graph);
-    let take_out = |file: FileId| format!("Take {} out of the page's directory", graph[file].path);
+    let take_out = |file: FileId| match graph.project.is_generated(graph[file].name()) {
+        true => {
+            format!("Take the source of {} out of the page's directory", path::without_extension(graph[file].name()))
+        }
+        false => format!("Take {} out of the page's directory", graph[file].path),
+    };
     let own_directory = Some(OWN_DIRECTORY.to_owned());
     match obstacle {
         Obstacle::Start => ("the first page and the tabs must be in main".to_owned(), None),
@@ -17,9 +23,12 @@ pub fn obstacle(graph: &Graph<'_>, page: &Unit<'_>, obstacle: Obstacle) -> (Stri
             ("ext.json lists pages too".to_owned(), Some("List pages and subpackages in app.json alone".to_owned()))
         }
         Obstacle::Held(file, hold @ Hold::Effect(effect)) if file == page.script => {
+            let (code, app, config) = match graph.project.framework {
+                Some(_) => ("what it runs as it loads".to_owned(), "the app", "the app's settings"),
+                None => (format!("the code at {}", effect.position(graph)), "app.js", "app.json"),
+            };
             let cure = format!(
-                "Run the code at {} from app.js or onLoad, or set \"lazyCodeLoading\": \"requiredComponents\" in app.json",
-                effect.position(graph)
+                "Run {code} from {app} or onLoad, or set \"lazyCodeLoading\": \"requiredComponents\" in {config}"
             );
             (hold.describe(graph), Some(cure))
         }

@@ -70,7 +70,7 @@ impl<'a> Lexer<'a> {
             self.take_until(|character| is_end(character) || matches!(character, '{' | '\\'));
             if self.position < self.last_binding_end && self.rest().starts_with("{{") {
                 self.position += binding_length(self.rest()).unwrap_or(2);
-            } else if !(self.eat("{") || self.eat("\\\"") || self.eat("\\'") || self.eat("\\")) {
+            } else if !["{", r"\\", "\\\"", r"\'", r"\"].into_iter().any(|text| self.eat(text)) {
                 return Span::between(start, self.position);
             }
         }
@@ -132,6 +132,7 @@ impl<'a> Iterator for Lexer<'a> {
             self.eat(">");
             Some(Token::Close(name.trim()))
         } else if self.eat("<") {
+            self.skip_space();
             let tag = self.tag();
             self.is_in_wxs = tag.name == "wxs" && !tag.is_self_closing;
             Some(Token::Open(tag))
