@@ -6,7 +6,7 @@ import { test } from 'node:test'
 import { parse } from 'acorn'
 import { BUNDLERS, bundle } from './support/bundlers.mjs'
 import { bulk, bulkText, hotcode, misses, thrownBy, train, trained } from './support/hotcode.mjs'
-import { BUDGET, PAGE, appJson, holders, homeOf, launch, packages, place, project, read, scratch, scripts, tree, unit, write } from './support/index.mjs'
+import { BUDGET, PAGE, appJson, holders, homeOf, homesOf, launch, packages, place, project, read, scratch, scripts, tree, unit, write } from './support/index.mjs'
 
 const cold = name => `export function ${name}() { return ${bulk(name.toUpperCase() + '_MARK')} }`
 const text = name => bulkText(name.toUpperCase() + '_MARK')
@@ -94,6 +94,36 @@ test('more cold code than one package holds', async t => {
   await app.ready()
   assert.deepEqual([app.f0(), app.f11()], [BUDGET / 8, BUDGET / 8 + 11])
 })
+
+const downloaded = host => host.stats.downloads.map(download => download.package)
+
+test("what belongs to a subpackage with room stays whole, and a launch downloads only main's cold code", async t => {
+  const files = {
+    ...FILES, ...appJson({ subPackages: [{ root: 'shop', pages: ['index'] }, { root: 'code', pages: [], entry: 'entry.js' }] }),
+    ...unit(SHOP, `import { only } from '../only.js'; require.async('../code/entry.js'); Page({ only, buy() { return ${bulk('BUY_MARK')} } })`),
+    'only.js': cold('only'), 'code/entry.js': `exports.entry = function () { return ${bulk('ENTRY_MARK')} }`,
+  }
+  const out = await trained('split', project(files), everywhere), placed = place(out), host = launch(t, placed)
+  for (const name of [`${SHOP}.js`, 'only.js', 'code/entry.js']) assert.equal(read(out, name), files[name])
+  await host.idle()
+  assert.deepEqual(downloaded(host), [homeOf(placed, 'START_MARK')])
+  const page = await host.openPage(SHOP)
+  assert.deepEqual([page.buy(), page.only()], [text('buy'), text('only')])
+})
+
+for (const [form, ending] of [['ES modules', 'export {}'], ['CommonJS', '']]) {
+  test(`a subpackage of ${form} that is over its limit is split, and its cold code comes after it`, async t => {
+    const big = i => `f${i}() { return 'SHOP_MARK${'x'.repeat(BUDGET / 8)}'.length + ${i} }`
+    const files = { ...FILES, ...unit(SHOP, `Page({ ${Array.from({ length: 9 }, (_, i) => big(i))} }); ${ending}`) }
+    const out = place(await trained('split', project(files), everywhere)), host = launch(t, out)
+    await host.app.ready()
+    await host.idle()
+    assert.deepEqual(downloaded(host).filter(root => ['shop', ...homesOf(out, 'SHOP_MARK')].includes(root)), [])
+    const page = await host.openPage(SHOP)
+    await host.app.ready()
+    assert.deepEqual([page.f8(), host.app.start(), misses(host)], [BUDGET / 8 + 17, text('start'), []])
+  })
+}
 
 for (const bundler of BUNDLERS) {
   test(`a build from ${bundler}`, async t => {

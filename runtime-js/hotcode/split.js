@@ -12,50 +12,62 @@ let isTelling = false
 /** @type {Set<(error: HotcodeError) => void>} */
 const listeners = new Set()
 
+/** The main package's cold code, and that of each subpackage that has run. @type {Group[]} */
+const groups = []
+
 /** @type {(() => void)[]} */
 const onArrival = []
 
-/** For each chunk, what fills its table. @type {((table: Table, values: unknown[]) => void)[] | undefined} */
-let cold
+/**
+ * Cold code that is downloaded together.
+ * @param {() => Promise<unknown>} download
+ */
+export function createGroup(download) {
+  /** @type {Group} */
+  const group = { download, timer: setTimeout(() => loadInBackground(group, 0), 0) }
+  groups.push(group)
+  return group
+}
 
-/** @type {Promise<void> | undefined} */
-let loading
-
-/** The first download waits for a timer, so that it never delays startup. */
-let timer = setTimeout(() => loadInBackground(0), 0)
-
-/** @param {number} attempt */
-function load(attempt) {
-  clearTimeout(timer)
-  if (loading) return loading
-  loading = import('./cold.js').then(
+/**
+ * @param {Group} group
+ * @param {number} attempt
+ */
+function load(group, attempt) {
+  clearTimeout(group.timer)
+  if (group.loading) return group.loading
+  group.loading = group.download().then(
     () => {},
     error => {
-      loading = undefined
+      group.loading = undefined
       if (attempt < RETRIES)
-        timer = setTimeout(() => loadInBackground(attempt + 1), FIRST_RETRY_MILLISECONDS << attempt)
+        group.timer = setTimeout(() => loadInBackground(group, attempt + 1), FIRST_RETRY_MILLISECONDS << attempt)
       throw error
     },
   )
-  return loading
+  return group.loading
 }
 
-/** @param {number} attempt */
-function loadInBackground(attempt) {
-  load(attempt).catch(() => {})
+/**
+ * @param {Group} group
+ * @param {number} attempt
+ */
+function loadInBackground(group, attempt) {
+  load(group, attempt).catch(() => {})
 }
 
 /**
  * Called by cold.js, which an `import()` of untrained code may also bring in.
+ * @param {Group} group
  * @param {Part[]} parts
  * @param {object} helpers
  */
-export function arrive(parts, helpers) {
-  cold = parts.map(part => (table, values) => part(table, helpers, values))
+export function arrive(group, parts, helpers) {
+  group.cold = parts.map(part => (table, values) => part(table, helpers, values))
   // Once placed, this module has a way into the registry. A module that a miss has stopped may now run again.
   const { retry } = /** @type {any} */ (import.meta)
   if (retry) retry(isMiss)
-  for (const action of onArrival) action()
+  for (const action of onArrival.splice(0)) action()
 }
 
 /** @param {any} error */
@@ -63,8 +75,8 @@ function isMiss(error) {
   return !!error && error.name === 'HotcodeError'
 }
 
-export function ready() {
-  return load(0)
+export async function ready() {
+  await Promise.all(groups.map(group => load(group, 0)))
 }
 
 /** @param {(error: HotcodeError) => void} listener */
@@ -85,7 +97,7 @@ async function tell(listener, error) {
   try {
     listener(error)
   } catch (failure) {
-    if (cold || !isMiss(failure)) console.error(failure)
+    if (groups.every(group => group.cold) || !isMiss(failure)) console.error(failure)
     else onArrival.push(() => tell(listener, error))
   } finally {
     isTelling = false
@@ -94,13 +106,14 @@ async function tell(listener, error) {
 
 /**
  * A table starts empty, and inherits an entry for each block. That fills it at the first call, or reports a miss.
- * @param {number} index of the chunk in cold.js
+ * @param {Group} group
+ * @param {number} index of the chunk in the group's cold.js
  * @param {number} first the number of its block 0
  * @param {number} length
  * @param {string} chunk its ID and hash
  * @returns {Table}
  */
-export function createTable(index, first, length, chunk) {
+export function createTable(group, index, first, length, chunk) {
   /** @type {number[]} */
   const misses = []
 
@@ -118,13 +131,15 @@ export function createTable(index, first, length, chunk) {
   }
 
   /** @param {number} block */
-  const wait = block => load(0).catch(() => Promise.reject(miss(block, 'was called, and its download failed')))
+  const wait = block => load(group, 0).catch(() => Promise.reject(miss(block, 'was called, and its download failed')))
 
   /** @type {Table} */
   const inherited = {
-    wait,
+    get wait() {
+      return group.cold ? undefined : wait
+    },
     bind(values) {
-      this.fill = () => cold && cold[index](this, values())
+      this.fill = () => group.cold && group.cold[index](this, values())
       // The chunk may be running for the second time, with new variables.
       this.fill()
     },
@@ -135,19 +150,18 @@ export function createTable(index, first, length, chunk) {
     },
     defer(block, args) {
       const call = () => this[block](...args)
-      return cold ? call() : void wait(block).then(call, () => {})
+      return group.cold ? call() : void wait(block).then(call, () => {})
     },
   }
   for (let block = 0; block < length; block++) {
     inherited[block] = function (...args) {
-      if (!cold || !this.fill) {
-        loadInBackground(0)
+      if (!group.cold || !this.fill) {
+        loadInBackground(group, 0)
         throw miss(block, 'was called before its download')
       }
       this.fill()
       return this[block](...args)
     }
   }
-  onArrival.push(() => (inherited.wait = undefined))
   return Object.create(inherited)
 }

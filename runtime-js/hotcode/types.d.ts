@@ -32,5 +32,15 @@ interface Table {
   defer(block: number, args: unknown[]): unknown
 }
 
+/** Cold code that is downloaded together. */
+interface Group {
+  download(): Promise<unknown>
+  /** The first download waits for a timer, so that it never delays startup. So does a retry. */
+  timer: ReturnType<typeof setTimeout>
+  loading?: Promise<void>
+  /** For each chunk, what fills its table. It is absent until the code has arrived. */
+  cold?: ((table: Table, values: unknown[]) => void)[]
+}
+
 /** The cold part of a chunk. It puts its functions in the table, given the variables that they share with the rest. */
 type Part = (table: Table, helpers: object, values: unknown[]) => void

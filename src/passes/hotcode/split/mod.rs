@@ -8,13 +8,14 @@ pub mod matching;
 mod output;
 pub mod passed;
 mod standing;
+mod subpackages;
 
 use anyhow::Result;
 
-use self::chunk::{Split, Splitter};
+use self::chunk::Splitter;
 use self::handlers::Handlers;
 use self::matching::Matcher;
-use self::output::{Wait, Writer};
+use self::output::{Fate, Wait, Writer};
 use self::passed::{Passed, Reason};
 use self::standing::{Standing, Standings, Treatment};
 use super::build::{Build, Chunk, Visited};
@@ -34,16 +35,6 @@ pub struct Outcome {
     pub warning: Option<Diagnostic>,
 }
 
-/// What becomes of one script.
-#[derive(Default)]
-struct Fate {
-    split: Option<Split>,
-    wait: Option<Wait>,
-    functions: usize,
-    matched: usize,
-    passed: Passed,
-}
-
 pub fn split(build: &Build<'_>, graph: &Graph<'_>, filter: &Filter, profile: &Profile) -> Result<(Tree, Outcome)> {
     let matcher = Matcher::new(profile);
     let standings = Standings::find(build, graph, profile, &matcher)?;
@@ -60,10 +51,13 @@ pub fn split(build: &Build<'_>, graph: &Graph<'_>, filter: &Filter, profile: &Pr
     if outcome.moved == 0 {
         return Ok((build.tree.clone(), outcome));
     }
-    let mut writer = Writer::new(&build.tree);
-    for Visited { source, node, first, made, .. } in visited {
-        let api_user = node.filter(|node| standings.is_of_app(*node)).map(|node| &graph[node]);
-        writer.add(source, first, made.split, made.wait, api_user);
+    let root_of = |script: &Visited<'_, Fate>| script.node.map_or("", |node| subpackages::root_of(graph, node));
+    let roots = visited.iter().filter(|script| script.made.split.is_some()).map(root_of).collect();
+    let mut writer = Writer::new(&build.tree, &roots);
+    for script in visited {
+        let root = root_of(&script);
+        let api_user = script.node.filter(|node| standings.is_of_app(*node)).map(|node| &graph[node]);
+        writer.add(script, root, api_user);
     }
     Ok((writer.finish()?, outcome))
 }

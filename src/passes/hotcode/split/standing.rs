@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::matching::Matcher;
 use super::passed::Reason;
+use super::subpackages;
 use crate::base::ids::FileId;
 use crate::base::path;
 use crate::base::search::{self, Found};
@@ -37,6 +38,8 @@ pub struct Standings {
     at_launch: Found<FileId>,
     /// What a worker or an independent subpackage loads. It would need its own copy of all the cold code.
     apart: Found<FileId>,
+    /// What only one of the user's subpackages needs, if that has room. To split it would risk a miss for no gain.
+    of_subpackages: FxHashSet<FileId>,
     /// What the app's own realm loads.
     of_app: Found<FileId>,
     /// The scripts that the host can run at any time, and that training has not seen it run.
@@ -63,12 +66,13 @@ impl Standings {
         let is_trained = |script: &FileId| profile.has_id(&graph[*script].script().id);
 
         let mut untried = unopened_pages(build, graph, profile, matcher)?;
-        let of_subpackages = entries.iter().filter(|script| graph.entry_kind(**script) == Some(EntryKind::Script));
-        untried.extend(fetched.iter().chain(of_subpackages).filter(|script| !is_trained(script)));
+        let entry_scripts = entries.iter().filter(|script| graph.entry_kind(**script) == Some(EntryKind::Script));
+        untried.extend(fetched.iter().chain(entry_scripts).filter(|script| !is_trained(script)));
         // After a top-level await, the download may have finished.
         let app = graph.units.values().filter(|unit| unit.entry.kind.is_first() && !graph.awaits(unit.script));
         let app = app.map(|unit| unit.script);
         let mut standings = Self {
+            of_subpackages: subpackages::with_room(graph, &entries),
             startup: graph.closure(entries.into_iter().chain(apart_roots.iter().copied()), Node::synchronous_needs),
             at_launch: graph.closure(app, eager_imports),
             apart: all_loaded(apart_roots),
@@ -99,6 +103,8 @@ impl Standings {
     fn treatment(&self, script: FileId) -> Treatment {
         if self.apart.contains(&script) {
             Treatment::Whole(Reason::Apart)
+        } else if self.of_subpackages.contains(&script) {
+            Treatment::Whole(Reason::OfSubpackage)
         } else if self.untried.contains(&script) {
             Treatment::Whole(Reason::NeverLoaded)
         } else if self.needed_untried.contains(&script) {
