@@ -50,7 +50,8 @@ function pack(manifest, fill) {
 }
 
 const thin = readJson('package.json')
-pack({ ...thin, optionalDependencies: Object.fromEntries(platforms.map(name => [`@vpt/${name}`, version])) }, dir => {
+const binaries = Object.fromEntries(platforms.map(name => [`@vpt/${name}`, version]))
+pack({ ...thin, optionalDependencies: { ...thin.optionalDependencies, ...binaries } }, dir => {
   fs.cpSync(THIN, dir, { recursive: true })
   fs.copyFileSync(path.join(ROOT, 'README.md'), path.join(dir, 'README.md'))
 })

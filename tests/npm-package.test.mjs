@@ -52,11 +52,12 @@ describe('the npm packages', () => {
     assert.deepEqual(files(path.join(home, 'node_modules', PLATFORM)), ['LICENSE', process.platform === 'win32' ? 'bin/vpt.exe' : 'bin/vpt', 'package.json'])
   })
 
-  test('there is no install script, and no dependency but the binaries of the same version', () => {
+  test('there is no install script, and no dependency but Less and the binaries of the same version, all optional', () => {
     const thin = manifestOf('vpt'), native = manifestOf(PLATFORM), version = succeeds(['--version']).stdout.trim().split(' ')[1]
     for (const manifest of [thin, native]) assert.deepEqual([manifest.version, manifest.scripts, manifest.dependencies], [version, undefined, undefined])
     assert.deepEqual([native.os, native.cpu], [[process.platform], [process.arch]])
-    assert.deepEqual(thin.optionalDependencies, Object.fromEntries(JSON.parse(read(ROOT, 'npm/vpt/platforms.json')).map(name => [`@vpt/${name}`, version])))
+    const binaries = JSON.parse(read(ROOT, 'npm/vpt/platforms.json')).map(name => [`@vpt/${name}`, version])
+    assert.deepEqual(thin.optionalDependencies, { less: '^4.2.0', ...Object.fromEntries(binaries) })
   })
 
   test('arguments, both outputs and exit codes pass through', () => {

@@ -72,5 +72,5 @@ test("a page's own sheet cannot leave its subpackage, so to import it from main 
 
 test("Less may import a page's sheet from any package, since it is put together before the upload", () => {
   const { stderr } = placed({ ...shop(), ...projectFile({ useCompilerPlugins: ['less'] }), 'app.less': '@import "shop/p.less";', 'shop/p.less': '.p { top: 0 }' })
-  assert.equal(stderr, '')
+  assert.deepEqual(stderr.match(/^(warning|error).{0,30}/gm), ['warning: the size of app.less and 1 m'])
 })

@@ -36,6 +36,14 @@ impl Tree {
         self.iter().filter_map(|(name, file)| Some((path::strip_dir(name, dir)?.to_owned(), file.clone()))).collect()
     }
 
+    /// Gives the file `name` the bytes of `content`. It keeps its age and its permissions.
+    pub fn replace_content(&mut self, name: &str, mut content: File) {
+        if let Some(file) = self.0.get_mut(name) {
+            (content.age, content.access) = (file.age, file.access);
+            *file = content;
+        }
+    }
+
     pub fn names_under<'a>(&'a self, dir: &str) -> impl Iterator<Item = &'a String> + use<'a> {
         self.names_from(path::under(dir, ""))
     }

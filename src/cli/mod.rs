@@ -99,6 +99,9 @@ enum Command {
     /// Work for one of the plugins in vpt's npm package
     #[command(hide = true)]
     Plugin(PluginArgs),
+    /// Compile Sass for another process of vpt
+    #[command(hide = true)]
+    Sass,
 }
 
 impl Cli {
@@ -115,6 +118,7 @@ impl Cli {
             }
             Command::Entries { source } => commands::entries::run(source),
             Command::Plugin(args) => commands::plugin::run(args),
+            Command::Sass => commands::sass::run(),
         }
     }
 

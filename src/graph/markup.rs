@@ -103,10 +103,12 @@ fn add_unit_files(graph: &mut Graph<'_>, faults: &mut Diagnostics) {
 /// The markup that ships though nothing may name it.
 fn kept_files(project: &Project) -> impl Iterator<Item = (&str, Pin)> {
     let tools = &project.tools;
-    let common: Vec<_> = ["less", "scss", "sass"].into_iter().map(|extension| tools.common_style(extension)).collect();
+    let extensions = tools.style_extensions().into_iter();
+    let common: Vec<_> = extensions.filter_map(|extension| tools.common_style(&project.tree, extension)).collect();
     project.tree.keys().filter(|file| is_markup(project, file)).filter_map(move |file| {
-        let is_found_by_host =
-            common.contains(file) || project.app.skill_dirs.iter().any(|dir| path::is_inside(file, dir));
+        let is_found_by_host = common.contains(&file.as_str())
+            || tools.own_template_setting(file).is_some()
+            || project.app.skill_dirs.iter().any(|dir| path::is_inside(file, dir));
         let pin = if is_found_by_host { Pin::HostPath } else { tools.includes(file).then_some(Pin::Included)? };
         Some((file.as_str(), pin))
     })
@@ -155,7 +157,7 @@ fn follow_links(graph: &mut Graph<'_>, mut next: usize, faults: &mut Diagnostics
             let name = graph[source].name();
             if let Role::Style(style) = &graph[source].role {
                 report_rejected(graph, source, style, faults);
-                if style.has_unread_import && is_preprocessed(name) {
+                if (style.has_unread_import || !style.embedded.is_empty()) && is_preprocessed(name) {
                     unread.push(source);
                 }
             }
@@ -177,7 +179,8 @@ fn follow_links(graph: &mut Graph<'_>, mut next: usize, faults: &mut Diagnostics
     }
 }
 
-/// An import that vpt cannot follow, such as one with a variable in it, may mean any Less or Sass file.
+/// An import that vpt cannot follow, such as one with a variable in it, may mean any Less or Sass file. The path of a
+/// file that Less embeds is read from whichever of them imports it.
 fn keep_preprocessed(graph: &mut Graph<'_>, unread: &[FileId], faults: &mut Diagnostics) {
     let Some(&cause) = unread.first() else { return };
     let all: Vec<_> = graph.project.tree.keys().map(String::as_str).filter(|file| is_preprocessed(file)).collect();

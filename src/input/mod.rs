@@ -3,6 +3,7 @@
 pub mod app;
 mod builds;
 pub mod classify;
+mod conditional;
 pub mod entries;
 pub mod framework;
 pub mod layouts;

@@ -19,7 +19,7 @@ enum Rule {
 }
 
 #[derive(Clone)]
-struct Glob {
+pub struct Glob {
     pattern: regress::Regex,
     is_negated: bool,
 }
@@ -64,7 +64,7 @@ impl Rule {
             Self::Folder(dir) => rooted.starts_with(dir),
             Self::Prefix(prefix) => path::name_of(rooted).starts_with(prefix),
             Self::Suffix(suffix) => path::name_of(rooted).ends_with(suffix),
-            Self::Glob(glob) => spellings.iter().any(|file| glob.pattern.find(file).is_some() != glob.is_negated),
+            Self::Glob(glob) => spellings.iter().any(|file| glob.matches(file)),
             Self::Pattern(pattern) => spellings.iter().any(|file| pattern.find(file).is_some()),
         }
     }
@@ -72,7 +72,7 @@ impl Rule {
 
 impl Glob {
     /// The dialect is minimatch's: it has `{a,b}` and `@(a|b)`, and a wildcard passes over a name that begins with a dot.
-    fn new(glob: &str) -> Option<Self> {
+    pub fn new(glob: &str) -> Option<Self> {
         const NAME: &str = r"(?!\.)[^/]*";
         let negated = glob.strip_prefix('!');
         let mut rest = negated.unwrap_or(glob);
@@ -123,5 +123,9 @@ impl Glob {
             rest = &rest[length..];
         }
         Some(Self { pattern: regress::Regex::new(&(pattern + "$")).ok()?, is_negated: negated.is_some() })
+    }
+
+    pub fn matches(&self, file: &str) -> bool {
+        self.pattern.find(file).is_some() != self.is_negated
     }
 }

@@ -12,7 +12,7 @@ use super::framework::Framework;
 use super::manifest::Manifest;
 use super::marks::{self, is_leftover};
 use super::tools::Tools;
-use super::{builds, layouts};
+use super::{builds, conditional, layouts};
 use crate::base::diagnostic::project;
 use crate::base::file::File;
 use crate::base::path;
@@ -62,6 +62,7 @@ impl Project {
     /// Also marks the files of `input` that a new build has made stale.
     pub fn read(input: &mut Tree, tools: Tools, origin: &Origin<'_>) -> Result<Self> {
         let mut tree = input.subtree(&tools.app_root);
+        conditional::compile(&mut tree, &tools)?;
         let host = tools.host;
         let app = read_app(host, &origin.dir.join(&tools.app_root), &tree)?;
         layouts::check_host(&tree, &app)?;
@@ -103,7 +104,8 @@ impl Project {
     }
 
     /// The app that a bundler is yet to build. `tree` holds the files under its root, which is `dir`.
-    pub fn of_sources(tree: Tree, tools: Tools, dir: &Path) -> Result<Self> {
+    pub fn of_sources(mut tree: Tree, tools: Tools, dir: &Path) -> Result<Self> {
+        conditional::compile(&mut tree, &tools)?;
         let host = tools.host;
         let app = read_app(host, dir, &tree)?;
         let script_of = |route: &str| {

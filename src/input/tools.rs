@@ -10,7 +10,8 @@ use crate::host::{self, Host, MINI_GAME, MINI_PROGRAM, PROJECT_FILE};
 use crate::syntax::json::Json;
 
 /// The settings that vpt acts on, and that must be true or false.
-const FLAGS: [&str; 6] = ["es6", "enhance", "swc", "minified", "ignoreUploadUnusedFiles", "uglifyFileName"];
+const FLAGS: [&str; 7] =
+    ["es6", "enhance", "swc", "minified", "ignoreUploadUnusedFiles", "uglifyFileName", "condition"];
 
 /// The keys that name a directory of something other than the app.
 const SIDE_ROOTS: [&str; 8] = [
@@ -146,10 +147,18 @@ impl Tools {
         self.host.can_drop_unused && self.is_on("ignoreUploadUnusedFiles")
     }
 
-    /// Whether `useCompilerPlugins` has the plugin `name`, alone or with its options.
+    /// The plugin `name` of `useCompilerPlugins`: that name, or an array of it and its options.
+    fn plugin(&self, name: &str) -> Option<&Value> {
+        self.settings.get("useCompilerPlugins")?.as_array()?.iter().find(|plugin| *plugin == name || plugin[0] == name)
+    }
+
     pub fn has_plugin(&self, name: &str) -> bool {
-        let plugins = self.settings.get("useCompilerPlugins").and_then(Value::as_array);
-        plugins.into_iter().flatten().any(|plugin| plugin == name || plugin[0] == name)
+        self.plugin(name).is_some()
+    }
+
+    /// The variables that every Less file is given.
+    pub fn less_variables(&self) -> Value {
+        self.plugin("less").map(|plugin| plugin[1]["globalVars"].clone()).unwrap_or_default()
     }
 
     /// The extensions that a page's style may have, the one that wins first.
@@ -158,12 +167,33 @@ impl Tools {
         compiled.filter(|(plugin, _)| self.has_plugin(plugin)).map(|(_, extension)| extension).chain(["wxss"]).collect()
     }
 
-    /// The Less or Sass file that the tools import into every other of its language.
-    pub fn common_style(&self, extension: &str) -> String {
-        let key = if extension == "less" { "lessSetting" } else { "sassSetting" };
-        let declared =
-            self.settings.get(key).and_then(|setting| path::join("", setting["commonUseFilePath"].as_str()?));
-        declared.unwrap_or_else(|| format!("app.{extension}"))
+    /// The file of `tree` that the tools bring into every other Less or Sass file with this extension.
+    pub fn common_style<'t>(&self, tree: &'t Tree, extension: &str) -> Option<&'t str> {
+        const LESS: (&str, &str, &str) = ("lessSetting", "commonUseFilePath", "app.less");
+        const SCSS: (&str, &str, &str) = ("sassSetting", "scssCommonUseFilePath", "global.scss");
+        const SASS: (&str, &str, &str) = ("sassSetting", "sassCommonUseFilePath", "global.sass");
+        let choices: &[_] = match extension {
+            "less" => &[LESS],
+            "scss" => &[SCSS, SASS],
+            "sass" => &[SASS, SCSS],
+            _ => &[],
+        };
+        choices.iter().find_map(|(setting, key, usual)| {
+            let declared = self.settings.get(*setting).and_then(|setting| setting[key].as_str());
+            let name = path::join("", declared.filter(|name| !name.is_empty()).unwrap_or(usual))?;
+            Some(tree.get_key_value(&name)?.0.as_str())
+        })
+    }
+
+    /// What `minifyWXMLSetting` has for `template` alone. It goes by the path, and so would not follow a move.
+    pub fn own_template_setting(&self, template: &str) -> Option<&Value> {
+        self.settings.get("minifyWXMLSetting")?.get(template).filter(|_| self.is_on("minifyWXML"))
+    }
+
+    /// The value of the option `key` when `template` is minified, unless it has its default.
+    pub fn template_option(&self, template: &str, key: &str) -> Option<bool> {
+        let global = || self.settings.get("minifyWXMLSetting")?["global"][key].as_bool();
+        self.own_template_setting(template).and_then(|own| own[key].as_bool()).or_else(global)
     }
 
     /// The settings whose `ignore` may exempt a script from being transpiled and minified, in some version of the tools.

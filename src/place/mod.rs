@@ -20,6 +20,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use self::assign::{Assignment, Earlier, Overheads, Preloads, Task, Weighing};
+pub use self::compile::preprocessor;
 use self::compile::{CompileCache, Compiler, sizes};
 use self::emit::{Contents, Emitted, Layout, RuntimeCache};
 use self::link::Analysis;
@@ -129,7 +130,7 @@ impl Default for Cache {
         Self {
             scans: Memo::remembering(),
             programs: Memo::remembering(),
-            compiled: CompileCache { code: Memo::remembering(), maps: Memo::remembering() },
+            compiled: CompileCache::remembering(),
             runtimes: Memo::remembering(),
             earlier: Earlier::default(),
         }
@@ -140,8 +141,7 @@ impl Cache {
     pub fn sweep(&mut self, failed: bool) {
         self.scans.sweep(failed);
         self.programs.sweep(failed);
-        self.compiled.code.sweep(failed);
-        self.compiled.maps.sweep(failed);
+        self.compiled.sweep(failed);
         self.runtimes.sweep(failed);
     }
 }

@@ -4,7 +4,7 @@
 
 const { spawn } = require('node:child_process')
 const { constants } = require('node:os')
-const { findBinary } = require('../lib/binary.js')
+const { environment, findBinary } = require('../lib/binary.js')
 const { failure } = require('../lib/failure.js')
 
 /** @type {NodeJS.Signals[]} */
@@ -18,7 +18,7 @@ function fail(error) {
 
 /** @param {string} binary */
 function run(binary) {
-  const child = spawn(binary, process.argv.slice(2), { stdio: 'inherit' })
+  const child = spawn(binary, process.argv.slice(2), { stdio: 'inherit', env: environment() })
   for (const signal of FORWARDED) process.on(signal, () => child.kill(signal))
 
   child.on('error', error => fail(failure(`cannot run ${binary}: ${error.message}`, 'install vpt again')))

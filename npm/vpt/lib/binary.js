@@ -23,4 +23,17 @@ function findBinary() {
   }
 }
 
-module.exports = { findBinary }
+/**
+ * The environment for the binary. It says how to run Less, if that is installed.
+ * @returns {NodeJS.ProcessEnv}
+ */
+function environment() {
+  try {
+    require.resolve('less')
+    return { ...process.env, VPT_NODE: process.execPath, VPT_LESS: require.resolve('./less.js') }
+  } catch {
+    return process.env
+  }
+}
+
+module.exports = { environment, findBinary }

@@ -5,7 +5,7 @@ const { spawn } = require('node:child_process')
 const fs = require('node:fs')
 const path = require('node:path')
 const readline = require('node:readline')
-const { findBinary } = require('./binary.js')
+const { environment, findBinary } = require('./binary.js')
 const { failure, plainError } = require('./failure.js')
 
 /** @import { Socket } from 'node:net' */
@@ -24,7 +24,7 @@ class Placer {
     const args = ['plugin', '--options', JSON.stringify(options, null, 2)]
     if (source) args.push('--source', source)
     if (isWatching) args.push('--watch')
-    this.#child = spawn(binary, args, { cwd: root, stdio: ['pipe', 'pipe', 'inherit'], windowsHide: true })
+    this.#child = spawn(binary, args, { cwd: root, env: environment(), stdio: ['pipe', 'pipe', 'inherit'], windowsHide: true })
 
     /** @param {Error} error */
     const cannotRun = error => this.#end(failure(`cannot run ${binary}: ${error.message}`, 'install vpt again'))

@@ -28,6 +28,18 @@ pub fn typescript_not_built(route: &str) -> Diagnostic {
         .help("run tsc first, or have vpt and DevTools compile TypeScript: add \"typescript\" to `useCompilerPlugins`")
 }
 
+pub fn unknown_condition(at: Excerpt) -> Diagnostic {
+    Diagnostic::error("unknown-condition", format!("vpt cannot tell whether this condition in {} holds", at.file))
+        .at(at)
+        .help("write it with `MP`, `PLATFORM` and the names of `#define`, and with `!`, `&&`, `||`, `==` and `!=`")
+}
+
+pub fn branch_after_else(at: Excerpt) -> Diagnostic {
+    Diagnostic::error("branch-after-else", format!("{} has a branch after an `#else`", at.file))
+        .at(at)
+        .help("add the `#endif` that is missing before it, or put `#else` last")
+}
+
 pub fn placed_without_record(dir: &Path) -> Diagnostic {
     Diagnostic::error(
         "placed-without-record",

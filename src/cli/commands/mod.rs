@@ -7,4 +7,5 @@ mod inputs;
 pub mod place;
 pub mod plugin;
 pub mod restore;
+pub mod sass;
 pub mod why;

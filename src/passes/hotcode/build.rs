@@ -100,10 +100,14 @@ impl<'a> Build<'a> {
         let Source { id, text, .. } = source;
         let parsed = parse(source.file, text, ALL_NAMES)?;
         let functions = Functions::find(&parsed.module);
-        let traits = match self.app.as_ref().zip(script.node) {
+        let mut traits = match self.app.as_ref().zip(script.node) {
             Some(((graph, cycles), node)) => Traits::of(graph, cycles, node, &parsed),
             None => Traits { is_entered_early: parsed.has_module_syntax(), ..Traits::default() },
         };
+        // Under code protection, a file of npm's can require none outside npm.
+        if path::is_built_npm(id) && self.graph().is_some_and(|graph| graph.project.tools.protects_code()) {
+            traits.linkage = None;
+        }
         Ok(Chunk {
             key: key_of(id, text),
             node: script.node,

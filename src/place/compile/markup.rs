@@ -15,8 +15,10 @@ use crate::syntax::style::is_preprocessed;
 /// Its holes are the edges of its node.
 pub struct Markup {
     pub body: Weighed,
+    /// Why the weight of a Less or Sass file is only an estimate.
+    pub why_rough: Option<String>,
     /// A bundler's sheet names a source map, which does not ship.
-    map_comment: Option<Span>,
+    pub(super) map_comment: Option<Span>,
 }
 
 impl Markup {
@@ -25,7 +27,7 @@ impl Markup {
             Role::Style(style) if node.name().ends_with(".css") => style.map_comment,
             _ => None,
         };
-        Self { body, map_comment }
+        Self { body, why_rough: None, map_comment }
     }
 
     /// `file` for the path `here`. `is_shown_elsewhere` if a unit renders it from another directory than before.

@@ -6,20 +6,47 @@ mod commonjs;
 pub mod config;
 mod holes;
 mod markup;
+pub mod preprocessor;
 mod script;
 pub mod sizes;
 mod style;
 mod template;
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 pub use self::holes::Surroundings;
 pub use self::markup::Markup;
-pub use self::script::{CompileCache, CompiledScript, Compiler};
-use crate::base::diagnostic::{Diagnostic, Diagnostics, place};
+use self::preprocessor::Preprocessors;
+use self::script::Code;
+pub use self::script::{CompiledScript, Compiler};
+use crate::base::diagnostic::{self, Diagnostic, Diagnostics, place};
 use crate::base::file::File;
 use crate::base::ids::{FileId, IdVec};
+use crate::base::memo::Memo;
 use crate::graph::Role;
+
+pub struct CompileCache {
+    code: Memo<Result<Arc<Code>, Diagnostic>>,
+    pub maps: Memo<Result<File, Diagnostic>>,
+    /// The bytes that Less or Sass makes of a sheet.
+    styles: Memo<Result<u64, String>>,
+    preprocessors: Preprocessors,
+}
+
+impl CompileCache {
+    pub fn remembering() -> Self {
+        let (code, maps, styles) = (Memo::remembering(), Memo::remembering(), Memo::remembering());
+        Self { code, maps, styles, preprocessors: Preprocessors::default() }
+    }
+
+    pub fn sweep(&mut self, failed: bool) {
+        self.code.sweep(failed);
+        self.maps.sweep(failed);
+        self.styles.sweep(failed);
+    }
+}
 
 /// A file as it ships if nothing moves.
 pub enum Compiled {
@@ -50,10 +77,17 @@ impl Compiler<'_> {
         let results: Vec<_> = files.map(|file| self.compile_file(file)).collect();
         let compiled: IdVec<FileId, _> = results.into_iter().filter_map(|result| faults.keep(result)).collect();
         faults.check()?;
+        let mut rough = Vec::new();
         for (file, compiled) in compiled.iter() {
-            if matches!(compiled, Compiled::Script(script) if script.code.defeats_minifier) {
-                faults.push(place::not_minified(self.analysis.graph[file].name()));
+            let name = self.analysis.graph[file].name();
+            match compiled {
+                Compiled::Script(script) if script.code.defeats_minifier => faults.push(place::not_minified(name)),
+                Compiled::Markup(Markup { why_rough: Some(reason), .. }) => rough.push((name, reason)),
+                _ => {}
             }
+        }
+        if let Some((sheet, reason)) = rough.iter().min() {
+            faults.push(diagnostic::markup::rough_count(sheet, rough.len() - 1, reason));
         }
         Ok(compiled)
     }
@@ -66,7 +100,10 @@ impl Compiler<'_> {
             Role::Template(parsed) => {
                 Compiled::Markup(Markup::new(node, template::compile(graph.project, node, parsed)))
             }
-            Role::Style(parsed) => Compiled::Markup(Markup::new(node, style::compile(graph, file, parsed))),
+            Role::Style(parsed) => {
+                let (body, why_rough) = style::compile(graph, file, parsed, self.cache);
+                Compiled::Markup(Markup { why_rough, ..Markup::new(node, body) })
+            }
             Role::Wxs(_) => Compiled::Markup(Markup::new(node, Weighed::exact(node.file.clone()))),
             Role::Config(_) => Compiled::Plain(config::compile(graph.project, node.name(), node.file.clone())),
             Role::Asset(_) => Compiled::Plain(asset::compile(graph.project, node)),

@@ -3,13 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::capsule;
 use super::commonjs::{self, Surface};
 use super::holes::{Holes, Surroundings};
+use super::{CompileCache, capsule};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::file::File;
 use crate::base::ids::FileId;
-use crate::base::memo::Memo;
 use crate::base::span::Span;
 use crate::graph::Node;
 use crate::input::marks::{MARKER, is_leftover};
@@ -20,11 +19,6 @@ use crate::syntax::js::lower::{Helper, Lowered};
 use crate::syntax::js::minify::{self, Level};
 use crate::syntax::js::source_map::Attached;
 use crate::syntax::js::{SLOPPY_LINE, es5, quote};
-
-pub struct CompileCache {
-    pub code: Memo<Result<Arc<Code>, Diagnostic>>,
-    pub maps: Memo<Result<File, Diagnostic>>,
-}
 
 pub struct Compiler<'a> {
     pub analysis: &'a Analysis<'a>,

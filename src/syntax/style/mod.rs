@@ -2,11 +2,15 @@
 
 pub mod cascade;
 mod prefixes;
+pub mod sass;
+mod savings;
 
 use std::borrow::Cow;
 
 use cssparser::{ParseError, Parser, Token};
 
+use self::prefixes::Declaration;
+use self::savings::{Rule, Siblings};
 use super::reference::{Link, Mention, References, Usage};
 use crate::base::path;
 use crate::base::span::Span;
@@ -16,6 +20,8 @@ pub struct Style {
     pub references: References,
     /// Whether it has an `@import` whose file is not written out as a string.
     pub has_unread_import: bool,
+    /// The files that Less reads as it compiles, as for `data-uri()`.
+    pub embedded: Vec<String>,
     /// The first thing that the wxss compiler would reject.
     pub rejected: Option<(Span, &'static str)>,
     pub map_comment: Option<Span>,
@@ -23,9 +29,16 @@ pub struct Style {
     pub minified_bytes: u64,
     /// What vendor prefixes add to that.
     pub prefix_bytes: u64,
+    /// What the minifier saves by joining rules and by dropping them.
+    pub joined_bytes: u64,
     /// What Less or Sass adds by writing out the selectors of nested rules.
     pub nesting_bytes: u64,
+    /// How much of all that lies in the definitions of mixins and functions, which write nothing by themselves.
+    pub mixin_bytes: u64,
 }
+
+/// Less's functions that read a file.
+const EMBEDDERS: [&str; 4] = ["data-uri", "image-size", "image-width", "image-height"];
 
 /// Whether WeChat compiles a file of this name into wxss.
 pub fn is_preprocessed(name: &str) -> bool {
@@ -39,7 +52,7 @@ impl Style {
         let mut reader = Reader { text: &text, style: Self::default(), previous: ';' };
         reader.block(&mut Parser::new(&text), &Selectors::NONE);
         if is_preprocessed {
-            reader.style.rejected = None;
+            (reader.style.rejected, reader.style.joined_bytes) = (None, 0);
         }
         reader.style
     }
@@ -64,6 +77,8 @@ struct Statement {
     suspect: Option<(Span, &'static str)>,
     /// Where it begins in the text.
     offset: usize,
+    /// What the minifier saves in it, if it turns out to be a declaration.
+    shortened: u64,
 }
 
 /// The selector list of the rules around a block, once written out.
@@ -82,58 +97,96 @@ impl Statement {
     }
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     fn begin(&self, offset: usize) -> Statement {
-        Statement { start: self.style.minified_bytes, name: None, commas: 0, has_link: false, suspect: None, offset }
+        Statement {
+            start: self.style.minified_bytes,
+            name: None,
+            commas: 0,
+            has_link: false,
+            suspect: None,
+            offset,
+            shortened: 0,
+        }
     }
 
-    fn block(&mut self, parser: &mut Parser<'_>, outer: &Selectors) {
+    /// Returns its declarations, unless it holds rules.
+    fn block(&mut self, parser: &mut Parser<'_>, outer: &Selectors) -> Option<Vec<Declaration<'a>>> {
         let mut statement = self.begin(parser.position().byte_index());
-        let mut declarations = prefixes::Declarations::default();
+        let mut declarations = Vec::new();
+        let mut rules: Option<Siblings<'a>> = None;
         while let Some((token, span)) = next(parser) {
             self.count(&token, span);
             match token {
-                Token::CurlyBracketBlock => self.rule(parser, &statement, outer),
-                Token::Semicolon => self.end(&statement, span, &mut declarations),
+                Token::CurlyBracketBlock => match (self.rule(parser, &statement, outer), rules.get_or_insert_default())
+                {
+                    (Some(rule), siblings) => self.style.joined_bytes += siblings.add(rule),
+                    (None, siblings) => siblings.previous = None,
+                },
+                Token::Semicolon => declarations.extend(self.end(&statement, span)),
                 other => {
+                    statement.shortened += savings::in_token(&other, span.text(self.text), false);
                     self.token(parser, &other, span, &mut statement);
                     continue;
                 }
             }
             statement = self.begin(parser.position().byte_index());
         }
-        self.end(&statement, Span::at(parser.position().byte_index() as u32), &mut declarations);
-        self.style.prefix_bytes += declarations.added_bytes();
+        // The brace takes the place of the last semicolon.
+        self.style.minified_bytes += u64::from(self.previous != ';');
+        declarations.extend(self.end(&statement, Span::at(parser.position().byte_index() as u32)));
+        self.style.prefix_bytes += prefixes::add_copies(&mut declarations);
+        rules.is_none().then_some(declarations)
     }
 
-    fn end(&mut self, statement: &Statement, end: Span, declarations: &mut prefixes::Declarations) {
+    fn end(&mut self, statement: &Statement, end: Span) -> Option<Declaration<'a>> {
         self.style.has_unread_import |= statement.is_import() && !statement.has_link;
-        if let Some(property) = &statement.name {
-            let text = &self.text[statement.offset..end.start as usize];
-            declarations.add(property, text, self.style.minified_bytes - statement.start);
+        let property = statement.name.clone()?;
+        // The value of a custom property stays as it is written.
+        if !property.starts_with("--") {
+            self.style.minified_bytes -= statement.shortened;
         }
+        let text = &self.text[statement.offset..end.start as usize];
+        let value = text.split_once(':').map_or(text, |(_, value)| value);
+        Some(Declaration { property, value, bytes: self.style.minified_bytes - statement.start })
     }
 
-    fn rule(&mut self, parser: &mut Parser<'_>, prelude: &Statement, outer: &Selectors) {
-        let own = Selectors { count: prelude.commas + 1, bytes: self.style.minified_bytes - prelude.start };
+    /// Returns it, if the minifier might join it to another.
+    fn rule(&mut self, parser: &mut Parser<'_>, prelude: &Statement, outer: &Selectors) -> Option<Rule<'a>> {
+        let written = &self.text[prelude.offset..parser.position().byte_index() - 1];
+        let selector = written.rsplit_once("*/").map_or(written, |(_, after_comments)| after_comments).trim();
         let is_at_rule = prelude.name.as_ref().is_some_and(|name| name.starts_with('@'));
+        if !is_at_rule {
+            // The tools keep the white space in a selector.
+            let as_written: usize = selector.split(',').map(|one| one.trim().len() + 1).sum();
+            self.style.minified_bytes = self.style.minified_bytes.max(prelude.start + as_written as u64);
+            self.style.rejected = self.style.rejected.or(prelude.suspect);
+        }
+        let own = Selectors { count: prelude.commas + 1, bytes: self.style.minified_bytes - prelude.start };
         let written_out = Selectors {
             count: outer.count.saturating_mul(own.count),
             bytes: outer.bytes.saturating_mul(own.count).saturating_add(own.bytes.saturating_mul(outer.count)),
         };
-        if !is_at_rule {
-            self.style.rejected = self.style.rejected.or(prelude.suspect);
-        }
         self.style.nesting_bytes = self.style.nesting_bytes.saturating_add(written_out.bytes - own.bytes);
-        let prefixes_before = self.style.prefix_bytes;
-        nested(parser, |inner| self.block(inner, if is_at_rule { outer } else { &written_out }));
-        // The brace takes the place of the last semicolon.
-        self.style.minified_bytes += u64::from(self.previous != ';');
+        let Style { prefix_bytes: prefixes_before, nesting_bytes: nesting_before, mixin_bytes: mixins_before, .. } =
+            self.style;
+        let is_less_mixin = selector.starts_with('.') && selector.split(':').next().is_some_and(|it| it.contains('('));
+        let is_mixin = is_less_mixin || matches!(prelude.name.as_deref(), Some("@mixin" | "@function"));
+        let mut declarations = None;
+        nested(parser, |inner| declarations = self.block(inner, if is_at_rule { outer } else { &written_out }));
         self.previous = '}';
-        if prelude.name.as_deref() == Some("@keyframes") && !self.text.contains("@-webkit-keyframes") {
+        let is_copied = |word, copy| selector.contains(word) && !self.text.contains(copy);
+        if is_copied("@keyframes", "@-webkit-keyframes") || is_copied("::placeholder", "-input-placeholder") {
             let copy = self.style.minified_bytes - prelude.start + self.style.prefix_bytes - prefixes_before;
             self.style.prefix_bytes += copy + prefixes::VENDOR.len() as u64;
         }
+        if is_mixin {
+            let Style { minified_bytes, prefix_bytes, nesting_bytes, .. } = self.style;
+            let written = minified_bytes - prelude.start + prefix_bytes - prefixes_before;
+            self.style.mixin_bytes = (mixins_before + written).saturating_add(nesting_bytes - nesting_before);
+        }
+        let selector_bytes = own.bytes - 1;
+        if is_at_rule { None } else { Some(Rule { selector, selector_bytes, declarations: declarations? }) }
     }
 
     fn token(&mut self, parser: &mut Parser<'_>, token: &Token<'_>, span: Span, statement: &mut Statement) {
@@ -160,7 +213,11 @@ impl Reader<'_> {
             Token::UnquotedUrl(_) => self.path(token, span, statement),
             Token::Function(_) | Token::ParenthesisBlock | Token::SquareBracketBlock => {
                 let is_url = matches!(token, Token::Function(name) if name.eq_ignore_ascii_case("url"));
+                let start = parser.position();
                 nested(parser, |inner| self.arguments(inner, is_url, statement));
+                if matches!(token, Token::Function(name) if EMBEDDERS.contains(&&**name)) {
+                    self.embed(parser.slice_from(start), span);
+                }
                 self.style.minified_bytes += 1;
                 self.previous = ')';
             }
@@ -171,12 +228,21 @@ impl Reader<'_> {
     fn arguments(&mut self, parser: &mut Parser<'_>, is_url: bool, statement: &mut Statement) {
         while let Some((token, span)) = next(parser) {
             self.count(&token, span);
+            statement.shortened += savings::in_token(&token, span.text(self.text), true);
             match token {
                 Token::QuotedString(_) if is_url => self.path(&token, span, statement),
                 Token::QuotedString(_) | Token::Comma => {}
                 other => self.token(parser, &other, span, statement),
             }
         }
+    }
+
+    /// The file is the last of the `arguments`, and its path may be put together from variables.
+    fn embed(&mut self, arguments: &str, call: Span) {
+        let path = arguments.rsplit(['"', '\'']).nth(1).unwrap_or(arguments);
+        self.style.embedded.push(path.to_owned());
+        self.style.references.mentions.extend(Mention::literal(path, call, Usage::Loose));
+        self.style.references.open_path.get_or_insert(call);
     }
 
     fn path(&mut self, token: &Token<'_>, span: Span, statement: &mut Statement) {

@@ -1,27 +1,38 @@
 //! What the developer tools' autoprefixer adds to a block of declarations.
 
-use rustc_hash::FxHashSet;
-
 pub const VENDOR: &str = "-webkit-";
 
 /// The properties that get a prefixed copy, each with all that begin with it.
-const PROPERTIES: [&str; 20] = [
+const PROPERTIES: [&str; 33] = [
     "align-",
     "animation",
     "appearance",
     "backdrop-filter",
     "backface-visibility",
+    "border-block-",
+    "border-inline-",
+    "box-decoration-break",
+    "break-",
     "clip-path",
     "column",
     "filter",
     "flex",
     "font-feature-settings",
+    "font-kerning",
+    "font-variant-ligatures",
     "hyphens",
     "justify-content",
+    "margin-block-",
+    "margin-inline-",
     "mask",
     "order",
+    "padding-block-",
+    "padding-inline-",
     "perspective",
+    "scroll-snap-type",
+    "shape-",
     "text-decoration-",
+    "text-emphasis",
     "text-size-adjust",
     "transform",
     "user-select",
@@ -29,7 +40,8 @@ const PROPERTIES: [&str; 20] = [
 ];
 
 /// Properties that get a copy if their value holds a certain word.
-const VALUES: [(&str, &str); 6] = [
+const VALUES: [(&str, &str); 7] = [
+    ("background-clip", "text"),
     ("display", "flex"),
     ("position", "sticky"),
     ("width", "-content"),
@@ -38,27 +50,36 @@ const VALUES: [(&str, &str); 6] = [
     ("transition-property", "transform"),
 ];
 
-#[derive(Default)]
-pub struct Declarations {
-    /// The properties that need a copy, with its size.
-    wanted: Vec<(String, u64)>,
-    /// Those whose copy is written already.
-    present: FxHashSet<String>,
+pub struct Declaration<'a> {
+    pub property: String,
+    /// As it is written, from the colon on.
+    pub value: &'a str,
+    /// When it is minified, with its semicolon.
+    pub bytes: u64,
 }
 
-impl Declarations {
-    /// `bytes` is the size of the declaration `text` when minified.
-    pub fn add(&mut self, property: &str, text: &str, bytes: u64) {
-        let is_prefixed = PROPERTIES.iter().any(|prefixed| property.starts_with(prefixed))
-            || VALUES.iter().any(|(name, word)| *name == property && text.contains(word));
-        if text.contains(VENDOR) {
-            self.present.insert(property.trim_start_matches(VENDOR).to_owned());
-        } else if is_prefixed {
-            self.wanted.push((property.to_owned(), bytes + VENDOR.len() as u64));
-        }
+/// Adds to each declaration of one block the bytes of its prefixed copies. Returns their sum.
+pub fn add_copies(block: &mut [Declaration<'_>]) -> u64 {
+    let has_vendor = |it: &&Declaration<'_>| it.property.starts_with(VENDOR) || it.value.contains(VENDOR);
+    let written: rustc_hash::FxHashSet<_> =
+        block.iter().filter(has_vendor).map(|it| it.property.trim_start_matches(VENDOR).to_owned()).collect();
+    let mut added = 0;
+    for declaration in block.iter_mut().filter(|declaration| !written.contains(&declaration.property)) {
+        let bytes = bytes_of_copies(declaration);
+        declaration.bytes += bytes;
+        added += bytes;
     }
+    added
+}
 
-    pub fn added_bytes(&self) -> u64 {
-        self.wanted.iter().filter(|(property, _)| !self.present.contains(property)).map(|(_, bytes)| bytes).sum()
+fn bytes_of_copies(Declaration { property, value, bytes }: &Declaration<'_>) -> u64 {
+    let is_prefixed = PROPERTIES.iter().any(|prefixed| property.starts_with(prefixed))
+        || VALUES.iter().any(|(name, word)| name == property && value.contains(word));
+    let copy = bytes + VENDOR.len() as u64;
+    match value.split(',').find(|item| item.contains("transform")) {
+        _ if !is_prefixed => 0,
+        // One copy names `-webkit-transform`, and another names both.
+        Some(item) if property.starts_with("transition") => 2 * copy + item.len() as u64,
+        _ => copy,
     }
 }

@@ -29,6 +29,8 @@ pub struct Template {
     pub handlers: BTreeSet<(String, String)>,
     /// Its size without comments and needless white space.
     pub minified_bytes: u64,
+    /// How often only white space stands between two tags.
+    pub gaps: u64,
 }
 
 impl Template {
@@ -39,6 +41,7 @@ impl Template {
             match token {
                 Token::Open(tag) => template.read_tag(&tag, text),
                 Token::Code(code) => template.references.extend(parse_wxs(name, text, code)?),
+                Token::Text(words) if words.trim().is_empty() => template.gaps += 1,
                 Token::Text(words) => template.pass_on(words),
                 Token::Close(_) => {}
             }

@@ -28,7 +28,7 @@ impl Reason {
             Self::UnopenedPage => "are imported by a page that training never opened",
             Self::Apart => "also run in a worker or an independent subpackage",
             Self::OfSubpackage => "belong to a subpackage that has room for them",
-            Self::OwnRequire => "are in scripts that declare a `require` of their own",
+            Self::OwnRequire => "are in scripts with a `require` of their own, or in npm's under code protection",
             Self::Excluded => "are left out by --include or --exclude",
             Self::Worklet => "are in worklets, or functions that hold one",
             Self::InHotFunction => "are branches of functions that run",
