@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict'
+import fs from 'node:fs'
+import path from 'node:path'
 import { test } from 'node:test'
 import { run, sample } from './support/frameworks.mjs'
-import { exists, mentions, write } from './support/index.mjs'
+import { exists, mentions, read, write } from './support/index.mjs'
 import { HOME, assertStockMoves, stockBuild, testPlugin } from './support/plugin-suite.mjs'
 
 const MPX = { name: 'mpx', build: ['build.js'], watch: ['build.js', '--watch'], out: 'dist' }
@@ -24,6 +26,16 @@ test('lazy code stays sloppy, and an import() downloads only its own group of ch
   await app.open(HOME)
   mentions(await app.tap(), 'sloppy30000')
   assert.ok(app.stats.downloads.reduce((sum, download) => sum + download.bytes, 0) < 40_000)
+})
+
+test("webpack's `clean` empties the output, and leaves the directory that DevTools may hold open", () => {
+  const project = sample('mpx'), dist = path.join(project.dir, 'dist')
+  write(project.dir, { 'dist/old.png': 'old', 'build.js': read(project.dir, 'build.js').replace(/output: \{/, '$& clean: true,') })
+  const held = process.platform === 'win32' ? undefined : fs.openSync(dist), before = fs.statSync(dist).ino
+  const { status, output } = project.run(MPX.build)
+  assert.equal(status, 0, output)
+  assert.deepEqual([fs.statSync(dist).ino, exists(dist, 'old.png'), exists(dist, 'app.js')], [before, false, true])
+  if (held) fs.closeSync(held)
 })
 
 test('it does nothing for another target', () => {

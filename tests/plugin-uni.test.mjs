@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict'
 import path from 'node:path'
 import { test } from 'node:test'
-import { sample, stylesOf } from './support/frameworks.mjs'
-import { exists, homeOf, homesOf, mentions, read, refuses, scratch, write } from './support/index.mjs'
-import { assertStockMoves, stockBuild, testPlugin } from './support/plugin-suite.mjs'
+import { run, sample, stylesOf } from './support/frameworks.mjs'
+import { ROOT, exists, homeOf, homesOf, mentions, read, refuses, scratch, succeeds, write } from './support/index.mjs'
+import { HOME, assertStockMoves, stockBuild, testPlugin } from './support/plugin-suite.mjs'
 
 const CLI = '../node_modules/@dcloudio/vite-plugin-uni/bin/uni.js'
 const UNI = {
@@ -76,9 +76,47 @@ test('an independent subpackage, which uni-app cannot start, is refused', () => 
   mentions(output, 'shop is independent')
 })
 
+test('defineAsyncComponent, which would show nothing, is refused by name', () => {
+  const project = sample('uni')
+  write(project.dir, { 'src/components/Note.vue': `<template><Late /></template><script setup>import { defineAsyncComponent } from 'vue'; const Late = defineAsyncComponent(() => import('./Mark.vue'))</script>` })
+  const { status, output } = project.run(UNI.build)
+  assert.equal(status, 1)
+  mentions(output, 'src/components/Note.vue calls defineAsyncComponent')
+})
+
 test('a stock build is refused for an import() that became a string', () => {
   const stock = stockBuild(UNI)
   refuses(stock, ['place', stock, '--out', scratch()], 'work.js:1', '`./lazy/bill.js` into a string', 'vpt/uni')
+})
+
+test('a stock build may have an eager glob, shared components, and a component of another subpackage', async t => {
+  const page = (template, script) => `<template><view>${template}</view></template><script setup>${script}</script>`
+  const pages = JSON.parse(read(ROOT, 'fixtures/frameworks/uni/src/pages.json'))
+  const stock = stockBuild(UNI, {
+    'src/work.js': `export const work = () => Object.keys(import.meta.glob('./lazy/words/*.js', { eager: true })).join()`,
+    'src/pages.json': JSON.stringify({ ...pages, subPackages: ['a', 'b'].map(root => ({ root, pages: [{ path: 'p' }] })) }),
+    'src/kit/Big.vue': page('{{ text }}', `import { ref } from 'vue'; const text = ref('BIG_MARK${'x'.repeat(80_000)}')`),
+    'src/kit/Unused.vue': page('<Big />', `import Big from './Big.vue'`),
+    'src/a/Own.vue': page('own', '1'),
+    'src/a/p.vue': page('<Big /><Own />', `import Big from '../kit/Big.vue'; import Own from './Own.vue'; import Unused from '../kit/Unused.vue'`),
+    'src/b/p.vue': page('<Big /><Own />', `import Big from '../kit/Big.vue'; import Own from '../a/Own.vue'`),
+  })
+  const placed = scratch(), { stderr } = succeeds(['place', stock, '--out', placed, '--main-budget', '0'])
+  mentions(stderr, 'b/p.json uses a component of the subpackage a')
+  assert.deepEqual([JSON.parse(read(placed, 'b/p.json')).componentPlaceholder, homesOf(placed, 'BIG_MARK')], [{ own: 'view' }, ['a', 'b']])
+  const app = run(t, placed)
+  for (const route of ['b/p', 'a/p', HOME]) await app.open(route)
+  mentions(await app.tap(), 'words/zh.js')
+})
+
+test("`why` reads the plugin's output where one page's name begins with another's", () => {
+  const project = sample('uni'), routes = [HOME, 'pages/bill', 'pages/bill-list']
+  write(project.dir, {
+    'src/pages.json': JSON.stringify({ pages: routes.map(route => ({ path: route })) }),
+    ...Object.fromEntries(routes.slice(1).map(route => [`src/${route}.vue`, `<template><view>${route}</view></template>`])),
+  })
+  assert.equal(project.run(UNI.build).status, 0)
+  mentions(succeeds(['why', 'pages/bill', path.join(project.dir, UNI.out)]).stdout, 'pages/bill.js')
 })
 
 test('a stock build with no import() is placed, and told of the plugin', t => {

@@ -63,7 +63,7 @@ function withLifetimes(options, methods) {
 /** Boots `dir`. `open` gives a page's data as text, once the framework has rendered it. */
 export function run(t, dir, options) {
   const onHide = []
-  const wx = { canIUse: () => false, onAppHide: listener => onHide.push(listener), ...Object.fromEntries(QUERIES.map(name => [name, () => DEVICE])) }
+  const wx = { canIUse: name => name === 'nextTick', getLaunchOptionsSync: () => ({ path: '' }), onAppHide: listener => onHide.push(listener), ...Object.fromEntries(QUERIES.map(name => [name, () => DEVICE])) }
   const host = launch(t, dir, { globals: { wx }, ...options })
   const { Page, Component } = host.context
   host.context.Page = page => Page(withLifetimes(page, page))

@@ -16,11 +16,11 @@ const BILL = '合计 42#1+4#2'
 const routes = dir => [...JSON.parse(read(dir, 'app.json')).pages, ...subpackages(dir).flatMap(({ root, pages, independent }) => (independent ? [] : pages.map(page => path.posix.join(root, page))))]
 
 /**
- *   build, watch   Node's arguments for each mode; `env` goes with both
+ *   build, watch   Node's arguments for each mode; `env` goes with both, unless there is a `watchEnv`
  *   out, watchOut  the framework's usual directories
  *   more           adds tests, given a function that returns the placed build
  */
-export function testPlugin(title, { name, env, build, out, watch, watchOut = out, hasIndependent, importsStyles = true, more }) {
+export function testPlugin(title, { name, env, build, out, watch, watchEnv = env, watchOut = out, hasIndependent, importsStyles = true, more }) {
   describe(`${title}: a build`, () => {
     let placed, printed, project
     before(() => {
@@ -116,7 +116,7 @@ export function testPlugin(title, { name, env, build, out, watch, watchOut = out
   })
 
   test(`${title}: in watch mode a rebuild changes only what it must, and an error keeps the last app`, async t => {
-    const project = sample(name), placed = path.join(project.dir, watchOut), watcher = project.watch(watch, env)
+    const project = sample(name), placed = path.join(project.dir, watchOut), watcher = project.watch(watch, watchEnv)
     t.after(watcher.stop)
     const edit = (file, from, to) => write(project.dir, { [file]: read(project.dir, file).replace(from, to) })
     const written = () => Object.fromEntries(files(placed).map(file => [file, fs.statSync(path.join(placed, file)).mtimeMs]))

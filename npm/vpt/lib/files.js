@@ -40,10 +40,18 @@ function remove(file) {
 }
 
 /**
+ * On Windows, the directory that DevTools has open cannot be removed, though what is in it can.
+ * @param {string} dir
+ */
+function empty(dir) {
+  if (fs.existsSync(dir)) fs.readdirSync(dir).forEach(name => remove(path.join(dir, name)))
+}
+
+/**
  * The path of `file` from `dir`.
  * @param {string} dir
  * @param {string} file
  */
 const nameIn = (dir, file) => path.relative(dir, file).replaceAll(path.sep, '/')
 
-module.exports = { makeStaging, nameIn, remove, stagingFor }
+module.exports = { empty, makeStaging, nameIn, remove, stagingFor }

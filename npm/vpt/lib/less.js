@@ -3,6 +3,7 @@
 
 const { posix } = require('node:path')
 const readline = require('node:readline')
+// @ts-expect-error Its package has no types.
 const less = require('less')
 
 /** @typedef {{ entry: string, files: Record<string, string>, variables: Record<string, string> | null }} Request */

@@ -24,7 +24,7 @@ function useWebpack(context, config, settings) {
     const babel = settings.support.expect(chain.module.rules.get('script')?.uses.get('babelLoader'), "Babel's rule")
     babel.tap((/** @type {{ plugins?: unknown[] }} */ options = {}) => ({
       ...options,
-      plugins: [...(options.plugins ?? []), require.resolve('./keep-import.js')],
+      plugins: [...(options.plugins ?? []), require.resolve('../webpack/keep-import.js')],
     }))
   })
 }

@@ -1,22 +1,26 @@
 // For webpack: keeps import() lazy, sends the build to a staging directory, and has it placed from there.
 'use strict'
 
-const { makeStaging, nameIn, remove } = require('../files.js')
+const { empty, makeStaging, nameIn } = require('../files.js')
 const Placer = require('../placer.js')
 const { loadChunksByImport } = require('./imports.js')
 const { shareAmongLazyChunks } = require('./sharing.js')
+const versions = require('./versions.js')
 
 /** @import { Compilation, Compiler, Module } from 'webpack' */
 /** @import Support from '../support.js' */
 /** @import { ManifestChunk, Options } from '../types' */
 /** @import { WrittenModule } from './imports.js' */
+/** @import { Webpack } from './versions.js' */
 
 /**
  * @param {Compiler} compiler
- * @param {{ support: Support, root: string, options: Options, loadedFirst: string[] }} framework
+ * @param {{ support: Support, root: string, options: Options, loadedFirst: string[], webpack4?: string }} framework
+ *   `webpack4` is the directory of that package, if the framework uses it.
  */
-function applyVpt(compiler, { support, root, options, loadedFirst }) {
-  support.expect(compiler.webpack?.version.startsWith('5.'), 'webpack 5')
+function applyVpt(compiler, { support, root, options, loadedFirst, webpack4 }) {
+  support.expect(webpack4 || compiler.webpack?.version.startsWith('5.'), 'webpack 5')
+  const webpack = webpack4 ? versions.webpack4(webpack4) : versions.webpack5(compiler)
   /** @type {WeakMap<Compilation, WrittenModule[]>} */
   const written = new WeakMap()
   /** @type {{ placer: Placer, staging: string, out: string }} */
@@ -24,15 +28,15 @@ function applyVpt(compiler, { support, root, options, loadedFirst }) {
 
   // Child compilers inherit this hook.
   compiler.hooks.compilation.tap('vpt', compilation => {
-    shareAmongLazyChunks(compilation, loadedFirst)
-    written.set(compilation, loadChunksByImport(compilation))
+    shareAmongLazyChunks(webpack, compilation, loadedFirst)
+    written.set(compilation, loadChunksByImport(webpack, compilation))
   })
 
   async function begin() {
     if (!output) {
       const { watchMode: isWatching, outputPath: out } = compiler
-      support.expect(compiler.options.output.chunkFormat === 'array-push', 'chunks that push themselves onto an array')
-      if (compiler.options.output.clean === true) remove(out)
+      support.expect(webpack4 || compiler.options.output.chunkFormat === 'array-push', 'chunks that push themselves onto an array')
+      if (compiler.options.output.clean === true) empty(out)
       output = { placer: new Placer({ root, options, isWatching }), staging: makeStaging(out, isWatching), out }
       compiler.outputPath = output.staging
     }
@@ -40,32 +44,34 @@ function applyVpt(compiler, { support, root, options, loadedFirst }) {
   }
   compiler.hooks.beforeRun.tapPromise('vpt', begin)
   compiler.hooks.watchRun.tapPromise('vpt', begin)
-  compiler.hooks.shutdown.tap('vpt', () => output?.placer.close())
+  compiler.hooks.shutdown?.tap('vpt', () => output?.placer.close())
 
   compiler.hooks.afterEmit.tapPromise('vpt', async compilation => {
     if (compilation.getStats().hasErrors()) return
     try {
-      await output.placer.place(output.staging, output.out, { vptChunks: describe(compilation, written, root) })
+      await output.placer.place(output.staging, output.out, { vptChunks: describe(webpack, compilation, written, root) })
     } catch (error) {
       const { message } = /** @type {Error} */ (error)
-      compilation.errors.push(Object.assign(new compiler.webpack.WebpackError(message), { stack: '' }))
+      const Failure = compiler.webpack?.WebpackError ?? Error
+      compilation.errors.push(Object.assign(new Failure(message), { stack: '' }))
     }
   })
 }
 
 /**
+ * @param {Webpack} webpack
  * @param {Compilation} compilation
  * @param {WeakMap<Compilation, WrittenModule[]>} written
  * @param {string} root
  * @returns {Record<string, ManifestChunk>}
  */
-function describe(compilation, written, root) {
+function describe(webpack, compilation, written, root) {
   /** @type {Record<string, ManifestChunk>} */
-  const chunks = Object.assign({}, ...compilation.children.map(child => describe(child, written, root)))
+  const chunks = Object.assign({}, ...compilation.children.map(child => describe(webpack, child, written, root)))
   for (const chunk of compilation.chunks) {
-    const modules = compilation.chunkGraph.getChunkModules(chunk).flatMap(parts)
+    const modules = webpack.graph(compilation).getChunkModules(chunk).flatMap(parts)
     /** @type {[string, number][]} */
-    const inputs = modules.map(module => [nameIn(root, module.nameForCondition() ?? root), Math.round(module.size('javascript'))])
+    const inputs = modules.map(module => [nameIn(root, module.nameForCondition?.() ?? root), Math.round(module.size('javascript'))])
     for (const file of [...chunk.files].filter(name => name.endsWith('.js'))) {
       chunks[file] = { isScript: true, inputs: inputs.filter(([name]) => name) }
     }

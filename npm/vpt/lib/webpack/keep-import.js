@@ -1,4 +1,4 @@
-// A Babel plugin. Taro's preset turns import() into require(), so the calls go under another name until it has run.
+// A Babel plugin. A framework's preset turns import() into require(), so the calls go under another name until it has run.
 'use strict'
 
 const DISGUISE = '__vptImport'

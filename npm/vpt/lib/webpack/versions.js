@@ -1,0 +1,86 @@
+// What differs between webpack 5, and the webpack 4 on which uni-app builds Vue 2.
+'use strict'
+
+const { createRequire } = require('node:module')
+const path = require('node:path')
+
+/** @import { Chunk, ChunkGraph, ChunkGroup, Compilation, Compiler, Module, sources } from 'webpack' */
+
+/**
+ * @typedef {Pick<ChunkGraph, 'getChunkModules' | 'isModuleInChunk' | 'connectChunkAndModule' | 'disconnectChunkAndModule'>} Graph
+ * @typedef {(runtime: Chunk) => string | undefined} LoaderOf The function that loads chunks, if `runtime` needs one.
+ */
+
+/**
+ * @typedef {object} Webpack
+ * @property {Pick<typeof sources, 'ConcatSource' | 'RawSource'>} sources
+ * @property {(compilation: Compilation) => Graph} graph
+ * @property {(compilation: Compilation) => Compilation['hooks']['optimizeChunks']} splittingHook
+ * @property {(compilation: Compilation, loaderOf: LoaderOf) => void} replaceLoader
+ * @property {(compilation: Compilation, run: () => void) => void} afterMinifying It is before source maps are written.
+ * @property {(compilation: Compilation, group: ChunkGroup) => Module | null | undefined} targetOf
+ */
+
+/** @param {ChunkGroup} group */
+const firstDependency = group => [...group.blocksIterable].flatMap(block => block.dependencies)[0]
+
+/**
+ * @param {Compiler} compiler
+ * @returns {Webpack}
+ */
+function webpack5({ webpack: { Compilation, RuntimeGlobals, RuntimeModule, sources } }) {
+  return {
+    sources,
+    graph: compilation => compilation.chunkGraph,
+    splittingHook: compilation => compilation.hooks.optimizeChunks,
+    replaceLoader(compilation, loaderOf) {
+      compilation.hooks.runtimeRequirementInTree.for(RuntimeGlobals.ensureChunk).tap({ name: 'vpt', stage: -100 }, (chunk, needs) => {
+        const loader = loaderOf(chunk)
+        if (!loader) return undefined
+        needs.add(RuntimeGlobals.chunkCallback).add(RuntimeGlobals.requireScope)
+        const generate = () => `${RuntimeGlobals.ensureChunk} = ${loader};`
+        compilation.addRuntimeModule(chunk, Object.assign(new RuntimeModule('vpt chunk loading'), { generate }))
+        // That stops webpack from adding its own loaders, for scripts and for styles.
+        return true
+      })
+    },
+    afterMinifying(compilation, run) {
+      compilation.hooks.processAssets.tap({ name: 'vpt', stage: Compilation.PROCESS_ASSETS_STAGE_DEV_TOOLING - 1 }, run)
+    },
+    targetOf: (compilation, group) => firstDependency(group) && compilation.moduleGraph.getModule(firstDependency(group)),
+  }
+}
+
+/** @type {Record<keyof Graph, (...args: any[]) => any>} */
+const GRAPH_OF_4 = {
+  getChunkModules: chunk => chunk.getModules(),
+  isModuleInChunk: (module, chunk) => chunk.containsModule(module),
+  connectChunkAndModule: (chunk, module) => module.addChunk(chunk) && chunk.addModule(module),
+  disconnectChunkAndModule: (chunk, module) => chunk.removeModule(module),
+}
+
+/**
+ * @param {string} dir That of its package.
+ * @returns {Webpack}
+ */
+function webpack4(dir) {
+  /** @type {(compilation: Compilation) => any} */
+  const untyped = compilation => compilation
+  return {
+    sources: createRequire(path.join(dir, 'package.json'))('webpack-sources'),
+    graph: () => GRAPH_OF_4,
+    splittingHook: compilation => untyped(compilation).hooks.optimizeChunksAdvanced,
+    replaceLoader(compilation, loaderOf) {
+      const { hooks, requireFn } = untyped(compilation).mainTemplate
+      /** @type {(code: string, runtime: Chunk) => string} */
+      const withLoader = (code, runtime) => (loaderOf(runtime) ? `${code}\n${requireFn}.e = ${loaderOf(runtime)};` : code)
+      hooks.requireExtensions.tap({ name: 'vpt', stage: 100 }, withLoader)
+    },
+    afterMinifying(compilation, run) {
+      compilation.hooks.afterOptimizeChunkAssets.tap({ name: 'vpt', stage: -100 }, run)
+    },
+    targetOf: (_, group) => /** @type {any} */ (firstDependency(group))?.module,
+  }
+}
+
+module.exports = { webpack4, webpack5 }
