@@ -133,3 +133,12 @@ test("a worker's wasm keeps its path, since only scripts ship from the workers' 
   launch(t, out).runWorker('workers/w.js', { WXWebAssembly: { instantiate: file => asked.push(file) } })
   assert.deepEqual([asked, homesOf(out, 'WASM')], [['/core.wasm'], ['']])
 })
+
+test("naming a component by its directory, or a subpackage by its root, exposes none of their images", () => {
+  const out = place(project({
+    'app.js': 'App({})', ...appJson({ subPackages: [{ root: 'ui/shop', pages: ['p'] }] }), [`${PAGE}.wxml`]: '<image src="{{url}}"/>',
+    ...unit('ui/shop/p', 'Page({})', { usingComponents: { c: '../shopper' } }), 'ui/shop/p.wxml': '<c/>',
+    ...component('ui/shopper/index', 'Component({})'), 'ui/shopper/index.wxml': '<image src="./play.png"/>', 'ui/shopper/play.png': 'PLAY',
+  }))
+  assert.deepEqual(homesOf(out, 'PLAY'), ['ui/shop'])
+})

@@ -207,6 +207,29 @@ for (const [code, home] of [['exports.v = 1', 'pages/cart'], ['Date.prototype.st
   })
 }
 
+// A picker and its calendar each add to one module of vendor.js as they load.
+const FAMILIES = {
+  'nothing else can see it': [{}, 'pages/cart'],
+  'a page requires it through another module': [{ ...unit(PAGE, webpackChunk(`first(module, exports, load) { Page({ words: () => load('through') }) }`, 'first')) }, ''],
+  'another page renders the calendar alone': [{ ...unit(PAGE, 'Page({})', { usingComponents: { c: '/ui/calendar' } }) }, ''],
+  'the calendar has a placeholder': [{ 'ui/picker.json': JSON.stringify({ component: true, usingComponents: { c: './calendar' }, componentPlaceholder: { c: 'view' } }) }, ''],
+}
+for (const [when, [files, home]] of Object.entries(FAMILIES)) {
+  test(`components of webpack's that write to a shared module ${home ? 'move' : 'stay'} if ${when}`, () => {
+    const writer = name => webpackChunk(`${name}(module, exports, load) { load('words').${name} = 1; Component({ d: ${bulk(name.toUpperCase())} }) }`, name)
+    const out = place(app({
+      'app.js': `require('./vendor.js'); App({})`, 'vendor.js': webpackChunk(`words(module) { module.exports = {} }, through(module, exports, load) { exports.all = load('words') }`),
+      ...unit(CART, `Page({ d: ${bulk('CART')} })`, { usingComponents: { p: '/ui/picker' } }),
+      ...component('ui/picker', writer('picker'), { usingComponents: { c: './calendar' } }), ...component('ui/calendar', writer('calendar')), ...files,
+    }), ...SMALLEST)
+    assert.deepEqual(homesOf(out, 'PICKER'), [home])
+  })
+}
+
+test('a polyfill of what the base library supplies is no effect', () => {
+  assert.deepEqual(homesOf(place(app(cart('String.prototype.padStart || (String.prototype.padStart = function () {})')), ...SMALLEST), 'CART'), ['pages/cart'])
+})
+
 test('code that never ends, or nests without end, is given up on', () => {
   for (const code of ['if (Date.now() < 0) for (;;) {}', 'function down() { down() } if (Date.now() < 0) down()', 'const a = []; while (Date.now() < 0) a.push([...a, a])']) {
     assert.equal(homesOf(place(app(cart(code)), ...SMALLEST), 'CART').length, 1)

@@ -1,5 +1,7 @@
 //! Finds the files that WeChat runs by their fixed paths, in each of the ways that it finds them.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexMap;
 use serde_json::Value;
 
@@ -237,6 +239,7 @@ impl EntrySearch<'_> {
         let tagged = config.get("usingComponents").members()?.into_iter().map(|(tag, field)| (Some(tag), field));
         let defaults =
             config.get("componentGenerics").members()?.into_iter().map(|(_, generic)| (None, generic.get("default")));
+        let mut warned_of = BTreeSet::new();
         for (tag, field) in tagged.chain(defaults.filter(|(_, field)| field.value().is_some())) {
             let Some(component) = entries.faults.keep(self.resolve_component(user, &field)).flatten() else { continue };
             if !entries.by_route.contains_key(&component) {
@@ -251,7 +254,7 @@ impl EntrySearch<'_> {
             let is_owed_placeholder = out_of_reach.is_some() && can_add;
             match out_of_reach {
                 Some(root) if !can_add => entries.faults.push(project::needs_placeholder(root, field.excerpt())),
-                Some(root) if self.placeholders == Placeholders::AddedWithWarning => {
+                Some(root) if self.placeholders == Placeholders::AddedWithWarning && warned_of.insert(root) => {
                     entries.faults.push(project::placeholder_added(root, field.excerpt()));
                 }
                 _ => {}

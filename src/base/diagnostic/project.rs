@@ -140,7 +140,8 @@ pub fn needs_placeholder(root: &str, at: Excerpt) -> Diagnostic {
 }
 
 pub fn placeholder_added(root: &str, at: Excerpt) -> Diagnostic {
-    let message = format!("{} uses a component of the subpackage {root}, so vpt gives it a placeholder", at.file);
+    let message =
+        format!("{} uses a component of the subpackage {root}, so vpt gives each such tag a placeholder", at.file);
     Diagnostic::warning("placeholder-added", message)
         .at(at)
         .note("that shows in its place until the subpackage has been downloaded")

@@ -112,7 +112,7 @@ impl<'g> Reader<'_, 'g> {
 
     fn read_in_code(&mut self, source: FileId, mention: &Mention) {
         let is_settled = match mention.usage {
-            _ if self.names_unit(source, mention) => true,
+            _ if self.names_unit(source, mention) || self.names_directory_to_host(source, mention) => true,
             Usage::Read => self.is_rewritable(source, mention) && self.rewrite(source, mention, ""),
             Usage::Data => self.is_rewritable(source, mention) && self.read_data(source, mention),
             _ => false,
@@ -142,6 +142,14 @@ impl<'g> Reader<'_, 'g> {
                 .is_some_and(|query| query.is_open && graph.unit_at(&query.pattern.start).is_some())
         };
         names_from(path::dir_of(graph[source].name()))
+    }
+
+    /// Only the host reads a unit's JSON, and it makes no asset's path from the root of a subpackage, or from the
+    /// directory of a component.
+    fn names_directory_to_host(&self, source: FileId, mention: &Mention) -> bool {
+        let node = &self.survey.graph[source];
+        let is_for_host = matches!(node.role, Role::Config(_)) && node.name() != "ext.json";
+        is_for_host && !self.survey.assets.host.is_asset(&mention.pattern.start)
     }
 
     /// A path that only its own unit shows may be rewritten by consent. Without, it still tells nothing to others.

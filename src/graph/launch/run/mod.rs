@@ -12,6 +12,7 @@ mod classes;
 mod conversions;
 mod doubt;
 mod expressions;
+mod families;
 mod heap;
 mod loops;
 mod modules;
@@ -29,6 +30,7 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use swc_atoms::Atom;
 
 use self::calls::Activation;
 use self::doubt::Doubt;
@@ -67,6 +69,7 @@ pub fn load_all(graph: &Graph<'_>, entries: &[FileId], cache: &ProgramCache) -> 
         programs: &programs,
         modules: Modules::new(graph),
         factories: FxHashMap::default(),
+        family_modules: FxHashMap::default(),
         objects: Vec::new(),
         frames: Vec::new(),
         kept_frames: 0,
@@ -103,6 +106,8 @@ struct Machine<'a> {
     modules: Modules,
     /// The modules of the webpack chunks that have been read.
     factories: FxHashMap<FileId, webpack::Factories<'a>>,
+    /// For each of webpack's modules that another has written to, whether only one family can see it.
+    family_modules: FxHashMap<Atom, bool>,
     objects: Vec<Object<'a>>,
     frames: Vec<Frame<'a>>,
     /// How many of them outlive their calls, since a function or a module may still use the last.

@@ -24,7 +24,9 @@ pub struct Module {
     pub registers: bool,
     /// Whether code that was not followed may have changed its state since it was loaded.
     is_disturbed: bool,
-    /// Whether its state is its unit's alone. For a whole script, the graph tells that.
+    /// Its ID in webpack's registry.
+    pub(super) id: Option<Atom>,
+    /// Whether its state is its unit's alone, or its family's. For a whole script, the graph tells that.
     pub(super) is_private: bool,
     /// An object with its `module` and `exports`.
     pub(super) locals: ObjectId,
@@ -82,6 +84,7 @@ impl Modules {
             loads: Vec::new(),
             registers: false,
             is_disturbed: false,
+            id: None,
             is_private: false,
             locals,
             frame: None,

@@ -262,7 +262,14 @@ impl Machine<'_> {
     pub(super) fn note_write(&mut self, birth: Birth, change: Option<(&Value, &Value)>) {
         let is_harmless =
             birth.owner == self.task.module || change.is_some_and(|(old, new)| self.is_no_change(old, new));
-        if !is_harmless && !self.modules.allow_write(self.graph, birth.owner, self.task.position) {
+        if is_harmless {
+            return;
+        }
+        let owner = &self.modules.list[birth.owner];
+        if let (Some(id), false) = (owner.id.clone(), owner.is_private) {
+            self.modules.list[birth.owner].is_private = self.is_of_one_family(&id);
+        }
+        if !self.modules.allow_write(self.graph, birth.owner, self.task.position) {
             self.effect(EffectKind::Write);
         }
     }

@@ -46,7 +46,8 @@ impl<'a> Machine<'a> {
             return self.effect(EffectKind::Call);
         };
         let is_private = chunks.len() == 1 && self.graph[chunk].unit.is_some();
-        let begin = |machine: &mut Self, module| {
+        let begin = |machine: &mut Self, module: super::ModuleId| {
+            machine.modules.list[module].id = Some(id.clone());
             machine.modules.of_webpack.insert(id, module);
             machine.modules.list[module].is_private = is_private;
         };

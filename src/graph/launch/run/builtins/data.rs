@@ -9,8 +9,9 @@ use super::super::value::{Value, add, key};
 use super::is_in;
 use crate::graph::EffectKind;
 
-pub const STRING_METHODS: &str = "charAt charCodeAt concat endsWith includes indexOf lastIndexOf match replace search slice \
-                                  split startsWith substr substring toLowerCase toUpperCase trim";
+pub const STRING_METHODS: &str = "charAt charCodeAt concat endsWith includes indexOf lastIndexOf match padEnd padStart \
+                                  repeat replace search slice split startsWith substr substring toLowerCase \
+                                  toUpperCase trim";
 
 /// Those that only read, and whose names no app gives to a method that does more.
 pub const READING_METHODS: &str = "charAt charCodeAt endsWith hasOwnProperty includes indexOf lastIndexOf split startsWith substr \
