@@ -70,6 +70,12 @@ test('the page of openLocationPagePath ships, and stays in main', () => {
   assert.deepEqual([homeOf(out, 'FOUND'), exists(out, 'where/index.wxml')], ['', true])
 })
 
+test("the directory of the transpiler's helpers does not become a subpackage", () => {
+  const files = { 'app.js': 'App({})', ...appJson({ pages: [PAGE, 'cart/index'] }), ...unit('cart/index', `Page({ v: 'CART${'x'.repeat(90_000)}' })`) }
+  const homeWith = outputPath => homeOf(place(project({ ...files, ...projectFile({ es6: true, babelSetting: { outputPath } }) }), ...SMALLEST), 'CART')
+  assert.deepEqual(['', 'cart/helpers'].map(homeWith), ['cart', ''])
+})
+
 test('useExtendedLib supplies no component that a relative path names', () => {
   const files = { 'app.js': 'App({})', ...appJson({ useExtendedLib: { weui: true } }), ...user(PAGE, '../../miniprogram_npm/weui-miniprogram/cell/cell') }
   const out = place(project({ ...files, ...component('miniprogram_npm/weui-miniprogram/cell/cell', `Component({ v: 'FOUND' })`) }))

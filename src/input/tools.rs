@@ -202,6 +202,12 @@ impl Tools {
         if may_use_swc { vec!["babelSetting", "swcSetting"] } else { vec!["babelSetting"] }
     }
 
+    /// Where the project has the transpiler put its helpers, if not in the usual place.
+    pub fn helper_dirs(&self) -> impl Iterator<Item = String> {
+        let declared = |list| path::join("", self.settings.get(list)?["outputPath"].as_str()?);
+        self.exemption_lists().into_iter().filter_map(declared).filter(|dir| !dir.is_empty())
+    }
+
     pub fn exempts(&self, script: &str) -> bool {
         let list = if self.uses_swc() { "swcSetting" } else { "babelSetting" };
         let patterns = self.settings.get(list).and_then(|setting| setting["ignore"].as_array());

@@ -45,7 +45,7 @@ impl Traits {
         let is_module = parsed.has_module_syntax() || script.kind == ScriptKind::Chunk;
         let is_entered_early = parsed.has_module_syntax() && cycles.contains(graph, id);
         let has_own_require = parsed.scopes.top_level(&atom!("require")).is_some();
-        // An import would keep a module that was written for the tools' transpiler from being flat.
+        // A module that was written for the tools' transpiler becomes CommonJS in any case.
         let linkage = if is_module && (!script.is_transpiled || is_entered_early || has_own_require) {
             Some(Linkage::Import)
         } else {

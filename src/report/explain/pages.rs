@@ -40,6 +40,10 @@ pub fn obstacle(graph: &Graph<'_>, page: &Unit<'_>, obstacle: Obstacle) -> (Stri
             (format!("its directory also holds {}, which stays", graph[other].path), own_directory)
         }
         Obstacle::Nested => ("its directory holds a subpackage".to_owned(), own_directory),
+        Obstacle::Helpers => (
+            "the developer tools write their helpers into its directory".to_owned(),
+            Some("Change `outputPath` in project.config.json".to_owned()),
+        ),
         Obstacle::Pinned(file) if graph[file].unit == graph[page.script].unit => (pin_of(file), None),
         Obstacle::Pinned(file) => {
             (format!("its directory holds {}, and {}", graph[file].path, pin_of(file)), Some(take_out(file)))

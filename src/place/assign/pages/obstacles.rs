@@ -30,6 +30,8 @@ pub enum Obstacle {
     Needed(FileId, FileId),
     /// A subpackage lies in the directory, or will.
     Nested,
+    /// The tools write their transpiler's helpers into the directory.
+    Helpers,
 }
 
 /// A piece of main that keeps its path, and so goes with its directory.
@@ -57,6 +59,9 @@ impl<'a> Obstacles<'a> {
         let staying = found.sort_pinned_pieces(demand);
         for root in declared.ids().map(|package| declared[package].root.as_str()).chain([declared.generated_dir()]) {
             found.block(&path::under(root, "*"), 0, Obstacle::Nested);
+        }
+        for dir in graph.project.tools.helper_dirs() {
+            found.block(&path::under(&dir, "*"), 0, Obstacle::Helpers);
         }
         for &(one, other) in &graph.ties {
             for (inside, outside) in [(one, other), (other, one)] {
