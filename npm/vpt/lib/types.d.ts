@@ -10,7 +10,7 @@ export interface Options {
   moveAssets?: boolean | string | string[]
   /** The size of each plugin, by its name in app.json. Any other is taken to be 500 KB. */
   pluginBytes?: Record<string, number>
-  /** The newest syntax to write. The default is es2018. */
+  /** The newest syntax to write. By default that is es2018, but a script that the project's settings transpile is left to DevTools. */
   target?: 'es2018' | 'es2019' | 'es2020' | 'es2021' | 'es2022' | 'es2023' | 'es2024' | 'es2025' | 'esnext'
   /** Whether to minify scripts. By default vpt does if project.config.json has `minified`. */
   minify?: boolean
