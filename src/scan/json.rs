@@ -23,6 +23,7 @@ pub fn scan_json(file: &str, text: &str) -> Result<Facts, Diagnostic> {
     let compact: String = text.split(['\n', '\r']).map(|line| line.trim_matches([' ', '\t'])).collect();
     let literal = js::escape_line_separators(&compact.replace('\\', "\\\\").replace('\'', "\\'"));
     facts.edits.replace(Span::whole(text), format!("const $d=JSON.parse('{literal}')"));
+    facts.paths.references.mentions = crate::syntax::json::mentions(text);
     facts.module.locals.push(Local {
         name: "$d".into(),
         is_hoisted_function: false,
