@@ -1,5 +1,5 @@
 // The panel above the map: what to do about main, or why the selected thing is where it is.
-/* global againstLimit, count, element, exactly, size, someOf */
+/* global againstLimit, count, element, exactly, showShrunk, size, someOf */
 /* exported importDetails, tileDetails */
 
 const MOST_ASSETS = 4
@@ -23,6 +23,12 @@ function line(bytes, text, open) {
 
 /** @param {string} text */
 const note = text => element('p', 'note', text)
+
+/** @param {Plan} plan @param {PlanShrunk[]} files */
+function shrunkLine(plan, files) {
+  const saved = files.reduce((sum, file) => sum + file.before - file.after, 0)
+  return line(Math.max(saved, 0), `saved in ${count(files.length, 'file')}: see before and after`, () => showShrunk(plan, files))
+}
 
 /**
  * @param {Tile} root
@@ -48,6 +54,7 @@ function overview(root, plan, zoomTo) {
   return [
     column('What would shrink main most', ...(changes.length ? changes : [note('Nothing that vpt can see.')])),
     column('What vpt has moved', ...(kinds.length ? moves : [note('Nothing.')])),
+    ...(plan.shrunk.length ? [column('What vpt has shrunk', shrunkLine(plan, plan.shrunk))] : []),
     ...(assets.length ? [column('Assets to look at', ...assets)] : []),
   ]
 }
@@ -63,6 +70,8 @@ function tileDetails(tile, plan, zoomTo) {
   if (!file) return home.kind === 'main' ? overview(parent, plan, zoomTo) : [packageDetails(home, plan)]
   const subject = tile.kind === 'chunk' || tile.kind === 'file' ? [] : [note(`${tile.name} is ${exactly(tile.bytes)} of ${file.input}.`)]
   const why = column(`Why it is in ${home.name}`, ...subject, element('p', 'prose', file.why))
+  const shrunk = plan.shrunk.filter(each => each.path === file.input && each.before > 0)
+  if (shrunk.length) why.append(shrunkLine(plan, shrunk))
   if (home.kind !== 'main') return [why]
   const change = file.change ? line(file.change.bytes, file.change.text) : note('Nothing that vpt can see.')
   return [why, column('What would free it', change)]

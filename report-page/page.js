@@ -1,4 +1,4 @@
-// The state of the page and what changes it. Runs after text.js, tiles.js, treemap.js, lists.js and details.js.
+// The state of the page and what changes it. Runs after text.js, tiles.js, treemap.js, lists.js, shrunk.js and details.js.
 /* global buildTiles, byId, count, darkScheme, describe, element, fillList, importDetails, importLighting, importRow, layOut, lineage, paint, searchTiles, size, tileDetails, tileRow, totals */
 
 /** @type {Plan} */
@@ -186,7 +186,7 @@ onpopstate = event => {
 }
 
 document.onkeydown = event => {
-  if (event.isComposing) return
+  if (event.isComposing || document.querySelector('dialog[open]')) return
   if (event.key === '/' && event.target !== search) search.focus()
   else if (event.key !== 'Escape') return
   else if (zoomed.parent) zoomTo(zoomed.parent)

@@ -1,4 +1,4 @@
-// What the scripts of the page share. They are joined in this order: text.js, tiles.js, treemap.js, lists.js, details.js, page.js.
+// What the scripts of the page share. They are joined in this order: text.js, tiles.js, treemap.js, lists.js, shrunk.js, details.js, page.js.
 
 /** What `vpt place --json` prints. */
 interface Plan {
@@ -10,11 +10,17 @@ interface Plan {
   preloads: Record<string, string[]>
   changes: PlanChange[]
   moves: { mainBefore: number, kinds: { text: string, bytes: number }[] }
+  shrunk: PlanShrunk[]
+  droppedGlyphs: string[]
+  /** Only in the page: each image that has lost quality, as two `data:` URLs. */
+  pictures?: { path: string, before: string, after: string }[]
   largeAssets: PlanAsset[]
   unnamedAssets: PlanAsset[]
 }
 
 interface PlanChange { text: string, bytes: number, file: string | null }
+
+interface PlanShrunk { path: string, before: number, after: number, ways: string[], url?: string, droppedSelectors?: string[] }
 
 interface PlanAsset { path: string, package: string, bytes: number }
 

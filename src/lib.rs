@@ -2,6 +2,7 @@
 
 mod base;
 pub mod cli;
+mod codec;
 mod graph;
 mod host;
 mod input;

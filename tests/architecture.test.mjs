@@ -43,7 +43,7 @@ test('no modules use each other in a circle', () => {
 
 test('placing and the passes touch no file, and hotcode knows nothing of placing', () => {
   const beyond = (layer, ...allowed) => [...uses.get(layer)].filter(used => !['base', 'graph', 'host', 'input', 'scan', 'syntax', ...allowed].includes(used))
-  assert.deepEqual([beyond('place'), beyond('passes', 'place')], [[], []])
+  assert.deepEqual([beyond('place', 'codec'), beyond('passes', 'place'), beyond('codec')], [[], [], []])
   const rewriters = sources.filter(file => /^passes\/(hotcode|mover)\//.test(file))
   assert.deepEqual(rewriters.filter(file => [...namedPaths(file)].some(([layer]) => layer === 'place')), [])
 })

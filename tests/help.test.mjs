@@ -31,5 +31,5 @@ test('bash completes commands and flags', { skip: process.platform !== 'linux' &
     encoding: 'utf8',
     input: `${script}\nCOMP_WORDS=(${words.join(' ')}); COMP_CWORD=${words.length - 1}; _vpt vpt ${words.at(-1)} ${words.at(-2)}; echo "\${COMPREPLY[*]}"`,
   }).stdout.trim()
-  assert.deepEqual([complete('vpt', 'pl'), complete('vpt', 'hotcode', 'sp'), complete('vpt', 'place', '--dr')], ['place', 'split', '--dry-run'])
+  assert.deepEqual([complete('vpt', 'pl'), complete('vpt', 'hotcode', 'sp'), complete('vpt', 'place', '--dry')], ['place', 'split', '--dry-run'])
 })

@@ -5,15 +5,18 @@ import path from 'node:path'
 import { test } from 'node:test'
 import { assertEdition } from './support/editions.mjs'
 import { render } from './support/glass-easel.mjs'
-import { exists, launch, packages, read, succeeds, write } from './support/index.mjs'
+import { ROOT, exists, launch, packages, read, succeeds, write } from './support/index.mjs'
 import { KIT_GLOBALS, nativeProject } from './support/kits.mjs'
 import { componentOf, reach, stylesOf } from './support/markup.mjs'
 
 const HOME = 'pages/home/index', ORDERS = 'shop/orders/index', VANT = 'miniprogram_npm/@vant/weapp'
 
+/** As the npm package starts the binary. */
+const WITH_LESS = { ...process.env, VPT_NODE: process.execPath, VPT_LESS: path.join(ROOT, 'npm/vpt/lib/less.js') }
+
 function placed(dir) {
   const out = path.join(dir, 'dist')
-  assert.equal(succeeds(['place', dir, '--out', out]).stderr, '')
+  assert.equal(succeeds(['place', dir, '--out', out], { env: WITH_LESS }).stderr, '')
   return out
 }
 

@@ -84,7 +84,7 @@ test('markup and JSON count as the tools will leave them', () => {
   const [wxml, wxss] = Object.values(MARKUP).map(text => text.length), json = '{"usingComponents":{}}'.length
   assert.deepEqual(counted({}), [wxml, wxss, json, 6])
   assert.deepEqual(plain(counted({ minifyWXML: true, minifyWXSS: true, ignoreUploadUnusedFiles: true })), [
-    '<view class="a" hidden><text>Hi</text></view>'.length, '.a,.b>.c{top:0;display:-webkit-flex;display:flex}'.length, json, null,
+    '<view class="a" hidden><text>Hi</text></view>'.length, '.a,.b > .c{top:0;display:-webkit-flex;display:flex}'.length, json, null,
   ])
 })
 

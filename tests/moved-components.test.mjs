@@ -35,13 +35,13 @@ test('it takes the code that only it needs, and shares the rest', async t => {
 
 const MARKUP = {
   [`${CHART}.wxml`]: `<wxs src="./own.wxs" module="a"/><wxs src='../shared.wxs' module="b"/><import src="row.wxml"/><image src="../../img/a.png"/><image src="/img/a.png"/>`,
-  [`${CHART}.wxss`]: '@import "./own.wxss"; @import "../shared.wxss"; .chart {}',
+  [`${CHART}.wxss`]: '@import "./own.wxss"; @import "../shared.wxss"; .chart{top:0}',
   'ui/chart/own.wxs': `module.exports = require('../shared.wxs')`,
   'ui/chart/row.wxml': '<template name="row"><image src="./b.png"/></template>',
-  'ui/chart/own.wxss': '.own {}',
+  'ui/chart/own.wxss': '.own{top:0}',
   'ui/chart/b.png': 'b',
   'ui/shared.wxs': 'module.exports = 1',
-  'ui/shared.wxss': '.shared {}',
+  'ui/shared.wxss': '.shared{top:0}',
   'img/a.png': 'a',
   [`${PAGE}.wxml`]: '<wxs src="../../ui/shared.wxs" module="b"/><chart/>',
   [`${PAGE}.wxss`]: '@import "/ui/shared.wxss";',
@@ -54,7 +54,7 @@ test('its templates, styles, wxs and images follow, unless others use them', asy
   assert.notEqual(home, '')
   assert.deepEqual([of(own), of(row), shared, images.map(of), images.map(image => read(out, image))], [home, home, 'ui/shared.wxs', [home, home], ['a', 'a']])
   assert.deepEqual([linked(out, own), linked(out, row).map(image => read(out, image))], [[shared], ['b']])
-  assert.deepEqual([stylesOf(out, `${route}.wxss`), stylesOf(out, `${PAGE}.wxss`)], ['.own {} .shared {} .chart {}', '.shared {}'])
+  assert.deepEqual([stylesOf(out, `${route}.wxss`), stylesOf(out, `${PAGE}.wxss`)], ['.own{top:0}.shared{top:0}.chart{top:0}', '.shared{top:0}'])
 })
 
 test('a path that a binding completes still leads to its directory', async t => {
@@ -66,13 +66,13 @@ test('a path that a binding completes still leads to its directory', async t => 
 test('a path that a conditional binding completes still leads to its directory', async t => {
   const out = place(chartApp({ [`${CHART}.wxml`]: `<image src="./icons/{{up ? 'a' : 'b'}}.png"/>`, 'ui/chart/icons/a.png': 'a' }))
   const file = `${(await opened(t, out)).route}.wxml`, [, icon] = /src="(.*?)"/.exec(read(out, file))
-  assert.equal(read(out, reach(out, file, icon.replace(`{{up ? 'a' : 'b'}}`, 'a'))), 'a')
+  assert.equal(read(out, reach(out, file, icon.replace(`{{up?'a':'b'}}`, 'a'))), 'a')
 })
 
 test('it shows the same images from templates and conditions, and text that looks like a path stays text', async t => {
-  const text = `<!-- <image src="./gone.png"/> --><text>require('./x') url(./on.png) {{a < b ? '">' : c}}</text>`
+  const text = `<text>require('./x') url(./on.png) {{a<b?'">':c}}</text>`
   const out = place(chartApp({
-    [`${CHART}.wxml`]: `<import src="/tpl/t"/><image src="{{on ? 'on.png' : '../../img/' + name}}"/><image src="star-{{n}}.png?v=2"/>${text}`,
+    [`${CHART}.wxml`]: `<import src="/tpl/t"/><image src="{{on ? 'on.png' : '../../img/' + name}}"/><image src="star-{{n}}.png?v=2"/><!-- <image src="./gone.png"/> -->${text}`,
     'tpl/t.wxml': '<template name="t"><image src="./own.png"/></template>', [`${CHART}.wxss`]: '.a::after{content:"url(on.png)"}',
     'ui/chart/on.png': 'on', 'img/off.png': 'off', 'ui/chart/star-1.png': 'star', 'ui/chart/own.png': 'own',
   }))
@@ -155,16 +155,13 @@ const STAYS = {
   'one user has no placeholder': { ...appJson({ pages: [PAGE, OTHER] }), ...unit(OTHER, 'Page({})', EAGER) },
   'a page of main renders it by a tag of app.json': { ...appJson({ usingComponents: { global: '/ui/chart/index' } }), [`${PAGE}.wxml`]: '<global/>' },
   'another template includes its own': { [`${PAGE}.wxml`]: '<include src="/ui/chart/index.wxml"/>' },
-  'another stylesheet imports its own': { [`${CHART}.wxss`]: '.chart {}', 'app.wxss': '@import "ui/chart/index.wxss";' },
+  'another stylesheet imports its own': { [`${CHART}.wxss`]: '.chart{top:0}', 'app.wxss': '@import "ui/chart/index.wxss";' },
   'relations tie it to a component of main': {
     [`${CHART}.js`]: `Component({ relations: { '../axis': { type: 'child' } } }); export {}`,
     ...appJson({ usingComponents: { axis: '/ui/axis' } }), ...component('ui/axis', 'Component({})'), [`${PAGE}.wxml`]: '<axis/>',
   },
   "another component's relations name its absolute path": {
     ...appJson({ usingComponents: { axis: '/ui/axis' } }), ...component('ui/axis', `Component({ relations: { '/${CHART}': { type: 'parent' } } })`),
-  },
-  'its user passes it a relative path': {
-    [`${PAGE}.wxml`]: '<chart icon="./a.png"/>', [`${CHART}.wxml`]: '<image src="{{icon}}"/>', 'ui/chart/a.png': 'a',
   },
   'a helper computes the relative path of its image': {
     [`${CHART}.js`]: `Component({ icon: require('../../icons').icon })`, 'icons.js': 'exports.icon = name => `./img/${name}.png`', 'ui/chart/img/a.png': 'a',
@@ -183,6 +180,11 @@ const STAYS = {
 for (const [reason, more] of Object.entries(STAYS)) {
   test(`it stays if ${reason}`, async t => assert.equal((await opened(t, place(chartApp(more)))).route, CHART))
 }
+
+test('an image of its own to which its user passes a relative path goes with it', async t => {
+  const out = place(chartApp({ [`${PAGE}.wxml`]: '<chart icon="./a.png"/>', [`${CHART}.wxml`]: '<image src="{{icon}}"/>', 'ui/chart/a.png': 'a' }))
+  assert.deepEqual(imagesOf(out, (await opened(t, out)).route, { icon: './a.png' }), ['a'])
+})
 
 test('startup code may import from it', async t => {
   const out = place(chartApp({ 'app.js': `import { v } from './${CHART}.js'; App({ v })`, [`${CHART}.js`]: 'export const v = []; Component({ v })' }))

@@ -72,7 +72,7 @@ test('a sheet that imports another still finds it', () => {
   assert.deepEqual([...new Set(classes(out, 'app'))], ['.base', '.app'])
 })
 
-test('sheets count towards the limit', () => void refusesProject({ ...lazyApp(), 'big.css': `/*${'x'.repeat(LIMIT)}*/` }, 'big.css'))
+test('sheets count towards the limit', () => void refusesProject({ ...lazyApp(), 'big.css': `a::after{content:'${'x'.repeat(LIMIT)}'}` }, 'big.css'))
 
 test('placing again imports each sheet once, and takes in a changed one', () => {
   const dir = project(STYLED), expected = shipped(place(dir))

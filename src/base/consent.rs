@@ -1,38 +1,41 @@
-//! `moveAssets`: the user's word that no path of some assets comes from outside the app's code.
+//! A setting that states an assumption, for all files or for some.
 
-use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::index::Assets;
-use crate::base::diagnostic::{Diagnostic, closest, project};
-use crate::base::glob::Glob;
-use crate::base::ids::FileId;
+use super::diagnostic::{Diagnostic, closest, project};
+use super::glob::Glob;
+use super::ids::FileId;
+use super::search::Found;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub enum MoveAssets {
+pub enum Consent {
     #[default]
     No,
     Matching(Vec<String>),
     All,
 }
 
-impl MoveAssets {
-    /// The assets that it frees. Each glob must name one at least.
-    pub(super) fn select(&self, assets: &Assets<'_>) -> Result<FxHashSet<FileId>, Diagnostic> {
+impl Consent {
+    /// Those of the `files` that it covers. Each glob must name one at least. `key` is its name, for the message.
+    pub fn select<'a>(
+        &self,
+        key: &str,
+        files: impl Iterator<Item = (&'a str, FileId)> + Clone,
+    ) -> Result<Found<FileId>, Diagnostic> {
         let patterns = match self {
-            Self::No => return Ok(FxHashSet::default()),
-            Self::All => return Ok(assets.by_path.values().copied().collect()),
+            Self::No => return Ok(Found::default()),
+            Self::All => return Ok(files.map(|(_, file)| file).collect()),
             Self::Matching(patterns) => patterns,
         };
-        let mut freed = FxHashSet::default();
+        let mut covered = Found::default();
         for glob in Glob::all(patterns)? {
-            let mut named = assets.by_path.iter().filter(|(name, _)| glob.matches_file(name)).peekable();
+            let mut named = files.clone().filter(|(name, _)| glob.matches_file(name)).peekable();
             if named.peek().is_none() {
-                let similar = closest(&glob.pattern, assets.by_path.keys().copied());
-                return Err(project::matches_nothing("`moveAssets`", &glob.pattern, similar));
+                let similar = closest(&glob.pattern, files.map(|(name, _)| name));
+                return Err(project::matches_nothing(&format!("`{key}`"), &glob.pattern, similar));
             }
-            freed.extend(named.map(|(_, asset)| *asset));
+            covered.extend(named.map(|(_, file)| file));
         }
-        Ok(freed)
+        Ok(covered)
     }
 }

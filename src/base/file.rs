@@ -13,6 +13,8 @@ pub struct File {
     pub hash: u64,
     pub age: Age,
     pub access: Access,
+    /// Whether it only takes the place of an original that is gone. It can be explained, but must not be written.
+    pub is_stand_in: bool,
 }
 
 /// What is kept of a file's permissions.
@@ -41,7 +43,7 @@ impl File {
         let bytes = bytes.into();
         let hash = xxhash_rust::xxh3::xxh3_64(&bytes);
         let content = String::from_utf8(bytes).map_err(std::string::FromUtf8Error::into_bytes);
-        Self { hash, content: Arc::new(content), age: Age::New, access: Access::default() }
+        Self { hash, content: Arc::new(content), age: Age::New, access: Access::default(), is_stand_in: false }
     }
 
     /// The hash, as vpt's records have it.

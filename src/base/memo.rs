@@ -14,6 +14,12 @@ struct Generations<T> {
     current: FxHashMap<u128, T>,
 }
 
+pub fn key_of(value: impl Hash) -> u128 {
+    let mut hasher = xxhash_rust::xxh3::Xxh3::new();
+    value.hash(&mut hasher);
+    hasher.digest128()
+}
+
 impl<T> Default for Memo<T> {
     fn default() -> Self {
         Self(None)
@@ -30,16 +36,13 @@ impl<T: Clone> Memo<T> {
     pub fn get(&self, key: impl Hash, compute: impl FnOnce() -> T) -> T {
         let Some(generations) = &self.0 else { return compute() };
         let lock = || generations.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut hasher = xxhash_rust::xxh3::Xxh3::new();
-        key.hash(&mut hasher);
-        let key = hasher.digest128();
+        let key = key_of(key);
         let known = {
             let Generations { good, last, current } = &*lock();
             current.get(&key).or_else(|| last.get(&key)).or_else(|| good.get(&key)).cloned()
         };
         let result = known.unwrap_or_else(compute);
-        lock().current.insert(key, result.clone());
-        result
+        lock().current.entry(key).or_insert(result).clone()
     }
 
     /// Forgets what the rebuild that has just ended did not ask for. One that `failed` may have stopped before it

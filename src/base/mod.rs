@@ -1,5 +1,7 @@
 //! What every other part builds on. Nothing here touches the disk or knows of WeChat.
 
+pub mod child;
+pub mod consent;
 pub mod diagnostic;
 pub mod file;
 pub mod glob;
@@ -7,6 +9,7 @@ pub mod ids;
 pub mod memo;
 pub mod output;
 pub mod path;
+pub mod progress;
 pub mod retention;
 pub mod search;
 pub mod span;

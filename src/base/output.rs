@@ -1,5 +1,8 @@
 //! What a command wants a directory to hold.
 
+use std::collections::BTreeMap;
+
+use super::file::File;
 use super::path;
 use super::tree::Tree;
 
@@ -8,6 +11,15 @@ pub struct Output {
     pub files: Tree,
     /// Kept in the record, for a later command to make the same output again.
     pub settings: serde_json::Value,
+    /// For each input file that has been shrunk.
+    pub stand_ins: BTreeMap<String, StandIn>,
+}
+
+/// What can be explained in place of an original that is gone.
+pub struct StandIn {
+    pub content: File,
+    /// The file of the output that is most like it.
+    pub shipped: Option<String>,
 }
 
 impl Output {

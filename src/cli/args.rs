@@ -41,6 +41,15 @@ pub struct PlaceOptions {
     /// Move images and other assets too. This says that no path of theirs comes from your server
     #[arg(long)]
     pub move_assets: bool,
+    /// Let images change in ways that are hard to see, while a package is over its mark
+    #[arg(long)]
+    pub lossy: bool,
+    /// Drop rules, glyphs and assets that nothing could name. This says that your server sends no class names or paths
+    #[arg(long)]
+    pub drop_unused: bool,
+    /// Serve images from this URL, and write them to a directory for you to upload [default: `cdn.out`, or vpt-cdn]
+    #[arg(long, value_name = "URL")]
+    pub cdn: Option<String>,
     /// The newest syntax to write [default: es2018, or ES5 if the project's settings transpile]
     #[arg(long, ignore_case = true)]
     pub target: Option<Edition>,

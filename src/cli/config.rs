@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::ValueEnum;
 
-use crate::base::diagnostic::{Diagnostic, closest, project};
+use crate::base::consent::Consent;
+use crate::base::diagnostic::{Diagnostic, closest, project, shrink};
 use crate::base::file::File;
 use crate::base::tree::Tree;
 use crate::cli::args::PlaceOptions;
 use crate::cli::hotcode_step::{Command, Step};
-use crate::graph::MoveAssets;
 use crate::host;
+use crate::input::classify::CDN_DIR;
 use crate::passes::Pass;
-use crate::place::{DEFAULT_PLACEHOLDER, Settings};
+use crate::place::{Cdn, DEFAULT_PLACEHOLDER, Settings};
 use crate::store::Destination;
 use crate::syntax::js::lower::Edition;
 use crate::syntax::json::{Field, Json};
@@ -21,7 +22,7 @@ use crate::syntax::json::{Field, Json};
 use crate::input::CONFIG_NAME as NAME;
 
 /// npm/vpt/vpt.schema.json describes the same keys, and a test holds the two together.
-const KEYS: [&str; 20] = [
+const KEYS: [&str; 23] = [
     "$schema",
     "out",
     "inPlace",
@@ -30,6 +31,9 @@ const KEYS: [&str; 20] = [
     "mainBudget",
     "keepInMain",
     "moveAssets",
+    "lossy",
+    "dropUnused",
+    "cdn",
     "pluginBytes",
     "target",
     "minify",
@@ -43,6 +47,8 @@ const KEYS: [&str; 20] = [
     "preload",
     "hotcode",
 ];
+
+const CDN_KEYS: [&str; 3] = ["base", "include", "out"];
 
 const HOTCODE_KEYS: [&str; 6] = ["command", "profile", "include", "exclude", "send", "keepSwitch"];
 
@@ -58,6 +64,8 @@ pub struct Config {
     pub quiet: bool,
     pub json: bool,
     pub report: Option<PathBuf>,
+    /// Where the images for the CDN go, if there is one.
+    pub cdn_dir: Option<PathBuf>,
     /// What to do to the scripts before they are placed.
     pub hotcode: Option<Step>,
     pub settings: Settings,
@@ -89,6 +97,10 @@ impl Config {
         let bytes_at = |key, least, most| optional(&get(key), |field| bytes(field, least, most));
         let configured_out = path_at("out")?;
         let is_live = flags.watch | flag_at("watch")?;
+        let consent_at = |key, flag| if flag { Ok(Consent::All) } else { consent(&get(key)) };
+        let cdn = cdn(&get("cdn"), flags.cdn.as_deref())?;
+        let cdn_dir = optional(&get("cdn").get("out"), |field| file_path(field, base_of("cdn")))?;
+        let quiet = flags.quiet | flag_at("quiet")?;
         Ok(Self {
             destination: Destination {
                 out: if flags.in_place { None } else { flags.out.clone().or(configured_out) },
@@ -100,9 +112,10 @@ impl Config {
             },
             manifest: flags.manifest.clone().or(path_at("manifest")?),
             path: path.clone(),
-            quiet: flags.quiet | flag_at("quiet")?,
+            quiet,
             json: flags.json | flag_at("json")?,
             report: flags.report.clone().or(path_at("report")?),
+            cdn_dir: cdn.is_some().then(|| cdn_dir.unwrap_or_else(|| CDN_DIR.into())),
             hotcode: optional(&get("hotcode"), |field| hotcode(field, base_of("hotcode")))?,
             settings: Settings {
                 preload: get("preload")
@@ -114,7 +127,11 @@ impl Config {
                 budget: flags.budget.or(bytes_at("budget", 1, host::MAX_BUDGET)?).unwrap_or(host::DEFAULT_BUDGET),
                 main_budget: flags.main_budget.or(bytes_at("mainBudget", 0, host::APP_LIMIT)?),
                 keep_in_main: strings(&get("keepInMain"))?,
-                move_assets: if flags.move_assets { MoveAssets::All } else { move_assets(&get("moveAssets"))? },
+                move_assets: consent_at("moveAssets", flags.move_assets)?,
+                lossy: consent_at("lossy", flags.lossy)?,
+                drop_unused: consent_at("dropUnused", flags.drop_unused)?,
+                cdn,
+                shows_progress: !quiet,
                 plugin_bytes: plugin_bytes(&get("pluginBytes"))?,
                 is_development: is_live,
                 target: flags.target.or(optional(&get("target"), target)?),
@@ -190,13 +207,32 @@ fn strings(field: &Field<'_>) -> Result<Vec<String>, Diagnostic> {
     items.iter().map(|item| item.string().map(str::to_owned)).collect()
 }
 
-fn move_assets(field: &Field<'_>) -> Result<MoveAssets, Diagnostic> {
+fn consent(field: &Field<'_>) -> Result<Consent, Diagnostic> {
     Ok(match (field.flag(), strings(field)) {
-        (Ok(true), _) => MoveAssets::All,
-        (Ok(false), _) => MoveAssets::No,
-        (_, Ok(globs)) => MoveAssets::Matching(globs),
+        (Ok(true), _) => Consent::All,
+        (Ok(false), _) => Consent::No,
+        (_, Ok(globs)) => Consent::Matching(globs),
         _ => return Err(field.expected("true, false, or a list of globs")),
     })
+}
+
+/// `flag` is the base that the command line gives.
+fn cdn(field: &Field<'_>, flag: Option<&str>) -> Result<Option<Cdn>, Diagnostic> {
+    check_keys(field, &CDN_KEYS)?;
+    let base = match flag {
+        Some(base) => base,
+        None if field.value().is_some() => field.get("base").string()?,
+        None => return Ok(None),
+    };
+    let is_plain = |character: char| character.is_ascii_alphanumeric() || "-._~:/%@".contains(character);
+    let rest = ["https://", "http://", "cloud://"].iter().find_map(|scheme| base.trim().strip_prefix(scheme));
+    if !rest
+        .is_some_and(|rest| rest.starts_with(|first: char| first.is_ascii_alphanumeric()) && rest.chars().all(is_plain))
+    {
+        return Err(shrink::bad_cdn_base(base));
+    }
+    let include = optional(&field.get("include"), consent)?.unwrap_or(Consent::All);
+    Ok(Some(Cdn { base: format!("{}/", base.trim().trim_end_matches('/')), include }))
 }
 
 fn plugin_bytes(field: &Field<'_>) -> Result<Vec<(String, u64)>, Diagnostic> {

@@ -102,6 +102,9 @@ enum Command {
     /// Compile Sass for another process of vpt
     #[command(hide = true)]
     Sass,
+    /// Shrink images and fonts for another process of vpt
+    #[command(hide = true)]
+    Codec,
 }
 
 impl Cli {
@@ -118,7 +121,8 @@ impl Cli {
             }
             Command::Entries { source } => commands::entries::run(source),
             Command::Plugin(args) => commands::plugin::run(args),
-            Command::Sass => commands::sass::run(),
+            Command::Sass => commands::children::sass(),
+            Command::Codec => commands::children::codec(),
         }
     }
 

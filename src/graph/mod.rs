@@ -16,20 +16,23 @@ mod node;
 mod reader;
 mod reasons;
 mod sheets;
+mod skyline;
 mod stock;
 mod unresolved;
+mod uses;
 mod wording;
 
-pub use self::assets::MoveAssets;
 pub use self::components::SheetOrder;
 pub use self::cycles::Cycles;
 use self::discovery::Discovery;
 pub use self::model::{Graph, Unit};
 pub use self::navigation::Navigation;
-pub use self::node::{Edge, EdgeKind, Levelled, Node, Role, Script, ScriptKind};
+pub use self::node::{Edge, EdgeKind, Fate, Levelled, Node, Overlay, Role, Script, ScriptKind};
 use self::reader::Reader;
 pub use self::reader::ScanCache;
 pub use self::reasons::{Effect, EffectKind, Hold, Pin};
+pub use self::uses::{Spot, Uses};
+use crate::base::consent::Consent;
 use crate::base::diagnostic::Diagnostics;
 use crate::input::Project;
 use crate::syntax::js::lower::Edition;
@@ -40,7 +43,8 @@ pub struct Options<'a> {
     pub target: Option<Edition>,
     pub components: &'a [(String, String)],
     pub keep_in_main: &'a [String],
-    pub move_assets: MoveAssets,
+    pub move_assets: Consent,
+    pub for_cdn: Consent,
 }
 
 /// The graph is whole even if there are errors, so that later stages can add theirs.
@@ -58,7 +62,8 @@ pub fn build<'a>(
     stock::report(&graph, faults);
     markup::add(&mut graph, faults);
     components::connect(&mut graph, options.components, faults);
-    assets::add(&mut graph, &options.move_assets, faults);
+    graph.for_skyline = skyline::find(&graph);
+    assets::add(&mut graph, &options.move_assets, &options.for_cdn, faults);
     faults.keep(kept::keep_in_main(&mut graph, options.keep_in_main));
     kept::find_plugin_users(&mut graph);
     graph.left_out = left_out::find(&graph);

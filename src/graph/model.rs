@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::node::{Levelled, Node, Role};
+use super::node::{Fate, Levelled, Node, Role};
 use super::reasons::{Hold, Pin};
+use super::uses::Uses;
 use crate::base::diagnostic::{Diagnostic, Excerpt, closest, project};
 use crate::base::glob::Glob;
 use crate::base::ids::{FileId, Id, IdVec, UnitId};
@@ -33,6 +34,12 @@ pub struct Graph<'a> {
     pub plugin_users: FxHashMap<FileId, &'a str>,
     /// The pages and components that may move if these scripts of theirs still run at launch, in the order of launch.
     pub launch_scripts: Vec<(UnitId, Vec<FileId>)>,
+    /// For each asset that a path may name.
+    pub uses: FxHashMap<FileId, Uses>,
+    /// The assets of which, by the user's word, no path comes from outside the app's code.
+    pub freed: Found<FileId>,
+    /// The files that Skyline may render.
+    pub for_skyline: Found<FileId>,
     /// Code that nothing can load.
     pub left_out: Vec<&'a str>,
     modules: FxHashMap<String, FileId>,
@@ -76,12 +83,15 @@ impl<'a> Graph<'a> {
             globals: Vec::new(),
             plugin_users: FxHashMap::default(),
             launch_scripts: Vec::new(),
+            uses: FxHashMap::default(),
+            freed: Found::default(),
+            for_skyline: Found::default(),
             left_out: Vec::new(),
             files: FxHashMap::default(),
         }
     }
 
-    pub(super) fn add_file(&mut self, node: Node) -> FileId {
+    pub fn add_file(&mut self, node: Node) -> FileId {
         let name = node.name().to_owned();
         let id = self.nodes.push(node);
         self.files.insert(name, id);
@@ -94,6 +104,15 @@ impl<'a> Graph<'a> {
         if held.is_none_or(|held| pin.deepest_root() < held.deepest_root()) {
             *held = Some(pin);
         }
+    }
+
+    /// Takes away all that leads to `assets`, which are not to ship.
+    pub fn forget(&mut self, assets: &Found<FileId>) {
+        for file in self.nodes.ids() {
+            self.nodes[file].edges.retain(|edge| !assets.contains(&edge.target));
+        }
+        self.ties.retain(|(one, other)| !assets.contains(one) && !assets.contains(other));
+        self.levelled.retain(|file, _| !assets.contains(file));
     }
 
     /// Of several reasons, the first is the one that is told.
@@ -191,6 +210,7 @@ impl<'a> Graph<'a> {
             (Role::Script(_), Some(unit)) => format!("{}.js", unit.route),
             (Role::Script(script), None) => script.id.clone(),
             (Role::Style(_), _) if path::extension(self[node].name()) == "css" => format!("{}.wxss", self[node].path),
+            _ if self[node].overlay.fate == Fate::Packed => format!("{}.br", self[node].path),
             _ => self[node].name().to_owned(),
         }
     }

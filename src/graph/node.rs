@@ -10,6 +10,7 @@ use crate::base::span::Span;
 use crate::input::resolve::Spelling;
 use crate::input::rewrite::Source;
 use crate::scan::{Certainty, Facts, Form, Request};
+use crate::syntax::js::edit::Edits;
 use crate::syntax::reference::{Mention, References};
 use crate::syntax::style::Style;
 use crate::syntax::template::Template;
@@ -27,6 +28,48 @@ pub struct Node {
     pub hold: Option<Hold>,
     /// Whether it is an asset that no path in the app names.
     pub is_unnamed: bool,
+    pub overlay: Overlay,
+}
+
+/// What shrinking has made of a file. Its own bytes stay in the node, so that every span and message still holds.
+#[derive(Clone, Default)]
+pub struct Overlay {
+    pub fate: Fate,
+    /// The new bytes of an asset.
+    pub file: Option<File>,
+    pub edits: Edits,
+    /// Those to the files that a sheet holds as base64. A later step may replace them all.
+    pub embedded: Edits,
+    /// Whether the edited text of a template or a sheet is minified.
+    pub is_minified: bool,
+    /// Whether a sheet has lost rules or glyphs, and whether `dropUnused` lets its fonts lose any.
+    pub is_pruned: bool,
+    pub may_lose_glyphs: bool,
+}
+
+impl Overlay {
+    pub fn all_edits(&self) -> Edits {
+        let mut edits = self.edits.clone();
+        edits.extend(&self.embedded);
+        edits
+    }
+}
+
+#[derive(Clone, Default, PartialEq, Eq)]
+pub enum Fate {
+    #[default]
+    Kept,
+    /// It ships with `.br` after its name.
+    Packed,
+    Dropped,
+    /// It is served from this URL.
+    Remote(String),
+}
+
+impl Fate {
+    pub fn ships(&self) -> bool {
+        matches!(self, Self::Kept | Self::Packed)
+    }
 }
 
 pub enum Role {
@@ -100,6 +143,8 @@ pub enum EdgeKind {
     Markup,
     /// From a unit's style to a bundler's stylesheet, which it is to import.
     Sheet,
+    /// To a sheet of vpt's that holds the rules at the span, and is imported in their place.
+    SharedRules,
     /// The span is the directory of a path, which goes on for `depth` more names.
     Asset {
         depth: usize,
@@ -133,6 +178,7 @@ impl Node {
             pin: None,
             hold: None,
             is_unnamed: false,
+            overlay: Overlay::default(),
         }
     }
 

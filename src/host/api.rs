@@ -47,6 +47,12 @@ pub enum PathUse {
     Image,
     /// It reads a file at once, and every path from the app's root.
     File,
+    /// Likewise, as WebAssembly.
+    Wasm,
+    /// It sees the bytes of the file or hands them on, and may keep the path.
+    Bytes,
+    /// It is the `src` of some object.
+    Source,
     /// It may keep the path, or hand it to someone else.
     Other,
     /// It lists a directory.
@@ -59,10 +65,11 @@ const IMAGE_METHODS: [&str; 6] =
 /// With or without `Sync`.
 const FILE_READERS: [&str; 2] = ["readFile", "readCompressedFile"];
 const FILE_METHODS: [&str; 8] =
-    ["access", "copyFile", "getFileInfo", "open", "readZipEntry", "saveFile", "stat", "unzip"];
+    ["copyFile", "getFileInfo", "open", "readZipEntry", "saveFile", "stat", "unzip", "uploadFile"];
 
 /// Those of the host's objects, and those of `wx` that frameworks offer again under another object.
 const OTHER_METHODS: [&str; 12] = [
+    "access",
     "addGroundOverlay",
     "addMarker",
     "addMarkers",
@@ -74,7 +81,6 @@ const OTHER_METHODS: [&str; 12] = [
     "setSrc",
     "setTabBarItem",
     "showShareImageMenu",
-    "uploadFile",
 ];
 
 /// How the names of the methods of `wx` begin that take no path. Any other may.
@@ -133,15 +139,14 @@ pub fn path_use(receiver: Option<&str>, method: &str) -> Option<PathUse> {
     let unsynced = method.strip_suffix("Sync").unwrap_or(method);
     let takes_none = || PATHLESS.iter().any(|start| method.starts_with(start)) && !NOT_PATHLESS.contains(&method);
     Some(match (receiver, method) {
-        (Some("WXWebAssembly"), "instantiate") => PathUse::File,
+        (Some("WXWebAssembly"), "instantiate") => PathUse::Wasm,
         // ECharts hands the images of its options to the canvas.
         (_, "drawImage" | "setOption") => PathUse::Image,
         (Some("wx"), _) if IMAGE_METHODS.contains(&method) => PathUse::Image,
         _ if unsynced == "readdir" => PathUse::Listing,
         _ if FILE_READERS.contains(&unsynced) => PathUse::File,
-        _ if IMAGE_METHODS.contains(&method) || FILE_METHODS.contains(&unsynced) || OTHER_METHODS.contains(&method) => {
-            PathUse::Other
-        }
+        _ if FILE_METHODS.contains(&unsynced) => PathUse::Bytes,
+        _ if IMAGE_METHODS.contains(&method) || OTHER_METHODS.contains(&unsynced) => PathUse::Other,
         (Some("wx"), _) if !takes_none() => PathUse::Other,
         _ => return None,
     })
@@ -166,6 +171,22 @@ pub const PATH_ATTRIBUTES: [(&str, &str); 9] = [
 /// Built-in tags that load what a script hands them, perhaps relative to the unit that has the tag.
 pub fn is_scripted_media(tag: &str) -> bool {
     matches!(tag, "canvas" | "editor" | "map") || tag.starts_with("xr-")
+}
+
+/// Methods that make a canvas with no tag.
+pub const CANVAS_MAKERS: [&str; 2] = ["createOffscreenCanvas", "createVKSession"];
+
+/// Those without which no image gets onto a canvas.
+pub const IMAGE_DRAWERS: [&str; 3] = ["createImage", "createPattern", "drawImage"];
+
+/// WeChat's player of Lottie animations. It draws only the images that an animation lists, beside its `layers`.
+pub const ANIMATION_PLAYER: &str = "lottie-miniprogram";
+pub const ANIMATION_KEY: &str = "layers";
+
+/// Whether the host, or a library that it supplies, may put `class` on an element by itself.
+pub fn is_built_in_class(class: &str) -> bool {
+    ["wx-", "ql-", "weui-", "h5-"].iter().any(|start| class.starts_with(start))
+        || ["button-hover", "navigator-hover", "input-placeholder", "textarea-placeholder"].contains(&class)
 }
 
 /// Methods that find a node by a selector.

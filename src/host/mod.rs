@@ -47,6 +47,9 @@ pub const PLUGIN_BYTES: u64 = 500 * 1024;
 /// The developer tools neither transpile nor minify a script of this many characters.
 pub const UNTOUCHED_SCRIPT_LENGTH: usize = 2_048_000;
 
+/// The first base library that reads `.wasm.br`.
+pub const PACKED_WASM_LIBRARY: [u32; 3] = [2, 14, 0];
+
 pub const PROJECT_FILE: &str = "project.config.json";
 pub const PRIVATE_PROJECT_FILE: &str = "project.private.config.json";
 
@@ -98,6 +101,12 @@ impl Host {
     pub fn entry_script(&self) -> String {
         format!("{}.js", self.entry)
     }
+}
+
+/// Whether an app could mean to show `file`, by its name.
+pub fn is_image(file: &str) -> bool {
+    let extensions = ["png", "jpg", "jpeg", "svg", "gif", "webp", "apng", "avif", "bmp"];
+    extensions.iter().any(|known| known.eq_ignore_ascii_case(path::extension(file)))
 }
 
 /// Whether `file` is, by its name, the one that describes an app.

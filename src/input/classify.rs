@@ -67,6 +67,9 @@ const ROOT_FILES: [&str; 8] = [
     "biome.json",
 ];
 
+/// Where `--cdn` writes images by default.
+pub const CDN_DIR: &str = "vpt-cdn";
+
 /// The extensions of private keys.
 const KEYS: [&str; 4] = ["key", "pem", "p12", "pfx"];
 
@@ -84,6 +87,7 @@ pub fn is_tooling(tree: &Tree, file: &str) -> bool {
         return true;
     }
     match file.split_once('/') {
+        Some((CDN_DIR, _)) => true,
         Some((dir, _)) if dir.starts_with('.') => !host::MINI_PROGRAM.is_asset(file) || name.ends_with(".json"),
         Some((dir, _)) => is_code && ROOT_DIRS.contains(&dir) && tree.contains_key("package.json"),
         None => marks_a_project(file),

@@ -6,7 +6,7 @@ use super::pack_rules::PackRules;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::path;
 use crate::base::tree::Tree;
-use crate::host::{self, Host, MINI_GAME, MINI_PROGRAM, PROJECT_FILE};
+use crate::host::{self, Host, MINI_GAME, MINI_PROGRAM, PRIVATE_PROJECT_FILE, PROJECT_FILE};
 use crate::syntax::json::Json;
 
 /// The settings that vpt acts on, and that must be true or false.
@@ -39,6 +39,8 @@ pub struct Tools {
     settings: Map<String, Value>,
     ignored: PackRules,
     included: PackRules,
+    /// The `libVersion` of each project file, where that is a number.
+    libraries: Vec<Vec<u32>>,
 }
 
 #[derive(Clone)]
@@ -79,7 +81,11 @@ impl Tools {
         let side_dirs = side_roots.iter().filter_map(|dir| path::strip_dir(dir, &declared));
         let side_dirs = side_dirs.filter(|inside| !inside.is_empty()).map(str::to_owned).collect();
         let app_root = if is_app_here { String::new() } else { declared };
+        let private = tree.get(PRIVATE_PROJECT_FILE).and_then(|file| Json::parse(PRIVATE_PROJECT_FILE, file).ok());
+        let library =
+            |json: &Json| json.root().get("libVersion").as_str()?.split('.').map(|it| it.parse().ok()).collect();
         Ok(Self {
+            libraries: private.iter().chain([&file.json]).filter_map(library).collect(),
             host: host_of(tree, &app_root, is_game),
             side_roots,
             side_dirs,
@@ -101,7 +107,18 @@ impl Tools {
             settings: Map::new(),
             ignored: PackRules::default(),
             included: PackRules::default(),
+            libraries: Vec::new(),
         }
+    }
+
+    pub fn is_library_older_than(&self, version: [u32; 3]) -> bool {
+        let is_older = |given: &Vec<u32>| given.iter().chain(&[0; 3]).take(3).lt(&version);
+        self.libraries.iter().any(is_older)
+    }
+
+    /// Either setting runs both the minifier and the prefixer.
+    pub fn minifies_styles(&self) -> bool {
+        self.is_on("minifyWXSS") || self.is_on("postcss")
     }
 
     pub fn is_on(&self, setting: &str) -> bool {

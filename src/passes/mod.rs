@@ -48,7 +48,7 @@ impl<'a> Draft<'a> {
         match self.placement.get() {
             Some(placement) => Ok(placement),
             None => {
-                place::place(self.project, self.settings, self.cache).map(|made| self.placement.get_or_init(|| made))
+                place::plan(self.project, self.settings, self.cache).map(|made| self.placement.get_or_init(|| made))
             }
         }
     }
@@ -63,14 +63,15 @@ pub struct Driver<'a> {
 
 impl Driver<'_> {
     /// Runs the passes, places what they have made, and hands that to `finish`.
-    pub fn run<T>(&self, mut project: Project, finish: impl FnOnce(&Placement<'_>, Remarks) -> Result<T>) -> Result<T> {
+    pub fn run<T>(&self, mut project: Project, finish: impl FnOnce(Placement<'_>, Remarks) -> Result<T>) -> Result<T> {
         let mut passes = self.chosen.iter().copied().chain([&Oversized as &dyn Pass]);
         let mut remarks = Remarks::default();
         loop {
             let draft =
                 Draft { project: &project, settings: self.settings, cache: self.cache, placement: OnceCell::new() };
             let Some(made) = passes.find_map(|pass| pass.apply(&draft).transpose()).transpose()? else {
-                return finish(draft.placement()?, remarks);
+                draft.placement()?;
+                return finish(draft.placement.into_inner().expect("it has just been made"), remarks);
             };
             drop(draft);
             remarks.summary += &made.remarks.summary;

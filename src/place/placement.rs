@@ -5,23 +5,28 @@ use rustc_hash::FxHashMap;
 
 use super::assign::{Artifact, Downloads, Earlier, Obstacle, Reason, Rules};
 use super::chains::StartupChain;
+use super::compile::overlaid;
 use super::emit::{Contents, Layout, Placed, Shipped, project_file};
 use super::link::Analysis;
 use super::packages::PackageKind;
 use super::plugins::Plugins;
 use super::settings::Settings;
+use super::shrink::Savings;
 use crate::base::diagnostic::Diagnostics;
+use crate::base::file::File;
 use crate::base::ids::{FileId, PackageId, RealmId};
-use crate::base::output::Output;
+use crate::base::output::{Output, StandIn};
 use crate::base::path;
 use crate::base::tree::Tree;
-use crate::graph::Graph;
-use crate::host::PROJECT_FILE;
+use crate::graph::{EdgeKind, Graph, Overlay, Role};
+use crate::host::{self, PROJECT_FILE};
 use crate::input::Class;
 use crate::input::classify::is_tooling;
+use crate::syntax::js::edit::Edits;
 
 pub struct Placement<'a> {
     pub analysis: Analysis<'a>,
+    pub savings: Savings,
     pub layout: Layout,
     /// For each realm.
     pub downloads: Vec<Downloads>,
@@ -52,9 +57,11 @@ impl<'a> Placement<'a> {
         self.package_bytes(package) + self.plugins.known(package)
     }
 
-    pub fn is_oversized(&self) -> bool {
+    /// How far all its packages, and the whole app, are over their limits.
+    pub fn excess(&self) -> u64 {
         let packages = &self.layout.packages;
-        packages.ids().any(|package| packages.limit(package).is_some_and(|limit| self.uploaded_bytes(package) > limit))
+        let excess = |package| Some(self.uploaded_bytes(package).saturating_sub(packages.limit(package)?));
+        packages.ids().filter_map(excess).sum::<u64>() + self.total_bytes().saturating_sub(host::APP_LIMIT)
     }
 
     pub fn total_bytes(&self) -> u64 {
@@ -122,7 +129,8 @@ impl<'a> Placement<'a> {
     /// The code that nothing can load, the components of app.json that nothing renders, and the project's tooling.
     pub fn left_out(&self) -> Vec<&str> {
         let graph = self.graph();
-        let unplaced = graph.nodes.iter().filter(|(id, _)| self.layout.contents_of(graph, *id).next().is_none());
+        let shipping = graph.nodes.iter().filter(|(_, node)| node.overlay.fate.ships());
+        let unplaced = shipping.filter(|(id, _)| self.layout.contents_of(graph, *id).next().is_none());
         let unplaced = unplaced.map(|(_, node)| node.name()).filter(|name| graph.project.tree.contains_key(*name));
         let tooling = graph
             .project
@@ -146,6 +154,29 @@ impl<'a> Placement<'a> {
             output.files.insert(PROJECT_FILE.to_owned(), edited);
         }
         output.settings = serde_json::to_value(settings)?;
+        let stand_in = |file: &FileId| (path::under(root, graph[*file].name()), self.stand_in(*file));
+        output.stand_ins = self.savings.files.keys().map(stand_in).collect();
         Ok(output)
+    }
+
+    /// The shrunk `file`, as it would be in the input.
+    fn stand_in(&self, file: FileId) -> StandIn {
+        let graph = self.graph();
+        let node = &graph[file];
+        let content = if matches!(node.role, Role::Asset(_)) {
+            node.overlay.file.clone().unwrap_or_else(|| File::new(""))
+        } else {
+            // The input has no sheet of shared rules.
+            let mut edits = Edits::default();
+            let imports = node.edges.iter().filter(|edge| edge.kind == EdgeKind::SharedRules);
+            imports.for_each(|import| edits.replace(import.span, ""));
+            overlaid(node, &Overlay { is_pruned: false, ..node.overlay.clone() }, edits)
+        };
+        let shipped =
+            self.layout.contents_of(graph, file).find(|placed| self.output.contains_key(placed.path.as_str()));
+        StandIn {
+            content,
+            shipped: shipped.map(|placed| path::under(&graph.project.tools.app_root, placed.path.as_str())),
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! What the user asks of `place`.
 
-use crate::graph::MoveAssets;
+use crate::base::consent::Consent;
 use crate::host::Host;
 use crate::syntax::js::lower::Edition;
 
@@ -29,13 +29,28 @@ pub struct Settings {
     #[serde(default)]
     pub keep_in_main: Vec<String>,
     #[serde(default)]
-    pub move_assets: MoveAssets,
+    pub move_assets: Consent,
+    #[serde(default)]
+    pub lossy: Consent,
+    #[serde(default)]
+    pub drop_unused: Consent,
+    #[serde(default)]
+    pub cdn: Option<Cdn>,
     /// The sizes of plugins, by their names in app.json.
     #[serde(default)]
     pub plugin_bytes: Vec<(String, u64)>,
     /// Whether the output is for the simulator, which runs it whatever its size.
     #[serde(skip)]
     pub is_development: bool,
+    #[serde(skip)]
+    pub shows_progress: bool,
+}
+
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+pub struct Cdn {
+    /// It ends in `/`, and needs no escape in a string, an attribute or a `url()`.
+    pub base: String,
+    pub include: Consent,
 }
 
 impl Settings {

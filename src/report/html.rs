@@ -1,23 +1,31 @@
 //! The page of `--report`: one file that loads nothing.
 
 use super::plan::Plan;
+use super::shrunk;
 use crate::base::file::File;
+use crate::place::Placement;
 
 const PAGE: &str = include_str!("../../report-page/page.html");
 const STYLE: &str = include_str!("../../report-page/page.css");
 const VENDOR: &str = include_str!("../../report-page/vendor/d3-hierarchy.min.js");
-const SCRIPTS: [&str; 6] = [
+const SCRIPTS: [&str; 7] = [
     include_str!("../../report-page/text.js"),
     include_str!("../../report-page/tiles.js"),
     include_str!("../../report-page/treemap.js"),
     include_str!("../../report-page/lists.js"),
+    include_str!("../../report-page/shrunk.js"),
     include_str!("../../report-page/details.js"),
     include_str!("../../report-page/page.js"),
 ];
 
-pub fn page(plan: &Plan<'_>) -> anyhow::Result<String> {
+pub fn page(placement: &Placement<'_>, plan: &Plan<'_>) -> anyhow::Result<String> {
+    let mut data = serde_json::to_value(plan)?;
+    let pictures = shrunk::pictures(placement);
+    if !pictures.is_empty() {
+        data["pictures"] = serde_json::to_value(pictures)?;
+    }
     // With no `<`, a name cannot end the script element or open a comment in it.
-    let data = serde_json::to_string(plan)?.replace('<', "\\u003c");
+    let data = data.to_string().replace('<', "\\u003c");
     let fill = |part: &str| {
         part.replace("/*{{css}}*/", STYLE)
             .replace("/*{{vendor}}*/", VENDOR)

@@ -8,6 +8,7 @@ mod imports;
 mod moves;
 mod names;
 pub mod plan;
+mod shrunk;
 mod sources;
 pub mod summary;
 pub mod why;

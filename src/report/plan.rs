@@ -10,6 +10,7 @@ use super::assets::{self, Asset};
 use super::explain::{Change, Explainer};
 use super::imports::{Import, imports};
 use super::moves::{Moves, moves};
+use super::shrunk::{self, Shrunk};
 use super::sources::{Source, sources_of};
 use crate::base::diagnostic::{self, Diagnostic, Diagnostics};
 use crate::base::ids::PackageId;
@@ -35,6 +36,8 @@ pub struct Plan<'a> {
     left_out: Vec<&'a str>,
     changes: Vec<Change>,
     moves: Moves,
+    shrunk: Vec<Shrunk<'a>>,
+    dropped_glyphs: Vec<String>,
     large_assets: Vec<Asset<'a>>,
     unnamed_assets: Vec<Asset<'a>>,
     diagnostics: Vec<Diagnostic>,
@@ -108,6 +111,8 @@ impl<'a> Plan<'a> {
             left_out: placement.left_out(),
             changes: explainer.best_changes(CHANGES),
             moves: moves(placement),
+            shrunk: shrunk::files(placement),
+            dropped_glyphs: shrunk::dropped_glyphs(placement),
             large_assets: assets::large(placement),
             unnamed_assets: assets::unnamed(placement),
             diagnostics: faults.errors().chain(warnings.iter().cloned()).chain(faults.warnings()).collect(),

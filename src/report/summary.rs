@@ -9,6 +9,7 @@ use indexmap::IndexMap;
 use super::assets::{self, Asset};
 use super::imports::imports;
 use super::moves::{Moves, moves};
+use super::shrunk::{self, Shrunk};
 use super::sources::sources_of;
 use super::{counted, size};
 use crate::base::diagnostic::grouped;
@@ -18,12 +19,13 @@ use crate::base::terminal::{DIM, HEADING, printable};
 use crate::host;
 use crate::input::Class;
 use crate::place::Placement;
+use crate::place::shrink::Way;
 
 const BAR_WIDTH: u64 = 24;
 const LISTED: usize = 5;
 
 pub fn summary(placement: &Placement<'_>) -> String {
-    let mut text = packages(placement) + &moved(placement);
+    let mut text = packages(placement) + &shrunk(placement) + &dropped(placement) + &moved(placement);
     let _ = writeln!(text, "\n{HEADING}Heaviest in main{HEADING:#}");
     for (name, bytes) in heaviest_in_main(placement).into_iter().take(LISTED) {
         let _ = writeln!(text, "  {:>9}  {}", size(bytes), printable(&name));
@@ -46,6 +48,41 @@ pub fn summary(placement: &Placement<'_>) -> String {
     text +=
         &listed_assets("Unnamed assets", "that nothing names, and that ship all the same", &assets::unnamed(placement));
     text + &left_out(placement)
+}
+
+fn shrunk(placement: &Placement<'_>) -> String {
+    let kinds = shrunk::kinds(placement);
+    if kinds.is_empty() {
+        return String::new();
+    }
+    let saved = size(kinds.iter().map(|(bytes, _)| bytes).sum());
+    let mut text = format!("\n{HEADING}Shrunk{HEADING:#}  {DIM}{saved} saved in all{DIM:#}\n");
+    for (bytes, what) in kinds {
+        let _ = writeln!(text, "  {:>9}  {what}", size(bytes));
+    }
+    text
+}
+
+/// Every file that has lost something, since that rests on the user's word.
+fn dropped(placement: &Placement<'_>) -> String {
+    let mut lines = String::new();
+    for Shrunk { path, before, after, ways, dropped_selectors, .. } in shrunk::files(placement) {
+        let what = match dropped_selectors {
+            [] if ways.contains(&Way::Dropped) => String::new(),
+            [] => continue,
+            [only] => format!("  {DIM}{}{DIM:#}", printable(only)),
+            [first, others @ ..] => format!("  {DIM}{} and {} more{DIM:#}", printable(first), others.len()),
+        };
+        let _ = writeln!(lines, "  {:>9}  {}{}", size(before.saturating_sub(after)), printable(path), what);
+    }
+    let glyphs = shrunk::dropped_glyphs(placement).len();
+    if glyphs > 0 {
+        let _ = writeln!(lines, "  {:>9}  {} of icon fonts", "", counted(glyphs, "glyph"));
+    }
+    if lines.is_empty() {
+        return lines;
+    }
+    format!("\n{HEADING}Dropped{HEADING:#}  {DIM}--json and --report list every selector and glyph{DIM:#}\n{lines}")
 }
 
 fn moved(placement: &Placement<'_>) -> String {

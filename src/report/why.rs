@@ -12,6 +12,7 @@ use super::names::{Listed, Names, ends_in};
 use crate::base::diagnostic::{Diagnostic, grouped, place};
 use crate::base::path;
 use crate::base::terminal::{DIM, HEADING, printable};
+use crate::graph::Fate;
 use crate::input::Class;
 use crate::place::{Placement, Settings};
 
@@ -85,8 +86,9 @@ fn heading(placement: &Placement<'_>, name: &str, Listed { package, file, .. }: 
     )
 }
 
-fn paragraph(placement: &Placement<'_>, Explanation { reason, chain, change }: &Explanation) -> String {
-    let mut text = format!("  {}\n", printable(reason));
+fn paragraph(placement: &Placement<'_>, Explanation { reason, shrunk, chain, change }: &Explanation) -> String {
+    let mut text: String =
+        shrunk.iter().chain([reason]).map(|sentence| format!("  {}\n", printable(sentence))).collect();
     for Link { file, how, frees } in chain {
         let name = printable(placement.graph()[*file].name());
         let note = match frees {
@@ -113,7 +115,12 @@ fn unshipped(placement: &Placement<'_>, name: &str) -> Option<String> {
     let is_meant = |file: &&String| ends_in(file, name) || path::npm_package(file) == Some(name);
     let file = project.tree.keys().find(is_meant)?;
     let class = project.class(file);
-    let reason = if matches!(class, Class::Ignored | Class::Tooling { is_ignored: true }) {
+    let fate = placement.graph().file(file).map(|node| &placement.graph()[node].overlay.fate);
+    let reason = if let Some(Fate::Remote(url)) = fate {
+        &format!("it is served from {url}")
+    } else if fate == Some(&Fate::Dropped) {
+        "nothing could name it, and `dropUnused` covers it"
+    } else if matches!(class, Class::Ignored | Class::Tooling { is_ignored: true }) {
         "`packOptions.ignore` names it"
     } else if !class.is_for_app() {
         "it serves the project's developers, and the app does not name it"

@@ -16,6 +16,12 @@ pub enum Original {
         hash: String,
         packed: String,
     },
+    /// A file that was shrunk on its way to an `--out`, and that the input still has.
+    Elsewhere {
+        hash: String,
+        #[serde(rename = "standIn")]
+        stand_in: Likeness,
+    },
     /// Version 1 told how it differs from `base`, a file of the output. It is lost if that file changes.
     Delta {
         base: Option<String>,
@@ -23,27 +29,56 @@ pub enum Original {
     },
 }
 
+/// A file that begins and ends as one of the output does.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Likeness {
+    pub of: Option<String>,
+    head: usize,
+    middle: String,
+    tail: usize,
+}
+
+impl Likeness {
+    /// `model` is the content of the file `of`.
+    pub fn new(content: &[u8], of: Option<String>, model: &[u8]) -> Self {
+        let head = content.iter().zip(model).take_while(|(own, other)| own == other).count();
+        let ends = content[head..].iter().rev().zip(model[head..].iter().rev());
+        let tail = ends.take_while(|(own, other)| own == other).count();
+        Self { of, head, middle: compress(&content[head..content.len() - tail]), tail }
+    }
+
+    /// `None` if it is damaged, or `model` is not what it was.
+    pub fn unpack(&self, model: &[u8]) -> Option<Vec<u8>> {
+        let (head, tail) = (model.get(..self.head)?, &model[model.len().checked_sub(self.tail)?..]);
+        Some([head, &decompress(&self.middle)?, tail].concat())
+    }
+}
+
 impl Original {
     pub fn pack(file: &File) -> Self {
-        let packed = STANDARD.encode(lz4_flex::block::compress_prepend_size(file.bytes()));
-        Self::Whole { hash: file.digest(), packed }
+        Self::Whole { hash: file.digest(), packed: compress(file.bytes()) }
     }
 
     /// The file of the output that it cannot be unpacked without.
     pub fn base(&self) -> Option<&str> {
         match self {
-            Self::Whole { .. } => None,
+            Self::Whole { .. } | Self::Elsewhere { .. } => None,
             Self::Delta { base, .. } => base.as_deref(),
         }
     }
 
-    /// `None` if it is damaged.
+    /// `None` if it is damaged, or lies elsewhere.
     pub fn unpack(&self, base: &[u8]) -> Option<File> {
         match self {
             Self::Whole { hash, packed } => Some(File::new(decompress(packed)?)).filter(|file| file.digest() == *hash),
+            Self::Elsewhere { .. } => None,
             Self::Delta { delta, .. } => apply_delta(&decompress(delta)?, base).map(File::new),
         }
     }
+}
+
+fn compress(bytes: &[u8]) -> String {
+    STANDARD.encode(lz4_flex::block::compress_prepend_size(bytes))
 }
 
 fn decompress(packed: &str) -> Option<Vec<u8>> {

@@ -6,17 +6,19 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::original::Original;
+use super::original::{Likeness, Original};
 use super::{is_contained, merge};
 use crate::base::diagnostic::files;
 use crate::base::file::{Age, File};
 use crate::base::memo::Memo;
-use crate::base::output::Output;
+use crate::base::output::{Output, StandIn};
 use crate::base::path;
 use crate::base::tree::Tree;
 use crate::host;
 
+/// The later one is for a record that leaves originals to the input.
 const VERSION: u32 = 2;
+const VERSION_WITH_INPUTS: u32 = 3;
 
 /// The two halves of vpt. Each keeps its own record, so that `place` can run on hotcode's output.
 #[derive(Clone, Copy)]
@@ -51,6 +53,9 @@ pub struct Record {
     /// Hashes of the files that vpt made or changed.
     pub generated: BTreeMap<String, String>,
     pub originals: BTreeMap<String, Original>,
+    /// The directories in which originals may lie, from the record's own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub inputs: Vec<String>,
     /// Those of `originals` that are from a build which a later one has replaced.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub stale: BTreeSet<String>,
@@ -69,14 +74,31 @@ pub struct Record {
 
 impl Record {
     /// The record of a run that made `output` from `input`.
-    pub fn of(stage: Stage, input: &Tree, output: &Output, memo: &Memo<Original>) -> Self {
+    /// `stays_in_input` tells whether a file will still be on disk afterwards, in one of `inputs`.
+    pub fn of(
+        stage: Stage,
+        input: &Tree,
+        output: &Output,
+        (inputs, stays_in_input): (Vec<String>, impl Fn(&str) -> bool + Sync),
+        memo: &Memo<Original>,
+    ) -> Self {
         let passes = |name: &str| input.get(name).zip(output.files.get(name)).is_some_and(|(a, b)| a.hash == b.hash);
         let gone: Vec<_> = input.iter().filter(|(name, _)| !passes(name)).collect();
         let names_where = |test: fn(&File) -> bool| {
             gone.iter().filter(|(_, file)| test(file)).map(|(name, _)| (*name).clone()).collect()
         };
         let private = gone.iter().filter(|(_, file)| file.access.withheld != 0);
-        let pack = |(name, file): &(&String, &File)| ((*name).clone(), memo.get(file.hash, || Original::pack(file)));
+        let keep = |name: &str, file: &File| match output.stand_ins.get(name).filter(|_| stays_in_input(name)) {
+            Some(StandIn { content, shipped }) => {
+                let model = shipped.as_ref().map_or(&[][..], |shipped| output.files[shipped].bytes());
+                Original::Elsewhere {
+                    hash: file.digest(),
+                    stand_in: Likeness::new(content.bytes(), shipped.clone(), model),
+                }
+            }
+            None => memo.get(file.hash, || Original::pack(file)),
+        };
+        let pack = |(name, file): &(&String, &File)| ((*name).clone(), keep(name, file));
         let mut record = Self {
             name: stage.record_name(),
             version: VERSION,
@@ -87,6 +109,9 @@ impl Record {
             private: private.map(|(name, file)| ((*name).clone(), file.access.withheld)).collect(),
             ..Self::default()
         };
+        if record.originals.values().any(|original| matches!(original, Original::Elsewhere { .. })) {
+            (record.version, record.inputs) = (VERSION_WITH_INPUTS, inputs);
+        }
         for (name, file) in output.files.iter() {
             let hashes = if passes(name) { &mut record.copied } else { &mut record.generated };
             hashes.insert(name.clone(), digest(file));
@@ -103,7 +128,7 @@ impl Record {
         let Some(file) = on_disk.get(name) else { return Ok(None) };
         let record: Option<Self> = serde_json::from_str(file.text(name)?).ok();
         let is_sound = |record: &Self| {
-            (1..=VERSION).contains(&record.version)
+            (1..=VERSION_WITH_INPUTS).contains(&record.version)
                 && record.names().chain(record.originals.keys()).all(|name| is_contained(name))
         };
         let record = record.filter(is_sound).ok_or_else(|| files::damaged_record(name))?;

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use relative_path::{PathExt, RelativePathBuf};
 
 use super::journal::Transaction;
 use super::merge::merge;
 use super::read::{self, MAX_FILE_BYTES};
 use super::record::{Record, Stage};
 use super::undo::{OnEdit, Undo, set_aside};
-use super::workspace::Workspace;
+use super::workspace::{Workspace, check_is_whole};
 use super::{Cache, real_path};
 use crate::base::diagnostic::files;
 use crate::base::file::{Age, File};
@@ -54,6 +55,8 @@ impl Destination {
 pub struct Target<'a> {
     destination: &'a Destination,
     cache: &'a Cache,
+    /// The directories that the input was read from.
+    pub inputs: Vec<PathBuf>,
     /// `None` for an `--out` that is not there yet. It is made only once there is something to write.
     workspace: Option<Workspace>,
     /// The files of an `--out` that are not vpt's, as they were put there.
@@ -67,7 +70,8 @@ pub struct Target<'a> {
 impl<'a> Target<'a> {
     pub fn open(input: Workspace, destination: &'a Destination, cache: &'a Cache) -> Result<Self> {
         destination.check(&input.dir)?;
-        let mut target = Self { workspace: Some(input), ..Self::nowhere(destination, cache) };
+        let mut target =
+            Self { inputs: vec![input.dir.clone()], workspace: Some(input), ..Self::nowhere(destination, cache) };
         if let Some(out) = &destination.out {
             // Never hold two locks: two runs in opposite directions would wait for each other.
             target.workspace = None;
@@ -81,7 +85,7 @@ impl<'a> Target<'a> {
     /// For a dry run that stands for a run with an `--out` which is not there yet.
     pub fn nowhere(destination: &'a Destination, cache: &'a Cache) -> Self {
         let (strangers, edited) = Default::default();
-        Self { destination, cache, workspace: None, strangers, adopted: BTreeSet::new(), edited }
+        Self { destination, cache, inputs: Vec::new(), workspace: None, strangers, adopted: BTreeSet::new(), edited }
     }
 
     /// Whether the output takes the place of the input.
@@ -147,6 +151,9 @@ impl<'a> Target<'a> {
     /// Writes `output`, which `stage` made from `input`. Returns how many files changed.
     pub fn write(mut self, stage: Stage, input: &Tree, output: Output) -> Result<usize> {
         let Destination { out, dry_run, is_live, .. } = self.destination;
+        if let Some(dir) = self.inputs.first() {
+            check_is_whole(dir, input)?;
+        }
         if self.workspace.is_none() {
             let (Some(out), false) = (out, dry_run) else { return Ok(0) };
             std::fs::create_dir_all(out).map_err(|cause| files::cannot_write(out, &cause))?;
@@ -154,7 +161,11 @@ impl<'a> Target<'a> {
         }
         let workspace = self.workspace.as_ref().expect("it has just been opened");
 
-        let mut record = Record::of(stage, input, &output, &self.cache.originals);
+        let inputs = self.inputs.iter().map(|dir| way_to(dir, &workspace.dir)).collect::<Result<_>>()?;
+        // One that a record has brought back lies on disk only as what vpt made of it.
+        let is_on_disk = |name: &str| input[name].age <= Age::Kept && !self.adopted.contains(name);
+        let stays_in_input = |name: &str| out.is_some() && is_on_disk(name);
+        let mut record = Record::of(stage, input, &output, (inputs, stays_in_input), &self.cache.originals);
         record.strangers = std::mem::take(&mut self.adopted);
         if out.is_none() && workspace.is_output() {
             record.strangers = workspace.stranger_names().into_iter().filter(|name| input.contains_key(name)).collect();
@@ -211,4 +222,10 @@ impl<'a> Target<'a> {
         }
         Ok(wanted.check_letter_case()?)
     }
+}
+
+/// The path of `dir` from `base`. It is absolute only if the two are on different drives.
+fn way_to(dir: &Path, base: &Path) -> Result<String> {
+    let dir = real_path(dir)?;
+    Ok(dir.relative_to(real_path(base)?).map_or_else(|_| dir.display().to_string(), RelativePathBuf::into_string))
 }

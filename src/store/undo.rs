@@ -10,6 +10,8 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::merge::{is_mergeable, merge};
+use super::original::{Likeness, Original};
+use super::read::read_file;
 use super::record::{Record, digest};
 use crate::base::diagnostic::files;
 use crate::base::file::{Age, File};
@@ -118,12 +120,31 @@ impl<'a> Undo<'a> {
             Some(base) => self.current[base].bytes(),
             None => &[],
         };
-        let mut file = original.unpack(base).ok_or_else(|| files::damaged_record(self.record.name))?;
+        let mut file = match original {
+            Original::Elsewhere { hash, stand_in } => {
+                self.in_input(name, hash).unwrap_or_else(|| self.stand_in(stand_in))
+            }
+            _ => original.unpack(base).ok_or_else(|| files::damaged_record(self.record.name))?,
+        };
         let was_stale = self.current.get(name).is_some_and(|replacement| replacement.age == Age::Stale);
         file.age = if was_stale || self.record.stale.contains(name) { Age::Stale } else { Age::Restored };
         file.access.is_executable = self.record.executable.contains(name);
         file.access.withheld = self.record.private.get(name).copied().unwrap_or(0);
         Ok(Some(file))
+    }
+
+    fn in_input(&self, name: &str, hash: &str) -> Option<File> {
+        let dir = super::real_path(self.dir).ok()?;
+        let paths = self.record.inputs.iter().map(|input| dir.join(input).join(name));
+        paths.filter(|path| path.is_file()).filter_map(|path| read_file(&path).ok()).find(|file| file.digest() == hash)
+    }
+
+    /// It is empty if the file that it was like has changed.
+    fn stand_in(&self, likeness: &Likeness) -> File {
+        let model = likeness.of.as_deref().filter(|name| self.is_intact(name)).map(|name| self.current[name].bytes());
+        let mut file = File::new(likeness.unpack(model.unwrap_or_default()).unwrap_or_default());
+        file.is_stand_in = true;
+        file
     }
 
     /// A settings file with only the changes that were made after vpt's. `None` if it was replaced whole.

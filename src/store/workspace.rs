@@ -10,7 +10,7 @@ use super::read::{Listing, read_files, read_tree};
 use super::record::{Record, Stage, is_record};
 use super::undo::{OnEdit, Undo};
 use super::{Cache, journal, source};
-use crate::base::diagnostic::{Diagnostic, files, hotcode};
+use crate::base::diagnostic::{Diagnostic, files, hotcode, shrink};
 use crate::base::file::Age;
 use crate::base::path;
 use crate::base::tree::Tree;
@@ -122,8 +122,15 @@ impl Workspace {
 
     /// Makes it hold `original`, with no trace of vpt. Returns how many files changed.
     pub fn restore(self, original: &Tree) -> Result<usize> {
+        check_is_whole(&self.dir, original)?;
         let changed = journal::Transaction::new(&self.dir, &self.on_disk, original, false)?.commit()?;
         self.mark_in_place(false)?;
         Ok(changed)
     }
+}
+
+/// Refuses to go on from `input`, which was read from `dir`, if some of its originals could not be found.
+pub fn check_is_whole(dir: &Path, input: &Tree) -> Result<(), Diagnostic> {
+    let missing: Vec<_> = input.iter().filter(|(_, file)| file.is_stand_in).map(|(name, _)| name.as_str()).collect();
+    if missing.is_empty() { Ok(()) } else { Err(shrink::originals_elsewhere(dir, &missing)) }
 }

@@ -2,6 +2,7 @@
 
 use crate::base::path;
 use crate::base::span::Span;
+use crate::host::api::PathUse;
 
 /// Longer text is data, not a path.
 const MAX_PATH_BYTES: usize = 512;
@@ -12,6 +13,13 @@ pub struct References {
     pub mentions: Vec<Mention>,
     /// The first place where it asks the host for a path of which nothing is known.
     pub open_path: Option<Span>,
+    /// Whether it has such a path read as a file.
+    pub reads_open_path: bool,
+    /// Whether it lists a directory.
+    pub lists_files: bool,
+    /// Whether it has or makes a canvas, and whether it can put an image on one.
+    pub has_canvas: bool,
+    pub draws_images: bool,
     /// Whether it replaces parts of text, so that one of its paths may become any other in that directory.
     pub replaces_text: bool,
     /// Whether it finds nodes by a selector.
@@ -25,6 +33,10 @@ impl References {
         self.links.extend(other.links);
         self.mentions.extend(other.mentions);
         self.open_path = self.open_path.or(other.open_path);
+        self.reads_open_path |= other.reads_open_path;
+        self.lists_files |= other.lists_files;
+        self.has_canvas |= other.has_canvas;
+        self.draws_images |= other.draws_images;
         self.replaces_text |= other.replaces_text;
         self.selects |= other.selects;
         self.keeps_state |= other.keeps_state;
@@ -45,6 +57,8 @@ pub struct Mention {
     /// Where the start of the pattern is written.
     pub span: Span,
     pub usage: Usage,
+    /// What the host does with it, if a script is seen to hand it over.
+    pub given_to: Option<PathUse>,
     /// For [`Usage::Data`], the keys that lead to it, with [`ELEMENT`] for an index.
     pub keys: Vec<String>,
 }
@@ -103,7 +117,7 @@ impl Mention {
             Segment::Computed if usage == Usage::Shown => (Span::default(), Usage::ShownEnd),
             Segment::Computed => (Span::default(), Usage::Loose),
         };
-        pattern.is_plausible(is_shown).then_some(Self { pattern, span, usage, keys: Vec::new() })
+        pattern.is_plausible(is_shown).then_some(Self { pattern, span, usage, given_to: None, keys: Vec::new() })
     }
 
     /// The paths inside a longer text: in a query, in HTML or in a style. They may end up anywhere.
@@ -136,7 +150,7 @@ impl Mention {
     /// A word that is the name of a directory, in a script that joins names into paths.
     pub fn directory(name: &str) -> Self {
         let pattern = Pattern { start: format!("./{name}/"), rest: Vec::new() };
-        Self { pattern, span: Span::default(), usage: Usage::Loose, keys: Vec::new() }
+        Self { pattern, span: Span::default(), usage: Usage::Loose, given_to: None, keys: Vec::new() }
     }
 
     pub fn literal(text: &str, span: Span, usage: Usage) -> Option<Self> {

@@ -7,3 +7,6 @@ const debugBuild = path.resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target', 
 
 /** The binary under test. */
 export const BINARY = process.env.VPT ? path.resolve(process.env.VPT) : debugBuild
+
+// Tests keep their shrunk files out of the user's own cache.
+process.env.VPT_CACHE_DIR = path.resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target', 'test-cache')

@@ -8,6 +8,12 @@ export interface Options {
   keepInMain?: string | string[]
   /** Says that your server sends no paths of these assets, so that they may leave main: true for all, or globs. */
   moveAssets?: boolean | string | string[]
+  /** Lets these images change in ways that are hard to see, while their package is over its mark: true for all, or globs. */
+  lossy?: boolean | string | string[]
+  /** Says that your server sends no class names or paths, so that rules, glyphs and assets which nothing could name are dropped: true for all sheets and assets, or globs. */
+  dropUnused?: boolean | string | string[]
+  /** Serves the images that `include` names from `base`. vpt writes them to `out`, and you upload that. */
+  cdn?: { base: string, include?: boolean | string | string[], out?: string }
   /** The size of each plugin, by its name in app.json. Any other is taken to be 500 KB. */
   pluginBytes?: Record<string, number>
   /** The newest syntax to write. By default that is es2018, but a script that the project's settings transpile is left to DevTools. */

@@ -85,9 +85,47 @@ pub fn package_too_large(
     }
 }
 
+/// One that states an assumption, and frees bytes by it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Setting {
+    MoveAssets,
+    Lossy,
+    DropUnused,
+    Cdn,
+}
+
+impl Setting {
+    pub const ALL: [Self; 4] = [Self::MoveAssets, Self::Lossy, Self::DropUnused, Self::Cdn];
+
+    fn flag(self) -> &'static str {
+        match self {
+            Self::MoveAssets => "--move-assets",
+            Self::Lossy => "--lossy",
+            Self::DropUnused => "--drop-unused",
+            Self::Cdn => "--cdn URL",
+        }
+    }
+
+    fn assumption(self) -> &'static str {
+        match self {
+            Self::MoveAssets => "your server sends no paths of the app's own files",
+            Self::Lossy => "images may change in ways that are hard to see",
+            Self::DropUnused => "your server sends no class names or paths",
+            Self::Cdn => "a CDN can serve your images, and your server sends no paths of them",
+        }
+    }
+}
+
+fn remedy_advice(settings: &[Setting], bytes: u64) -> String {
+    let flags = settings.iter().map(|setting| setting.flag()).collect::<Vec<_>>().join(" ");
+    let condition = if let [only] = settings { only.assumption() } else { "the app allows each of them" };
+    format!("if {condition}, pass {flags}: that frees {} bytes", grouped(bytes))
+}
+
 /// Something that has a part in a package's being too large.
 pub enum Hint<'a> {
-    MoveAssets {
+    Remedy {
+        settings: &'a [Setting],
         bytes: u64,
         is_enough: bool,
     },
@@ -98,13 +136,15 @@ pub enum Hint<'a> {
 }
 
 pub fn with_hints(error: Diagnostic, hints: &[Hint<'_>]) -> Diagnostic {
-    hints.iter().fold(error, |error, hint| match *hint {
-        Hint::MoveAssets { bytes, is_enough } => {
-            let advice = format!(
-                "if your server sends no paths of the app's own files, pass --move-assets: that frees {} bytes",
-                grouped(bytes)
-            );
-            if is_enough { error.help(advice) } else { error.note(format!("{advice}, which is not enough")) }
+    let first_cure = hints.iter().position(|hint| matches!(hint, Hint::Remedy { is_enough: true, .. }));
+    hints.iter().enumerate().fold(error, |error, (index, hint)| match *hint {
+        Hint::Remedy { settings, bytes, .. } if Some(index) == first_cure => {
+            let without_assumption = error.0.help.clone();
+            without_assumption.into_iter().fold(error, Diagnostic::note).help(remedy_advice(settings, bytes))
+        }
+        Hint::Remedy { settings, bytes, is_enough } => {
+            let verdict = if is_enough { "which is enough too" } else { "which is not enough" };
+            error.note(format!("{}, {verdict}", remedy_advice(settings, bytes)))
         }
         Hint::Unnamed(asset, bytes) => error.note(format!(
             "nothing names {asset} ({} bytes); if the app does not use it, list it in `packOptions.ignore`",

@@ -8,6 +8,7 @@ pub mod markup;
 pub mod place;
 pub mod project;
 pub mod script;
+pub mod shrink;
 
 use std::fmt;
 

@@ -1,5 +1,7 @@
 //! One module for each command: read the input, do the work, write and report.
 
+mod cdn;
+pub mod children;
 mod collect;
 pub mod entries;
 pub mod hotcode;
@@ -7,5 +9,4 @@ mod inputs;
 pub mod place;
 pub mod plugin;
 pub mod restore;
-pub mod sass;
 pub mod why;

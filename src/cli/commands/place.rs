@@ -7,6 +7,7 @@ use std::time::Instant;
 use anyhow::Result;
 use serde_json::Value;
 
+use super::cdn;
 use super::inputs::{adopt_manifest, open_target, read_project};
 use crate::base::diagnostic::{self, Diagnostic, files};
 use crate::base::tree::Tree;
@@ -18,7 +19,7 @@ use crate::passes::Driver;
 use crate::place::{self, Placement};
 use crate::report;
 use crate::report::plan::{self, Plan};
-use crate::store::{self, Stage, Target, Workspace};
+use crate::store::{self, DiskShelf, Stage, Target, Workspace};
 
 pub fn run(args @ PlaceArgs { dir, options }: &PlaceArgs) -> Result<()> {
     // The directory may not be there yet, so this first look at the settings does without it.
@@ -33,13 +34,18 @@ pub fn run(args @ PlaceArgs { dir, options }: &PlaceArgs) -> Result<()> {
 }
 
 /// What one rebuild leaves for the next.
-#[derive(Default)]
 pub struct History {
     pub cache: place::Cache,
     /// The identities of the last success's warnings. `None` before the first.
     warnings: Option<BTreeSet<String>>,
     /// For `--json`, which is printed once it is known how the run has ended.
     plan: Option<Value>,
+}
+
+impl Default for History {
+    fn default() -> Self {
+        Self { cache: place::Cache::new(DiskShelf::default()), warnings: None, plan: None }
+    }
 }
 
 impl History {
@@ -123,17 +129,20 @@ impl Job<'_> {
     pub fn run(self, history: &mut History) -> Result<Outcome> {
         let Self { dir, mut input, mut warnings, config, target } = self;
         keep_report_apart(dir, config, &mut input)?;
+        cdn::keep_apart(dir, config, &mut input)?;
         let mut project = read_project(dir, &mut input, config.destination.out.as_deref(), config.manifest.as_deref())?;
         project.is_in_place = target.is_in_place();
         project.bystanders = target.bystanders()?.subtree(&project.tools.app_root);
         let driver = Driver { chosen: &config.passes(), settings: &config.settings, cache: &history.cache };
         let (outcome, earlier) = driver.run(project, |placement, remarks| {
+            let placement = &place::checked(placement, &config.settings, &history.cache)?;
             warnings.extend(remarks.warnings);
             // The reports come before the limits, since they show what to do about a refusal.
             history.plan = write_reports(placement, config, &warnings)?;
             placement.diagnostics.check()?;
 
             let output = placement.whole_output(&mut input, &config.settings)?;
+            cdn::write(config, &placement.savings.published)?;
             let changed = target.write(Stage::Place, &input, output)?;
             warnings.extend(placement.diagnostics.warnings());
             let has_summary = history.warnings.is_none() && !config.quiet && !config.json;
@@ -170,7 +179,7 @@ fn write_reports(placement: &Placement<'_>, config: &Config, warnings: &[Diagnos
     }
     let plan = Plan::of(placement, &config.settings, warnings);
     if let Some(file) = &config.report {
-        store::write_file(file, report::html::page(&plan)?.as_bytes())?;
+        store::write_file(file, report::html::page(placement, &plan)?.as_bytes())?;
     }
     Ok(config.json.then(|| serde_json::to_value(&plan)).transpose()?)
 }

@@ -204,6 +204,7 @@ impl<'a> Server<'a> {
         manifest.context("the plugin has not described the build")?;
         let config = self.read_config(dirs, &input)?;
         let mut target = Target::open(workspace, &config.destination, &self.files)?;
+        target.inputs.extend(self.args.source.clone());
         target.adopt_strangers(&mut input);
         let dir = self.args.source.as_ref().unwrap_or(&dirs.out);
         Ok(Job { dir, input, warnings: Vec::new(), config: &config, target }.run(&mut self.history)?.summary)

@@ -9,8 +9,8 @@ use super::index::{Assets, Match, Query};
 use crate::base::ids::FileId;
 use crate::base::path;
 use crate::base::span::Span;
-use crate::graph::{Edge, EdgeKind, Graph, Levelled, Pin};
-use crate::syntax::reference::Mention;
+use crate::graph::{Edge, EdgeKind, Graph, Levelled, Pin, Uses};
+use crate::syntax::reference::{Mention, Usage};
 
 /// What is done for the assets that a query names.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -36,6 +36,7 @@ pub struct Claimants<'g> {
     pub span: Span,
     /// The deepest directory that holds them all.
     pub dir: &'g str,
+    pub uses: Uses,
 }
 
 pub struct Findings<'g> {
@@ -64,6 +65,7 @@ pub struct Changes {
     pub ties: Vec<(FileId, FileId)>,
     pub levelled: FxHashMap<FileId, Levelled>,
     pub unnamed: Vec<FileId>,
+    pub uses: FxHashMap<FileId, Uses>,
 }
 
 impl<'g> Findings<'g> {
@@ -97,8 +99,24 @@ impl<'g> Findings<'g> {
             self.changes.edges.push((source, edge));
         }
         let dir = path::dir_of(self.graph[source].name());
-        let claimants =
-            self.claims.entry((claim, query)).or_insert(Claimants { first: source, span: mention.span, dir });
+        let is_whole = query.pattern.rest.is_empty() && !query.is_open && self.matches(&query).len() == 1;
+        let is_only_shown = mention.usage == Usage::Data && matches!(claim, Claim::Rewritten | Claim::Relative(_));
+        let first = || Claimants { first: source, span: mention.span, dir, uses: Uses::default() };
+        let claimants = self.claims.entry((claim, query)).or_insert_with(first);
+        if claim == Claim::ByExtension {
+            claimants.uses.is_guessed = true;
+            claimants.uses.is_for_skyline |= self.graph.for_skyline.contains(&source);
+        } else {
+            // A relative path that only a viewer can resolve may mean something else to the next.
+            let is_whole = is_whole && !matches!(claim, Claim::Relative(_));
+            claimants.uses.add(
+                self.graph,
+                source,
+                mention,
+                is_only_shown && self.graph.project.host().has_pages,
+                is_whole,
+            );
+        }
         claimants.dir = path::shared_dir(claimants.dir, dir);
         true
     }
@@ -124,5 +142,6 @@ impl Changes {
         self.unnamed.into_iter().for_each(|asset| graph.nodes[asset].is_unnamed = true);
         graph.ties.extend(self.ties);
         graph.levelled = self.levelled;
+        graph.uses = self.uses;
     }
 }

@@ -4,7 +4,6 @@
 //! name any asset, but for one that is private to a page or component, or that the user has freed.
 
 mod askers;
-mod consent;
 mod data;
 mod findings;
 mod game;
@@ -13,30 +12,36 @@ mod levels;
 mod owners;
 mod pages;
 mod query;
+mod usage;
 mod verdict;
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashSet;
 
-pub use self::consent::MoveAssets;
 use self::findings::{Claim, Findings};
 use self::index::Assets;
 use self::owners::Owners;
 use super::model::Graph;
 use super::node::Node;
+use crate::base::consent::Consent;
 use crate::base::diagnostic::Diagnostics;
 use crate::base::ids::FileId;
 use crate::base::search::Found;
+use crate::host;
 use crate::input::entries::EntryKind;
 
-pub fn add(graph: &mut Graph<'_>, consent: &MoveAssets, faults: &mut Diagnostics) {
+/// `move_assets` is the user's word that no path of some assets comes from outside the app's code. `for_cdn` says the
+/// same of some images.
+pub fn add(graph: &mut Graph<'_>, move_assets: &Consent, for_cdn: &Consent, faults: &mut Diagnostics) {
     let assets = Assets::add(graph);
+    let named = assets.by_path.iter().map(|(name, asset)| (*name, *asset));
+    let images = named.clone().filter(|(name, _)| host::is_image(name));
+    let freed = [move_assets.select("moveAssets", named), for_cdn.select("cdn.include", images)];
     let workers = graph.units.values().filter(|unit| unit.entry.kind == EntryKind::Worker);
     let survey = Survey {
         graph,
         assets: &assets,
         owners: Owners::find(graph),
-        freed: faults.keep(consent.select(&assets)).unwrap_or_default(),
+        freed: freed.into_iter().filter_map(|freed| faults.keep(freed)).flatten().collect(),
         resolvers: askers::resolvers(graph),
         of_workers: graph.closure(workers.map(|unit| unit.script), Node::loaded_scripts),
     };
@@ -46,7 +51,9 @@ pub fn add(graph: &mut Graph<'_>, consent: &MoveAssets, faults: &mut Diagnostics
     } else {
         game::read(&survey, &mut findings);
     }
-    verdict::reach(&survey, findings).apply(graph);
+    let (changes, freed) = (verdict::reach(&survey, findings), survey.freed);
+    changes.apply(graph);
+    graph.freed = freed;
 }
 
 /// What is known before any path is read.
@@ -54,7 +61,7 @@ struct Survey<'g> {
     graph: &'g Graph<'g>,
     assets: &'g Assets<'g>,
     owners: Owners<'g>,
-    freed: FxHashSet<FileId>,
+    freed: Found<FileId>,
     /// The scripts of the units that resolve computed paths against their own directories, each with the template that does.
     resolvers: IndexMap<FileId, FileId>,
     of_workers: Found<FileId>,

@@ -50,6 +50,9 @@ impl Judge<'_, '_> {
         let owner = owners.of(graph[asset].name());
         let is_within = |dir: &str| owner.is_some_and(|owner| dir == owner.dir || path::is_inside(dir, owner.dir));
         let source = claimants.first;
+        if claim != Claim::BelowRoot || !base.is_empty() {
+            self.changes.uses.entry(asset).or_default().extend(&claimants.uses);
+        }
         let pin = match claim {
             Claim::BelowRoot if base.is_empty() => return,
             Claim::ByExtension if is_within(claimants.dir) || freed.contains(&asset) => return,

@@ -42,7 +42,7 @@ pub use self::preloads::{Preloads, Rules, STUB_BYTES};
 use self::realm::{Placer, Realm, Whereabouts};
 pub use self::reasons::{Reason, Shortage, Single};
 use self::startup::Startup;
-pub use self::task::Task;
+pub use self::task::{Moves, Task};
 use super::packages::Packages;
 use crate::base::ids::{FileId, PackageId, RealmId};
 use crate::base::path;

@@ -157,6 +157,7 @@ impl Pieces {
             | EdgeKind::ComputedRequire
             | EdgeKind::Markup
             | EdgeKind::Sheet
+            | EdgeKind::SharedRules
             | EdgeKind::Asset { .. } => (Need::Now, Artifact::File(target)),
         };
         Some((need, self.holding(artifact)))

@@ -17,13 +17,26 @@ pub struct Task<'a> {
     pub preloads: &'a Preloads,
     pub plugins: &'a Plugins,
     pub settings: &'a Settings,
+    pub moves: Moves,
     pub earlier: &'a Earlier,
     pub programs: &'a ProgramCache,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Moves {
+    /// Those that cost nothing, however large main is.
+    Free,
+    Any,
+}
+
 impl Task<'_> {
-    /// What main should weigh at most, without its plugins: by the budget, to be safe, and to be accepted at all.
+    /// What the placer strives for.
     pub fn main_goals(&self) -> [i64; LEVELS] {
+        if self.moves == Moves::Free { [i64::from(u32::MAX); LEVELS] } else { self.main_marks() }
+    }
+
+    /// What main should weigh at most, without its plugins: by the budget, to be safe, and to be accepted at all.
+    pub fn main_marks(&self) -> [i64; LEVELS] {
         let host = self.analysis.graph.project.host();
         let limit = host.main_limit;
         // A rebuild makes no new costly move that the host's limit does not force.

@@ -12,6 +12,7 @@ use crate::place::assign::{Reason, Shortage};
 use crate::place::chains::StartupChain;
 use crate::place::packages::Packages;
 use crate::place::placement::Placement;
+use crate::place::remedies::Remedy;
 use crate::place::settings::Settings;
 use crate::scan::RequestKind;
 
@@ -40,12 +41,7 @@ fn cut(graph: &Graph<'_>, reason: &StartupChain) -> Option<Cut> {
     Some(Cut { at: graph.excerpt(importer, request.span), imported: graph[imported].path.to_string(), bytes })
 }
 
-pub fn sizes(
-    placement: &Placement<'_>,
-    with_consent: Option<&Placement<'_>>,
-    settings: &Settings,
-    faults: &mut Diagnostics,
-) {
+pub fn sizes(placement: &Placement<'_>, remedies: &[Remedy<'_>], settings: &Settings, faults: &mut Diagnostics) {
     let packages = &placement.layout.packages;
     let graph = placement.graph();
     let is_for_simulator =
@@ -56,7 +52,7 @@ pub fn sizes(
         let Some(limit) = packages.limit(package) else { continue };
         if let Some(excess) = Excess::of(bytes, limit) {
             faults.fault(consequence, || {
-                limits::with_hints(oversized(placement, package, excess), &hints(placement, with_consent, package))
+                limits::with_hints(oversized(placement, package, excess), &hints(placement, remedies, package))
             });
         } else if bytes > host::near_limit_mark(limit, settings.budget) {
             faults.push(limits::near_the_limit(packages[package].label(), bytes));
@@ -64,7 +60,10 @@ pub fn sizes(
     }
     let total = placement.total_bytes();
     if let Some(excess) = Excess::of(total, host::APP_LIMIT) {
-        faults.fault(consequence, || limits::app_too_large(excess, &largest(placement, packages.ids())));
+        let hints = remedy_hints(remedies, |other| Some(total.saturating_sub(other.total_bytes())));
+        faults.fault(consequence, || {
+            limits::with_hints(limits::app_too_large(excess, &largest(placement, packages.ids())), &hints)
+        });
     } else if let Some(excess) = Excess::of(total, host::LESSER_APP_LIMIT) {
         faults.push(limits::over_lesser_limit(graph.project.host().lesser_accounts, excess));
     }
@@ -98,17 +97,26 @@ fn oversized(placement: &Placement<'_>, id: PackageId, excess: Excess) -> Diagno
     }
 }
 
+/// `gain` tells what a remedy has freed where the app is too large.
+fn remedy_hints<'a>(remedies: &'a [Remedy<'_>], gain: impl Fn(&Placement<'_>) -> Option<u64>) -> Vec<Hint<'a>> {
+    let hint = |Remedy { settings, placement }: &'a Remedy<'_>| {
+        let (bytes, is_enough) = (gain(placement)?, placement.excess() == 0);
+        (is_enough || bytes >= LEAST_WORTH_TELLING).then_some(Hint::Remedy { settings, bytes, is_enough })
+    };
+    remedies.iter().filter_map(hint).collect()
+}
+
 /// What else the user should know about a package that is too large.
-fn hints<'a>(placement: &'a Placement<'_>, with_consent: Option<&Placement<'_>>, package: PackageId) -> Vec<Hint<'a>> {
+fn hints<'a>(placement: &'a Placement<'_>, remedies: &'a [Remedy<'_>], package: PackageId) -> Vec<Hint<'a>> {
     let graph = placement.graph();
-    let mut hints = Vec::new();
     let root = &placement.layout.packages[package].root;
-    if let Some((other, same)) = with_consent.and_then(|other| Some((other, other.layout.packages.with_root(root)?))) {
-        let bytes = placement.package_bytes(package).saturating_sub(other.package_bytes(same));
-        if bytes >= LEAST_WORTH_TELLING || !other.is_oversized() {
-            hints.push(Hint::MoveAssets { bytes, is_enough: !other.is_oversized() });
-        }
-    }
+    let mut hints = remedy_hints(remedies, |other| {
+        Some(
+            placement
+                .package_bytes(package)
+                .saturating_sub(other.package_bytes(other.layout.packages.with_root(root)?)),
+        )
+    });
     let mut files: Vec<_> =
         placement.contents[package].iter().filter_map(|file| Some((file.node?, file.bytes))).collect();
     files.sort_by_key(|(_, bytes)| Reverse(*bytes));

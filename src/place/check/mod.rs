@@ -8,22 +8,17 @@ mod upload;
 
 pub use self::limits::{package_count, startup};
 use super::placement::Placement;
+use super::remedies::Remedy;
 use super::settings::Settings;
 use crate::base::diagnostic::Diagnostics;
 
-/// `with_consent` is what `--move-assets` would make of an app that is too large.
-pub fn output(
-    placement: &Placement<'_>,
-    with_consent: Option<&Placement<'_>>,
-    settings: &Settings,
-    faults: &mut Diagnostics,
-) {
+pub fn output(placement: &Placement<'_>, remedies: &[Remedy<'_>], settings: &Settings, faults: &mut Diagnostics) {
     faults.keep(declared::pages(placement.graph().project));
     declared::files(placement, settings, faults);
     reach::scripts(placement, faults);
     reach::markup(placement, faults);
     reach::staying_components(placement, faults);
-    limits::sizes(placement, with_consent, settings, faults);
+    limits::sizes(placement, remedies, settings, faults);
     plugins::report(placement, settings, faults);
     limits::package_count(&placement.layout.packages, settings, faults);
     limits::preloading(placement, faults);

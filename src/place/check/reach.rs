@@ -86,6 +86,7 @@ fn is_followed_on_phone(graph: &Graph<'_>, file: FileId, edge: &Edge) -> bool {
     match edge.kind {
         // Less and Sass are put together before the upload.
         EdgeKind::Markup => !(is_preprocessed(node.name()) && is_preprocessed(graph[edge.target].name())),
+        EdgeKind::SharedRules => true,
         // Of the many assets that a computed path may name, only some need be within reach.
         EdgeKind::Asset { .. } if node.as_script().is_none() => {
             node.mentions().iter().any(|mention| mention.dir_span() == edge.span && mention.pattern.rest.is_empty())

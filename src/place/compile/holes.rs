@@ -97,6 +97,7 @@ impl Holes {
         }
 
         holes.fill_assets(graph, node, at);
+        holes.edits.extend(&node.overlay.edits);
 
         let facts = node.facts();
         let way_back = path::under(&path::specifier(at.here, &computed_base(graph, node, at)), "");
@@ -121,7 +122,7 @@ impl Holes {
             let there = (at.locate)(edge.target, edge.kind).expect("an asset has a path");
             let is_relative = !edge.span.text(node.text()).starts_with('/');
             // A relative path in a unit's data is read from the unit's directory.
-            if (there != graph[edge.target].name() || (at.has_unit_moved && is_relative)) && done.insert(edge.span) {
+            if (there != graph.host_path(edge.target) || (at.has_unit_moved && is_relative)) && done.insert(edge.span) {
                 let url = path::directory_url(&there, depth);
                 // In a game, a path with no `/` in front is read from the root too.
                 let url = if is_relative && !graph.project.host().has_pages { &url[1..] } else { &url };

@@ -7,10 +7,12 @@ use crate::base::file::File;
 use crate::base::ids::FileId;
 use crate::base::path;
 use crate::base::span::Span;
-use crate::graph::{Edge, EdgeKind, Graph, Node, Role};
+use crate::graph::{Edge, EdgeKind, Graph, Node, Overlay, Role};
+use crate::input::marks::MARKER;
 use crate::syntax::js::edit::Edits;
-use crate::syntax::js::quote;
-use crate::syntax::style::is_preprocessed;
+use crate::syntax::style::minify::minify;
+use crate::syntax::style::{import_of, is_preprocessed};
+use crate::syntax::template;
 
 /// Its holes are the edges of its node.
 pub struct Markup {
@@ -49,7 +51,8 @@ impl Markup {
             let written = span.text(node.text());
             match kind {
                 // Imports come first, so that the user's own rules win.
-                EdgeKind::Sheet => edits.insert(0, format!("@import {};\n", quote(&path::specifier(here, there)))),
+                EdgeKind::Sheet => edits.insert(0, import_of(&path::specifier(here, there)) + "\n"),
+                EdgeKind::SharedRules => edits.replace(*span, import_of(&path::specifier(here, there))),
                 EdgeKind::Markup if has_stayed && (written.starts_with('/') || here == node.name()) => {}
                 EdgeKind::Markup => {
                     // A wxss file names what Less or Sass becomes.
@@ -72,9 +75,25 @@ impl Markup {
         if edits.is_empty() {
             return self.body.clone();
         }
-        let filled = File::new(edits.apply(node.text()).text);
+        let filled = overlaid(node, &node.overlay, edits);
         Weighed { bytes: (self.body.bytes + filled.size()).saturating_sub(self.body.file.size()), file: filled }
     }
+}
+
+/// The template or sheet of `node` with `overlay` on it. Where both replace the same text, `edits` win.
+pub fn overlaid(node: &Node, overlay: &Overlay, mut edits: Edits) -> File {
+    edits.extend(&overlay.all_edits());
+    if edits.is_empty() && !overlay.is_minified {
+        return node.file.clone();
+    }
+    let text = edits.apply(node.text()).text;
+    let minified = match node.role {
+        Role::Template(_) if overlay.is_minified => template::minify(&text),
+        Role::Style(_) if overlay.is_minified => minify(&text),
+        _ => None,
+    };
+    // By the marker, a later run knows that an edit of this file is not the whole sheet.
+    File::new(minified.unwrap_or(text) + if overlay.is_pruned { MARKER } else { "" })
 }
 
 /// `path` as it must be written in a `url()`, with quotes or without.

@@ -17,7 +17,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 pub use self::holes::Surroundings;
-pub use self::markup::Markup;
+pub use self::markup::{Markup, overlaid};
 use self::preprocessor::Preprocessors;
 use self::script::Code;
 pub use self::script::{CompiledScript, Compiler};
@@ -25,7 +25,7 @@ use crate::base::diagnostic::{self, Diagnostic, Diagnostics, place};
 use crate::base::file::File;
 use crate::base::ids::{FileId, IdVec};
 use crate::base::memo::Memo;
-use crate::graph::Role;
+use crate::graph::{Overlay, Role};
 
 pub struct CompileCache {
     code: Memo<Result<Arc<Code>, Diagnostic>>,
@@ -57,6 +57,16 @@ pub enum Compiled {
     Plain(Weighed),
 }
 
+impl Compiled {
+    /// As the server will count it, but for what the tools add to a script.
+    pub fn bytes(&self) -> u64 {
+        match self {
+            Self::Script(script) => script.code.file.size(),
+            Self::Markup(Markup { body, .. }) | Self::Plain(body) => body.bytes,
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Weighed {
     pub file: File,
@@ -74,7 +84,7 @@ impl Weighed {
 impl Compiler<'_> {
     pub fn compile_all(&self, faults: &mut Diagnostics) -> Result<IdVec<FileId, Compiled>, Diagnostics> {
         let files = Vec::from_iter(self.analysis.graph.nodes.ids()).into_par_iter().with_max_len(1);
-        let results: Vec<_> = files.map(|file| self.compile_file(file)).collect();
+        let results: Vec<_> = files.map(|file| self.compile_file(file, &Overlay::default())).collect();
         let compiled: IdVec<FileId, _> = results.into_iter().filter_map(|result| faults.keep(result)).collect();
         faults.check()?;
         let mut rough = Vec::new();
@@ -92,21 +102,22 @@ impl Compiler<'_> {
         Ok(compiled)
     }
 
-    fn compile_file(&self, file: FileId) -> Result<Compiled, Diagnostic> {
+    /// A script has its node's own overlay, whatever this one is.
+    pub fn compile_file(&self, file: FileId, overlay: &Overlay) -> Result<Compiled, Diagnostic> {
         let graph = &self.analysis.graph;
         let node = &graph[file];
         Ok(match &node.role {
             Role::Script(_) => Compiled::Script(self.compile_at_home(file)?),
             Role::Template(parsed) => {
-                Compiled::Markup(Markup::new(node, template::compile(graph.project, node, parsed)))
+                Compiled::Markup(Markup::new(node, template::compile(graph.project, node, parsed, overlay)))
             }
             Role::Style(parsed) => {
-                let (body, why_rough) = style::compile(graph, file, parsed, self.cache);
+                let (body, why_rough) = style::compile(graph, file, parsed, overlay, self.cache);
                 Compiled::Markup(Markup { why_rough, ..Markup::new(node, body) })
             }
             Role::Wxs(_) => Compiled::Markup(Markup::new(node, Weighed::exact(node.file.clone()))),
             Role::Config(_) => Compiled::Plain(config::compile(graph.project, node.name(), node.file.clone())),
-            Role::Asset(_) => Compiled::Plain(asset::compile(graph.project, node)),
+            Role::Asset(_) => Compiled::Plain(asset::compile(graph.project, node, overlay)),
         })
     }
 }

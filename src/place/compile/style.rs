@@ -2,39 +2,47 @@
 
 use std::collections::BTreeMap;
 
+use super::markup::overlaid;
 use super::preprocessor::Request;
 use super::{CompileCache, Weighed};
 use crate::base::file::File;
 use crate::base::ids::FileId;
 use crate::base::path;
 use crate::base::search::Found;
-use crate::graph::{EdgeKind, Graph, Node, Role};
+use crate::graph::{EdgeKind, Graph, Node, Overlay, Role};
 use crate::input::Project;
 use crate::syntax::js::edit::Edits;
 use crate::syntax::js::quote;
 use crate::syntax::style::{Style, is_preprocessed};
 
 /// Also returns why the weight is only rough, if it is.
-pub fn compile(graph: &Graph<'_>, sheet: FileId, style: &Style, cache: &CompileCache) -> (Weighed, Option<String>) {
+pub fn compile(
+    graph: &Graph<'_>,
+    sheet: FileId,
+    style: &Style,
+    overlay: &Overlay,
+    cache: &CompileCache,
+) -> (Weighed, Option<String>) {
     let node = &graph[sheet];
-    let weighed = |bytes| Weighed { file: node.file.clone(), bytes };
-    if !is_preprocessed(node.name()) {
-        return (weighed(style_bytes(graph.project, style, node.file.size())), None);
+    let file = overlaid(node, overlay, Edits::default());
+    let (bytes, why_rough) = if !is_preprocessed(node.name()) {
+        let is_recounted = file.hash != node.file.hash && graph.project.tools.minifies_styles();
+        let anew = is_recounted.then(|| Style::parse(node.name(), file.text("").expect("it was made from text")));
+        (style_bytes(graph.project, anew.as_ref().unwrap_or(style), file.size()), None)
     } else if graph.project.tools.drops_unused() && !becomes_wxss(graph, sheet) {
-        return (weighed(0), None);
-    }
-    match compiled_bytes(graph, sheet, cache) {
-        Ok(bytes) => (weighed(bytes), None),
-        Err(reason) => (weighed(rough_bytes(graph, sheet)), Some(reason)),
-    }
-}
-
-fn is_minified(project: &Project) -> bool {
-    project.tools.is_on("minifyWXSS") || project.tools.is_on("postcss")
+        (0, None)
+    } else {
+        let compiled = compiled_bytes(graph, sheet, cache);
+        let bytes = compiled.clone().unwrap_or_else(|_| rough_bytes(graph, sheet));
+        // What has shrunk may lie in a mixin, and so not be in these bytes.
+        let saved = node.file.size().saturating_sub(file.size());
+        (if style.mixin_bytes < saved { bytes.saturating_sub(saved) } else { bytes }, compiled.err())
+    };
+    (Weighed { file, bytes }, why_rough)
 }
 
 fn style_bytes(project: &Project, style: &Style, written_bytes: u64) -> u64 {
-    if is_minified(project) {
+    if project.tools.minifies_styles() {
         (style.minified_bytes + style.prefix_bytes).saturating_sub(style.joined_bytes)
     } else {
         written_bytes
@@ -62,7 +70,7 @@ fn compiled_bytes(graph: &Graph<'_>, sheet: FileId, cache: &CompileCache) -> Res
         sources.iter().map(|source| (graph[*source].name(), for_compiler(graph, *source, sheet, common))).collect();
     let variables = project.tools.less_variables();
     let hashes: Vec<_> = embedded.iter().map(|(name, file)| (name, file.hash)).collect();
-    cache.styles.get((entry, &texts, hashes, &variables, is_minified(project)), || {
+    cache.styles.get((entry, &texts, hashes, &variables, project.tools.minifies_styles()), || {
         let mut request = Request { entry: entry.to_owned(), files: BTreeMap::new(), variables: variables.clone() };
         texts.iter().for_each(|(name, text)| request.add(name, text.as_bytes()));
         embedded.iter().for_each(|(name, file)| request.add(name, file.bytes()));

@@ -1,11 +1,14 @@
 //! What a template weighs in the upload.
 
 use super::Weighed;
-use crate::graph::Node;
+use super::markup::overlaid;
+use crate::graph::{Node, Overlay};
 use crate::input::Project;
+use crate::syntax::js::edit::Edits;
 use crate::syntax::template::Template;
 
-pub fn compile(Project { tools, .. }: &Project, node: &Node, template: &Template) -> Weighed {
+pub fn compile(Project { tools, .. }: &Project, node: &Node, template: &Template, overlay: &Overlay) -> Weighed {
+    let file = overlaid(node, overlay, Edits::default());
     let option = |key| tools.template_option(node.name(), key);
     let bytes = if !tools.is_on("minifyWXML") || option("collapseWhitespace") == Some(false) {
         node.file.size()
@@ -14,5 +17,5 @@ pub fn compile(Project { tools, .. }: &Project, node: &Node, template: &Template
     } else {
         template.minified_bytes
     };
-    Weighed { file: node.file.clone(), bytes }
+    Weighed { bytes: (bytes + file.size()).saturating_sub(node.file.size()), file }
 }

@@ -57,7 +57,7 @@ impl Written {
     pub fn add(&mut self, graph: &Graph<'_>, placed: &Placed, Weighed { file, bytes }: Weighed) {
         let node = placed.copy.artifact.file();
         let name = graph[node].name();
-        if graph[node].is_unnamed && graph.project.leaves_behind(name) {
+        if (graph[node].is_unnamed && graph.project.leaves_behind(name)) || !graph[node].overlay.fate.ships() {
             return;
         }
         self.output.insert(placed.path.to_string(), file);

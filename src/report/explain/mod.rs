@@ -27,6 +27,8 @@ pub struct Explainer<'a> {
 pub struct Explanation {
     /// Whole sentences.
     pub reason: String,
+    /// A sentence on what shrinking has done to it.
+    pub shrunk: Option<String>,
     /// From an entry to the file. Empty if that would tell nothing.
     pub chain: Vec<Link>,
     /// Only for a file in main.
@@ -57,13 +59,15 @@ impl<'a> Explainer<'a> {
         };
         let chain = self.chain(package, node);
         let change = (package == PackageId::MAIN).then(|| self.change_for(node)).flatten();
-        Explanation { reason: self.reason(package, node, !chain.is_empty()), chain, change }
+        let shrunk = super::shrunk::sentence(self.placement, node);
+        Explanation { reason: self.reason(package, node, !chain.is_empty()), shrunk, chain, change }
     }
 
     /// The reason and the chain as one text.
-    pub fn in_words(&self, Explanation { reason, chain, .. }: &Explanation) -> String {
+    pub fn in_words(&self, Explanation { shrunk, reason, chain, .. }: &Explanation) -> String {
+        let reason = shrunk.as_ref().map_or_else(|| reason.clone(), |shrunk| format!("{shrunk} {reason}"));
         let names: Vec<_> = chain.iter().map(|link| self.graph()[link.file].name()).collect();
-        if names.is_empty() { reason.clone() } else { format!("{reason} {}", names.join(" → ")) }
+        if names.is_empty() { reason } else { format!("{reason} {}", names.join(" → ")) }
     }
 
     fn reason_of_stranger(&self, file: &Shipped) -> &'static str {
@@ -173,6 +177,7 @@ fn how(kind: Option<EdgeKind>) -> &'static str {
         Some(EdgeKind::ComputedRequire) => "a computed require",
         Some(EdgeKind::Component { .. }) => "a component",
         Some(EdgeKind::Markup | EdgeKind::Sheet) => "pulled in",
+        Some(EdgeKind::SharedRules) => "rules that it shares with other sheets",
         Some(EdgeKind::Asset { .. }) => "by its path",
         None => "goes with it",
     }

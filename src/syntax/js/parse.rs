@@ -111,7 +111,7 @@ fn parse_as(text: &str, is_module: bool, interest: Interest) -> Result<(Module, 
 }
 
 /// Parses code that is known to be valid where it came from, so complaints about its context do not count.
-pub(super) fn parse_fragment(text: &str) -> anyhow::Result<Module> {
+pub fn parse_fragment(text: &str) -> anyhow::Result<Module> {
     let syntax = EsSyntax { allow_super_outside_method: true, ..EsSyntax::default() };
     let script = parser(&with_using_as_const(text), syntax).parse_commonjs();
     script.map(as_module).map_err(|error| anyhow::anyhow!(error.kind().msg()))

@@ -10,7 +10,9 @@ use super::{blank_line_comments, is_preprocessed, nested, next};
 pub struct Properties(u128);
 
 /// First words of properties that set the same thing.
-const FAMILIES: [&[&str]; 6] = [
+const FAMILIES: [&[&str]; 8] = [
+    &["page", "break"],
+    &["vertical", "alignment", "baseline"],
     &["inset", "top", "right", "bottom", "left"],
     &["font", "line"],
     &["align", "justify", "place"],
@@ -22,7 +24,7 @@ const FAMILIES: [&[&str]; 6] = [
 impl Properties {
     const ALL: Self = Self(u128::MAX);
 
-    fn of(property: &str) -> Self {
+    pub(super) fn of(property: &str) -> Self {
         let unprefixed = property.strip_prefix("-webkit-").unwrap_or(property);
         // It is empty for every custom property.
         let word = unprefixed.split('-').next().unwrap_or("");

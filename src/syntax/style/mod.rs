@@ -1,9 +1,13 @@
 //! WXSS, CSS, Less and Sass: the files that they import, the paths in them, and what WeChat makes of them.
 
 pub mod cascade;
+pub mod fonts;
+pub mod items;
+pub mod minify;
 mod prefixes;
 pub mod sass;
 mod savings;
+pub mod selectors;
 
 use std::borrow::Cow;
 
@@ -22,6 +26,9 @@ pub struct Style {
     pub has_unread_import: bool,
     /// The files that Less reads as it compiles, as for `data-uri()`.
     pub embedded: Vec<String>,
+    /// Where it has a `data:` URL, and where the value of each `src` is.
+    pub data_urls: Vec<Span>,
+    pub font_sources: Vec<Span>,
     /// The first thing that the wxss compiler would reject.
     pub rejected: Option<(Span, &'static str)>,
     pub map_comment: Option<Span>,
@@ -45,12 +52,19 @@ pub fn is_preprocessed(name: &str) -> bool {
     matches!(path::extension(name), "less" | "scss" | "sass")
 }
 
+/// The rule that imports `specifier`.
+pub fn import_of(specifier: &str) -> String {
+    format!("@import {};", super::js::quote(specifier))
+}
+
 impl Style {
     pub fn parse(name: &str, text: &str) -> Self {
         let is_preprocessed = is_preprocessed(name);
         let text = if is_preprocessed { Cow::Owned(blank_line_comments(text)) } else { Cow::Borrowed(text) };
         let mut reader = Reader { text: &text, style: Self::default(), previous: ';' };
         reader.block(&mut Parser::new(&text), &Selectors::NONE);
+        // No brace closes the sheet itself.
+        reader.style.minified_bytes -= u64::from(reader.previous != ';');
         if is_preprocessed {
             (reader.style.rejected, reader.style.joined_bytes) = (None, 0);
         }
@@ -148,6 +162,9 @@ impl<'a> Reader<'a> {
         }
         let text = &self.text[statement.offset..end.start as usize];
         let value = text.split_once(':').map_or(text, |(_, value)| value);
+        if property == "src" {
+            self.style.font_sources.push(Span::new(end.start - value.len() as u32, end.start));
+        }
         Some(Declaration { property, value, bytes: self.style.minified_bytes - statement.start })
     }
 
@@ -251,6 +268,9 @@ impl<'a> Reader<'a> {
         let inside = span.text(self.text).get(opening..span.size() as usize - 1).unwrap_or("");
         let start = span.start as usize + opening + inside.len() - inside.trim_start().len();
         let span = Span::between(start, start + inside.trim().len());
+        if value.trim_start().starts_with("data:") {
+            self.style.data_urls.push(span);
+        }
         if !statement.is_import() {
             return self.style.references.mentions.extend(Mention::literal(value.trim(), span, Usage::Shown));
         }

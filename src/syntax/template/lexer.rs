@@ -29,11 +29,27 @@ pub struct Lexer<'a> {
     is_in_wxs: bool,
     /// Past this, a `{{` is never closed. Knowing that spares each one a search to the end.
     last_binding_end: usize,
+    pub has_open_comment: bool,
 }
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, position: 0, is_in_wxs: false, last_binding_end: text.rfind("}}").unwrap_or(0) }
+        let last_binding_end = text.rfind("}}").unwrap_or(0);
+        Self { text, position: 0, is_in_wxs: false, last_binding_end, has_open_comment: false }
+    }
+
+    /// The next token, with its text.
+    pub fn next_as_written(&mut self) -> Option<(Token<'a>, &'a str)> {
+        self.skip_comments();
+        let start = self.position;
+        Some((self.next()?, &self.text[start..self.position]))
+    }
+
+    fn skip_comments(&mut self) {
+        while !self.is_in_wxs && self.eat("<!--") {
+            self.skip_to("-->");
+            self.has_open_comment = !self.eat("-->");
+        }
     }
 
     fn rest(&self) -> &'a str {
@@ -121,10 +137,7 @@ impl<'a> Iterator for Lexer<'a> {
             self.skip_to("</wxs");
             return Some(Token::Code(Span::between(start, self.position)));
         }
-        while self.eat("<!--") {
-            self.skip_to("-->");
-            self.eat("-->");
-        }
+        self.skip_comments();
         if self.rest().is_empty() {
             None
         } else if self.eat("</") {

@@ -1,13 +1,17 @@
 //! WXML and wxs: the files that they pull in, and the paths that they show.
 
 mod lexer;
+mod minify;
 mod value;
+mod words;
 
 use std::collections::BTreeSet;
 
 pub use self::lexer::Tag;
 use self::lexer::{Lexer, Token, binding_length};
+pub use self::minify::minify;
 use self::value::Value;
+pub use self::words::{words, wxs_words};
 use super::js::paths;
 use super::reference::{Link, Mention, Pattern, References, Segment, Usage};
 use crate::base::diagnostic::{Diagnostic, Excerpt, script};
@@ -52,6 +56,8 @@ impl Template {
     fn read_tag(&mut self, tag: &Tag<'_>, text: &str) {
         self.tags.insert(tag.name.to_owned());
         self.resolves_paths |= api::is_scripted_media(tag.name);
+        self.references.has_canvas |= tag.name == "canvas" || tag.name.starts_with("xr-");
+        self.references.draws_images |= tag.name.starts_with("xr-");
         for attribute in &tag.attributes {
             let Some(span) = attribute.value else { continue };
             self.read_names(tag.name, attribute.name, span.text(text).trim());

@@ -32,7 +32,7 @@ pub struct Collector {
     /// The variables that are known to go only one way.
     pub conduits: FxHashMap<Atom, Way>,
     /// The variables that go to the host, and those whose values have been followed there.
-    given_to_host: Vec<(Atom, Span)>,
+    given_to_host: Vec<(Atom, Span, PathUse)>,
     traced: FxHashSet<Atom>,
 }
 
@@ -46,8 +46,10 @@ impl Collector {
     }
 
     pub fn finish(mut self) -> Paths {
-        if let Some((_, span)) = self.given_to_host.iter().find(|(name, _)| !self.traced.contains(name)) {
-            self.references.open_path.get_or_insert(*span);
+        for (name, span, taker) in std::mem::take(&mut self.given_to_host) {
+            if !self.traced.contains(&name) {
+                self.leave_open_at(span, taker);
+            }
         }
         if self.joins_names {
             let mut names = Vec::from_iter(self.words.iter().map(Atom::as_str));
@@ -57,9 +59,15 @@ impl Collector {
         Paths { references: self.references, words: self.words }
     }
 
-    fn leave_open(&mut self, node: &impl swc_common::Spanned) {
-        let span = self.span(node);
+    /// `taker` may be given any path there.
+    fn leave_open(&mut self, node: &impl swc_common::Spanned, taker: PathUse) {
+        self.leave_open_at(self.span(node), taker);
+    }
+
+    fn leave_open_at(&mut self, span: Span, taker: PathUse) {
         self.references.open_path.get_or_insert(span);
+        self.references.reads_open_path |= matches!(taker, PathUse::File | PathUse::Wasm);
+        self.references.lists_files |= taker == PathUse::Listing;
     }
 
     fn span(&self, node: &impl swc_common::Spanned) -> Span {
@@ -140,8 +148,10 @@ impl Collector {
             Expr::Ident(variable) if variable.sym != "undefined" => self.follow_variable(variable, way.clone()),
             text if is_text(text) => self.follow_text(text, way),
             other => {
-                if matches!(way.destination, Destination::Host(_)) && !(other.is_lit() || other.is_ident()) {
-                    self.leave_open(other);
+                if let Some(taker) = way.taker()
+                    && !(other.is_lit() || other.is_ident())
+                {
+                    self.leave_open(other, taker);
                 }
                 other.visit_with(self);
             }
@@ -153,21 +163,21 @@ impl Collector {
         let pattern = Pattern::of(&segments);
         let usage = match way.destination {
             Destination::Options | Destination::Data => Usage::Data,
-            Destination::Host(PathUse::File) => Usage::Read,
+            Destination::Host(PathUse::File | PathUse::Wasm) => Usage::Read,
             Destination::Host(PathUse::Image) if pattern.is_absolute() => Usage::Read,
             Destination::Host(_) => Usage::Loose,
         };
         let mention = Mention::of(&segments, usage);
         let is_bounded =
             pattern.rest.is_empty() || pattern.is_remote() || (mention.is_some() && !pattern.start.is_empty());
-        if matches!(way.destination, Destination::Host(_)) && !is_bounded {
-            self.leave_open(text);
+        if let (Some(taker), false) = (way.taker(), is_bounded) {
+            self.leave_open(text, taker);
         }
-        self.references.mentions.extend(mention.map(|mention| Mention { keys: way.keys.clone(), ..mention }));
+        let on_its_way = |mention| Mention { given_to: way.taker(), keys: way.keys.clone(), ..mention };
+        self.references.mentions.extend(mention.map(on_its_way));
     }
 
     fn follow_member(&mut self, member: &PropOrSpread, way: &Way) {
-        let is_for_host = matches!(way.destination, Destination::Host(_));
         // A parent can read a property, and an observer is handed it.
         let is_elsewhere = |key: &str| match way.destination {
             Destination::Host(_) => api::PATHLESS_OPTIONS.contains(&key),
@@ -187,8 +197,8 @@ impl Collector {
             }
             Some(Prop::Shorthand(_) | Prop::Method(_)) => member.visit_with(self),
             _ => {
-                if is_for_host {
-                    self.leave_open(member);
+                if let Some(taker) = way.taker() {
+                    self.leave_open(member, taker);
                 }
                 member.visit_with(self);
             }
@@ -196,8 +206,8 @@ impl Collector {
     }
 
     fn follow_variable(&mut self, variable: &Ident, way: Way) {
-        if matches!(way.destination, Destination::Host(_)) {
-            self.given_to_host.push((variable.sym.clone(), self.span(variable)));
+        if let Some(taker) = way.taker() {
+            self.given_to_host.push((variable.sym.clone(), self.span(variable), taker));
         }
         self.followed.entry(variable.sym.clone()).or_default().push(way);
     }
@@ -215,7 +225,7 @@ impl Collector {
             (Destination::Host(usage), Some((first, others))) => {
                 if usage == PathUse::Listing {
                     self.joins_names = true;
-                    self.leave_open(call);
+                    self.leave_open(call, usage);
                 }
                 self.follow_to_host(&first.expr, usage);
                 others.visit_with(self);
@@ -225,6 +235,12 @@ impl Collector {
                 .iter()
                 .for_each(|argument| self.follow(&argument.expr, &Way { destination, keys: Vec::new() })),
         }
+    }
+
+    fn note_canvas(&mut self, method: Option<&str>) {
+        let Some(method) = method else { return };
+        self.references.has_canvas |= api::CANVAS_MAKERS.contains(&method);
+        self.references.draws_images |= api::IMAGE_DRAWERS.contains(&method);
     }
 
     /// An object whose member is named, so that it is not handed on itself.
@@ -255,7 +271,9 @@ impl Visit for Collector {
                 self.references.mentions.extend(Mention::of(&segments, Usage::Loose));
             }
             // Whoever gets the host's object can call any of its methods.
-            Expr::Ident(name) if matches!(name.sym.as_str(), "wx" | "WXWebAssembly") => self.leave_open(name),
+            Expr::Ident(name) if matches!(name.sym.as_str(), "wx" | "WXWebAssembly") => {
+                self.leave_open(name, PathUse::Other)
+            }
             Expr::Unary(test) if test.op == UnaryOp::TypeOf => self.visit_receiver(&test.arg),
             _ => expr.visit_children_with(self),
         }
@@ -266,10 +284,11 @@ impl Visit for Collector {
         let name = member_name(&member.prop);
         self.references.replaces_text |= matches!(name, Some("replace" | "replaceAll"));
         self.references.selects |= name.is_some_and(|name| api::SELECTING_METHODS.contains(&name));
+        self.note_canvas(name);
         // wxs can give an element any style.
         let is_unknown = name == Some("setStyle") || (name.is_none() && member.obj.is_ident_ref_to("wx"));
         if is_unknown || (path_use(member).is_some() && !matches!(name, Some("env" | "open"))) {
-            self.leave_open(member);
+            self.leave_open(member, path_use(member).unwrap_or(PathUse::Other));
         }
         self.visit_receiver(&member.obj);
         member.prop.visit_with(self);
@@ -280,6 +299,7 @@ impl Visit for Collector {
         let is_require = callee.is_some_and(|callee| callee.is_ident_ref_to("require"));
         let first = call.args.first().and_then(|first| Some((&first.expr, string_value(&first.expr)?)));
         let method = callee.and_then(|callee| member_name(&callee.as_member()?.prop));
+        self.note_canvas(method);
         self.joins_names |= method == Some("join") && first.is_some_and(|(_, text)| text == "/" || call.args.len() > 1);
         let is_self =
             |object: &Expr| object.is_this() || object.as_ident().is_some_and(|name| self.selves.contains(&name.sym));
@@ -300,7 +320,8 @@ impl Visit for Collector {
         {
             Some(target) => {
                 self.visit_receiver(&target.obj);
-                self.follow_to_host(&assignment.right, PathUse::Other);
+                let is_source = target.prop.is_ident_with("src");
+                self.follow_to_host(&assignment.right, if is_source { PathUse::Source } else { PathUse::Other });
             }
             None => assignment.visit_children_with(self),
         }
@@ -313,7 +334,9 @@ impl Visit for Collector {
             Prop::KeyValue(pair) if key_name(&pair.key).is_some_and(is_for_host) => {
                 self.follow_to_host(&pair.value, PathUse::Other)
             }
-            Prop::Shorthand(name) if is_for_host(&name.sym) || name.sym == "wx" => self.leave_open(name),
+            Prop::Shorthand(name) if is_for_host(&name.sym) || name.sym == "wx" => {
+                self.leave_open(name, PathUse::Other)
+            }
             _ => property.visit_children_with(self),
         }
     }

@@ -51,6 +51,11 @@ pub struct Way {
 }
 
 impl Way {
+    /// What the host does with the value, if it goes there.
+    pub fn taker(&self) -> Option<PathUse> {
+        if let Destination::Host(taker) = self.destination { Some(taker) } else { None }
+    }
+
     /// That of a member of the value. Only data needs its keys.
     pub fn through<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Self {
         let mut keys: Vec<_> = self.keys.iter().cloned().chain(names.into_iter().map(str::to_owned)).collect();

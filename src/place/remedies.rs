@@ -1,0 +1,64 @@
+//! The settings that might make an app fit. Only a plan that is made with one can tell what it gains.
+
+use anyhow::Result;
+
+use super::placement::Placement;
+use super::settings::{Cdn, Settings};
+use crate::base::consent::Consent;
+use crate::base::diagnostic::limits::Setting;
+
+/// As long as a usual one.
+const SAMPLE_BASE: &str = "https://cdn.example.com/app/";
+
+pub struct Remedy<'a> {
+    pub settings: Vec<Setting>,
+    pub placement: Placement<'a>,
+}
+
+/// Tries each that `settings` lacks. If none is enough alone, also all that gain together.
+pub fn try_all<'a>(
+    refused: &Placement<'_>,
+    settings: &Settings,
+    plan: impl Fn(&Settings) -> Result<Placement<'a>>,
+) -> Result<Vec<Remedy<'a>>> {
+    let remedy = |chosen: Vec<Setting>| {
+        let placement = plan(&chosen.iter().fold(settings.clone(), with))?;
+        anyhow::Ok(Remedy { settings: chosen, placement })
+    };
+    let lacking = Setting::ALL.into_iter().filter(|setting| is_lacking(settings, *setting));
+    let mut remedies = lacking.map(|setting| remedy(vec![setting])).collect::<Result<Vec<_>>>()?;
+    remedies.retain(|remedy| remedy.placement.excess() < refused.excess());
+    if remedies.len() > 1 && remedies.iter().all(|remedy| remedy.placement.excess() > 0) {
+        // A CDN takes more than a flag, so it comes last.
+        let all: Vec<_> = remedies.iter().flat_map(|remedy| &remedy.settings).copied().collect();
+        let flags: Vec<_> = all.iter().copied().filter(|setting| *setting != Setting::Cdn).collect();
+        let mut lists = vec![flags, all];
+        lists.dedup();
+        for chosen in lists.into_iter().filter(|chosen| chosen.len() > 1) {
+            let together = remedy(chosen)?;
+            if together.placement.excess() == 0 {
+                remedies.push(together);
+                break;
+            }
+        }
+    }
+    Ok(remedies)
+}
+
+fn is_lacking(settings: &Settings, setting: Setting) -> bool {
+    match setting {
+        Setting::MoveAssets => settings.move_assets != Consent::All,
+        Setting::Lossy => settings.lossy != Consent::All,
+        Setting::DropUnused => settings.drop_unused != Consent::All,
+        Setting::Cdn => settings.cdn.is_none(),
+    }
+}
+
+fn with(settings: Settings, setting: &Setting) -> Settings {
+    match setting {
+        Setting::MoveAssets => Settings { move_assets: Consent::All, ..settings },
+        Setting::Lossy => Settings { lossy: Consent::All, ..settings },
+        Setting::DropUnused => Settings { drop_unused: Consent::All, ..settings },
+        Setting::Cdn => Settings { cdn: Some(Cdn { base: SAMPLE_BASE.to_owned(), include: Consent::All }), ..settings },
+    }
+}
