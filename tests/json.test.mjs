@@ -22,7 +22,7 @@ test('it lists every uploaded file, in its package, with its exact size', () => 
     for (const file of home.files) assert.deepEqual([actual.of(file.path), file.bytes], [home.root, fs.statSync(path.join(out, file.path)).size])
   }
   const { why, change, ...logo } = allFiles(plan).find(file => file.path === 'logo.png')
-  assert.deepEqual(logo, { path: 'logo.png', bytes: 999, input: 'logo.png', module: null, sources: [] })
+  assert.deepEqual(logo, { path: 'logo.png', bytes: 999, input: 'logo.png', module: null, part: null, sources: [] })
   assert.deepEqual([/nothing names it/.test(why), change.bytes, change.file], [true, 999, 'logo.png'])
 })
 

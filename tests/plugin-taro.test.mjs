@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { run, sample, stylesOf } from './support/frameworks.mjs'
 import { exists, homeOf, mentions, read, write } from './support/index.mjs'
-import { HOME, assertStockMoves, stockBuild, testPlugin } from './support/plugin-suite.mjs'
+import { HOME, assertImagesFollow, assertStockMoves, stockBuild, testPlugin } from './support/plugin-suite.mjs'
 
 const taro = type => ['../node_modules/@tarojs/cli/bin/taro', 'build', '--type', type, '--no-check']
 
@@ -32,6 +32,16 @@ for (const compiler of ['webpack5', 'vite']) {
     return assertStockMoves(t, stockBuild(settings, { 'src/app.config.js': config }), 'vpt/taro')
   })
 }
+
+test('with consent, an imported image follows the pages that only show it', t => {
+  const page = (images, body) => `import { Image, View } from '@tarojs/components'
+    ${images.map(image => `import ${image} from '../../static/${image}.png'`).join('\n')}\nexport default ({ other }) => <View>${body}</View>`
+  return assertImagesFollow(t, { name: 'taro', env: { COMPILER: 'webpack5' }, build: taro('weapp'), out: 'dist' }, {
+    'src/shop/one/index.jsx': page(['own', 'both', 'told'], '<Image src={other ? both : own}/><Image src={both}/><Image src={told}/>'),
+    'src/shop/two/index.jsx': page(['told'], '<View data-src={told}/>'),
+    'src/pages/about/index.jsx': page(['both'], '<Image src={both}/>'),
+  })
+})
 
 test('it does nothing for another target', () => {
   const project = sample('taro'), { status, output } = project.run(taro('alipay'), {}, { COMPILER: 'webpack5' })

@@ -4,6 +4,7 @@ import { test } from 'node:test'
 import { sample } from './support/frameworks.mjs'
 import { exists, holders, homeOf, mentions, read, scripts, succeeds, write } from './support/index.mjs'
 import { componentOf } from './support/markup.mjs'
+import { assertSame, builtBy } from './support/parts/compare.mjs'
 import { ABOUT, assertStockMoves, stockBuild, testPlugin } from './support/plugin-suite.mjs'
 
 const CLI = ['../node_modules/@vue/cli-service/bin/vue-cli-service.js', 'uni-build']
@@ -53,4 +54,8 @@ test('a stock build is placed, and no advice names a script that uni-app has mad
   const advice = [...plan.changes, ...plan.packages[0].files.flatMap(file => file.change ?? [])].map(({ text }) => text).join('\n')
   assert.deepEqual(scripts(stock).filter(file => !file.startsWith('wxcomponents') && advice.includes(file)), [])
   assert.doesNotMatch(stdout + succeeds(['why', 'common/vendor.js', stock]).output, /vite\.config/)
+})
+
+test('seeded apps that webpack 4 has built do the same with their chunks divided', async () => {
+  await assertSame(builtBy(path.join(sample(UNI.name).dir, '../node_modules/webpack')))
 })

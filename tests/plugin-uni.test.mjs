@@ -3,7 +3,7 @@ import path from 'node:path'
 import { test } from 'node:test'
 import { run, sample, stylesOf } from './support/frameworks.mjs'
 import { ROOT, exists, homeOf, homesOf, mentions, read, refuses, scratch, succeeds, write } from './support/index.mjs'
-import { HOME, assertStockMoves, stockBuild, testPlugin } from './support/plugin-suite.mjs'
+import { HOME, assertImagesFollow, assertStockMoves, stockBuild, testPlugin } from './support/plugin-suite.mjs'
 
 const CLI = '../node_modules/@dcloudio/vite-plugin-uni/bin/uni.js'
 const UNI = {
@@ -47,6 +47,15 @@ test('a component that is imported for another platform alone is left out under 
   assert.equal(status, 0, output)
   mentions(output, `${unused}.js`)
   assert.deepEqual(homesOf(path.join(project.dir, UNI.out), 'VIDEO_MARK'), [])
+})
+
+test('with consent, an image of common/assets.js follows the pages that only show it', t => {
+  const page = (template, script = '') => `<template><view>${template}</view></template>${script && `<script setup>${script}</script>`}`
+  return assertImagesFollow(t, UNI, {
+    'src/shop/one/index.vue': page('<image v-for="n in one" :key="n" src="/static/own.png"/><image v-if="one" src="/static/both.png"/><image src="/static/told.png"/>', 'const one = [1]'),
+    'src/shop/two/index.vue': page('<view :data-src="told"/>', `import told from '../../static/told.png'`),
+    'src/pages/about/index.vue': page('<image src="/static/both.png"/>'),
+  })
 })
 
 test('the styles of UnoCSS ship', () => {

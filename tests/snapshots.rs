@@ -39,7 +39,7 @@ fn refusal(files: &[(&str, &str)], flags: &[&str]) -> String {
 }
 
 fn padding(bytes: usize) -> String {
-    format!("export const padding = '{}'\n", "x".repeat(bytes))
+    format!("export const padding = String('{}')\n", "x".repeat(bytes))
 }
 
 /// A startup chain that ends in `last`.

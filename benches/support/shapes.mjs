@@ -65,6 +65,30 @@ export const ownImages = count => pagesWith(count, dir => ({
   ...numbered(6, i => `${dir}/img/${i}.png`, 'image'),
 }))
 
+/** Fifty subpackages, whose pages each use an equal share of `count` things that lie in main. */
+function sharesOf(count, pageOf, files) {
+  const roots = range(50).map(i => `s${i}`), share = index => range(count).filter(i => i % roots.length === index)
+  const pages = roots.map((root, index) => unit(`${root}/p`, pageOf(share(index), root)))
+  return project(Object.assign({ ...appJson({ subPackages: roots.map(root => ({ root, pages: ['p'] })) }), ...projectFile({ es6: true, minified: true }), ...files }, ...pages))
+}
+
+const body = i => `{ return [state.n++, ${range(12).map(n => `'word ${i} ${n}'`)}] }`
+
+/** One module with many exports, behind a barrel. */
+export const manyExports = count => sharesOf(count, share => `import { ${share.map(i => `f${i}`)} } from '../barrel.js'; Page({ all: [${share.map(i => `f${i}`)}] })`, {
+  'app.js': `import { state } from './barrel.js'; App({ state })`,
+  'barrel.js': `export * from './lib.js'`,
+  'lib.js': `export const state = { n: 0 }\n${range(count).map(i => `export function f${i}() ${body(i)}`).join('\n')}`,
+})
+
+const chunk = (name, modules, start = '') => `(wx.webpackJsonp = wx.webpackJsonp || []).push([['${name}'], { ${modules} }${start}])`
+
+/** One chunk of webpack's with many modules. */
+export const manyModules = count => sharesOf(count, (share, root) => chunk(root, `${root}(m, e, r) { Page({ all: [${share.map(i => `r(${i})`)}] }) }`, `, [['${root}']]`), {
+  'app.js': `require('./vendor.js'); App({})`,
+  'vendor.js': chunk('vendor', range(count).map(i => `${i}(m, e, r) { var state = { n: 0 }; m.exports = function () ${body(i)} }`)),
+})
+
 /** Each page may require any of as many shared scripts, and of two of its own. */
 export const computedRequires = count => pagesWith(count, dir => ({
   [`${dir}/index.js`]: `Page({ text: name => require('../../texts/' + name), part: name => require('./parts/' + name) })`,

@@ -35,14 +35,27 @@ impl<T: Clone> Memo<T> {
     /// `key` must hold all that the result depends on.
     pub fn get(&self, key: impl Hash, compute: impl FnOnce() -> T) -> T {
         let Some(generations) = &self.0 else { return compute() };
-        let lock = || generations.lock().unwrap_or_else(PoisonError::into_inner);
         let key = key_of(key);
-        let known = {
-            let Generations { good, last, current } = &*lock();
-            current.get(&key).or_else(|| last.get(&key)).or_else(|| good.get(&key)).cloned()
-        };
-        let result = known.unwrap_or_else(compute);
-        lock().current.entry(key).or_insert(result).clone()
+        let result = self.find(key).unwrap_or_else(compute);
+        generations.lock().unwrap_or_else(PoisonError::into_inner).current.entry(key).or_insert(result).clone()
+    }
+
+    /// The result for `key`, if there is one already.
+    pub fn peek(&self, key: impl Hash) -> Option<T> {
+        self.find(key_of(key))
+    }
+
+    /// Frees all results, so that later work can use their memory.
+    pub fn forget(&self) {
+        if let Some(generations) = &self.0 {
+            let Generations { good, last, current } = &mut *generations.lock().unwrap_or_else(PoisonError::into_inner);
+            [good, last, current].into_iter().for_each(FxHashMap::clear);
+        }
+    }
+
+    fn find(&self, key: u128) -> Option<T> {
+        let Generations { good, last, current } = &*self.0.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner);
+        current.get(&key).or_else(|| last.get(&key)).or_else(|| good.get(&key)).cloned()
     }
 
     /// Forgets what the rebuild that has just ended did not ask for. One that `failed` may have stopped before it

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::base::diagnostic::hotcode;
+use crate::base::tree::Tree;
 use crate::input::marks;
 use crate::passes::hotcode::build::Build;
 use crate::passes::hotcode::filter::Filter;
@@ -40,14 +41,14 @@ impl Pass for Step {
         if settings.is_development || project.tree.values().any(|file| marks::was_transpiled(file).is_some()) {
             return Ok(None);
         }
-        let mut made = self.transform(&Build::of_app(project, project.tree.clone(), &cache.scans))?;
-        made.remarks.summary.push('\n');
-        Ok(Some(made))
+        let (tree, mut remarks) = self.transform(&Build::of_app(project, project.tree.clone(), &cache.scans))?;
+        remarks.summary.push('\n');
+        Ok(Some(Made { project: project.with_tree(tree), remarks }))
     }
 }
 
 impl Step {
-    pub fn transform(&self, build: &Build<'_>) -> Result<Made> {
+    pub fn transform(&self, build: &Build<'_>) -> Result<(Tree, Remarks)> {
         let filter = Filter::new(&self.include, &self.exclude)?;
         let (summary, tree, warning) = match &self.command {
             Command::Slot { send, profile } => {
@@ -68,7 +69,7 @@ impl Step {
                 (summary, tree, outcome.warning)
             }
         };
-        Ok(Made { tree, remarks: Remarks { summary, warnings: Vec::from_iter(warning) } })
+        Ok((tree, Remarks { summary, warnings: Vec::from_iter(warning) }))
     }
 }
 

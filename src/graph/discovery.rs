@@ -37,6 +37,7 @@ pub struct Discovered {
     pub scanned: Arc<Scanned>,
     pub facts: Arc<Facts>,
     pub targets: Vec<Option<Requested>>,
+    pub prelude: Vec<FileId>,
     pub is_imported: bool,
     pub is_required: bool,
     pub is_orphan: bool,
@@ -56,7 +57,8 @@ pub struct Unresolved {
 impl<'a, 'c> Discovery<'a, 'c> {
     pub fn from_entries(reader: Reader<'a, 'c>, faults: &mut Diagnostics) -> Self {
         let entries = &reader.project.entries.by_route;
-        reader.prefetch(entries.values().map(|entry| entry.script.as_str()));
+        let preludes = reader.project.preludes.values().flatten();
+        reader.prefetch(entries.values().map(|entry| &entry.script).chain(preludes).map(String::as_str));
         let mut discovery = Self {
             reader,
             found: IndexMap::new(),
@@ -96,6 +98,11 @@ impl<'a, 'c> Discovery<'a, 'c> {
                     self.stand_in(importer, request, resolution, faults)
                 });
                 self.found[self.followed].targets.push(target);
+            }
+            for part in self.reader.project.preludes.get(self.name(importer)).into_iter().flatten() {
+                let (part, found) = self.add(part, faults);
+                found.is_required = true;
+                self.found[self.followed].prelude.push(part);
             }
             self.followed += 1;
         }
@@ -199,6 +206,7 @@ impl Discovered {
             scanned,
             facts,
             targets,
+            prelude: Vec::new(),
             is_imported: false,
             is_required: false,
             is_orphan: false,

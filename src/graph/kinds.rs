@@ -93,7 +93,8 @@ fn node(name: &str, found: Discovered, kind: ScriptKind) -> Node {
         Some(Edge { kind, target: (*target)?.node, span: request.span })
     });
     let computed = found.computed.map(|target| Edge { kind: EdgeKind::ComputedRequire, target, span: Span::at(0) });
-    let edges = edges.chain(computed).collect();
+    let prelude = found.prelude.iter().map(|&target| Edge { kind: EdgeKind::Require, target, span: Span::at(0) });
+    let edges = prelude.chain(edges).chain(computed).collect();
     let script = Script {
         id: if name.ends_with(".ts") { path::with_extension(name, "js") } else { name.to_owned() },
         kind,
@@ -104,6 +105,7 @@ fn node(name: &str, found: Discovered, kind: ScriptKind) -> Node {
         is_computed_target: found.is_computed_target,
         facts: found.facts,
         targets: found.targets,
+        prelude: found.prelude,
     };
     Node { edges, pin: found.pin, ..Node::new(name, found.file, Role::Script(script)) }
 }

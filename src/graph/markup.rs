@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::model::Graph;
 use super::node::{Edge, EdgeKind, Node, Role};
+use super::reader::ScanCache;
 use super::reasons::Pin;
 use super::sheets::{self, Sheets};
 use crate::base::diagnostic::{Diagnostic, Diagnostics, markup};
@@ -23,15 +24,15 @@ use crate::syntax::reference::{Link, References};
 use crate::syntax::style::{Style, is_preprocessed};
 use crate::syntax::template::{Template, parse_wxs};
 
-pub fn add(graph: &mut Graph<'_>, faults: &mut Diagnostics) {
+pub fn add(graph: &mut Graph<'_>, cache: &ScanCache, faults: &mut Diagnostics) {
     let project = graph.project;
     let first = graph.nodes.len();
-    add_unit_files(graph, faults);
+    add_unit_files(graph, cache, faults);
     let sheets = sheets::assign(graph);
     let kept: IndexMap<_, _> = kept_files(project).collect();
     let roots = sheets.values().flatten().chain(kept.keys()).copied();
-    add_all(graph, roots.collect(), faults);
-    follow_links(graph, first, faults);
+    add_all(graph, roots.collect(), cache, faults);
+    follow_links(graph, first, cache, faults);
     for (file, pin) in kept {
         graph.pin(graph.file(file).expect("it has just been added"), pin);
     }
@@ -74,7 +75,7 @@ pub fn is_markup(project: &Project, file: &str) -> bool {
         && (matches!(extension, "wxml" | "wxs") || project.tools.style_extensions().contains(&extension))
 }
 
-fn add_unit_files(graph: &mut Graph<'_>, faults: &mut Diagnostics) {
+fn add_unit_files(graph: &mut Graph<'_>, cache: &ScanCache, faults: &mut Diagnostics) {
     let Project { tree, tools, .. } = graph.project;
     let style_extensions = tools.style_extensions();
     let mut names = Vec::new();
@@ -90,7 +91,7 @@ fn add_unit_files(graph: &mut Graph<'_>, faults: &mut Diagnostics) {
         }
         names.push([find(&["json"]), template, find(&style_extensions)].map(|name| kind.registrar().and(name)));
     }
-    add_all(graph, names.iter().flatten().flatten().copied().collect(), faults);
+    add_all(graph, names.iter().flatten().flatten().copied().collect(), cache, faults);
     for (unit, names) in graph.units.ids().zip(names) {
         let [config, template, style] = names.map(|name| graph.file(name?));
         graph.units[unit].config = config;
@@ -115,10 +116,11 @@ fn kept_files(project: &Project) -> impl Iterator<Item = (&str, Pin)> {
 }
 
 /// Parses those of `names` that are not in the graph yet, in parallel.
-fn add_all(graph: &mut Graph<'_>, names: indexmap::IndexSet<&str>, faults: &mut Diagnostics) {
+fn add_all(graph: &mut Graph<'_>, names: indexmap::IndexSet<&str>, cache: &ScanCache, faults: &mut Diagnostics) {
     let tree = &graph.project.tree;
     let fresh: Vec<_> = names.into_iter().filter(|name| graph.file(name).is_none()).collect();
-    let roles: Vec<_> = fresh.par_iter().map(|name| parse(name, &tree[*name])).collect();
+    let roles: Vec<_> =
+        fresh.par_iter().map(|name| cache.markup.get((name, tree[*name].hash), || parse(name, &tree[*name]))).collect();
     for (name, role) in fresh.into_iter().zip(roles) {
         let role = faults.keep(role).unwrap_or_else(|| Role::Wxs(References::default()));
         graph.add_file(Node::new(name, tree[name].clone(), role));
@@ -146,7 +148,7 @@ fn links(node: &Node) -> &[Link] {
 }
 
 /// Gives the nodes from `next` on their edges, adding what those lead to.
-fn follow_links(graph: &mut Graph<'_>, mut next: usize, faults: &mut Diagnostics) {
+fn follow_links(graph: &mut Graph<'_>, mut next: usize, cache: &ScanCache, faults: &mut Diagnostics) {
     let project = graph.project;
     while next < graph.nodes.len() {
         let wave = (next..graph.nodes.len()).map(FileId::from_index);
@@ -170,21 +172,21 @@ fn follow_links(graph: &mut Graph<'_>, mut next: usize, faults: &mut Diagnostics
                 }
             }
         }
-        add_all(graph, found.iter().map(|(_, target, _)| *target).collect(), faults);
+        add_all(graph, found.iter().map(|(_, target, _)| *target).collect(), cache, faults);
         for (source, target, span) in found {
             let target = graph.file(target).expect("it has just been added");
             graph.nodes[source].edges.push(Edge { kind: EdgeKind::Markup, target, span });
         }
-        keep_preprocessed(graph, &unread, faults);
+        keep_preprocessed(graph, &unread, cache, faults);
     }
 }
 
 /// An import that vpt cannot follow, such as one with a variable in it, may mean any Less or Sass file. The path of a
 /// file that Less embeds is read from whichever of them imports it.
-fn keep_preprocessed(graph: &mut Graph<'_>, unread: &[FileId], faults: &mut Diagnostics) {
+fn keep_preprocessed(graph: &mut Graph<'_>, unread: &[FileId], cache: &ScanCache, faults: &mut Diagnostics) {
     let Some(&cause) = unread.first() else { return };
     let all: Vec<_> = graph.project.tree.keys().map(String::as_str).filter(|file| is_preprocessed(file)).collect();
-    add_all(graph, all.iter().copied().collect(), faults);
+    add_all(graph, all.iter().copied().collect(), cache, faults);
     for file in all {
         graph.pin(graph.file(file).expect("it has just been added"), Pin::UnreadImport(cause));
     }

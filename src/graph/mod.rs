@@ -27,7 +27,7 @@ pub use self::cycles::Cycles;
 use self::discovery::Discovery;
 pub use self::model::{Graph, Unit};
 pub use self::navigation::Navigation;
-pub use self::node::{Edge, EdgeKind, Fate, Levelled, Node, Overlay, Role, Script, ScriptKind};
+pub use self::node::{Edge, EdgeKind, Fate, Levelled, Node, Overlay, Requested, Role, Script, ScriptKind};
 use self::reader::Reader;
 pub use self::reader::ScanCache;
 pub use self::reasons::{Effect, EffectKind, Hold, Pin};
@@ -60,7 +60,7 @@ pub fn build<'a>(
     let mut graph = kinds::decide(scripts, faults);
     unresolved::report(&graph, &unresolved, faults);
     stock::report(&graph, faults);
-    markup::add(&mut graph, faults);
+    markup::add(&mut graph, cache, faults);
     components::connect(&mut graph, options.components, faults);
     graph.for_skyline = skyline::find(&graph);
     assets::add(&mut graph, &options.move_assets, &options.for_cdn, faults);

@@ -38,6 +38,8 @@ pub struct Graph<'a> {
     pub uses: FxHashMap<FileId, Uses>,
     /// The assets of which, by the user's word, no path comes from outside the app's code.
     pub freed: Found<FileId>,
+    /// Those of them that are to be served from a CDN.
+    pub for_cdn: Found<FileId>,
     /// The files that Skyline may render.
     pub for_skyline: Found<FileId>,
     /// Code that nothing can load.
@@ -85,6 +87,7 @@ impl<'a> Graph<'a> {
             launch_scripts: Vec::new(),
             uses: FxHashMap::default(),
             freed: Found::default(),
+            for_cdn: Found::default(),
             for_skyline: Found::default(),
             left_out: Vec::new(),
             files: FxHashMap::default(),
@@ -246,6 +249,11 @@ impl<'a> Graph<'a> {
 
     pub fn excerpt(&self, node: FileId, span: Span) -> Excerpt {
         let node = &self[node];
+        if let Some(derivation) = self.project.derivations.get(node.name()) {
+            let source = derivation.file.text(&derivation.origin).expect("a script was made from this text");
+            let start = derivation.origin_of(span.start);
+            return Excerpt::new(&derivation.origin, source, Span::new(start, start + span.size()));
+        }
         let Some(stripped) = node.as_script().and_then(|script| script.facts.stripped.as_ref()) else {
             return Excerpt::new(node.name(), node.text(), span);
         };

@@ -45,6 +45,8 @@ pub struct Overlay {
     /// Whether a sheet has lost rules or glyphs, and whether `dropUnused` lets its fonts lose any.
     pub is_pruned: bool,
     pub may_lose_glyphs: bool,
+    /// Whether a script is weighed as it is, in a plan that will not ship.
+    pub is_sketched: bool,
 }
 
 impl Overlay {
@@ -72,6 +74,7 @@ impl Fate {
     }
 }
 
+#[derive(Clone)]
 pub enum Role {
     Script(Script),
     /// The JSON of the app, a page or a component.
@@ -83,6 +86,7 @@ pub enum Role {
     Asset(References),
 }
 
+#[derive(Clone)]
 pub struct Script {
     /// Its path in the input, with `.js` for `.ts`. It names the module wherever that is placed.
     pub id: String,
@@ -90,6 +94,8 @@ pub struct Script {
     pub facts: Arc<Facts>,
     /// One for each request; `None` where it leads to no file of ours.
     pub targets: Vec<Option<Requested>>,
+    /// The scripts that vpt has it require first.
+    pub prelude: Vec<FileId>,
     /// Whether CommonJS code or the host asks for its exports by its path.
     pub is_required: bool,
     /// Whether it has a module's ID only for the sake of a computed `import()`.
@@ -198,8 +204,9 @@ impl Node {
     }
 
     pub fn source(&self) -> Source<'_> {
-        let Script { id, is_transpiled, .. } = self.script();
-        Source { id, file: self.name(), text: self.text(), is_transpiled: *is_transpiled }
+        let Script { id, is_transpiled, facts, .. } = self.script();
+        let stripped = facts.stripped.as_ref().map(|stripped| &stripped.offsets);
+        Source { id, file: self.name(), text: self.text(), stripped, is_transpiled: *is_transpiled }
     }
 
     pub fn references(&self) -> &References {

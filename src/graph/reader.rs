@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 use regex::bytes::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::node::Role;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::file::File;
 use crate::base::memo::Memo;
@@ -19,7 +20,22 @@ use crate::syntax::js::lower::Edition;
 
 const UNPOISONED: &str = "nothing that can panic runs under the lock";
 
-pub type ScanCache = Memo<Result<Arc<Facts>, Diagnostic>>;
+#[derive(Default)]
+pub struct ScanCache {
+    scripts: Memo<Result<Arc<Facts>, Diagnostic>>,
+    pub(super) markup: Memo<Result<Role, Diagnostic>>,
+}
+
+impl ScanCache {
+    pub fn remembering() -> Self {
+        Self { scripts: Memo::remembering(), markup: Memo::remembering() }
+    }
+
+    pub fn sweep(&mut self, failed: bool) {
+        self.scripts.sweep(failed);
+        self.markup.sweep(failed);
+    }
+}
 
 pub struct Reader<'a, 'c> {
     pub project: &'a Project,
@@ -142,12 +158,13 @@ impl<'a, 'c> Reader<'a, 'c> {
         let finds_paths = registers || self.path_sign.as_ref().is_none_or(|sign| sign.is_match(file.bytes()));
         let dialect = Dialect {
             target: self.target.unwrap_or_default(),
+            is_derived: self.project.derivations.contains_key(name),
             is_transpiled,
             is_sloppy: self.project.tools.is_on("disableUseStrict"),
             handover: self.handover(name, file, is_transpiled),
             finds_paths,
         };
-        let facts = self.cache.get((name, file.hash, dialect), || {
+        let facts = self.cache.scripts.get((name, file.hash, dialect), || {
             let text = file.text(name)?;
             Ok(Arc::new(if name.ends_with(".json") {
                 scan_json(name, text)?

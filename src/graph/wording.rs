@@ -22,7 +22,7 @@ impl Pin {
                 format!("a path in {} may be relative, and then its place matters", graph[by].path)
             }
             Self::LoosePath(by, _) => format!("{} holds its path, which may be used anywhere", graph[by].path),
-            Self::OpenPath(by, span) => format!("the computed path at {} could be its own", position(graph, by, span)),
+            Self::OpenPath(by, span) => format!("the computed path at {} could be its own", graph.position(by, span)),
             Self::ForWorker(by) => {
                 format!("{} names it in a worker, whose directory ships only scripts", graph[by].path)
             }
@@ -54,7 +54,7 @@ impl Hold {
 
 impl Effect {
     pub fn position(self, graph: &Graph<'_>) -> String {
-        position(graph, self.script, self.span)
+        graph.position(self.script, self.span)
     }
 
     fn describe(self, graph: &Graph<'_>) -> String {
@@ -68,7 +68,9 @@ impl Effect {
     }
 }
 
-fn position(graph: &Graph<'_>, file: FileId, span: Span) -> String {
-    let Excerpt { file, line, column, .. } = graph.excerpt(file, span);
-    format!("{file}:{line}:{column}")
+impl Graph<'_> {
+    pub fn position(&self, file: FileId, span: Span) -> String {
+        let Excerpt { file, line, column, .. } = self.excerpt(file, span);
+        format!("{file}:{line}:{column}")
+    }
 }

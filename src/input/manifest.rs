@@ -30,6 +30,8 @@ pub struct Chunk {
     pub source: Option<String>,
     /// The sources in it, with their bytes.
     pub inputs: Vec<(String, u64)>,
+    /// The source of each of webpack's modules in it, by its ID.
+    pub modules: BTreeMap<String, String>,
     pub styles: Vec<String>,
     /// Whether it is CommonJS, as webpack's are.
     is_script: bool,
@@ -51,6 +53,7 @@ struct PluginManifest {
 struct PluginChunk {
     source: Option<String>,
     inputs: Vec<(String, u64)>,
+    modules: BTreeMap<String, String>,
     styles: Vec<String>,
     is_script: bool,
 }
@@ -104,14 +107,17 @@ impl Manifest {
     }
 
     fn from_plugin(PluginManifest { vpt_chunks, loose_styles, bundled_files }: PluginManifest, tree: &Tree) -> Self {
-        let chunks = vpt_chunks.into_iter().map(|(file, PluginChunk { source, inputs, styles, is_script })| {
-            // A bundler knows only the sizes from before minifying.
-            let before = inputs.iter().map(|(_, bytes)| bytes).sum::<u64>().max(1);
-            let after = tree.get(&file).map_or(0, File::size).min(before);
-            let inputs =
-                inputs.into_iter().map(|(input, bytes)| (source_name(&input), bytes * after / before)).collect();
-            (file, Chunk { entry_name: None, source: source.as_deref().map(source_name), inputs, styles, is_script })
-        });
+        let chunks =
+            vpt_chunks.into_iter().map(|(file, PluginChunk { source, inputs, modules, styles, is_script })| {
+                // A bundler knows only the sizes from before minifying.
+                let before = inputs.iter().map(|(_, bytes)| bytes).sum::<u64>().max(1);
+                let after = tree.get(&file).map_or(0, File::size).min(before);
+                let inputs =
+                    inputs.into_iter().map(|(input, bytes)| (source_name(&input), bytes * after / before)).collect();
+                let modules = modules.into_iter().map(|(id, source)| (id, source_name(&source))).collect();
+                let source = source.as_deref().map(source_name);
+                (file, Chunk { entry_name: None, source, inputs, modules, styles, is_script })
+            });
         Self { chunks: chunks.collect(), loose_styles, is_from_plugin: true, bundled_files }
     }
 

@@ -1,5 +1,6 @@
 //! The app in a directory, as the later stages see it.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
@@ -7,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::app::App;
 use super::classify::Class;
+use super::derivation::Derivation;
 use super::entries::{Entries, EntrySearch, Placeholders};
 use super::framework::Framework;
 use super::manifest::Manifest;
@@ -44,6 +46,10 @@ pub struct Project {
     pub is_in_place: bool,
     /// The files under the app's root that will lie beside the output, and that vpt must leave alone.
     pub bystanders: Tree,
+    /// For the scripts of `tree` that a pass has made in memory.
+    pub derivations: FxHashMap<String, Derivation>,
+    /// For each script, the parts of webpack's chunks that it is to require before it runs.
+    pub preludes: BTreeMap<String, Vec<String>>,
     has_typescript: bool,
     /// For each file of `tree`.
     classes: FxHashMap<String, Class>,
@@ -92,6 +98,8 @@ impl Project {
             framework,
             is_in_place: origin.is_in_place,
             bystanders: Tree::default(),
+            derivations: FxHashMap::default(),
+            preludes: BTreeMap::new(),
             classes: classify(&tree, &tools),
             tree,
             tools,
@@ -133,6 +141,8 @@ impl Project {
             api: None,
             is_in_place: false,
             bystanders: Tree::default(),
+            derivations: FxHashMap::default(),
+            preludes: BTreeMap::new(),
             has_typescript: true,
         })
     }
@@ -155,15 +165,27 @@ impl Project {
     /// The same app, with some of its scripts rewritten. Those that were TypeScript are JavaScript now.
     pub fn with_tree(&self, tree: Tree) -> Self {
         let mut project = Self { classes: classify(&tree, &self.tools), tree, ..self.clone() };
+        project.derivations.retain(|name, _| project.tree.get(name).is_some_and(|it| it.hash == self.tree[name].hash));
         for entry in project.entries.by_route.values_mut().filter(|entry| !project.tree.contains_key(&entry.script)) {
             entry.script = path::with_extension(&entry.script, "js");
         }
         project
     }
 
+    /// The script that the user knows `name` by. It is another only for a part.
+    pub fn origin_of<'a>(&'a self, name: &'a str) -> &'a str {
+        self.derivations.get(name).map_or(name, |derivation| &derivation.origin)
+    }
+
+    /// The script `file` as the user has it.
+    fn as_written<'a>(&'a self, name: &'a str, file: &'a File) -> (&'a str, &'a File) {
+        self.derivations.get(name).map_or((name, file), |derivation| (&derivation.origin, &derivation.file))
+    }
+
     /// Whether `file` was written for the tools' transpiler, as a framework's build is. A plain bundler's chunk has been
     /// checked and compiled already, so the language's own rules hold for it.
     pub fn is_transpiled(&self, name: &str, file: &File) -> bool {
+        let (name, file) = self.as_written(name, file);
         marks::was_transpiled(file).unwrap_or_else(|| {
             (name.ends_with(".ts") || (name.ends_with(".js") && self.tools.transpiles()))
                 && self.is_open_to_tools(name, file)
@@ -174,6 +196,7 @@ impl Project {
 
     /// Whether the tools would do to the script `file` what their settings say.
     pub fn is_open_to_tools(&self, name: &str, file: &File) -> bool {
+        let (name, file) = self.as_written(name, file);
         file.bytes().len() < host::UNTOUCHED_SCRIPT_LENGTH && (name.ends_with(".ts") || !self.tools.exempts(name))
     }
 

@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::marks;
+use super::derivation::Derivation;
+use super::{Project, marks};
 use crate::base::file::File;
 use crate::base::path;
 use crate::base::tree::Tree;
-use crate::syntax::js::edit::Edits;
+use crate::syntax::js::edit::{Edits, Offsets, Spliced};
 use crate::syntax::js::source_map::Attached;
 
 /// A script as JavaScript.
@@ -20,13 +21,15 @@ pub struct Source<'a> {
     pub file: &'a str,
     /// With no types.
     pub text: &'a str,
+    /// What leads to that text from TypeScript.
+    pub stripped: Option<&'a Offsets>,
     pub is_transpiled: bool,
 }
 
 impl Source<'_> {
     /// A map of TypeScript would not fit the text.
     pub fn map(&self, tree: &Tree) -> Option<Attached> {
-        if self.id == self.file { Attached::find(tree, self.file, self.text) } else { None }
+        if self.stripped.is_none() { Attached::find(tree, self.file, self.text) } else { None }
     }
 }
 
@@ -41,39 +44,82 @@ impl<'a> Rewrite<'a> {
     pub fn in_place(source: Source<'a>, edits: Edits) -> Self {
         Self { source, name: source.id.to_owned(), edits }
     }
+}
 
-    /// The script, and its map if it has one.
-    fn make(&self, tree: &Tree) -> Result<(File, Option<File>)> {
-        let Self { source, name, .. } = self;
-        let attached = source.map(tree);
-        let mut edits = self.edits.clone();
+/// A script that has been made, with its map if it has one.
+struct Made {
+    file: File,
+    map: Option<File>,
+    /// Its text is in `file`.
+    spliced: Spliced,
+}
+
+/// `rewrites` are all of one source. `ending` is put after each.
+fn make(tree: &Tree, rewrites: &[Rewrite<'_>], ending: &str) -> Result<Vec<Made>> {
+    let source = rewrites[0].source;
+    let attached = source.map(tree);
+    let shifter = attached.as_ref().map(|map| map.shifter(source.text)).transpose()?;
+    let make = |Rewrite { name, edits, .. }: &Rewrite<'_>| {
+        let mut edits = edits.clone();
         if let Some(map) = &attached {
             map.remove_comment(&mut edits);
         }
         let mut spliced = edits.apply(source.text);
-        let map = attached.as_ref().map(|map| map.shifted(source.text, &[spliced.offsets], &spliced.text, name));
-        spliced.text.push_str(marks::ending(source.is_transpiled));
-        spliced.text.extend(attached.map(|map| map.comment_for(name)));
-        Ok((File::new(spliced.text), map.transpose()?))
-    }
+        let mut text = std::mem::take(&mut spliced.text);
+        let steps = std::slice::from_ref(&spliced.offsets);
+        let map = shifter.as_ref().map(|shifter| shifter.shift(&spliced.offsets.kept(), steps, &text, name));
+        text.push_str(ending);
+        text.extend(attached.as_ref().map(|map| map.comment_for(name)));
+        Made { file: File::new(text), map, spliced }
+    };
+    Ok(rewrites.par_iter().map(make).collect())
 }
 
-/// `tree` with `rewrites` made.
-pub fn apply(tree: &Tree, rewrites: &[Rewrite<'_>]) -> Result<Tree> {
-    let made: Vec<_> = rewrites.par_iter().with_max_len(1).map(|rewrite| rewrite.make(tree)).collect();
+/// `tree` with `rewrites` made, and what each has come to.
+fn make_all(
+    tree: &Tree,
+    rewrites: &[Rewrite<'_>],
+    ending: fn(Source<'_>) -> &'static str,
+) -> Result<(Tree, Vec<Made>)> {
+    let by_source = rewrites.par_chunk_by(|one, next| one.source.file == next.source.file);
+    let made: Vec<_> = by_source.map(|run| make(tree, run, ending(run[0].source))).collect();
+    let made: Vec<_> = made.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
     let mut output = tree.clone();
-    for Rewrite { source, .. } in rewrites.iter().filter(|rewrite| rewrite.name == rewrite.source.id) {
+    for Rewrite { source, .. } in rewrites.iter().filter(|it| it.name == it.source.id || it.name == it.source.file) {
         output.remove(source.file);
         if let Some(old_map) = source.map(tree).and_then(|map| map.name) {
             output.remove(&old_map);
         }
     }
-    for (rewrite, made) in rewrites.iter().zip(made) {
-        let (code, map) = made?;
-        output.insert(rewrite.name.clone(), code);
-        output.extend(map.map(|map| (format!("{}.map", rewrite.name), map)));
+    for (Rewrite { name, .. }, Made { file, map, .. }) in rewrites.iter().zip(&made) {
+        output.insert(name.clone(), file.clone());
+        output.extend(map.clone().map(|map| (format!("{name}.map"), map)));
     }
-    Ok(output)
+    Ok((output, made))
+}
+
+/// `tree` with `rewrites` made, fit to be stored and read again.
+pub fn apply(tree: &Tree, rewrites: &[Rewrite<'_>]) -> Result<Tree> {
+    Ok(make_all(tree, rewrites, |source| marks::ending(source.is_transpiled))?.0)
+}
+
+/// `project` with `rewrites` made, each with its [`Derivation`]. The spans that their edits mark are its `shown`.
+pub fn derive(project: &Project, rewrites: &[Rewrite<'_>]) -> Result<Project> {
+    let (tree, made) = make_all(&project.tree, rewrites, |_| "")?;
+    let mut derived = project.with_tree(tree);
+    for (Rewrite { source, name, .. }, Made { spliced, .. }) in rewrites.iter().zip(made) {
+        let mut derivation = project.derivations.get(source.file).cloned().unwrap_or_else(|| Derivation {
+            origin: source.file.to_owned(),
+            file: project.tree[source.file].clone(),
+            steps: Vec::from_iter(source.stripped.cloned()),
+            shown: Vec::new(),
+        });
+        derivation.shown = derivation.shown.iter().filter_map(|span| spliced.offsets.span(*span)).collect();
+        derivation.shown.extend(spliced.marks.iter().map(|(_, span)| span));
+        derivation.steps.push(spliced.offsets);
+        derived.derivations.insert(name.clone(), derivation);
+    }
+    Ok(derived)
 }
 
 /// Names for the scripts that are made from others.

@@ -3,16 +3,18 @@
 pub mod hotcode;
 mod mover;
 mod oversized;
+mod parts;
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use anyhow::Result;
 
 use self::oversized::Oversized;
+use self::parts::Pictures;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::tree::Tree;
 use crate::input::Project;
-use crate::place::{self, Cache, Placement, Settings};
+use crate::place::{self, Basis, Cache, Placement, Settings, Sizes};
 
 pub trait Pass {
     /// `None` if it leaves the project as it is.
@@ -21,8 +23,7 @@ pub trait Pass {
 
 /// What a pass has made of a project.
 pub struct Made {
-    /// The files under the app's root.
-    pub tree: Tree,
+    pub project: Project,
     pub remarks: Remarks,
 }
 
@@ -47,9 +48,8 @@ impl<'a> Draft<'a> {
     pub fn placement(&self) -> Result<&Placement<'a>> {
         match self.placement.get() {
             Some(placement) => Ok(placement),
-            None => {
-                place::plan(self.project, self.settings, self.cache).map(|made| self.placement.get_or_init(|| made))
-            }
+            None => place::plan(self.project, Basis::First, self.settings, self.cache)
+                .map(|made| self.placement.get_or_init(|| made)),
         }
     }
 }
@@ -62,21 +62,30 @@ pub struct Driver<'a> {
 }
 
 impl Driver<'_> {
-    /// Runs the passes, places what they have made, and hands that to `finish`.
-    pub fn run<T>(&self, mut project: Project, finish: impl FnOnce(Placement<'_>, Remarks) -> Result<T>) -> Result<T> {
-        let mut passes = self.chosen.iter().copied().chain([&Oversized as &dyn Pass]);
+    /// Runs the passes, places what they have made, and hands that to `finish`. Dividing comes last, as it compares plans.
+    pub fn run<T>(&self, project: &Project, finish: impl FnOnce(Placement<'_>, Remarks) -> Result<T>) -> Result<T> {
+        let mut project = Cow::Borrowed(project);
+        let mut passes = self.chosen.iter().copied().chain([&Pictures as &dyn Pass, &Oversized]);
         let mut remarks = Remarks::default();
         loop {
             let draft =
                 Draft { project: &project, settings: self.settings, cache: self.cache, placement: OnceCell::new() };
             let Some(made) = passes.find_map(|pass| pass.apply(&draft).transpose()).transpose()? else {
                 draft.placement()?;
-                return finish(draft.placement.into_inner().expect("it has just been made"), remarks);
+                let whole = draft.placement.into_inner().expect("it has just been made");
+                return parts::divide(whole, self.settings, self.cache, |placement| finish(placement, remarks));
             };
             drop(draft);
             remarks.summary += &made.remarks.summary;
             remarks.warnings.extend(made.remarks.warnings);
-            project = project.with_tree(made.tree);
+            project = Cow::Owned(made.project);
         }
+    }
+
+    /// Adds to the diagnostics of `placement`, which `project` has come to, all that is wrong with its output. If that is
+    /// too large, other settings are tried.
+    pub fn check<'p>(&self, project: &Project, placement: Placement<'p>) -> Result<Placement<'p>> {
+        let measure = |settings: &Settings| Driver { settings, ..*self }.run(project, |other, _| Ok(Sizes::of(&other)));
+        place::checked(placement, self.settings, self.cache, measure)
     }
 }

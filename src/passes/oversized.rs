@@ -29,7 +29,8 @@ pub struct Oversized;
 
 impl Pass for Oversized {
     fn apply(&self, draft: &Draft<'_>) -> Result<Option<Made>> {
-        Ok(divide(draft.placement()?, draft.settings)?.map(|tree| Made { tree, remarks: Remarks::default() }))
+        let made = |tree| Made { project: draft.project.with_tree(tree), remarks: Remarks::default() };
+        Ok(divide(draft.placement()?, draft.settings)?.map(made))
     }
 }
 

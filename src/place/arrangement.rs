@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::assign::{self, Assignment, Downloads, Obstacle, Overheads, Reason, Rules, Task, Weighing};
 use super::compile::{Compiled, Compiler};
-use super::emit::{self, Contents, Emitted, Layout, RuntimeCache};
+use super::emit::{self, Contents, Emitted, Layout, RuntimeCache, Unmapped};
 use super::packages::Packages;
 use crate::base::diagnostic::Diagnostics;
 use crate::base::ids::{FileId, IdVec, PackageId};
@@ -22,6 +22,7 @@ pub struct Arrangement {
     pub reasons: FxHashMap<FileId, Reason>,
     pub preloads: Rules,
     pub output: Tree,
+    pub unmapped: Vec<Unmapped>,
     pub contents: Contents,
     pub diagnostics: Diagnostics,
 }
@@ -42,10 +43,20 @@ impl Arrangement {
                 assign::assign(task, declared, &overheads);
             let layout = Layout::new(task.analysis, packages, copies);
             let mut diagnostics = warnings.clone();
-            let Emitted { output, contents, preloads } =
+            let Emitted { output, unmapped, contents, preloads } =
                 emit::emit(task, compiler, compiled, &layout, runtimes, &mut diagnostics)?;
             if !overheads.correct(&weighings(task, &layout, &contents, &planned)) {
-                return Ok(Self { layout, downloads, obstacles, reasons, preloads, output, contents, diagnostics });
+                return Ok(Self {
+                    layout,
+                    downloads,
+                    obstacles,
+                    reasons,
+                    preloads,
+                    output,
+                    unmapped,
+                    contents,
+                    diagnostics,
+                });
             }
         }
     }

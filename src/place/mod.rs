@@ -7,6 +7,7 @@ pub mod assign;
 mod chains;
 mod check;
 mod compile;
+pub mod division;
 pub mod emit;
 mod fit;
 mod link;
@@ -16,6 +17,7 @@ pub mod plugins;
 mod remedies;
 mod settings;
 pub mod shrink;
+mod sketch;
 pub mod sources;
 mod wording;
 
@@ -23,27 +25,34 @@ use anyhow::Result;
 
 use self::arrangement::Arrangement;
 use self::assign::{Earlier, Preloads};
-use self::compile::CompileCache;
 pub use self::compile::preprocessor;
+use self::compile::{CompileCache, Compiler};
 use self::emit::RuntimeCache;
 use self::fit::Fitter;
-use self::link::Analysis;
+pub use self::link::Analysis;
 use self::packages::Packages;
 pub use self::placement::Placement;
 use self::plugins::Plugins;
+pub use self::remedies::Sizes;
 pub use self::settings::{Cdn, DEFAULT_PLACEHOLDER, Settings};
-use self::shrink::{Shrinker, WordCache};
+use self::shrink::{RuleCache, Shrinker, WordCache};
 use crate::base::memo::Memo;
 use crate::codec::{Codecs, Shelf};
 use crate::graph::launch::ProgramCache;
-use crate::graph::{self, ScanCache};
+use crate::graph::{self, Graph, ScanCache};
 use crate::input::Project;
 
-/// Adds to its diagnostics all that is wrong with the output, such as a package over its limit. That takes more plans.
-pub fn checked<'a>(mut placement: Placement<'a>, settings: &Settings, cache: &Cache) -> Result<Placement<'a>> {
-    let project = placement.graph().project;
+/// Writes its source maps, and adds to its diagnostics all that is wrong with the output, such as a package over its limit. `measure` plans anew.
+pub fn checked<'a>(
+    mut placement: Placement<'a>,
+    settings: &Settings,
+    cache: &Cache,
+    measure: impl Fn(&Settings) -> Result<Sizes>,
+) -> Result<Placement<'a>> {
+    let compiler = Compiler { analysis: &placement.analysis, minify: settings.minify, cache: &cache.compiled };
+    emit::write_maps(&compiler, &std::mem::take(&mut placement.unmapped), &mut placement.output)?;
     let remedies = match placement.excess() > 0 && !settings.is_development {
-        true => remedies::try_all(&placement, settings, |other| plan(project, other, cache))?,
+        true => remedies::try_all(&placement, settings, measure)?,
         false => Vec::new(),
     };
     let mut diagnostics = std::mem::take(&mut placement.diagnostics);
@@ -51,15 +60,30 @@ pub fn checked<'a>(mut placement: Placement<'a>, settings: &Settings, cache: &Ca
     Ok(Placement { diagnostics, ..placement })
 }
 
-/// Fails with all the faults of the input. The output is not checked.
-pub fn plan<'a>(project: &'a Project, settings: &Settings, cache: &Cache) -> Result<Placement<'a>> {
+/// Whether a plan is the first of an app.
+#[derive(Clone, Copy)]
+pub enum Basis<'g> {
+    /// The plan may come to be a sketch.
+    First,
+    /// The graph of the first. The app is the same, or has been divided.
+    After(&'g Graph<'g>),
+}
+
+/// Fails with all the faults of the input. The output is not checked, and has no source maps yet.
+pub fn plan<'a>(project: &'a Project, basis: Basis<'_>, settings: &Settings, cache: &Cache) -> Result<Placement<'a>> {
     let mut warnings = project.entries.faults.clone();
     let Settings { target, components, keep_in_main, move_assets, cdn, .. } = settings;
     let for_cdn = cdn.as_ref().map(|cdn| cdn.include.clone()).unwrap_or_default();
     let options =
         graph::Options { target: *target, components, keep_in_main, move_assets: move_assets.clone(), for_cdn };
     let mut graph = graph::build(project, &options, &cache.scans, &mut warnings);
-    graph::launch::keep(&mut graph, &cache.programs);
+    match basis {
+        Basis::After(first) => graph::launch::inherit(&mut graph, first),
+        Basis::First => {
+            graph::launch::keep(&mut graph, &cache.programs);
+            sketch::chunks(&graph, settings).into_iter().for_each(|it| graph.nodes[it].overlay.is_sketched = true);
+        }
+    }
     let analysis = Analysis::of(graph, &settings.lazy, &mut warnings);
     let graph = &analysis.graph;
     check::startup(graph, &mut warnings);
@@ -69,15 +93,16 @@ pub fn plan<'a>(project: &'a Project, settings: &Settings, cache: &Cache) -> Res
     let plugins = warnings.keep(Plugins::read(project, declared, &settings.plugin_bytes)).unwrap_or_default();
     warnings.check()?;
 
-    let mut shrinker = Shrinker::new(analysis, settings, &cache.compiled, &cache.codecs, &mut warnings)?;
+    let mut shrinker = Shrinker::new(analysis, settings, &cache.compiled, &cache.codecs, &cache.rules, &mut warnings)?;
     shrinker.follow_settings(&cache.words, &mut warnings)?;
     let fitter = Fitter { declared, preloads, plugins: &plugins, settings, cache, warnings: &warnings };
-    let Arrangement { layout, downloads, obstacles, reasons, preloads, output, contents, diagnostics } =
+    let Arrangement { layout, downloads, obstacles, reasons, preloads, output, unmapped, contents, diagnostics } =
         fitter.fit(&mut shrinker)?;
     let Shrinker { analysis, savings, .. } = shrinker;
     Ok(Placement {
         analysis,
         savings,
+        division: Default::default(),
         layout,
         downloads,
         obstacles,
@@ -85,6 +110,7 @@ pub fn plan<'a>(project: &'a Project, settings: &Settings, cache: &Cache) -> Res
         plugins,
         preloads,
         output,
+        unmapped,
         contents,
         diagnostics,
     })
@@ -93,10 +119,11 @@ pub fn plan<'a>(project: &'a Project, settings: &Settings, cache: &Cache) -> Res
 /// What one placing leaves for the next: that of a later pass, or of a rebuild of `--watch`.
 pub struct Cache {
     pub scans: ScanCache,
-    programs: ProgramCache,
+    pub programs: ProgramCache,
     compiled: CompileCache,
     runtimes: RuntimeCache,
     words: WordCache,
+    rules: RuleCache,
     codecs: Codecs,
     pub earlier: Earlier,
 }
@@ -104,11 +131,12 @@ pub struct Cache {
 impl Cache {
     pub fn new(shelf: impl Shelf + 'static) -> Self {
         Self {
-            scans: Memo::remembering(),
+            scans: ScanCache::remembering(),
             programs: Memo::remembering(),
             compiled: CompileCache::remembering(),
             runtimes: Memo::remembering(),
             words: Memo::remembering(),
+            rules: Memo::remembering(),
             codecs: Codecs::new(Box::new(shelf)),
             earlier: Earlier::default(),
         }
@@ -120,6 +148,7 @@ impl Cache {
         self.compiled.sweep(failed);
         self.runtimes.sweep(failed);
         self.words.sweep(failed);
+        self.rules.sweep(failed);
         self.codecs.sweep(failed);
     }
 }

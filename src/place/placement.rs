@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 use super::assign::{Artifact, Downloads, Earlier, Obstacle, Reason, Rules};
 use super::chains::StartupChain;
 use super::compile::overlaid;
-use super::emit::{Contents, Layout, Placed, Shipped, project_file};
+use super::division::{Content, Division};
+use super::emit::{Contents, Layout, Placed, Shipped, Unmapped, project_file};
 use super::link::Analysis;
 use super::packages::PackageKind;
 use super::plugins::Plugins;
@@ -27,6 +28,7 @@ use crate::syntax::js::edit::Edits;
 pub struct Placement<'a> {
     pub analysis: Analysis<'a>,
     pub savings: Savings,
+    pub division: Division,
     pub layout: Layout,
     /// For each realm.
     pub downloads: Vec<Downloads>,
@@ -38,6 +40,8 @@ pub struct Placement<'a> {
     pub preloads: Rules,
     /// The files under the app's root.
     pub output: Tree,
+    /// The scripts in it whose source maps are yet to be written.
+    pub unmapped: Vec<Unmapped>,
     pub contents: Contents,
     /// With an error among them, the output must not be written. It can still be explained.
     pub diagnostics: Diagnostics,
@@ -70,7 +74,12 @@ impl<'a> Placement<'a> {
 
     /// The name that the user knows a file by.
     pub fn input_name<'s>(&'s self, file: &'s Shipped) -> &'s str {
-        file.node.map_or(file.name.as_str(), |node| self.graph()[node].name())
+        file.node.map_or(file.name.as_str(), |node| self.graph().project.origin_of(self.graph()[node].name()))
+    }
+
+    /// `None` unless `file` is a part of a divided script.
+    pub fn contents_of_part(&self, file: &Shipped) -> Option<&[Content]> {
+        Some(self.division.parts.get(self.graph()[file.node?].name())?)
     }
 
     /// The script whose code `file` holds.
@@ -97,6 +106,19 @@ impl<'a> Placement<'a> {
     pub(super) fn is_costly(&self, placed: &Placed) -> bool {
         let layout = &self.layout;
         layout.is_copied(placed) || (placed.copy.is_startup && layout.packages[placed.copy.package].is_generated())
+    }
+
+    /// Whether it only serves to decide how the app is divided.
+    pub fn is_sketch(&self) -> bool {
+        self.graph().nodes.values().any(|node| node.overlay.is_sketched)
+    }
+
+    /// Whether main is over its budget, or would be without costly moves.
+    pub fn is_pressed(&self, settings: &Settings) -> bool {
+        let Layout { packages, placed, .. } = &self.layout;
+        self.uploaded_bytes(PackageId::MAIN) > settings.main_budget(self.graph().project.host())
+            || packages.ids().any(|package| packages[package].kind == PackageKind::Pages)
+            || placed.iter().any(|placed| self.is_costly(placed))
     }
 
     /// Whether the app leads to the input file `name`.

@@ -1,5 +1,7 @@
 //! The settings that might make an app fit. Only a plan that is made with one can tell what it gains.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 
 use super::placement::Placement;
@@ -10,25 +12,40 @@ use crate::base::diagnostic::limits::Setting;
 /// As long as a usual one.
 const SAMPLE_BASE: &str = "https://cdn.example.com/app/";
 
-pub struct Remedy<'a> {
+pub struct Remedy {
     pub settings: Vec<Setting>,
-    pub placement: Placement<'a>,
+    pub sizes: Sizes,
+}
+
+/// What a plan comes to.
+pub struct Sizes {
+    pub excess: u64,
+    pub total: u64,
+    pub by_root: BTreeMap<String, u64>,
+}
+
+impl Sizes {
+    pub fn of(placement: &Placement<'_>) -> Self {
+        let packages = &placement.layout.packages;
+        let by_root = packages.ids().map(|package| (packages[package].root.clone(), placement.package_bytes(package)));
+        Self { excess: placement.excess(), total: placement.total_bytes(), by_root: by_root.collect() }
+    }
 }
 
 /// Tries each that `settings` lacks. If none is enough alone, also all that gain together.
-pub fn try_all<'a>(
+pub fn try_all(
     refused: &Placement<'_>,
     settings: &Settings,
-    plan: impl Fn(&Settings) -> Result<Placement<'a>>,
-) -> Result<Vec<Remedy<'a>>> {
+    measure: impl Fn(&Settings) -> Result<Sizes>,
+) -> Result<Vec<Remedy>> {
     let remedy = |chosen: Vec<Setting>| {
-        let placement = plan(&chosen.iter().fold(settings.clone(), with))?;
-        anyhow::Ok(Remedy { settings: chosen, placement })
+        let sizes = measure(&chosen.iter().fold(settings.clone(), with))?;
+        anyhow::Ok(Remedy { settings: chosen, sizes })
     };
     let lacking = Setting::ALL.into_iter().filter(|setting| is_lacking(settings, *setting));
     let mut remedies = lacking.map(|setting| remedy(vec![setting])).collect::<Result<Vec<_>>>()?;
-    remedies.retain(|remedy| remedy.placement.excess() < refused.excess());
-    if remedies.len() > 1 && remedies.iter().all(|remedy| remedy.placement.excess() > 0) {
+    remedies.retain(|remedy| remedy.sizes.excess < refused.excess());
+    if remedies.len() > 1 && remedies.iter().all(|remedy| remedy.sizes.excess > 0) {
         // A CDN takes more than a flag, so it comes last.
         let all: Vec<_> = remedies.iter().flat_map(|remedy| &remedy.settings).copied().collect();
         let flags: Vec<_> = all.iter().copied().filter(|setting| *setting != Setting::Cdn).collect();
@@ -36,7 +53,7 @@ pub fn try_all<'a>(
         lists.dedup();
         for chosen in lists.into_iter().filter(|chosen| chosen.len() > 1) {
             let together = remedy(chosen)?;
-            if together.placement.excess() == 0 {
+            if together.sizes.excess == 0 {
                 remedies.push(together);
                 break;
             }

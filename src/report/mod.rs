@@ -7,6 +7,7 @@ pub mod html;
 mod imports;
 mod moves;
 mod names;
+mod parts;
 pub mod plan;
 mod shrunk;
 mod sources;

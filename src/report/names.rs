@@ -51,7 +51,7 @@ impl<'a> Names<'a> {
             listed.sources.iter().filter(|source| test(source)).map(|source| source.bytes).reduce(|a, b| a + b)
         };
         let is_asset = |Listed { file, .. }: &Listed<'_>| file.node.is_some() && placement.script_in(file).is_none();
-        let readings: [&Reading<'_>; 9] = [
+        let readings: [&Reading<'_>; 10] = [
             &|listed| whole(&|file| file == name, listed),
             &|listed| of_unit(&|route| route == name, listed),
             &|listed| part(&|source| source.npm.as_deref() == Some(name), listed),
@@ -63,6 +63,7 @@ impl<'a> Names<'a> {
             // A chunk's name without its hash.
             &|listed| whole(&|file| file.rsplit_once('-').is_some_and(|(stem, _)| ends_in(stem, name)), listed),
             &|listed| whole(&|file| path::is_inside(file, name), listed),
+            &|listed| Some(placement.contents_of_part(listed.file)?.iter().find(|it| it.is_named(name))?.bytes),
         ];
         let read = |reading: &Reading<'_>| -> Vec<_> {
             self.files.iter().filter_map(|listed| Some((listed, reading(listed)?))).collect()

@@ -10,6 +10,7 @@ use super::assets::{self, Asset};
 use super::explain::{Change, Explainer};
 use super::imports::{Import, imports};
 use super::moves::{Moves, moves};
+use super::parts::{self, Divided, Held};
 use super::shrunk::{self, Shrunk};
 use super::sources::{Source, sources_of};
 use crate::base::diagnostic::{self, Diagnostic, Diagnostics};
@@ -37,6 +38,7 @@ pub struct Plan<'a> {
     changes: Vec<Change>,
     moves: Moves,
     shrunk: Vec<Shrunk<'a>>,
+    divided: Vec<Divided<'a>>,
     dropped_glyphs: Vec<String>,
     large_assets: Vec<Asset<'a>>,
     unnamed_assets: Vec<Asset<'a>>,
@@ -59,6 +61,7 @@ struct File<'a> {
     bytes: u64,
     input: Option<&'a str>,
     module: Option<&'a str>,
+    part: Option<Vec<Held<'a>>>,
     sources: Vec<Source>,
     why: String,
     change: Option<Change>,
@@ -75,8 +78,9 @@ impl<'a> Plan<'a> {
             File {
                 path: file.name.as_str(),
                 bytes: file.bytes,
-                input: file.node.map(|node| graph[node].name()),
+                input: file.node.map(|_| placement.input_name(file)),
                 module: placement.script_in(file).map(|script| graph[script].name()),
+                part: parts::of_file(placement, file),
                 sources: sources_of(placement, file),
                 why: explainer.in_words(&explanation),
                 change: explanation.change,
@@ -112,6 +116,7 @@ impl<'a> Plan<'a> {
             changes: explainer.best_changes(CHANGES),
             moves: moves(placement),
             shrunk: shrunk::files(placement),
+            divided: parts::divided(placement),
             dropped_glyphs: shrunk::dropped_glyphs(placement),
             large_assets: assets::large(placement),
             unnamed_assets: assets::unnamed(placement),

@@ -9,6 +9,7 @@ use indexmap::IndexMap;
 use super::assets::{self, Asset};
 use super::imports::imports;
 use super::moves::{Moves, moves};
+use super::parts::{self, Divided};
 use super::shrunk::{self, Shrunk};
 use super::sources::sources_of;
 use super::{counted, size};
@@ -25,7 +26,8 @@ const BAR_WIDTH: u64 = 24;
 const LISTED: usize = 5;
 
 pub fn summary(placement: &Placement<'_>) -> String {
-    let mut text = packages(placement) + &shrunk(placement) + &dropped(placement) + &moved(placement);
+    let mut text =
+        packages(placement) + &shrunk(placement) + &dropped(placement) + &divided(placement) + &moved(placement);
     let _ = writeln!(text, "\n{HEADING}Heaviest in main{HEADING:#}");
     for (name, bytes) in heaviest_in_main(placement).into_iter().take(LISTED) {
         let _ = writeln!(text, "  {:>9}  {}", size(bytes), printable(&name));
@@ -83,6 +85,22 @@ fn dropped(placement: &Placement<'_>) -> String {
         return lines;
     }
     format!("\n{HEADING}Dropped{HEADING:#}  {DIM}--json and --report list every selector and glyph{DIM:#}\n{lines}")
+}
+
+fn divided(placement: &Placement<'_>) -> String {
+    let scripts = parts::divided(placement);
+    if scripts.is_empty() {
+        return String::new();
+    }
+    let count = counted(scripts.len(), "script");
+    let mut text = format!("\n{HEADING}Divided{HEADING:#}  {DIM}{count}, of which main needs only a part{DIM:#}\n");
+    for Divided { path, parts, part_bytes, dropped_bytes, .. } in scripts.into_iter().take(LISTED) {
+        let moved = (parts > 0).then(|| format!("{} in {}", size(part_bytes), counted(parts, "part")));
+        let unused = (dropped_bytes > 0).then(|| format!("{} that nothing uses left out", size(dropped_bytes)));
+        let what = Vec::from_iter(moved.into_iter().chain(unused)).join(", ");
+        let _ = writeln!(text, "  {:>9}  {}  {DIM}{what}{DIM:#}", size(part_bytes + dropped_bytes), printable(path));
+    }
+    text
 }
 
 fn moved(placement: &Placement<'_>) -> String {

@@ -14,6 +14,7 @@ use crate::base::path;
 use crate::base::terminal::{DIM, HEADING, printable};
 use crate::graph::Fate;
 use crate::input::Class;
+use crate::place::division::Content;
 use crate::place::{Placement, Settings};
 
 /// How many files are explained when a name is spread over many.
@@ -40,8 +41,9 @@ pub fn why(placement: &Placement<'_>, settings: &Settings, typed: &str) -> Resul
         let unit = listed.file.node.and_then(|node| placement.graph().unit_of(node));
         let script = unit.map(|unit| unit.script).filter(|script| listed.file.node != Some(*script));
         let mut bringers = explanation.chain.iter().rev().skip(1).map(|link| link.file).chain(script);
+        let is_part = placement.contents_of_part(listed.file).is_some();
         let is_shell = listed.file.node.is_none() && !nodes.is_empty();
-        if is_shell || bringers.any(|file| nodes.contains(&(listed.package, file))) {
+        if is_shell || (!is_part && bringers.any(|file| nodes.contains(&(listed.package, file)))) {
             continue;
         } else if explained == EXPLAINED {
             text.push_str("It is in more files too; `vpt place --json` lists them.\n");
@@ -78,7 +80,8 @@ fn totals(placement: &Placement<'_>, name: &str, found: &[(&Listed<'_>, u64)]) -
 fn heading(placement: &Placement<'_>, name: &str, Listed { package, file, .. }: &Listed<'_>, bytes: u64) -> String {
     let is_part = bytes != file.bytes && bytes != 0;
     format!(
-        "{HEADING}{}{HEADING:#} lies in {HEADING}{}{HEADING:#}: {} bytes{}\n",
+        "{}{HEADING}{}{HEADING:#} lies in {HEADING}{}{HEADING:#}: {} bytes{}\n",
+        if placement.contents_of_part(file).is_some() { "A part of " } else { "" },
         printable(placement.input_name(file)),
         printable(placement.layout.packages[*package].label()),
         grouped(file.bytes),
@@ -86,9 +89,9 @@ fn heading(placement: &Placement<'_>, name: &str, Listed { package, file, .. }: 
     )
 }
 
-fn paragraph(placement: &Placement<'_>, Explanation { reason, shrunk, chain, change }: &Explanation) -> String {
+fn paragraph(placement: &Placement<'_>, Explanation { reason, treatment, chain, change }: &Explanation) -> String {
     let mut text: String =
-        shrunk.iter().chain([reason]).map(|sentence| format!("  {}\n", printable(sentence))).collect();
+        treatment.iter().chain([reason]).map(|sentence| format!("  {}\n", printable(sentence))).collect();
     for Link { file, how, frees } in chain {
         let name = printable(placement.graph()[*file].name());
         let note = match frees {
@@ -110,6 +113,11 @@ fn paragraph(placement: &Placement<'_>, Explanation { reason, shrunk, chain, cha
 /// For a file of the input that is not uploaded.
 fn unshipped(placement: &Placement<'_>, name: &str) -> Option<String> {
     let project = placement.graph().project;
+    let has_it = |contents: &Vec<Content>| contents.iter().any(|content| content.is_named(name));
+    if let Some((script, _)) = placement.division.dropped.iter().find(|(_, contents)| has_it(contents)) {
+        let [name, script] = [name, script].map(printable);
+        return Some(format!("{HEADING}{name}{HEADING:#} of {script} does not ship, since nothing uses it.\n"));
+    }
     let tagged = project.entries.uses.iter().find(|used| used.tag.as_deref() == Some(name));
     let name = tagged.map_or(name, |used| &used.component);
     let is_meant = |file: &&String| ends_in(file, name) || path::npm_package(file) == Some(name);

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use swc_atoms::Atom;
 
 use super::components::ComponentFacts;
+use super::webpack::WebpackFacts;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::span::Span;
 use crate::syntax::js::edit::Edits;
@@ -36,7 +37,10 @@ pub struct Facts {
     pub hidden_names: Vec<&'static str>,
     /// Whether its top level declares a name that CommonJS needs, such as `exports`.
     pub shadows_commonjs: bool,
+    /// Whether a statement of its top level assigns to `exports` or `module.exports`, or to a property of those.
+    pub fills_exports: bool,
     pub components: ComponentFacts,
+    pub webpack: WebpackFacts,
     pub paths: Paths,
     pub strictness: Strictness,
     /// Whether a `with` or a sloppy function in a block decides what a name means.
@@ -90,9 +94,6 @@ pub struct RegistrationFacts {
 /// What tells which tool made it, or must still compile it.
 #[derive(Default)]
 pub struct MakerFacts {
-    /// The IDs of the modules that it adds to webpack's registry.
-    pub webpack_modules: Vec<Atom>,
-    pub is_webpack_runtime: bool,
     pub is_instrumented: bool,
     /// Whether it is the script that downloads the cold code of a split build.
     pub is_split_runtime: bool,

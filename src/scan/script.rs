@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use swc_atoms::Atom;
-use swc_ecma_ast::{Module, ModuleItem};
+use swc_ecma_ast::{Expr, Module, ModuleItem};
 
 use super::facts::{Certainty, Facts, Form, REGISTRARS, Registration, Request, RequestKind, Strictness, Use};
 use super::{components, declarations, loads, loosen, members, webpack};
@@ -28,6 +28,8 @@ const LENDS_SCRIPTS: &str = "enableRequireHostModule";
 #[derive(Clone, Copy, Default, Hash)]
 pub struct Dialect {
     pub target: Edition,
+    /// Whether a pass has made it, and so has taken the types off already.
+    pub is_derived: bool,
     /// Whether it was written for the tools' transpiler, which forgives more than the language does.
     pub is_transpiled: bool,
     /// Whether the transpiler is told not to make it strict.
@@ -51,7 +53,8 @@ pub enum Handover {
 pub fn scan_script(file: &str, text: &str, dialect: Dialect) -> Result<Facts, Diagnostic> {
     let is_sloppy = dialect.is_sloppy || js::sloppy_comment_end(text).is_some();
     let dialect = Dialect { is_sloppy, ..dialect };
-    let stripped = (!path::is_script(file)).then(|| typescript::strip_types(file, text)).transpose()?;
+    let has_types = !path::is_script(file) && !dialect.is_derived;
+    let stripped = has_types.then(|| typescript::strip_types(file, text)).transpose()?;
     let facts = scan_javascript(file, stripped.as_ref().map_or(text, |stripped| &stripped.text), dialect)?;
     Ok(Facts { stripped, ..facts })
 }
@@ -74,13 +77,12 @@ fn scan_javascript(file: &str, text: &str, dialect: Dialect) -> Result<Facts, Di
         facts.paths = paths::in_script(&parsed.module);
     }
     facts.components = components::scan(&parsed.module, text);
-    let registry = webpack::Registry::of(&parsed.module);
-    facts.maker.webpack_modules = registry.modules.into_iter().map(|(id, _)| id).collect();
-    facts.maker.is_webpack_runtime = registry.is_runtime;
+    facts.webpack = webpack::scan(&parsed, text);
     facts.maker.first_decorator = parsed.scopes.first_decorator;
     facts.strictness = strictness(&parsed, dialect);
     let is_declared = |name: &&str| parsed.scopes.top_level(&Atom::from(*name)).is_some();
     facts.shadows_commonjs = ["require", "module", "exports", "Object"].iter().any(is_declared);
+    facts.fills_exports = fills_exports(&parsed.module);
     facts.maker.is_left_to_tools = is_left_to_tools(&facts, &parsed, dialect);
     facts.lowering = match facts.maker.is_left_to_tools {
         true => Lowering::find_beyond_tools(&parsed, text, &facts.prefix),
@@ -95,6 +97,15 @@ fn scan_javascript(file: &str, text: &str, dialect: Dialect) -> Result<Facts, Di
     facts.maker.is_split_runtime = text.starts_with(SPLIT_SIGN);
     facts.registration.is_mentioned = text.contains("Page") || text.contains("Component");
     Ok(facts)
+}
+
+fn fills_exports(module: &Module) -> bool {
+    let statements = module.body.iter().filter_map(|item| Some(&item.as_stmt()?.as_expr()?.expr));
+    let steps =
+        statements.flat_map(|expr| expr.as_seq().map_or(std::slice::from_ref(expr), |sequence| &sequence.exprs));
+    let mut owners = steps.filter_map(|step| Some(&*step.as_assign()?.left.as_simple()?.as_member()?.obj));
+    let is_word = |owner: &Expr| owner.is_ident_ref_to("exports") || owner.is_ident_ref_to("module");
+    owners.any(|owner| is_word(owner.as_member().map_or(owner, |inner| &inner.obj)))
 }
 
 fn strictness(parsed: &Parsed, dialect: Dialect) -> Strictness {

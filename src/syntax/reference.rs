@@ -7,7 +7,7 @@ use crate::host::api::PathUse;
 /// Longer text is data, not a path.
 const MAX_PATH_BYTES: usize = 512;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct References {
     pub links: Vec<Link>,
     pub mentions: Vec<Mention>,
@@ -44,6 +44,7 @@ impl References {
 }
 
 /// A template, style or wxs file that is pulled in when the app is compiled.
+#[derive(Clone)]
 pub struct Link {
     pub text: String,
     pub span: Span,
@@ -52,6 +53,7 @@ pub struct Link {
 }
 
 /// Text that may be the path of an asset, or of a related component.
+#[derive(Clone)]
 pub struct Mention {
     pub pattern: Pattern,
     /// Where the start of the pattern is written.

@@ -15,6 +15,13 @@ const BILL = '合计 42#1+4#2'
 
 const routes = dir => [...JSON.parse(read(dir, 'app.json')).pages, ...subpackages(dir).flatMap(({ root, pages, independent }) => (independent ? [] : pages.map(page => path.posix.join(root, page))))]
 
+/** A module that the subpackage shares with a page that can move. */
+const withLedger = dir => ({
+  'src/ledger.js': `export const ledger = n => 'LEDGER_MARK${'x'.repeat(5000)}'.slice(0, n)`,
+  'src/shop/stock.js': `import { ledger } from '../ledger.js'\n${read(dir, 'src/shop/stock.js').replace('visits}', 'visits} ${ledger(visits + 10)}')}`,
+  'src/pages/about/text.js': `import { ledger } from '../../ledger.js'\nexport const text = 'ABOUT_MARK ' + ledger(6)`,
+})
+
 /**
  *   build, watch   Node's arguments for each mode; `env` goes with both, unless there is a `watchEnv`
  *   out, watchOut  the framework's usual directories
@@ -25,7 +32,7 @@ export function testPlugin(title, { name, env, build, out, watch, watchEnv = env
     let placed, printed, project
     before(() => {
       project = sample(name)
-      write(project.dir, { 'vpt.config.json': '{ "mainBudget": 2000000, "report": "size.html" }' })
+      write(project.dir, { 'vpt.config.json': '{ "mainBudget": 2000000, "report": "size.html" }', ...withLedger(project.dir) })
       const { status, output } = project.run(build, { mainBudget: 0 }, env)
       assert.equal(status, 0, output)
       printed = output
@@ -50,6 +57,14 @@ export function testPlugin(title, { name, env, build, out, watch, watchEnv = env
       mentions(await app.open('shop/one/index'), 'STOCK_MARK 1')
       mentions(await app.open('shop/two/index'), 'STOCK_MARK 2')
       assert.equal(homeOf(placed, 'STOCK_MARK'), 'shop')
+    })
+
+    test('a module that only other packages share leaves the shared chunk, and why names its source', async t => {
+      const app = run(t, placed)
+      mentions(await app.open(ABOUT), 'ABOUT_MARK LEDGER')
+      mentions(await app.open('shop/one/index'), 'LEDGER_MARK')
+      assert.deepEqual(homesOf(placed, 'LEDGER_MARK').map(root => root.split('/')[0]), ['pages', 'shop'])
+      mentions(succeeds(['why', 'src/ledger.js', placed]).stdout, 'lies in shop')
     })
 
     if (importsStyles) test('the styles of lazy code arrive', () => mentions(stylesOf(placed, HOME), '.lazy-bill', '.app-wide'))
@@ -163,4 +178,23 @@ export async function assertStockMoves(t, stock, plugin) {
   mentions(stderr, 'info: ', plugin)
   assert.ok(subpackages(placed).some(({ root, pages }) => pages.some(page => `${root}/${page}` === ABOUT)))
   mentions(await run(t, placed).open(ABOUT), 'ABOUT_MARK', 'count 1')
+}
+
+/**
+ * Of the images in `src/static`, the first page of the shop shows `own`, `both` and `told`. The about page shows `both`,
+ * and the shop's second page hands on the path of `told`. `pages` are those sources.
+ */
+export async function assertImagesFollow(t, { name, env, build, out }, pages) {
+  const project = sample(name), placed = path.join(project.dir, out), names = ['own', 'both', 'told']
+  const images = Object.fromEntries(names.map(image => [`src/static/${image}.png`, `${image.toUpperCase()}_IMAGE${'x'.repeat(20_000)}`]))
+  write(project.dir, { ...images, ...pages })
+  const { status, output } = project.run(build, { moveAssets: true, mainBudget: 0 }, env)
+  assert.equal(status, 0, output)
+  const homes = names.map(image => homesOf(placed, `${image.toUpperCase()}_IMAGE`).map(root => root.split('/')[0]))
+  assert.deepEqual(homes, [['shop'], ['pages', 'shop'], ['']])
+  for (const [route, expected] of [['shop/one/index', names], [ABOUT, ['both']]]) {
+    const shown = (await run(t, placed).open(route)).match(/[^"]*\.png/g).map(url => url.slice(1)), { of } = packages(placed)
+    assert.deepEqual(shown.map(file => read(placed, file).split('_')[0].toLowerCase()), expected)
+    assert.deepEqual(shown.filter(file => !['', of(route)].includes(of(file))), [])
+  }
 }

@@ -9,7 +9,9 @@ export const unit = (name, js, json = {}) => ({ [`${name}.js`]: js, [`${name}.js
 export const appJson = more => ({ 'app.json': JSON.stringify({ pages: [PAGE], ...more }) })
 export const component = (name, js, json = {}) => unit(name, js, { component: true, ...json })
 export const projectFile = (setting, more) => ({ 'project.config.json': JSON.stringify({ appid: 'touristappid', setting, ...more }) })
-export const padding = bytes => `export const padding = "${'x'.repeat(bytes)}";\n`
+
+/** Bytes that stay in their module though nothing uses them, since vpt does not move a call. */
+export const padding = bytes => `export const padding = String("${'x'.repeat(bytes)}");\n`
 
 /** An app whose `load` imports one lazy chunk. */
 export const lazyApp = (code = `export const mark = 'LAZY_MARK'`) => ({ 'app.js': `App({ load: () => import('./common/lazy.js') })`, 'common/lazy.js': code })

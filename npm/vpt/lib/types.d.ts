@@ -58,6 +58,8 @@ export interface Manifest {
 export interface ManifestChunk {
   source?: string
   inputs?: [source: string, bytes: number][]
+  /** The source of each of webpack's modules, by its ID. */
+  modules?: Record<string, string>
   styles?: string[]
   isScript?: boolean
 }

@@ -127,7 +127,7 @@ pub fn stock_build(framework: &str, loss: &str, advice: &str) -> Diagnostic {
     Diagnostic::new(
         "stock-build",
         Severity::Info,
-        format!("this is a build of {framework}, so vpt can move only whole files"),
+        format!("this is a build of {framework}, in which import() loads nothing later"),
     )
     .note(format!("by itself, {framework} {loss}"))
     .help(format!("to have import() load a subpackage, {advice}"))

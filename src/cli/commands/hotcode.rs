@@ -12,7 +12,6 @@ use crate::base::output::Output;
 use crate::cli::hotcode_args::{BuildArgs, Hotcode, TrainedArgs};
 use crate::cli::hotcode_step::{Command, Step, read_profile};
 use crate::input::marks::is_leftover;
-use crate::passes::Made;
 use crate::passes::hotcode::explain;
 use crate::report;
 use crate::store::{Cache, Destination, OnEdit, Stage, Workspace};
@@ -46,7 +45,7 @@ fn transform(args: &BuildArgs, command: Command) -> Result<()> {
         return Err(refusal(&args.dir).into());
     }
     let step = Step { command, include: args.include.clone(), exclude: args.exclude.clone() };
-    let Made { tree, remarks } = step.transform(&build)?;
+    let (tree, remarks) = step.transform(&build)?;
     let output = Output::nesting(&tree, &original.tools.app_root, &original.input);
     target.write(Stage::Hotcode, &original.input, output)?;
     remarks.warnings.iter().for_each(Diagnostic::print);

@@ -134,8 +134,8 @@ impl Job<'_> {
         project.is_in_place = target.is_in_place();
         project.bystanders = target.bystanders()?.subtree(&project.tools.app_root);
         let driver = Driver { chosen: &config.passes(), settings: &config.settings, cache: &history.cache };
-        let (outcome, earlier) = driver.run(project, |placement, remarks| {
-            let placement = &place::checked(placement, &config.settings, &history.cache)?;
+        let (outcome, earlier) = driver.run(&project, |placement, remarks| {
+            let placement = &driver.check(&project, placement)?;
             warnings.extend(remarks.warnings);
             // The reports come before the limits, since they show what to do about a refusal.
             history.plan = write_reports(placement, config, &warnings)?;

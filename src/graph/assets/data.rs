@@ -57,7 +57,8 @@ impl<'g> DataReaders<'g> {
 
 /// Whether the value at `keys` of a unit's data may get out through its `templates`: in an event, a query or a property.
 fn is_passed_on(templates: &[&Template], keys: &[String]) -> bool {
-    let is_passed = |name: &str| templates.iter().any(|template| template.passed_on.contains(name));
+    let values = || templates.iter().flat_map(|template| &template.passed_on);
+    let is_passed = |name: &str| values().any(|value| value.rsplit('.').next() == Some(name));
     let mut item_names = templates.iter().flat_map(|template| &template.item_names).map(String::as_str).chain(["item"]);
     keys.iter().any(|key| if key == ELEMENT { item_names.any(is_passed) } else { is_passed(key) })
 }

@@ -35,13 +35,14 @@ pub fn add(graph: &mut Graph<'_>, move_assets: &Consent, for_cdn: &Consent, faul
     let assets = Assets::add(graph);
     let named = assets.by_path.iter().map(|(name, asset)| (*name, *asset));
     let images = named.clone().filter(|(name, _)| host::is_image(name));
-    let freed = [move_assets.select("moveAssets", named), for_cdn.select("cdn.include", images)];
+    let freed = faults.keep(move_assets.select("moveAssets", named)).unwrap_or_default();
+    let for_cdn = faults.keep(for_cdn.select("cdn.include", images)).unwrap_or_default();
     let workers = graph.units.values().filter(|unit| unit.entry.kind == EntryKind::Worker);
     let survey = Survey {
         graph,
         assets: &assets,
         owners: Owners::find(graph),
-        freed: freed.into_iter().filter_map(|freed| faults.keep(freed)).flatten().collect(),
+        freed: freed.union(&for_cdn).copied().collect(),
         resolvers: askers::resolvers(graph),
         of_workers: graph.closure(workers.map(|unit| unit.script), Node::loaded_scripts),
     };
@@ -53,7 +54,7 @@ pub fn add(graph: &mut Graph<'_>, move_assets: &Consent, for_cdn: &Consent, faul
     }
     let (changes, freed) = (verdict::reach(&survey, findings), survey.freed);
     changes.apply(graph);
-    graph.freed = freed;
+    (graph.freed, graph.for_cdn) = (freed, for_cdn);
 }
 
 /// What is known before any path is read.

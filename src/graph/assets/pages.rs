@@ -32,8 +32,12 @@ pub fn read<'g>(survey: &Survey<'g>, findings: &mut Findings<'g>) {
     };
     for (source, node) in graph.nodes.iter() {
         let viewers = LazyCell::new(|| viewers(survey, &users, source));
+        let shown = graph.project.derivations.get(node.name()).map_or(&[][..], |derivation| &derivation.shown);
         for mention in node.mentions() {
             match mention.usage {
+                _ if shown.iter().any(|span| span.contains(mention.span)) => {
+                    reader.rewrite(source, &Mention { usage: Usage::Shown, ..mention.clone() }, "");
+                }
                 Usage::Shown if mention.pattern.is_absolute() || matches!(node.role, Role::Style(_)) => {
                     reader.rewrite(source, mention, path::dir_of(node.name()));
                 }

@@ -54,7 +54,7 @@ impl Imports {
     }
 }
 
-fn starts_of(project: &Project, importer: &str, prefix: &str) -> Vec<String> {
+pub fn starts_of(project: &Project, importer: &str, prefix: &str) -> Vec<String> {
     if prefix.is_empty() { vec![String::new()] } else { candidates::beginnings(project, importer, prefix) }
 }
 

@@ -9,6 +9,7 @@ use self::candidates::candidates;
 use self::imports::Imports;
 use self::requires::Requires;
 use super::discovery::Discovery;
+use super::model::Graph;
 use super::reasons::Pin;
 use crate::base::diagnostic::Diagnostics;
 use crate::base::ids::{FileId, Id};
@@ -55,4 +56,16 @@ fn add_included(scripts: &mut Discovery<'_, '_>, faults: &mut Diagnostics) {
         }
     }
     scripts.follow(faults);
+}
+
+impl Graph<'_> {
+    /// The scripts that a computed `import()` may ask for.
+    pub fn computed_imports(&self) -> impl Iterator<Item = FileId> {
+        let starts_in = |script: FileId| {
+            let prefixes = self[script].facts().loads.import_prefixes.iter();
+            prefixes.flat_map(move |prefix| imports::starts_of(self.project, self[script].name(), prefix))
+        };
+        let starts: Vec<_> = self.scripts().flat_map(starts_in).collect();
+        self.scripts().filter(move |script| starts.iter().any(|start| self[*script].name().starts_with(start)))
+    }
 }

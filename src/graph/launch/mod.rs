@@ -4,12 +4,14 @@
 //! If that has an effect, the script with the effect stays and is required at the same point of the launch. Where no
 //! such script can be taken out, the page or component stays.
 
+mod inherited;
 mod run;
 mod steps;
 
 use rustc_hash::FxHashMap;
 
-pub use self::run::ProgramCache;
+pub use self::inherited::inherit;
+pub use self::run::{Program, ProgramCache, program};
 use self::steps::{Launch, Steps};
 use crate::base::ids::FileId;
 use crate::base::search::{self, Found};

@@ -23,7 +23,7 @@ impl Launch {
     pub fn follow(graph: &Graph<'_>, units: &[FileId], cache: &ProgramCache) -> Self {
         let app = graph.app().map(|app| app.script);
         // Which of webpack's modules app.js loads is known only by following it.
-        let has_registry = graph.scripts().any(|script| !graph[script].facts().maker.webpack_modules.is_empty());
+        let has_registry = graph.scripts().any(|script| !graph[script].facts().webpack.modules.is_empty());
         let first = if has_registry { app } else { None };
         let entries: Vec<_> = first.into_iter().chain(units.iter().copied()).collect();
         let modules = run::load_all(graph, &entries, cache);

@@ -89,7 +89,7 @@ impl<'a> Build<'a> {
 
     pub fn source<'s>(&'s self, Script { id, node }: &'s Script) -> Result<Source<'s>, Diagnostic> {
         let Some((graph, node)) = self.graph().zip(*node) else {
-            return Ok(Source { id, file: id, text: self.tree[id].text(id)?, is_transpiled: false });
+            return Ok(Source { id, file: id, text: self.tree[id].text(id)?, stripped: None, is_transpiled: false });
         };
         graph[node].file.text(graph[node].name())?;
         Ok(graph[node].source())

@@ -12,7 +12,7 @@ use crate::place::assign::{Reason, Shortage};
 use crate::place::chains::StartupChain;
 use crate::place::packages::Packages;
 use crate::place::placement::Placement;
-use crate::place::remedies::Remedy;
+use crate::place::remedies::{Remedy, Sizes};
 use crate::place::settings::Settings;
 use crate::scan::RequestKind;
 
@@ -41,7 +41,7 @@ fn cut(graph: &Graph<'_>, reason: &StartupChain) -> Option<Cut> {
     Some(Cut { at: graph.excerpt(importer, request.span), imported: graph[imported].path.to_string(), bytes })
 }
 
-pub fn sizes(placement: &Placement<'_>, remedies: &[Remedy<'_>], settings: &Settings, faults: &mut Diagnostics) {
+pub fn sizes(placement: &Placement<'_>, remedies: &[Remedy], settings: &Settings, faults: &mut Diagnostics) {
     let packages = &placement.layout.packages;
     let graph = placement.graph();
     let is_for_simulator =
@@ -60,7 +60,7 @@ pub fn sizes(placement: &Placement<'_>, remedies: &[Remedy<'_>], settings: &Sett
     }
     let total = placement.total_bytes();
     if let Some(excess) = Excess::of(total, host::APP_LIMIT) {
-        let hints = remedy_hints(remedies, |other| Some(total.saturating_sub(other.total_bytes())));
+        let hints = remedy_hints(remedies, |other| Some(total.saturating_sub(other.total)));
         faults.fault(consequence, || {
             limits::with_hints(limits::app_too_large(excess, &largest(placement, packages.ids())), &hints)
         });
@@ -98,25 +98,20 @@ fn oversized(placement: &Placement<'_>, id: PackageId, excess: Excess) -> Diagno
 }
 
 /// `gain` tells what a remedy has freed where the app is too large.
-fn remedy_hints<'a>(remedies: &'a [Remedy<'_>], gain: impl Fn(&Placement<'_>) -> Option<u64>) -> Vec<Hint<'a>> {
-    let hint = |Remedy { settings, placement }: &'a Remedy<'_>| {
-        let (bytes, is_enough) = (gain(placement)?, placement.excess() == 0);
+fn remedy_hints<'a>(remedies: &'a [Remedy], gain: impl Fn(&Sizes) -> Option<u64>) -> Vec<Hint<'a>> {
+    let hint = |Remedy { settings, sizes }: &'a Remedy| {
+        let (bytes, is_enough) = (gain(sizes)?, sizes.excess == 0);
         (is_enough || bytes >= LEAST_WORTH_TELLING).then_some(Hint::Remedy { settings, bytes, is_enough })
     };
     remedies.iter().filter_map(hint).collect()
 }
 
 /// What else the user should know about a package that is too large.
-fn hints<'a>(placement: &'a Placement<'_>, remedies: &'a [Remedy<'_>], package: PackageId) -> Vec<Hint<'a>> {
+fn hints<'a>(placement: &'a Placement<'_>, remedies: &'a [Remedy], package: PackageId) -> Vec<Hint<'a>> {
     let graph = placement.graph();
     let root = &placement.layout.packages[package].root;
-    let mut hints = remedy_hints(remedies, |other| {
-        Some(
-            placement
-                .package_bytes(package)
-                .saturating_sub(other.package_bytes(other.layout.packages.with_root(root)?)),
-        )
-    });
+    let gain = |other: &Sizes| Some(placement.package_bytes(package).saturating_sub(*other.by_root.get(root)?));
+    let mut hints = remedy_hints(remedies, gain);
     let mut files: Vec<_> =
         placement.contents[package].iter().filter_map(|file| Some((file.node?, file.bytes))).collect();
     files.sort_by_key(|(_, bytes)| Reverse(*bytes));

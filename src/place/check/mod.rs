@@ -12,7 +12,7 @@ use super::remedies::Remedy;
 use super::settings::Settings;
 use crate::base::diagnostic::Diagnostics;
 
-pub fn output(placement: &Placement<'_>, remedies: &[Remedy<'_>], settings: &Settings, faults: &mut Diagnostics) {
+pub fn output(placement: &Placement<'_>, remedies: &[Remedy], settings: &Settings, faults: &mut Diagnostics) {
     faults.keep(declared::pages(placement.graph().project));
     declared::files(placement, settings, faults);
     reach::scripts(placement, faults);

@@ -39,6 +39,17 @@ pub struct Surroundings<'a> {
     pub frame: Option<(String, String)>,
 }
 
+impl Surroundings<'_> {
+    /// The statements that require the prelude of `script`.
+    pub fn prelude(&self, graph: &Graph<'_>, script: &Node) -> String {
+        let require = |part: &FileId| match (self.locate)(*part, EdgeKind::Require) {
+            Some(there) => format!("require({});", quote(&path::specifier(self.here, &there))),
+            None => format!("{}c.byId({});", script.facts().prefix, quote(graph[*part].id())),
+        };
+        script.script().prelude.iter().map(require).collect()
+    }
+}
+
 impl Holes {
     /// Makes the host's `require` find the same files from wherever the two have gone.
     pub fn fill(analysis: &Analysis<'_>, script: FileId, at: &Surroundings<'_>, is_minified: bool) -> Self {
@@ -111,6 +122,9 @@ impl Holes {
                 "var {prefix}q=require,{prefix}r=(p,...a)=>{cases}{prefix}q({rebased},...a);\
                  {prefix}r.async=p=>{prefix}q.async({rebased});"
             );
+        }
+        if node.is_module() {
+            holes.preamble += &at.prelude(graph, node);
         }
         holes
     }

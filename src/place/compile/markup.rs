@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Weighed;
+use super::{CompileCache, Compiler, Weighed};
 use crate::base::file::File;
 use crate::base::ids::FileId;
 use crate::base::path;
 use crate::base::span::Span;
-use crate::graph::{Edge, EdgeKind, Graph, Node, Overlay, Role};
+use crate::graph::{Edge, EdgeKind, Node, Overlay, Role};
 use crate::input::marks::MARKER;
 use crate::syntax::js::edit::Edits;
 use crate::syntax::style::minify::minify;
@@ -35,12 +35,13 @@ impl Markup {
     /// `file` for the path `here`. `is_shown_elsewhere` if a unit renders it from another directory than before.
     pub fn fill<'a>(
         &self,
-        graph: &Graph<'_>,
+        Compiler { analysis, cache, .. }: &Compiler<'_>,
         file: FileId,
         here: &str,
         is_shown_elsewhere: bool,
         locate: impl Fn(FileId) -> &'a str,
     ) -> Weighed {
+        let graph = &analysis.graph;
         let node = &graph[file];
         let is_base_new = is_shown_elsewhere || path::dir_of(here) != path::dir_of(node.name());
         let mut edits = Edits::default();
@@ -75,8 +76,18 @@ impl Markup {
         if edits.is_empty() {
             return self.body.clone();
         }
-        let filled = overlaid(node, &node.overlay, edits);
+        let filled = cache.overlaid(node, &node.overlay, edits);
         Weighed { bytes: (self.body.bytes + filled.size()).saturating_sub(self.body.file.size()), file: filled }
+    }
+}
+
+impl CompileCache {
+    pub(super) fn overlaid(&self, node: &Node, overlay: &Overlay, edits: Edits) -> File {
+        if !overlay.is_minified {
+            return overlaid(node, overlay, edits);
+        }
+        let key = (node.name(), node.file.hash, &edits, &overlay.edits, &overlay.embedded, overlay.is_pruned);
+        self.overlaid.get(key, || overlaid(node, overlay, edits.clone()))
     }
 }
 

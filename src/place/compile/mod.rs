@@ -26,6 +26,7 @@ use crate::base::file::File;
 use crate::base::ids::{FileId, IdVec};
 use crate::base::memo::Memo;
 use crate::graph::{Overlay, Role};
+use crate::syntax::style::Style;
 
 pub struct CompileCache {
     code: Memo<Result<Arc<Code>, Diagnostic>>,
@@ -33,18 +34,29 @@ pub struct CompileCache {
     /// The bytes that Less or Sass makes of a sheet.
     styles: Memo<Result<u64, String>>,
     preprocessors: Preprocessors,
+    /// A template or a sheet with its edits, and what the tools make of such a sheet.
+    overlaid: Memo<File>,
+    recounts: Memo<Arc<Style>>,
 }
 
 impl CompileCache {
     pub fn remembering() -> Self {
-        let (code, maps, styles) = (Memo::remembering(), Memo::remembering(), Memo::remembering());
-        Self { code, maps, styles, preprocessors: Preprocessors::default() }
+        Self {
+            code: Memo::remembering(),
+            maps: Memo::remembering(),
+            styles: Memo::remembering(),
+            preprocessors: Preprocessors::default(),
+            overlaid: Memo::remembering(),
+            recounts: Memo::remembering(),
+        }
     }
 
     pub fn sweep(&mut self, failed: bool) {
         self.code.sweep(failed);
         self.maps.sweep(failed);
         self.styles.sweep(failed);
+        self.overlaid.sweep(failed);
+        self.recounts.sweep(failed);
     }
 }
 
@@ -109,7 +121,7 @@ impl Compiler<'_> {
         Ok(match &node.role {
             Role::Script(_) => Compiled::Script(self.compile_at_home(file)?),
             Role::Template(parsed) => {
-                Compiled::Markup(Markup::new(node, template::compile(graph.project, node, parsed, overlay)))
+                Compiled::Markup(Markup::new(node, template::compile(graph.project, node, parsed, overlay, self.cache)))
             }
             Role::Style(parsed) => {
                 let (body, why_rough) = style::compile(graph, file, parsed, overlay, self.cache);

@@ -11,6 +11,7 @@ use crate::base::file::File;
 use crate::base::ids::FileId;
 use crate::base::span::Span;
 use crate::graph::Node;
+use crate::input::derivation::Derivation;
 use crate::input::marks::{MARKER, is_leftover};
 use crate::place::link::Analysis;
 use crate::scan::Strictness;
@@ -107,11 +108,11 @@ impl Compiler<'_> {
         let facts = node.facts();
         let mut edits = self.edits(script, &holes);
         let level = self.minify_level(node);
-        let is_rewritten = level.is_some() || facts.stripped.is_some();
-        let is_unchanged = edits.is_empty() && !is_rewritten && !holes.is_framed;
         let project = self.analysis.graph.project;
-        let attached =
-            if facts.stripped.is_none() { Attached::find(&project.tree, node.name(), node.text()) } else { None };
+        let is_derived = project.derivations.contains_key(node.name());
+        let is_rewritten = level.is_some() || facts.stripped.is_some() || is_derived;
+        let is_unchanged = edits.is_empty() && !is_rewritten && !holes.is_framed;
+        let attached = node.source().map(&project.tree);
         if !is_unchanged {
             edits = marked(node, &edits);
         }
@@ -176,8 +177,8 @@ impl Compiler<'_> {
         let project = self.analysis.graph.project;
         let is_for_tools = node.script().is_transpiled || !node.is_module();
         // The project's `minified` does not reach such a script, so the app may rely on its names.
-        let is_exempt = project.tools.exempts(node.name());
-        if !self.minifies() || node.facts().maker.is_left_to_tools {
+        let is_exempt = project.tools.exempts(project.origin_of(node.name()));
+        if !self.minifies() || node.facts().maker.is_left_to_tools || node.overlay.is_sketched {
             None
         } else if node.facts().has_dynamic_scope || (is_exempt && (is_for_tools || self.minify.is_none())) {
             Some(Level::Layout)
@@ -207,9 +208,17 @@ impl Compiler<'_> {
             path,
             attached.map(|map| (map.file.hash, &map.name)),
         );
-        let shift = || match attached {
-            Some(attached) => attached.shifted(old, steps, new, path),
-            None => Attached::identity(node.name(), old).shifted(old, steps, new, path),
+        let project = self.analysis.graph.project;
+        // The parts of what a framework has generated are spared a copy each of the whole, which nobody wrote.
+        let derivation = project.derivations.get(node.name()).filter(|_| !project.is_generated(node.name()));
+        let key = (key, derivation.map(|derivation| derivation.file.hash));
+        let shift = || match (attached, derivation) {
+            (Some(attached), _) => attached.shifted(old, steps, new, path),
+            (None, None) => Attached::identity(node.name(), old).shifted(old, steps, new, path),
+            (None, Some(Derivation { origin, file, steps: first, .. })) => {
+                let old = file.text(origin)?;
+                Attached::identity(origin, old).shifted(old, &[&first[..], steps].concat(), new, path)
+            }
         };
         self.cache.maps.get(key, shift).map(Some)
     }

@@ -1,8 +1,8 @@
 //! What a style weighs in the upload. Less and Sass ship as they are, and are compiled here only to be counted.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use super::markup::overlaid;
 use super::preprocessor::Request;
 use super::{CompileCache, Weighed};
 use crate::base::file::File;
@@ -24,11 +24,12 @@ pub fn compile(
     cache: &CompileCache,
 ) -> (Weighed, Option<String>) {
     let node = &graph[sheet];
-    let file = overlaid(node, overlay, Edits::default());
+    let file = cache.overlaid(node, overlay, Edits::default());
     let (bytes, why_rough) = if !is_preprocessed(node.name()) {
         let is_recounted = file.hash != node.file.hash && graph.project.tools.minifies_styles();
-        let anew = is_recounted.then(|| Style::parse(node.name(), file.text("").expect("it was made from text")));
-        (style_bytes(graph.project, anew.as_ref().unwrap_or(style), file.size()), None)
+        let parse = || Arc::new(Style::parse(node.name(), file.text("").expect("it was made from text")));
+        let anew = is_recounted.then(|| cache.recounts.get((node.name(), file.hash), parse));
+        (style_bytes(graph.project, anew.as_deref().unwrap_or(style), file.size()), None)
     } else if graph.project.tools.drops_unused() && !becomes_wxss(graph, sheet) {
         (0, None)
     } else {

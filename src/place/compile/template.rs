@@ -1,14 +1,19 @@
 //! What a template weighs in the upload.
 
-use super::Weighed;
-use super::markup::overlaid;
+use super::{CompileCache, Weighed};
 use crate::graph::{Node, Overlay};
 use crate::input::Project;
 use crate::syntax::js::edit::Edits;
 use crate::syntax::template::Template;
 
-pub fn compile(Project { tools, .. }: &Project, node: &Node, template: &Template, overlay: &Overlay) -> Weighed {
-    let file = overlaid(node, overlay, Edits::default());
+pub fn compile(
+    Project { tools, .. }: &Project,
+    node: &Node,
+    template: &Template,
+    overlay: &Overlay,
+    cache: &CompileCache,
+) -> Weighed {
+    let file = cache.overlaid(node, overlay, Edits::default());
     let option = |key| tools.template_option(node.name(), key);
     let bytes = if !tools.is_on("minifyWXML") || option("collapseWhitespace") == Some(false) {
         node.file.size()

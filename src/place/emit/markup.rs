@@ -8,16 +8,17 @@ use crate::base::ids::{FileId, IdVec, PackageId, RealmId};
 use crate::base::path;
 use crate::graph::{EdgeKind, Graph, Node};
 use crate::place::assign::Artifact;
-use crate::place::compile::{self, Compiled};
+use crate::place::compile::{self, Compiled, Compiler};
 use crate::place::settings::DEFAULT_PLACEHOLDER;
 use crate::syntax::json::Editor;
 
 pub fn write(
-    graph: &Graph<'_>,
+    compiler: &Compiler<'_>,
     compiled: &IdVec<FileId, Compiled>,
     layout: &Layout,
     written: &mut Written,
 ) -> Result<()> {
+    let graph = &compiler.analysis.graph;
     let moved_templates = graph
         .units
         .values()
@@ -31,7 +32,7 @@ pub fn write(
             Compiled::Script(_) => continue,
             Compiled::Markup(markup) => {
                 let locate = |target| layout.path_from(target, placed.copy.package).as_str();
-                markup.fill(graph, file, placed.path.as_str(), shown_elsewhere.contains(&file), locate)
+                markup.fill(compiler, file, placed.path.as_str(), shown_elsewhere.contains(&file), locate)
             }
             Compiled::Plain(plain) => match config(graph, layout, placed)? {
                 Some(edited) => compile::config::compile(graph.project, name, edited.finish()),

@@ -14,8 +14,9 @@ use anyhow::Result;
 
 pub use self::layout::{Layout, Placed};
 pub use self::runtime::RuntimeCache;
+pub use self::scripts::write_maps;
 use self::written::Written;
-pub use self::written::{Contents, Shipped};
+pub use self::written::{Contents, Shipped, Unmapped};
 use super::assign::{Rules, Task};
 use super::compile::{Compiled, Compiler};
 use crate::base::diagnostic::Diagnostics;
@@ -24,6 +25,7 @@ use crate::base::tree::Tree;
 
 pub struct Emitted {
     pub output: Tree,
+    pub unmapped: Vec<Unmapped>,
     pub contents: Contents,
     pub preloads: Rules,
 }
@@ -45,11 +47,11 @@ pub fn emit(
         runtime::RealmWriter { analysis, layout, stand_ins, realm, cache: runtimes, written: &mut written }
             .write(&helpers)?;
     }
-    markup::write(graph, compiled, layout, &mut written)?;
+    markup::write(compiler, compiled, layout, &mut written)?;
 
     let rules = preload::grant(task, layout, &written.weigh(graph, &layout.packages), warnings);
     let stubs = preload::write_stubs(graph, layout, &rules, &mut written);
     app_json::write(graph, layout, &task.preloads.rules, &rules, &stubs, &mut written)?;
     let contents = written.weigh(graph, &layout.packages);
-    Ok(Emitted { output: written.output, contents, preloads: rules })
+    Ok(Emitted { output: written.output, unmapped: written.unmapped, contents, preloads: rules })
 }

@@ -1,4 +1,4 @@
-//! Writes each copy of a capsule or a native script, with its source map.
+//! Writes each copy of a capsule or a native script. Its source map is written only for the plan that is taken.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,21 +7,21 @@ use rayon::prelude::*;
 use super::launch::StandIns;
 use super::layout::{Layout, Placed};
 use super::runtime::{copy_frame, shell_call};
-use super::written::Written;
+use super::written::{Unmapped, Written};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::file::File;
 use crate::base::ids::{FileId, IdVec, RealmId};
 use crate::base::path;
-use crate::graph::EdgeKind;
+use crate::base::tree::Tree;
+use crate::graph::{EdgeKind, Script};
 use crate::place::assign::Artifact;
 use crate::place::compile::{Compiled, CompiledScript, Compiler, Surroundings, Weighed, capsule};
 use crate::syntax::js::lower::Helper;
 
 struct Finished {
     code: Weighed,
-    map: Option<File>,
-    /// The map in the input that it replaces.
-    old_map: Option<String>,
+    /// `None` if it is the input's own file.
+    compiled: Option<CompiledScript>,
 }
 
 /// Returns the lowering helpers that each realm calls.
@@ -42,16 +42,21 @@ pub fn write<'a>(
         scripts.par_iter().map(|(placed, script)| finish(compiler, script, layout, stand_ins, placed)).collect();
     let finished = finished.into_iter().collect::<Result<Vec<_>, _>>()?;
 
-    // All go before any is added, since one script's new map may have the name of another's old one.
-    finished.iter().flat_map(|script| &script.old_map).for_each(|map| _ = written.output.remove(map));
     let mut helpers: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
-    for ((placed, script), Finished { code, map, .. }) in scripts.into_iter().zip(finished) {
+    for ((placed, script), Finished { code, compiled }) in scripts.into_iter().zip(finished) {
         written.add(graph, placed, code);
         if let Some(size) = &script.code.by_tools {
             written.add_tools_helpers(&layout.packages, placed, &size.helpers);
         }
-        if let Some(map) = map {
-            written.output.insert(format!("{}.map", placed.path), map);
+        if let Some(compiled) = compiled {
+            if let Some(old_map) = compiled.attached.as_ref().and_then(|map| map.name.as_ref()) {
+                written.output.remove(old_map);
+            }
+            written.unmapped.push(Unmapped {
+                script: placed.copy.artifact.file(),
+                path: placed.path.to_string(),
+                compiled,
+            });
         }
         helpers.entry(placed.copy.realm).or_default().extend(&script.code.helpers);
     }
@@ -88,12 +93,19 @@ fn finish(
         entries.any(|entry| path::dir_of(entry.path.as_str()) != path::dir_of(unit.route))
     });
     let is_startup = placed.copy.is_startup;
-    let at = Surroundings { here, locate, helpers: helpers.as_str(), is_startup, has_unit_moved, frame };
+    let mut at = Surroundings { here, locate, helpers: helpers.as_str(), is_startup, has_unit_moved, frame };
+    // As a part of the frame, it does not have the script minified again.
+    if let (false, Script { prelude, is_strict, .. }) = (graph[script].is_module(), graph[script].script())
+        && !prelude.is_empty()
+    {
+        let code = format!("{}{}", if *is_strict { "\"use strict\";" } else { "" }, at.prelude(graph, &graph[script]));
+        at.frame.get_or_insert_default().0 += &code;
+    }
     let compiled = compiler.refill(script, first, &at)?;
     let bytes = compiled.code.bytes_at(here);
     if compiled.is_unchanged && here == graph[script].name() {
         let code = Weighed { file: graph[script].file.clone(), bytes };
-        return Ok(Finished { code, map: None, old_map: None });
+        return Ok(Finished { code, compiled: None });
     }
 
     let mut tail = String::new();
@@ -103,9 +115,14 @@ fn finish(
     tail.extend(compiled.attached.as_ref().map(|map| map.comment_for(here)));
     let body = &compiled.code.file;
     let file = if tail.is_empty() { body.clone() } else { File::new([body.bytes(), tail.as_bytes()].concat()) };
-    Ok(Finished {
-        code: Weighed { file, bytes: bytes + tail.len() as u64 },
-        map: compiler.source_map(script, &compiled, here)?,
-        old_map: compiled.attached.and_then(|map| map.name),
-    })
+    Ok(Finished { code: Weighed { file, bytes: bytes + tail.len() as u64 }, compiled: Some(compiled) })
+}
+
+/// Adds the source maps to `output`.
+pub fn write_maps(compiler: &Compiler<'_>, scripts: &[Unmapped], output: &mut Tree) -> Result<(), Diagnostic> {
+    let map = |Unmapped { script, path, compiled }: &Unmapped| compiler.source_map(*script, compiled, path);
+    for (script, map) in scripts.iter().zip(Vec::from_par_iter(scripts.par_iter().with_max_len(1).map(map))) {
+        output.extend(map?.map(|map| (format!("{}.map", script.path), map)));
+    }
+    Ok(())
 }

@@ -12,7 +12,7 @@ use crate::base::tree::Tree;
 use crate::graph::{Graph, Node, Role};
 use crate::host;
 use crate::input::marks::MARKER;
-use crate::place::compile::Weighed;
+use crate::place::compile::{CompiledScript, Weighed};
 use crate::place::packages::Packages;
 use crate::syntax::js::es5::Helpers;
 use crate::syntax::js::source_map::Attached;
@@ -31,8 +31,16 @@ pub struct Shipped {
     pub node: Option<FileId>,
 }
 
+/// A copy of a script that may get a source map.
+pub struct Unmapped {
+    pub script: FileId,
+    pub path: String,
+    pub compiled: CompiledScript,
+}
+
 pub struct Written {
     pub output: Tree,
+    pub unmapped: Vec<Unmapped>,
     /// The file of the graph that each holds, and what it weighs.
     nodes: FxHashMap<String, (FileId, u64)>,
     /// What the tools add for the scripts that they transpile, by the package that gets it.
@@ -50,7 +58,7 @@ impl Written {
         let taken = graph.nodes.values().map(Node::name).chain(graph.left_out.iter().copied());
         taken.chain(project.api.as_deref()).for_each(|name| _ = output.remove(name));
         output.retain(|name, _| !project.leaves_behind(name));
-        Self { output, nodes: FxHashMap::default(), tools_helpers: BTreeMap::new() }
+        Self { output, unmapped: Vec::new(), nodes: FxHashMap::default(), tools_helpers: BTreeMap::new() }
     }
 
     /// Adds one copy of a file of the graph.

@@ -17,6 +17,7 @@ use rustc_hash::FxHashSet;
 use self::assets::Audience;
 pub use self::pressure::{Pressure, Scope};
 pub use self::savings::{Saving, Savings, Way};
+pub use self::shared::RuleCache;
 pub use self::unused::WordCache;
 use super::compile::{CompileCache, Compiled, Compiler};
 use super::link::Analysis;
@@ -46,6 +47,7 @@ pub struct Shrinker<'a, 's> {
     settings: &'s Settings,
     cache: &'s CompileCache,
     codecs: &'s Codecs,
+    rules: &'s RuleCache,
     audience: Audience,
     /// The files that `lossy` covers.
     lossy: Found<FileId>,
@@ -73,6 +75,7 @@ impl<'a, 's> Shrinker<'a, 's> {
         settings: &'s Settings,
         cache: &'s CompileCache,
         codecs: &'s Codecs,
+        rules: &'s RuleCache,
         faults: &mut Diagnostics,
     ) -> Result<Self> {
         let graph = &analysis.graph;
@@ -80,7 +83,7 @@ impl<'a, 's> Shrinker<'a, 's> {
         let compiled = Compiler { analysis: &analysis, minify: settings.minify, cache }.compile_all(faults)?;
         let audience = Audience::of(graph);
         let (savings, settled) = Default::default();
-        Ok(Self { analysis, compiled, savings, settings, cache, codecs, audience, lossy, settled })
+        Ok(Self { analysis, compiled, savings, settings, cache, codecs, rules, audience, lossy, settled })
     }
 
     fn graph(&self) -> &Graph<'a> {

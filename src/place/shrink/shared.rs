@@ -3,6 +3,7 @@
 
 use std::cmp::Reverse;
 use std::ops::Range;
+use std::sync::Arc;
 
 use anyhow::Result;
 use indexmap::IndexMap;
@@ -12,11 +13,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Offer, Shrinker, Way};
 use crate::base::file::File;
 use crate::base::ids::FileId;
-use crate::base::memo::key_of;
+use crate::base::memo::{Memo, key_of};
 use crate::base::path;
 use crate::base::search::Found;
 use crate::base::span::Span;
 use crate::graph::{Edge, EdgeKind, Node, Overlay, Role};
+use crate::syntax::js::edit::Edits;
 use crate::syntax::style::minify::minify;
 use crate::syntax::style::{Style, import_of, is_preprocessed, items};
 
@@ -30,7 +32,9 @@ const LARGE_RULE_BYTES: usize = 1024;
 /// A run that is taken may bring the next one to the edge of its sheets.
 const PASSES: usize = 4;
 
-struct Rule {
+pub type RuleCache = Memo<Option<Arc<[Rule]>>>;
+
+pub struct Rule {
     span: Span,
     /// Minified. `None` if it has to stay in its sheet.
     text: Option<String>,
@@ -38,7 +42,7 @@ struct Rule {
 
 struct Sheet {
     file: FileId,
-    rules: Vec<Rule>,
+    rules: Arc<[Rule]>,
     /// Its rules that lie between those which it already imports.
     own: Range<usize>,
 }
@@ -98,7 +102,7 @@ impl Shrinker<'_, '_> {
                 && node.edges.iter().all(|edge| edge.kind != EdgeKind::SharedRules)
         };
         let files: Vec<_> = files.iter().copied().filter(can_share).collect();
-        files.into_par_iter().filter_map(|file| Sheet::read(file, &graph[file])).collect()
+        files.into_par_iter().filter_map(|file| Sheet::read(file, &graph[file], self.rules)).collect()
     }
 
     /// `None` if it is there already, or would not be uploaded.
@@ -126,9 +130,15 @@ fn gain(run: &str, users: usize) -> u64 {
 }
 
 impl Sheet {
-    fn read(file: FileId, node: &Node) -> Option<Self> {
+    fn read(file: FileId, node: &Node, cache: &RuleCache) -> Option<Self> {
+        let edits = node.overlay.all_edits();
+        let rules = cache.get((node.file.hash, &edits), || Self::rules_of(node, edits.clone()))?;
+        let imports = rules.iter().take_while(|rule| rule.span.text(node.text()).starts_with("@import")).count();
+        Some(Self { file, own: imports..rules.len(), rules })
+    }
+
+    fn rules_of(node: &Node, mut edits: Edits) -> Option<Arc<[Rule]>> {
         let items = items::parse(node.text())?;
-        let mut edits = node.overlay.all_edits();
         items.iter().enumerate().for_each(|(index, item)| edits.mark(item.span, index));
         let edited = edits.apply(node.text());
         let mut paths: Vec<_> = node.mentions().iter().map(|mention| mention.span).collect();
@@ -139,9 +149,7 @@ impl Sheet {
             let can_leave = item.body.is_some() && item.span.overlap_with(&paths) == 0 && !text.contains(":host");
             Some((!text.is_empty()).then(|| Rule { span: item.span, text: can_leave.then_some(text) }))
         };
-        let rules: Vec<_> = edited.marks.iter().map(rule).collect::<Option<Vec<_>>>()?.into_iter().flatten().collect();
-        let imports = rules.iter().take_while(|rule| rule.span.text(node.text()).starts_with("@import")).count();
-        Some(Self { file, own: imports..rules.len(), rules })
+        Some(edited.marks.iter().map(rule).collect::<Option<Vec<_>>>()?.into_iter().flatten().collect())
     }
 
     /// Returns where the rules of `run` are written.

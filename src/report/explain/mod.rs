@@ -6,6 +6,7 @@ mod pages;
 
 pub use self::changes::Change;
 use self::holders::{Holder, Holders, is_later};
+use super::{parts, shrunk};
 use crate::base::ids::{FileId, PackageId};
 use crate::graph::{EdgeKind, Graph, Unit};
 use crate::input::entries::EntryKind;
@@ -27,8 +28,8 @@ pub struct Explainer<'a> {
 pub struct Explanation {
     /// Whole sentences.
     pub reason: String,
-    /// A sentence on what shrinking has done to it.
-    pub shrunk: Option<String>,
+    /// A sentence on how it has been shrunk or divided.
+    pub treatment: Option<String>,
     /// From an entry to the file. Empty if that would tell nothing.
     pub chain: Vec<Link>,
     /// Only for a file in main.
@@ -59,13 +60,13 @@ impl<'a> Explainer<'a> {
         };
         let chain = self.chain(package, node);
         let change = (package == PackageId::MAIN).then(|| self.change_for(node)).flatten();
-        let shrunk = super::shrunk::sentence(self.placement, node);
-        Explanation { reason: self.reason(package, node, !chain.is_empty()), shrunk, chain, change }
+        let treatment = shrunk::sentence(self.placement, node).or_else(|| parts::sentence(self.placement, file));
+        Explanation { reason: self.reason(package, node, !chain.is_empty()), treatment, chain, change }
     }
 
     /// The reason and the chain as one text.
-    pub fn in_words(&self, Explanation { shrunk, reason, chain, .. }: &Explanation) -> String {
-        let reason = shrunk.as_ref().map_or_else(|| reason.clone(), |shrunk| format!("{shrunk} {reason}"));
+    pub fn in_words(&self, Explanation { treatment, reason, chain, .. }: &Explanation) -> String {
+        let reason = treatment.as_ref().map_or_else(|| reason.clone(), |treatment| format!("{treatment} {reason}"));
         let names: Vec<_> = chain.iter().map(|link| self.graph()[link.file].name()).collect();
         if names.is_empty() { reason } else { format!("{reason} {}", names.join(" → ")) }
     }

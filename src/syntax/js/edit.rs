@@ -49,15 +49,26 @@ impl Offsets {
         Self(runs)
     }
 
-    /// Where the token at or before `new` came from.
+    /// Where the text at `new` came from, or else the last before it that came from anywhere.
     pub fn origin(&self, new: u32) -> Option<u32> {
-        self.0.iter().filter(|run| run.new <= new).max_by_key(|run| run.new).map(|run| run.old)
+        let run = self.0.iter().filter(|run| run.new <= new).max_by_key(|run| run.new)?;
+        Some(run.old + (new - run.new).min(run.length - 1))
+    }
+
+    /// The spans of the old text that are in the new.
+    pub fn kept(&self) -> Vec<Span> {
+        self.0.iter().map(|run| Span::new(run.old, run.old + run.length)).collect()
     }
 
     /// `None` if that text is gone.
     pub fn get(&self, old: u32) -> Option<u32> {
         let run = self.0[..self.0.partition_point(|run| run.old <= old)].last()?;
         (old - run.old < run.length).then(|| run.new + old - run.old)
+    }
+
+    /// Likewise, for a span with no edit inside.
+    pub fn span(&self, old: Span) -> Option<Span> {
+        self.get(old.start).map(|start| Span::new(start, start + old.size()))
     }
 }
 

@@ -11,6 +11,7 @@ pub mod landmarks;
 pub mod liveness;
 mod loop_using;
 pub mod lower;
+pub mod members;
 pub mod minify;
 mod nesting;
 pub mod parse;
@@ -19,6 +20,7 @@ pub mod reprint;
 pub mod scope;
 pub mod source_map;
 mod state;
+pub mod timeless;
 pub mod typescript;
 
 use std::sync::LazyLock;

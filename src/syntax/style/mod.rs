@@ -19,7 +19,7 @@ use super::reference::{Link, Mention, References, Usage};
 use crate::base::path;
 use crate::base::span::Span;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Style {
     pub references: References,
     /// Whether it has an `@import` whose file is not written out as a string.

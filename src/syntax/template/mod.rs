@@ -18,14 +18,14 @@ use crate::base::diagnostic::{Diagnostic, Excerpt, script};
 use crate::base::span::Span;
 use crate::host::api;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Template {
     pub references: References,
     /// Whether it shows a file whose path comes from data or a script, and may be relative to its unit.
     pub resolves_paths: bool,
     /// The tags that it renders, or hands to a generic component.
     pub tags: BTreeSet<String>,
-    /// The last name of each value that it does more with than show: `icon`, for `data-src="{{item.icon}}"`.
+    /// Each value that it does more with than show: `item.icon`, for `data-src="{{item.icon}}"`.
     pub passed_on: BTreeSet<String>,
     /// The names that `wx:for-item` gives.
     pub item_names: BTreeSet<String>,
@@ -91,8 +91,18 @@ impl Template {
     fn pass_on(&mut self, value: &str) {
         let code = value.split_once("{{").map_or("", |(_, code)| code);
         let chains = code.split(|character: char| !character.is_alphanumeric() && !"_$.".contains(character));
-        let names = chains.filter_map(|chain| chain.rsplit('.').find(|name| !name.is_empty() && *name != "length"));
-        self.passed_on.extend(names.map(str::to_owned));
+        let values = chains.map(|chain| chain.trim_end_matches('.').trim_end_matches(".length"));
+        self.passed_on.extend(values.filter(|value| !value.is_empty()).map(str::to_owned));
+    }
+
+    /// Whether it does more than show `key` of its data, or if `is_of_item` that of an item of a loop.
+    pub fn passes_on(&self, key: &str, is_of_item: bool) -> bool {
+        let is_item = |value: &str| value == "item" || self.item_names.contains(value);
+        self.passed_on.iter().any(|value| match value.split_once('.') {
+            None if is_of_item => is_item(value),
+            Some((_, members)) if is_of_item => members.split('.').any(|name| name == key),
+            _ => value.split('.').next() == Some(key),
+        })
     }
 
     /// The `src` of an image and its like.

@@ -69,11 +69,14 @@ function describe(webpack, compilation, written, root) {
   /** @type {Record<string, ManifestChunk>} */
   const chunks = Object.assign({}, ...compilation.children.map(child => describe(webpack, child, written, root)))
   for (const chunk of compilation.chunks) {
-    const modules = webpack.graph(compilation).getChunkModules(chunk).flatMap(parts)
+    const held = webpack.graph(compilation).getChunkModules(chunk)
+    /** @param {Module} module */
+    const sourceOf = module => nameIn(root, module.nameForCondition?.() ?? root)
     /** @type {[string, number][]} */
-    const inputs = modules.map(module => [nameIn(root, module.nameForCondition?.() ?? root), Math.round(module.size('javascript'))])
+    const inputs = held.flatMap(parts).map(module => [sourceOf(module), Math.round(module.size('javascript'))])
+    const modules = Object.fromEntries(held.filter(sourceOf).map(module => [webpack.idOf(compilation, module), sourceOf(module)]))
     for (const file of [...chunk.files].filter(name => name.endsWith('.js'))) {
-      chunks[file] = { isScript: true, inputs: inputs.filter(([name]) => name) }
+      chunks[file] = { isScript: true, inputs: inputs.filter(([name]) => name), modules }
     }
   }
   for (const { file, source, styles } of written.get(compilation) ?? []) {

@@ -18,6 +18,7 @@ const path = require('node:path')
  * @property {(compilation: Compilation) => Compilation['hooks']['optimizeChunks']} splittingHook
  * @property {(compilation: Compilation, loaderOf: LoaderOf) => void} replaceLoader
  * @property {(compilation: Compilation, run: () => void) => void} afterMinifying It is before source maps are written.
+ * @property {(compilation: Compilation, module: Module) => string | number | null} idOf
  * @property {(compilation: Compilation, group: ChunkGroup) => Module | null | undefined} targetOf
  */
 
@@ -47,6 +48,7 @@ function webpack5({ webpack: { Compilation, RuntimeGlobals, RuntimeModule, sourc
     afterMinifying(compilation, run) {
       compilation.hooks.processAssets.tap({ name: 'vpt', stage: Compilation.PROCESS_ASSETS_STAGE_DEV_TOOLING - 1 }, run)
     },
+    idOf: (compilation, module) => compilation.chunkGraph.getModuleId(module),
     targetOf: (compilation, group) => firstDependency(group) && compilation.moduleGraph.getModule(firstDependency(group)),
   }
 }
@@ -79,6 +81,7 @@ function webpack4(dir) {
     afterMinifying(compilation, run) {
       compilation.hooks.afterOptimizeChunkAssets.tap({ name: 'vpt', stage: -100 }, run)
     },
+    idOf: (_, module) => module.id,
     targetOf: (_, group) => /** @type {any} */ (firstDependency(group))?.module,
   }
 }

@@ -5,15 +5,12 @@
 
 use rustc_hash::FxHashSet;
 use swc_atoms::Atom;
-use swc_ecma_ast::{Expr, Lit};
-use swc_ecma_visit::{Visit, VisitWith};
 
 use super::Machine;
 use crate::base::ids::FileId;
-use crate::base::span::Span;
 use crate::graph::Graph;
 use crate::input::entries::EntryKind;
-use crate::scan::webpack::Registry;
+use crate::scan::webpack::WebpackFacts;
 
 impl Machine<'_> {
     pub(super) fn is_of_one_family(&mut self, id: &Atom) -> bool {
@@ -32,23 +29,18 @@ impl Machine<'_> {
         let mut met = FxHashSet::from_iter([id.clone()]);
         let mut pending = vec![id.clone()];
         while let Some(id) = pending.pop() {
-            // This only spares parsing. A minifier may write 5000 as 5e3.
-            let may_name = |script: &FileId| graph[*script].file.contains(id.trim_end_matches('0'));
-            for script in graph.scripts().filter(may_name) {
-                let module = &self.programs.get(script)?.parsed.module;
-                let mut literals = Literals { wanted: &id, found: Vec::new() };
-                module.visit_with(&mut literals);
-                if literals.found.is_empty() {
-                    continue;
-                } else if let Some(kind) = graph.entry_kind(script) {
-                    (kind == EntryKind::Component).then_some(())?;
-                    components.insert(script);
-                    continue;
-                }
-                let modules = Registry::of(module).modules;
-                for literal in literals.found {
-                    let (user, _) = modules.iter().find(|(_, factory)| factory.span().contains(literal))?;
-                    pending.extend(met.insert(user.clone()).then(|| user.clone()));
+            for script in graph.scripts() {
+                let WebpackFacts { modules, started, doubt, .. } = &graph[script].facts().webpack;
+                let mut users = modules.iter().filter(|module| module.needs.contains(&id)).peekable();
+                let is_started = started.contains(&id);
+                match graph.entry_kind(script) {
+                    _ if doubt.is_some() => return None,
+                    _ if !is_started && users.peek().is_none() => {}
+                    Some(EntryKind::Component) => _ = components.insert(script),
+                    None if !is_started => {
+                        pending.extend(users.map(|it| it.id.clone()).filter(|it| met.insert(it.clone())))
+                    }
+                    _ => return None,
                 }
             }
         }
@@ -68,23 +60,4 @@ fn is_family(graph: &Graph<'_>, members: &FxHashSet<FileId>) -> bool {
     };
     heads.extend(members.iter().filter(is_apart));
     heads.len() == 1 && members.iter().all(|member| graph.starts_in_main(*member))
-}
-
-/// Any literal that equals a module's ID may be handed to webpack's `require`.
-struct Literals<'a> {
-    wanted: &'a Atom,
-    found: Vec<Span>,
-}
-
-impl Visit for Literals<'_> {
-    fn visit_expr(&mut self, expr: &Expr) {
-        let is_wanted = match expr {
-            Expr::Lit(Lit::Str(text)) => text.value.as_str() == Some(self.wanted),
-            Expr::Lit(Lit::Num(number)) => self.wanted.parse() == Ok(number.value),
-            Expr::Tpl(template) => template.exprs.is_empty() && template.quasis[0].raw == *self.wanted,
-            _ => false,
-        };
-        self.found.extend(is_wanted.then(|| Span::of(expr)));
-        expr.visit_children_with(self);
-    }
 }

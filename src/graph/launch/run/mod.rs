@@ -37,12 +37,12 @@ use self::doubt::Doubt;
 pub use self::heap::ModuleId;
 use self::heap::{Birth, Elements, Frame, FrameId, Object, ObjectId};
 pub use self::modules::{Load, Module, Modules};
-use self::program::Program;
+pub use self::program::Program;
 use self::value::Value;
 use crate::base::ids::{FileId, IdVec};
 use crate::base::memo::Memo;
 use crate::base::span::Span;
-use crate::graph::{Effect, EffectKind, Graph};
+use crate::graph::{Effect, EffectKind, Graph, Node};
 use crate::syntax::js::scope::BindingId;
 
 /// How many expressions and statements the loading of a module may take, and more for each byte of its text.
@@ -57,6 +57,11 @@ const SPARE_STEPS: usize = 4_000_000;
 const MOST_DEPTH: usize = 4_000;
 
 pub type ProgramCache = Memo<Option<Arc<Program>>>;
+
+/// The tree of `script`. One that has not been parsed for a launch is not kept.
+pub fn program(script: &Node, cache: &ProgramCache) -> Option<Arc<Program>> {
+    cache.peek((script.name(), script.file.hash)).unwrap_or_else(|| Program::of(script).map(Arc::new))
+}
 
 /// Loads each of `entries`, and tells what every module did that was loaded on the way.
 pub fn load_all(graph: &Graph<'_>, entries: &[FileId], cache: &ProgramCache) -> Modules {

@@ -59,8 +59,8 @@ impl Modules {
     pub(super) fn new(graph: &Graph<'_>) -> Self {
         let mut chunks: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for script in graph.scripts() {
-            for id in &graph[script].facts().maker.webpack_modules {
-                chunks.entry(id.clone()).or_default().push(script);
+            for module in &graph[script].facts().webpack.modules {
+                chunks.entry(module.id.clone()).or_default().push(script);
             }
         }
         Self {

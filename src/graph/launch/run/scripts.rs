@@ -91,7 +91,7 @@ impl<'a> Machine<'a> {
         };
         self.run_module(script, None, begin, |machine| {
             // webpack's runtime, whose work is done here without it.
-            if facts.maker.is_webpack_runtime {
+            if facts.webpack.exports_list {
                 return Flow::Next;
             }
             // It starts the download of the cold code. Each script only fills a table of its own in it.

@@ -66,7 +66,8 @@ impl<'a> Machine<'a> {
 
     fn factory(&mut self, chunk: FileId, id: &Atom) -> Option<Factory<'a>> {
         let program = self.programs.get(chunk)?;
-        let all = || webpack::Registry::of(&program.parsed.module).modules.into_iter().collect();
+        let entries = || webpack::Registry::of(&program.parsed.module).modules.into_iter();
+        let all = || entries().map(|entry| (entry.id, entry.factory)).collect();
         self.factories.entry(chunk).or_insert_with(all).get(id).copied()
     }
 

@@ -1,12 +1,13 @@
 //! Finds a script's source map, and keeps it right through edits.
 
-use std::borrow::Cow;
+mod lines;
+mod shifter;
 
 use base64::Engine;
 use oxc_sourcemap::{SourceMap, Token};
-use rustc_hash::FxHashMap;
-use swc_ecma_ast::{EsReserved, Ident};
 
+pub use self::lines::Lines;
+pub use self::shifter::Shifter;
 use super::edit::{Edits, Offsets};
 use crate::base::diagnostic::{Diagnostic, Excerpt, script};
 use crate::base::file::File;
@@ -83,46 +84,12 @@ impl Attached {
 
     /// The map of `new`, to be stored beside `script`. `steps` lead to it from the text `old`.
     pub fn shifted(&self, old: &str, steps: &[Offsets], new: &str, script: &str) -> Result<File, Diagnostic> {
-        let mut map = self.parse()?.into_parts();
-        let old_lines = Lines::new(old);
-        let new_lines = Lines::new(new);
-        let follow = |offset| steps.iter().try_fold(offset, |offset, step| step.get(offset));
-        let is_visible = |byte: &u8| !matches!(byte, b' ' | b'\t');
-        let mut names: FxHashMap<Cow<'_, str>, u32> = map.names.iter().cloned().zip(0..).collect();
-        let mut tokens = Vec::new();
-        for token in &map.tokens {
-            let Some(was) = old_lines.offset(token.get_dst_line(), token.get_dst_col()) else { continue };
-            // A token may stand before the indentation that a minifier has dropped.
-            let indented = || follow(was + old.as_bytes()[was as usize..].iter().position(is_visible)? as u32);
-            let Some(is) = follow(was).or_else(indented) else { continue };
-            // An error monitor shows the name that a variable had before it was shortened.
-            let name = token.get_name_id().or_else(|| {
-                let name = name_at(old, was).filter(|name| name_at(new, is).is_some_and(|now| now != *name))?;
-                Some(*names.entry(name.into()).or_insert_with(|| {
-                    map.names.push(name.into());
-                    map.names.len() as u32 - 1
-                }))
-            });
-            let (line, column) = new_lines.position(is);
-            let source = token.get_source_id();
-            tokens.push(Token::new(line, column, token.get_src_line(), token.get_src_col(), source, name));
-        }
-        tokens.sort_by_key(|token| (token.get_dst_line(), token.get_dst_col()));
-        map.tokens = tokens.into();
-        (map.token_chunks, map.scopes, map.ranges) = (None, None, None);
-        map.file = Some(path::name_of(script).into());
+        Ok(self.shifter(old)?.shift(&[Span::new(0, u32::MAX)], steps, new, script))
+    }
 
-        let rebase = |source: &mut Cow<'_, str>| {
-            if !source.starts_with('/') && !source.contains(':') && path::dir_of(script) != path::dir_of(&self.origin) {
-                let way_back = path::specifier(script, path::dir_of(&self.origin));
-                *source = relative_path::RelativePath::new(&way_back).join_normalized(&**source).into_string().into();
-            }
-        };
-        match map.source_root.as_mut().filter(|root| !root.is_empty()) {
-            Some(root) => rebase(root),
-            None => map.sources.iter_mut().flatten().for_each(rebase),
-        }
-        Ok(File::new(SourceMap::from_parts(map).to_json_string()))
+    /// Reads it once, for all the texts that are made from `old`.
+    pub fn shifter<'a>(&'a self, old: &'a str) -> Result<Shifter<'a>, Diagnostic> {
+        Ok(Shifter::new(self.parse()?, &self.origin, old))
     }
 
     /// Where the first mapped token of `span` came from.
@@ -160,13 +127,6 @@ impl Attached {
         let sources = map.get_sources().map(|source| source_name(source.unwrap_or_default())).collect();
         Ok(Origins { sources, runs, length: text.len() as u32 })
     }
-}
-
-/// The identifier that begins at `offset`.
-fn name_at(text: &str, offset: u32) -> Option<&str> {
-    let rest = text.get(offset as usize..)?;
-    let name = &rest[..rest.find(|character| !Ident::is_valid_continue(character)).unwrap_or(rest.len())];
-    (name.starts_with(Ident::is_valid_start) && !name.is_reserved() && name != "let").then_some(name)
 }
 
 /// A source's path as its author knows it, without the climb out of the output directory.
@@ -210,52 +170,5 @@ fn trailing_comment(text: &str) -> Option<(Span, &str)> {
             return None;
         }
         rest = rest[..line_start].trim_end();
-    }
-}
-
-/// Converts between byte offsets and a source map's lines and UTF-16 columns.
-pub struct Lines {
-    /// Where each line starts, and last where the text ends.
-    starts: Vec<u32>,
-    /// The byte and UTF-16 offsets just after each character whose two lengths differ.
-    wide: Vec<(u32, u32)>,
-}
-
-impl Lines {
-    pub fn new(text: &str) -> Self {
-        let mut starts = vec![0];
-        let mut wide = Vec::new();
-        let mut surplus = 0;
-        for (offset, character) in text.char_indices().filter(|(_, character)| !matches!(character, ' '..='~')) {
-            let end = (offset + character.len_utf8()) as u32;
-            if !character.is_ascii() {
-                surplus += (character.len_utf8() - character.len_utf16()) as u32;
-                wide.push((end, end - surplus));
-            }
-            let is_lone_return = character == '\r' && !text[offset + 1..].starts_with('\n');
-            if is_lone_return || matches!(character, '\n' | '\u{2028}' | '\u{2029}') {
-                starts.push(end);
-            }
-        }
-        starts.push(text.len() as u32 + 1);
-        Self { starts, wide }
-    }
-
-    fn units(&self, offset: u32) -> u32 {
-        let before = &self.wide[..self.wide.partition_point(|(bytes, _)| *bytes <= offset)];
-        before.last().map_or(offset, |(bytes, units)| units + offset - bytes)
-    }
-
-    pub fn offset(&self, line: u32, column: u32) -> Option<u32> {
-        let &[start, next] = self.starts.get(line as usize..)?.first_chunk()?;
-        let wanted = self.units(start).checked_add(column)?;
-        let before = &self.wide[..self.wide.partition_point(|(_, units)| *units <= wanted)];
-        let offset = before.last().map_or(wanted, |(bytes, units)| bytes.saturating_add(wanted - units));
-        (offset < next).then_some(offset)
-    }
-
-    pub fn position(&self, offset: u32) -> (u32, u32) {
-        let line = self.starts.partition_point(|start| *start <= offset) - 1;
-        (line as u32, self.units(offset) - self.units(self.starts[line]))
     }
 }
