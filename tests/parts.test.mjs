@@ -219,6 +219,13 @@ describe('what is told', () => {
     assert.equal(origin('USER'), 'p.js:3')
   })
 
+  test("a part's map has its own lines of the source, at their places", () => {
+    const lib = `export const small = 1\r\n// 说明\r\n\r\nexport const large = ${heavy('LARGE')}\r\nexport const other = 2`
+    const out = place(app({ ...TRANSPILED, 'lib.js': lib, 'app.js': `import { small, other } from './lib'\nApp({ small, other })`, ...shop(`import { large } from '../lib'`, 'large()') }))
+    const { sourcesContent: [content] } = JSON.parse(read(out, `${holders(out, 'LARGE')[0]}.map`))
+    assert.deepEqual([content.split('\n')[3], content.includes('other')], [lib.split('\n')[3], false])
+  })
+
   test('the summary, why, --json and the report name the part', () => {
     const dir = typed(), out = scratch(), report = scratch('size.html')
     mentions(succeeds(['place', dir, '--out', out, '--report', report]).stdout, /Divided.*\n.*工具\/words\.ts.* in 1 part/)

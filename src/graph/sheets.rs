@@ -88,7 +88,7 @@ impl<'g, 'a> SheetSource<'g, 'a> {
 
         let is_of_bundler = |script: &Node| {
             let is_module = matches!(script.facts().form, Form::Esm) && !path::is_built_npm(script.name());
-            is_module && (!project.has_project_file() || is_hashed(script.name()) || has_map(graph, script))
+            is_module && (!project.has_project_file() || is_hashed(script.name()) || project.has_own_map(script.name()))
         };
         let is_bundled =
             !project.manifest.chunks.is_empty() || graph.scripts().any(|script| is_of_bundler(&graph[script]));
@@ -141,8 +141,4 @@ impl<'g, 'a> SheetSource<'g, 'a> {
 fn is_hashed(script: &str) -> bool {
     let hash = path::without_extension(script).strip_prefix(path::without_hash(script)).unwrap_or("");
     hash.bytes().filter(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit()).count() >= 2
-}
-
-fn has_map(graph: &Graph<'_>, script: &Node) -> bool {
-    graph.project.tree.contains_key(&format!("{}.map", script.path))
 }

@@ -1,4 +1,4 @@
-//! What is remembered of a script that a pass has made, so that settings, messages and source maps go by the user's own.
+//! What is remembered of a script that a pass has made, so that settings and messages go by the user's own.
 
 use crate::base::file::File;
 use crate::base::span::Span;
@@ -11,6 +11,8 @@ pub struct Derivation {
     pub file: File,
     /// They lead from that text to its own.
     pub steps: Vec<Offsets>,
+    /// Whether that script has a source map beside it.
+    pub had_map: bool,
     /// The strings in it that are known to reach nothing but the `src` of an image.
     pub shown: Vec<Span>,
 }

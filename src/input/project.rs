@@ -177,6 +177,12 @@ impl Project {
         self.derivations.get(name).map_or(name, |derivation| &derivation.origin)
     }
 
+    /// Whether the user has a source map beside `script`.
+    pub fn has_own_map(&self, script: &str) -> bool {
+        let is_there = || self.tree.contains_key(&format!("{script}.map"));
+        self.derivations.get(script).map_or_else(is_there, |derivation| derivation.had_map)
+    }
+
     /// The script `file` as the user has it.
     fn as_written<'a>(&'a self, name: &'a str, file: &'a File) -> (&'a str, &'a File) {
         self.derivations.get(name).map_or((name, file), |derivation| (&derivation.origin, &derivation.file))

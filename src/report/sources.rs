@@ -41,6 +41,9 @@ pub fn sources_of(placement: &Placement<'_>, file: &Shipped) -> Vec<Source> {
         Some(known.collect())
     };
     let from_map = || {
+        // The map that a pass has given it leads only to the script that it was made from.
+        let is_bundled = graph.project.derivations.get(id).is_none_or(|derivation| derivation.had_map);
+        is_bundled.then_some(())?;
         let origins = Attached::find(&graph.project.tree, id, text)?.origins(text).ok()?;
         let mut sizes: IndexMap<String, u64> = IndexMap::new();
         origins

@@ -101,8 +101,7 @@ fn scan_javascript(file: &str, text: &str, dialect: Dialect) -> Result<Facts, Di
 
 fn fills_exports(module: &Module) -> bool {
     let statements = module.body.iter().filter_map(|item| Some(&item.as_stmt()?.as_expr()?.expr));
-    let steps =
-        statements.flat_map(|expr| expr.as_seq().map_or(std::slice::from_ref(expr), |sequence| &sequence.exprs));
+    let steps = statements.flat_map(|expr| js::steps(expr));
     let mut owners = steps.filter_map(|step| Some(&*step.as_assign()?.left.as_simple()?.as_member()?.obj));
     let is_word = |owner: &Expr| owner.is_ident_ref_to("exports") || owner.is_ident_ref_to("module");
     owners.any(|owner| is_word(owner.as_member().map_or(owner, |inner| &inner.obj)))

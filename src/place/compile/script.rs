@@ -11,7 +11,6 @@ use crate::base::file::File;
 use crate::base::ids::FileId;
 use crate::base::span::Span;
 use crate::graph::Node;
-use crate::input::derivation::Derivation;
 use crate::input::marks::{MARKER, is_leftover};
 use crate::place::link::Analysis;
 use crate::scan::Strictness;
@@ -208,17 +207,9 @@ impl Compiler<'_> {
             path,
             attached.map(|map| (map.file.hash, &map.name)),
         );
-        let project = self.analysis.graph.project;
-        // The parts of what a framework has generated are spared a copy each of the whole, which nobody wrote.
-        let derivation = project.derivations.get(node.name()).filter(|_| !project.is_generated(node.name()));
-        let key = (key, derivation.map(|derivation| derivation.file.hash));
-        let shift = || match (attached, derivation) {
-            (Some(attached), _) => attached.shifted(old, steps, new, path),
-            (None, None) => Attached::identity(node.name(), old).shifted(old, steps, new, path),
-            (None, Some(Derivation { origin, file, steps: first, .. })) => {
-                let old = file.text(origin)?;
-                Attached::identity(origin, old).shifted(old, &[&first[..], steps].concat(), new, path)
-            }
+        let shift = || match attached {
+            Some(attached) => attached.shifted(old, steps, new, path),
+            None => Attached::identity(node.name(), old).shifted(old, steps, new, path),
         };
         self.cache.maps.get(key, shift).map(Some)
     }

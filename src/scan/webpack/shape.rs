@@ -5,7 +5,7 @@ use swc_ecma_ast::*;
 
 use crate::base::span::Span;
 use crate::syntax::js::paths::member_name;
-use crate::syntax::js::{is_strict, key_name, string_value};
+use crate::syntax::js::{is_strict, key_name, steps, string_value};
 
 pub struct Chunk<'a> {
     /// The name of the list that it is pushed onto, and the expression for that.
@@ -182,8 +182,6 @@ pub fn id_of(expr: &Expr) -> Option<Atom> {
 }
 
 fn steps_of<'a>(statements: impl Iterator<Item = &'a Stmt>) -> Vec<&'a Expr> {
-    let steps =
-        |expr: &'a Expr| expr.as_seq().map_or_else(|| vec![expr], |it| it.exprs.iter().map(|it| &**it).collect());
     statements.filter_map(Stmt::as_expr).flat_map(|statement| steps(&statement.expr)).collect()
 }
 

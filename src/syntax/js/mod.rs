@@ -104,6 +104,12 @@ pub fn declares_function(item: &ModuleItem) -> bool {
     }
 }
 
+/// The operands of a comma expression, or else `expr` alone.
+pub fn steps(expr: &Expr) -> impl Iterator<Item = &Expr> {
+    let operands = expr.as_seq().into_iter().flat_map(|sequence| &sequence.exprs).map(|operand| &**operand);
+    operands.chain((!expr.is_seq()).then_some(expr))
+}
+
 /// The value of a string, or of a template with no substitutions.
 pub fn string_value(expr: &Expr) -> Option<&str> {
     match expr.unwrap_parens() {

@@ -10,7 +10,7 @@ use super::reader::{CommonJs, Reader, uses_receiver};
 use crate::base::span::Span;
 use crate::syntax::js::paths::member_name;
 use crate::syntax::js::scope::{Reference, TOP_LEVEL};
-use crate::syntax::js::{key_name, string_value};
+use crate::syntax::js::{key_name, steps, string_value};
 
 impl Reader<'_> {
     pub fn expressions(&mut self, expr: &Expr) -> (List, Vec<Element>) {
@@ -19,11 +19,7 @@ impl Reader<'_> {
         {
             return (List::Braces, object.props.iter().zip(names).map(|(it, name)| self.property(it, name)).collect());
         }
-        let steps = expr.as_seq().map_or_else(|| vec![expr], |it| it.exprs.iter().map(|step| &**step).collect());
-        (
-            List::Expressions,
-            steps.into_iter().map(|step| Element { span: Span::of(step), owner: self.step(step) }).collect(),
-        )
+        (List::Expressions, steps(expr).map(|step| Element { span: Span::of(step), owner: self.step(step) }).collect())
     }
 
     /// The value, if `expr` is `module.exports = value`.

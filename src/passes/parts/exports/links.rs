@@ -11,7 +11,7 @@ use crate::base::span::Span;
 use crate::scan::{Facts, RequestKind};
 use crate::syntax::js::parse::Parsed;
 use crate::syntax::js::scope::{BindingId, Role, Scopes};
-use crate::syntax::js::{key_name, members, source_of};
+use crate::syntax::js::{key_name, members, source_of, steps};
 
 pub struct Links {
     pub list: Vec<Link>,
@@ -150,7 +150,7 @@ impl Visit for Walk<'_> {
             return;
         }
         let Some(ExprStmt { expr, .. }) = statement.as_expr() else { return statement.visit_children_with(self) };
-        for step in expr.as_seq().map_or(std::slice::from_ref(expr), |sequence| &sequence.exprs) {
+        for step in steps(expr) {
             match self.required(step) {
                 // Its value is not used.
                 Some(request) => {

@@ -16,7 +16,7 @@ use crate::graph::launch::{self, ProgramCache};
 use crate::graph::{Graph, Node};
 use crate::passes::parts::exports::outline::{Export, LinkForm, Outline};
 use crate::passes::parts::exports::reader;
-use crate::syntax::js::string_value;
+use crate::syntax::js::{self, string_value};
 
 /// A script that names an asset, or uses one that does.
 struct Script {
@@ -96,9 +96,7 @@ fn values(item: &ModuleItem) -> Vec<(Span, &Expr)> {
     if let Some(variables) = item.as_stmt().and_then(Stmt::as_decl).or_else(exported).and_then(|it| it.as_var()) {
         return variables.decls.iter().filter_map(|it| Some((Span::of(it), it.init.as_deref()?))).collect();
     }
-    let expr = item.as_stmt().and_then(Stmt::as_expr).map(|statement| &statement.expr);
-    let steps =
-        expr.into_iter().flat_map(|it| it.as_seq().map_or(std::slice::from_ref(it), |sequence| &sequence.exprs));
+    let steps = item.as_stmt().and_then(Stmt::as_expr).into_iter().flat_map(|statement| js::steps(&statement.expr));
     steps.filter_map(|step| Some((Span::of(step), &*step.as_assign()?.right))).collect()
 }
 

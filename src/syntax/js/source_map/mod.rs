@@ -84,7 +84,7 @@ impl Attached {
 
     /// The map of `new`, to be stored beside `script`. `steps` lead to it from the text `old`.
     pub fn shifted(&self, old: &str, steps: &[Offsets], new: &str, script: &str) -> Result<File, Diagnostic> {
-        Ok(self.shifter(old)?.shift(&[Span::new(0, u32::MAX)], steps, new, script))
+        Ok(self.shifter(old)?.shift(&[Span::new(0, u32::MAX)], steps, new, script, None))
     }
 
     /// Reads it once, for all the texts that are made from `old`.

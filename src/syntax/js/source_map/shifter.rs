@@ -31,7 +31,8 @@ impl<'a> Shifter<'a> {
     }
 
     /// The map of `new`, to be stored beside `script`. `steps` lead to it from the spans `kept` of the old text.
-    pub fn shift(&self, kept: &[Span], steps: &[Offsets], new: &str, script: &str) -> File {
+    /// `content` is to stand for that of its one source.
+    pub fn shift(&self, kept: &[Span], steps: &[Offsets], new: &str, script: &str, content: Option<&str>) -> File {
         let Self { map, old, .. } = self;
         let lines = Lines::new(new);
         let follow = |offset| steps.iter().try_fold(offset, |offset, step| step.get(offset));
@@ -64,7 +65,7 @@ impl<'a> Shifter<'a> {
             names.into_iter().map(Cow::from).collect(),
             root.map(|root| self.rebased(root, script)),
             sources.iter().map(path_of).collect(),
-            sources.iter().map(|source| map.get_source_content(*source).map(Cow::from)).collect(),
+            sources.iter().map(|source| content.or(map.get_source_content(*source)).map(Cow::from)).collect(),
             tokens.into(),
             None,
         );
