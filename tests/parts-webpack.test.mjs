@@ -110,3 +110,13 @@ test('why names the npm package of a part, where its ID tells', () => {
   const id = `'./node_modules/dayjs/index.js'`, out = place(build(`{ ${id}: ${heavy('SHOP')} }`, { shop: `r(${id})()` }))
   mentions(succeeds(['why', 'dayjs', out]).stdout, 'A part of vendor.js lies in shop', 'that has dayjs')
 })
+
+test('a chunk that the tools will make larger is divided as far as the budget needs', async t => {
+  const methods = Array.from({ length: 600 }, (_, i) => `async m${i}(...all) { for (const one of all) await one; return '${'x'.repeat(150)}' }`)
+  const shared = `function (m) { m.exports = function (length) { return 'SHARED${'x'.repeat(30_000)}'.slice(0, length) } }`
+  const table = `{ 6: function (m) { m.exports = class { ${methods.join('\n')} } }, 7: ${shared} }`
+  const dir = build(table, { home: 'typeof r(6)', shop: 'r(7)(6)', user: 'r(7)(6)', more: projectFile({ es6: true, minified: true }) })
+  const mainOf = (...flags) => JSON.parse(succeeds(['place', dir, '--dry-run', '--json', ...flags]).stdout).packages[0].bytes
+  const budget = ['--main-budget', String(mainOf(...SMALLEST) + 10_000)], out = place(dir, ...budget)
+  assert.deepEqual([await valueOf(launch(t, out)), homesOf(out, 'SHARED')], ['SHARED', ['shop', 'user']])
+})

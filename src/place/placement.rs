@@ -113,10 +113,15 @@ impl<'a> Placement<'a> {
         self.graph().nodes.values().any(|node| node.overlay.is_sketched)
     }
 
+    /// By how many bytes main is over its budget.
+    pub fn over_budget(&self, settings: &Settings) -> u64 {
+        self.uploaded_bytes(PackageId::MAIN).saturating_sub(settings.main_budget(self.graph().project.host()))
+    }
+
     /// Whether main is over its budget, or would be without costly moves.
     pub fn is_pressed(&self, settings: &Settings) -> bool {
         let Layout { packages, placed, .. } = &self.layout;
-        self.uploaded_bytes(PackageId::MAIN) > settings.main_budget(self.graph().project.host())
+        self.over_budget(settings) > 0
             || packages.ids().any(|package| packages[package].kind == PackageKind::Pages)
             || placed.iter().any(|placed| self.is_costly(placed))
     }

@@ -35,23 +35,27 @@ pub struct Part {
 pub struct Fates {
     pub of: Vec<Fate>,
     pub parts: Vec<Part>,
+    /// Whether copies could take more out of main than was wanted.
+    pub has_reserve: bool,
 }
 
 type Groups = IndexMap<(FileId, PackageSet), Vec<FragmentId>>;
 
 impl Fates {
-    /// `staying` are held in main, with all that they need.
-    pub fn decide(fragments: &Fragments, outlook: &Outlook, mut staying: Found<FragmentId>) -> Self {
+    /// `staying` are held in main, with all that they need. Copies are made until main has lost the `wanted` bytes.
+    pub fn decide(fragments: &Fragments, outlook: &Outlook, mut staying: Found<FragmentId>, wanted: u64) -> Self {
+        let mut has_reserve = false;
         staying.extend(outlook.anchors.iter().filter(|(_, set)| *set & MAIN != 0).map(|(script, _)| body(script)));
         // What is refused stays, which takes bytes from other groups, and may let the fragments of its file go apart.
         loop {
             let judge = Judge::new(fragments, outlook, &staying);
             let groups = judge.groups();
-            let refused = judge.refuse(&groups);
-            if refused.is_empty() {
-                return judge.settle(groups);
+            let Verdict { refused, spared } = judge.refuse(&groups, wanted);
+            if refused.is_empty() && spared.is_empty() {
+                return Self { has_reserve, ..judge.settle(groups) };
             }
-            staying.extend(refused);
+            has_reserve |= !spared.is_empty();
+            staying.extend(refused.into_iter().chain(spared));
         }
     }
 
@@ -63,6 +67,15 @@ impl Fates {
     pub fn part_of(&self, fragment: FragmentId) -> Option<usize> {
         if let Fate::Moves(part) = self.of[fragment] { Some(part) } else { None }
     }
+}
+
+/// The fragments that are to stay.
+#[derive(Default)]
+struct Verdict {
+    /// They are not worth moving, cannot move, or find no room.
+    refused: Vec<FragmentId>,
+    /// They would have to be copied, and main loses enough without that.
+    spared: Vec<FragmentId>,
 }
 
 struct Judge<'a> {
@@ -116,39 +129,39 @@ impl<'a> Judge<'a> {
         fragments.iter().map(|fragment| self.fragments[*fragment].bytes).sum()
     }
 
-    /// The fragments that are not worth moving, may not move, or find no room.
-    fn refuse(&self, groups: &Groups) -> Vec<FragmentId> {
+    fn refuse(&self, groups: &Groups, wanted: u64) -> Verdict {
+        let outlook = self.outlook;
         let mut ranked: Vec<_> = groups.iter().map(|((_, users), members)| (*users, &members[..])).collect();
-        ranked.sort_by_cached_key(|(users, members)| (!self.outlook.is_free(*users), Reverse(self.bytes(members))));
-        let mut rooms = self.outlook.rooms.clone();
-        let mut refused = Vec::new();
+        ranked.sort_by_cached_key(|(users, members)| (!outlook.is_free(*users), Reverse(self.bytes(members))));
+        let mut rooms = outlook.rooms.clone();
+        let mut verdict = Verdict::default();
         let mut gained = 0;
         for (users, members) in ranked {
-            let growing = self.outlook.growing(users);
-            // With a margin, since these sizes are estimates.
-            let is_needed = gained - gained / 8 < self.outlook.excess;
-            let is_allowed = self.outlook.is_free(users) || (is_needed && self.outlook.can_copy(users));
-            let room = match is_allowed && self.gains_enough(members) {
-                true => growing.clone().map(|package| rooms[package]).min().unwrap_or(u64::MAX),
-                false => 0,
-            };
-            let mut bytes = self.bytes(members) + PART_BYTES;
-            if bytes > room && self.fragments.is_body(members[0]) {
-                refused.push(members[0]);
+            // The rest of a script that would leave whole may yet go apart.
+            let is_whole = self.fragments.is_body(members[0]);
+            let heads = if is_whole { &members[..1] } else { members };
+            let room = outlook.growing(users).map(|package| rooms[package]).min().unwrap_or(u64::MAX);
+            let mut bytes = self.bytes(members);
+            let can_leave = outlook.is_free(users) || outlook.can_copy(users);
+            if !can_leave || !self.gains_enough(members) || (is_whole && bytes + PART_BYTES > room) {
+                verdict.refused.extend(heads);
+                continue;
+            } else if !outlook.is_free(users) && gained >= wanted {
+                verdict.spared.extend(heads);
                 continue;
             }
             let mut by_size = members.to_vec();
             by_size.sort_by_key(|fragment| self.fragments[*fragment].bytes);
-            while let Some(largest) = by_size.pop_if(|_| bytes > room) {
+            while let Some(largest) = by_size.pop_if(|_| bytes + PART_BYTES > room) {
                 bytes -= self.fragments[largest].bytes;
-                refused.push(largest);
+                verdict.refused.push(largest);
             }
-            if bytes <= room {
-                growing.for_each(|package| rooms[package] -= bytes);
-                gained += bytes - PART_BYTES;
+            if !by_size.is_empty() {
+                outlook.growing(users).for_each(|package| rooms[package] -= bytes + PART_BYTES);
+                gained += bytes;
             }
         }
-        refused
+        verdict
     }
 
     /// A small function is worth moving for the sake of a large table that it would hold in main.
@@ -168,7 +181,7 @@ impl<'a> Judge<'a> {
     }
 
     fn settle(&self, groups: Groups) -> Fates {
-        let mut fates = Fates { of: vec![Fate::Stays; self.users.len()], parts: Vec::new() };
+        let mut fates = Fates { of: vec![Fate::Stays; self.users.len()], parts: Vec::new(), has_reserve: false };
         for ((script, _), fragments) in groups {
             let is_whole = self.fragments.is_body(fragments[0]);
             let fate = if is_whole { Fate::Leaves } else { Fate::Moves(fates.parts.len()) };

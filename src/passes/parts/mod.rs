@@ -18,8 +18,8 @@ use anyhow::Result;
 
 use self::cutting::{Cut, Cutting};
 use self::exports::Modules;
-use self::fates::{Fates, Part};
-use self::fragments::Fragments;
+use self::fates::Fates;
+use self::fragments::{FragmentId, Fragments};
 use self::outlook::Outlook;
 pub use self::pictures::Pictures;
 use self::registries::Registries;
@@ -38,7 +38,7 @@ pub fn divide<T>(
     // The simulator runs an app of any size, and a save should show at once.
     let outlook = if settings.is_development { None } else { Outlook::of(&whole, settings) };
     let Some(outlook) = outlook.filter(|outlook| outlook.is_pressed || outlook.rooms.len() > 1) else {
-        return finish(exact(whole, settings, cache)?);
+        return keep_whole(whole, BTreeMap::new(), settings, cache, finish);
     };
     let graph = whole.graph();
     let mut fragments = Fragments::new(graph, &outlook.bytes);
@@ -49,8 +49,9 @@ pub fn divide<T>(
         reasons.map(|(script, reason)| (graph[*script].name().to_owned(), reason.clone())).collect();
 
     let mut staying = Found::default();
+    let mut wanted = bytes_to_lose(&whole, settings);
     for is_last_try in [false, true] {
-        let fates = Fates::decide(&fragments, &outlook, staying.clone());
+        let fates = Fates::decide(&fragments, &outlook, staying.clone(), wanted);
         let mut cutting = Cutting::new(graph, &fragments, &fates);
         registries.cut(&mut cutting);
         modules.cut(&mut cutting);
@@ -65,35 +66,69 @@ pub fn divide<T>(
                 break;
             }
         };
-        let (stuck, moved): (Vec<_>, Vec<_>) =
-            names.iter().zip(&fates.parts).partition(|(name, _)| lies_in_main(&divided, name));
-        // A part in main costs little. But no script is cut for nothing, nor at all in an app with room.
-        let has_paid = |part: &Part| moved.iter().any(|(_, other)| other.script == part.script);
-        let is_wasteful = stuck.iter().any(|(_, part)| !has_paid(part) || !divided.is_pressed(settings));
-        if is_wasteful && !is_last_try {
-            staying.extend(stuck.iter().flat_map(|(_, part)| &part.fragments));
-            continue;
-        } else if is_better(&divided, &whole, settings) {
+        let stuck = cut_in_vain(&fates, &names, &divided, settings);
+        if !is_last_try && fates.has_reserve && divided.over_budget(settings) > 0 {
+            wanted = u64::MAX;
+        } else if !is_last_try && !stuck.is_empty() {
+            staying = stuck;
+        } else if is_better(&divided, &whole, settings, cache)? {
             return finish(Placement { division: Division { whole: reasons, ..division }, ..divided });
+        } else {
+            break;
         }
-        break;
     }
+    keep_whole(whole, reasons, settings, cache, finish)
+}
+
+/// A sketch is planned exactly first. If main then has more to lose than was thought, it is judged again.
+fn keep_whole<T>(
+    whole: Placement<'_>,
+    reasons: BTreeMap<String, Wholeness>,
+    settings: &Settings,
+    cache: &Cache,
+    finish: impl FnOnce(Placement<'_>) -> Result<T>,
+) -> Result<T> {
     let division = Division { whole: reasons, ..Division::default() };
-    finish(Placement { division, ..exact(whole, settings, cache)? })
+    if !whole.is_sketch() {
+        return finish(Placement { division, ..whole });
+    }
+    let exact = exact(&whole, settings, cache)?;
+    if exact.over_budget(settings) > bytes_to_lose(&whole, settings) {
+        return divide(exact, settings, cache, finish);
+    }
+    finish(Placement { division, ..exact })
 }
 
-fn exact<'a>(whole: Placement<'a>, settings: &Settings, cache: &Cache) -> Result<Placement<'a>> {
-    let graph = whole.graph();
-    if whole.is_sketch() { place::plan(graph.project, Basis::After(graph), settings, cache) } else { Ok(whole) }
+/// With a margin, since the sizes of fragments and of a sketch are estimates.
+fn bytes_to_lose(whole: &Placement<'_>, settings: &Settings) -> u64 {
+    let sketched = whole.graph().nodes.values().filter(|node| node.overlay.is_sketched).map(|node| node.file.size());
+    let main = whole.uploaded_bytes(PackageId::MAIN) + sketched.sum::<u64>() / 10;
+    main.saturating_sub(settings.main_budget(whole.graph().project.host())) * 9 / 8
 }
 
-fn lies_in_main(placement: &Placement<'_>, script: &str) -> bool {
-    placement.graph().module(script).is_some_and(|script| placement.reasons.contains_key(&script))
+fn exact<'a>(sketch: &Placement<'a>, settings: &Settings, cache: &Cache) -> Result<Placement<'a>> {
+    place::plan(sketch.graph().project, Basis::After(sketch.graph()), settings, cache)
 }
 
-/// The placer stops at the budget. Below it, a division has paid by sparing other moves.
-fn is_better(divided: &Placement<'_>, whole: &Placement<'_>, settings: &Settings) -> bool {
-    let [after, before] = [divided, whole].map(|placement| placement.package_bytes(PackageId::MAIN));
-    let budget = settings.main_budget(whole.graph().project.host());
-    divided.excess() <= whole.excess() && (after < before || (after <= budget && whole.is_pressed(settings)))
+/// The fragments of the parts that lie in main after all, if those are to be put back. Such a part costs little. But no
+/// script is cut for nothing, nor at all in an app with room.
+fn cut_in_vain(fates: &Fates, names: &[String], divided: &Placement<'_>, settings: &Settings) -> Found<FragmentId> {
+    let lies_in_main = |name: &str| divided.graph().module(name).is_some_and(|it| divided.reasons.contains_key(&it));
+    let (stuck, moved): (Vec<_>, Vec<_>) = names.iter().zip(&fates.parts).partition(|(name, _)| lies_in_main(name));
+    let paid: Found<_> = moved.iter().map(|(_, part)| part.script).collect();
+    if divided.is_pressed(settings) && stuck.iter().all(|(_, part)| paid.contains(&part.script)) {
+        return Found::default();
+    }
+    stuck.iter().flat_map(|(_, part)| part.fragments.iter().copied()).collect()
+}
+
+fn is_better(divided: &Placement<'_>, whole: &Placement<'_>, settings: &Settings, cache: &Cache) -> Result<bool> {
+    let beats = |whole: &Placement<'_>| {
+        let [after, before] = [divided, whole].map(|placement| placement.package_bytes(PackageId::MAIN));
+        // The placer stops at the budget. Below it, a division has paid by sparing other moves.
+        let has_paid = after < before || (divided.over_budget(settings) == 0 && whole.is_pressed(settings));
+        has_paid && divided.excess() <= whole.excess()
+    };
+    // A sketch leaves out what the tools' transpiler will add.
+    Ok(beats(whole) || (whole.is_sketch() && beats(&exact(whole, settings, cache)?)))
 }

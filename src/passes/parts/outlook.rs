@@ -22,8 +22,6 @@ pub struct Outlook {
     pub bytes: IdVec<FileId, u64>,
     /// Whether main is over its budget, or would be without costly moves.
     pub is_pressed: bool,
-    /// How far it is over its budget with them.
-    pub excess: u64,
     /// What each package could take, if it gave up its copies.
     pub rooms: Vec<u64>,
     generated: PackageSet,
@@ -69,9 +67,6 @@ impl Outlook {
             anchors: graph.scripts().map(anchor).collect(),
             is_in_main,
             is_pressed: placement.is_pressed(settings),
-            excess: placement
-                .uploaded_bytes(PackageId::MAIN)
-                .saturating_sub(settings.main_budget(graph.project.host())),
             rooms: rooms(placement, settings, &bytes),
             bytes,
             generated,
@@ -91,7 +86,7 @@ impl Outlook {
     }
 
     /// The indexes of the packages that would grow by it.
-    pub fn growing(&self, users: PackageSet) -> impl Iterator<Item = usize> + Clone + use<> {
+    pub fn growing(&self, users: PackageSet) -> impl Iterator<Item = usize> + use<> {
         let set = users & !self.foreign & !self.generated;
         (0..self.rooms.len()).filter(move |index| set & (1 << index) != 0)
     }

@@ -128,7 +128,7 @@ impl Compiler<'_> {
             level,
             has_map,
             needs_namespace_helper: commonjs::needs_helper(&self.analysis.graph, script),
-            tools_minify: facts.maker.is_left_to_tools.then_some(tools_minify),
+            tools_minify: (facts.maker.is_left_to_tools && !node.overlay.is_sketched).then_some(tools_minify),
         };
         let key = (node.file.hash, node.name(), &edits, facts.lowering.target(), finish);
         let code = self.cache.code.get(key, || render(node, &edits, finish).map(Arc::new))?;
