@@ -29,6 +29,15 @@ export default [
     rules: { 'no-eval': 'error', 'no-new-func': 'error', 'no-restricted-globals': ['error', 'globalThis', 'global'] },
   },
   { files: ['runtime-js/copies.js'], languageOptions: { globals: { Component: 'writable' } } },
+  {
+    files: ['runtime-js/libraries/*.js'],
+    languageOptions: {
+      globals: {
+        ...readonly('exports', 'getCurrentPages', 'NAMES', 'ENTRIES', 'IMPORT', 'LOADER', 'FAILURE_HANDLER'),
+        ...Object.fromEntries(['Page', 'Component', 'Behavior'].map(name => [name, 'writable'])),
+      },
+    },
+  },
   // Reached only by an app whose own source has BigInt literals or `using`.
   { files: ['runtime-js/lowering/*.js'], languageOptions: { globals: readonly('BigInt', 'SuppressedError') } },
   // These are chunks, which `vpt place` rewrites.

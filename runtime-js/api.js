@@ -17,6 +17,12 @@ export function unload(namespace) {
   meta.unload(namespace)
 }
 
+/** @param {(failure: { library: string, error: unknown }) => unknown} [handler] */
+export function onLoadFailure(handler) {
+  // The loader of `async` looks for it here.
+  Object.assign(onLoadFailure, { handler })
+}
+
 /** @param {(progress: DownloadProgress) => void} listener */
 export function onDownloadProgress(listener) {
   // Only a game's host tells of progress.

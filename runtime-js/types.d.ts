@@ -13,12 +13,21 @@ declare const FEATURES: Record<
   | 'order' // defer or lazy
   | 'require' // lazy code that is CommonJS, or requires other lazy code
   | 'progress' // onDownloadProgress, in a game
-  | 'start' // a game.js that awaits
+  | 'start' // a script of the host's imports: a game.js that awaits, or the loader of `async`
   | 'subpackages' // a game
   | 'retry' // hotcode split
   | 'unload'
   | 'wrapped' // a transpiled script in a capsule
-  | 'register', // registration that the shell completes
+  | 'register' // registration that the shell completes
+  // Those of `async`.
+  | 'takers' // a module reads names from a library as it loads
+  | 'lowered' // a function waits that was async before it was transpiled
+  | 'pages' // a page waits
+  | 'components' // one may be built with Component, or `shows`
+  | 'behaviors' // one may have a behavior
+  | 'observers' // it or its behavior may observe data
+  | 'shows' // one may have a component that listens for its `show`
+  | 'handler', // onLoadFailure
   boolean
 >
 

@@ -82,6 +82,28 @@ const WECHATS_WAYS = {
 
 for (const [name, bundler] of Object.entries(BUNDLERS)) {
   describe(name, () => {
+    test('async takes out a library, with what only it needs', async t => {
+      const isCommonjs = name !== 'Rollup'
+      const { dir, build } = setUp(bundler, {
+        'app.js': `import { state } from './state.js'; state.n++; App({ state })`,
+        'state.js': `export const state = { n: 0, mark: 'STATE_MARK' }`,
+        'words.js': `export const words = () => 'WORDS_MARK'`,
+        'scale.js': `export const scale = n => 'SCALE_MARK ' + n`,
+        'plot.js': `import { state } from './state.js'; import { scale } from './scale.js'; import { words } from './words.js'
+          export const draw = () => 'PLOT_MARK ' + scale(state.n) + words().length`,
+        'use.js': `import { draw } from './plot.js'; import sdk, { send } from '${isCommonjs ? 'chat-sdk' : './chat-sdk.js'}'
+          export const use = () => [draw(), sdk.send(1), send(2)]`,
+        'chat-sdk.js': `export const send = n => 'SDK_MARK ' + n; export default { send }`,
+        ...unit(PAGE, `import { words } from '../../words.js'; import { use } from '../../use.js'; Page({ early: words(), use: async () => use() })`),
+        ...unit('pages/j', `import { use } from '../use.js'; Page({ use: async () => use() })`),
+        ...appJson({ pages: [PAGE, 'pages/j'] }),
+      })
+      write(dir, { 'node_modules/chat-sdk/index.js': `module.exports = { send: n => 'SDK_MARK ' + n }` })
+      const dist = build({ async: ['src/plot.js', isCommonjs ? 'chat-sdk' : 'chat-sdk.js'] }), page = await launch(t, dist).openPage(PAGE)
+      assert.deepEqual(plain([page.early, await page.use()]), ['WORDS_MARK', ['PLOT_MARK SCALE_MARK 110', 'SDK_MARK 1', 'SDK_MARK 2']])
+      assert.deepEqual(['PLOT', 'SCALE', 'SDK', 'STATE'].map(mark => homeOf(dist, `${mark}_MARK`).slice(0, 3)), ['sub', 'sub', 'sub', ''])
+    })
+
     test('aliases, sibling requires, require.async and miniprogram_npm mean what they do in WeChat', async t => {
       const project = setUp(bundler, WECHATS_WAYS), dist = project.build(), first = shipped(dist), host = launch(t, dist)
       assertEdition(dist, 2018)

@@ -33,6 +33,18 @@ declare module 'vpt:runtime' {
   /** In a game, tells `listener` as downloads advance. A Mini Program's host tells nothing. Returns a function that stops it. */
   export function onDownloadProgress(listener: (progress: DownloadProgress) => void): () => void
 
+  export interface LoadFailure {
+    /** Its path, or its npm package. */
+    library: string
+    error: Error
+  }
+
+  /**
+   * Takes over from the dialog that vpt shows when a library of `async` cannot be loaded. `handler` gives true to try again.
+   * With no handler, the dialog is back.
+   */
+  export function onLoadFailure(handler?: (failure: LoadFailure) => boolean | Promise<boolean>): void
+
   /** Tells `listener` of each miss, just after it, up to 20 times for one function. Returns a function that stops that. */
   export function onMiss(listener: (error: HotcodeError) => void): () => void
 }

@@ -6,6 +6,7 @@ const path = require('node:path')
 const { failure } = require('./lib/failure.js')
 const { nameIn } = require('./lib/files.js')
 const { announceStaging } = require('./lib/rollup/announce.js')
+const { withLibraryChunks } = require('./lib/rollup/libraries.js')
 const Output = require('./lib/rollup/output.js')
 const { compileStyle } = require('./lib/rollup/styles.js')
 
@@ -30,6 +31,7 @@ function vpt({ source: named, ...options } = {}) {
   /** @type {Sources} */
   let sources
   let source = ''
+  let hasLibraries = false
 
   /** @param {PluginContext} context */
   function start(context) {
@@ -64,8 +66,12 @@ function vpt({ source: named, ...options } = {}) {
         return announceStaging(config)
       },
     },
+    // Rolldown settles the output's options before it builds.
+    async options() {
+      start(/** @type {any} */ (this))
+      hasLibraries = await output.placer.hasLibraries()
+    },
     async buildStart({ plugins }) {
-      start(this)
       await output.placer.begin()
       // Before version 8, Vite takes CommonJS only from node_modules.
       const hasPlugin = !viteConfig && plugins.some(plugin => plugin.name === 'commonjs')
@@ -102,9 +108,14 @@ function vpt({ source: named, ...options } = {}) {
       if (code) this.addWatchFile(id)
       return code
     },
+    async buildEnd() {
+      await output.findLibraries(this)
+    },
     outputOptions(given) {
       start(/** @type {any} */ (this))
-      return output.redirect(given)
+      /** @param {string} id */
+      const chunkOf = id => output.libraryChunks.get(id)
+      return { ...output.redirect(given), ...(hasLibraries && withLibraryChunks(given, chunkOf, 'rolldownVersion' in this.meta)) }
     },
     // The two words are of one length, so the source map holds.
     renderChunk: code => (code.includes(HIDDEN_REQUIRE) ? { code: code.replaceAll(HIDDEN_REQUIRE, 'require'), map: null } : null),

@@ -4,7 +4,7 @@ declare const global: any
 declare const process: any
 declare const console: { log(line: string): void; error(...values: unknown[]): void }
 declare function setInterval(run: () => void, milliseconds: number): any
-declare function setTimeout(run: () => void, milliseconds: number): any
+declare function setTimeout(run: (...args: any[]) => void, milliseconds?: number, ...args: unknown[]): any
 declare function clearTimeout(timer: any): void
 
 interface Reporter {

@@ -62,6 +62,9 @@ pub struct PlaceOptions {
     /// Run these chunks at the first use of one of their bindings. May be repeated
     #[arg(long, value_name = "GLOB")]
     pub lazy: Vec<String>,
+    /// Download this library when it is needed; what uses it waits. A glob or an npm package. May be repeated
+    #[arg(long = "async", value_name = "LIBRARY")]
+    pub libraries: Vec<String>,
     /// Place again whenever DIR changes. Needs --out
     #[arg(long)]
     pub watch: bool,

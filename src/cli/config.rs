@@ -22,7 +22,7 @@ use crate::syntax::json::{Field, Json};
 use crate::input::CONFIG_NAME as NAME;
 
 /// npm/vpt/vpt.schema.json describes the same keys, and a test holds the two together.
-const KEYS: [&str; 23] = [
+const KEYS: [&str; 24] = [
     "$schema",
     "out",
     "inPlace",
@@ -38,6 +38,7 @@ const KEYS: [&str; 23] = [
     "target",
     "minify",
     "lazy",
+    "async",
     "dryRun",
     "watch",
     "quiet",
@@ -124,6 +125,7 @@ impl Config {
                     .map(|(route, globs)| Ok(((*route).to_owned(), strings(globs)?)))
                     .collect::<Result<_>>()?,
                 lazy: if flags.lazy.is_empty() { strings(&get("lazy"))? } else { flags.lazy.clone() },
+                libraries: if flags.libraries.is_empty() { strings(&get("async"))? } else { flags.libraries.clone() },
                 budget: flags.budget.or(bytes_at("budget", 1, host::MAX_BUDGET)?).unwrap_or(host::DEFAULT_BUDGET),
                 main_budget: flags.main_budget.or(bytes_at("mainBudget", 0, host::APP_LIMIT)?),
                 keep_in_main: strings(&get("keepInMain"))?,

@@ -38,6 +38,8 @@ pub struct Discovered {
     pub facts: Arc<Facts>,
     pub targets: Vec<Option<Requested>>,
     pub prelude: Vec<FileId>,
+    /// For the loader of `async`, the scripts that it imports by their IDs.
+    pub fetched: Vec<FileId>,
     pub is_imported: bool,
     pub is_required: bool,
     pub is_orphan: bool,
@@ -103,6 +105,13 @@ impl<'a, 'c> Discovery<'a, 'c> {
                 let (part, found) = self.add(part, faults);
                 found.is_required = true;
                 self.found[self.followed].prelude.push(part);
+            }
+            if self.reader.project.is_library_loader(self.name(importer)) {
+                for library in &self.reader.project.libraries.list {
+                    let (entry, found) = self.add(&library.entry, faults);
+                    found.is_imported = true;
+                    self.found[self.followed].fetched.push(entry);
+                }
             }
             self.followed += 1;
         }
@@ -207,6 +216,7 @@ impl Discovered {
             facts,
             targets,
             prelude: Vec::new(),
+            fetched: Vec::new(),
             is_imported: false,
             is_required: false,
             is_orphan: false,

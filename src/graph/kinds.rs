@@ -94,7 +94,8 @@ fn node(name: &str, found: Discovered, kind: ScriptKind) -> Node {
     });
     let computed = found.computed.map(|target| Edge { kind: EdgeKind::ComputedRequire, target, span: Span::at(0) });
     let prelude = found.prelude.iter().map(|&target| Edge { kind: EdgeKind::Require, target, span: Span::at(0) });
-    let edges = prelude.chain(edges).chain(computed).collect();
+    let fetched = found.fetched.iter().map(|&target| Edge { kind: EdgeKind::DynamicImport, target, span: Span::at(0) });
+    let edges = prelude.chain(edges).chain(computed).chain(fetched).collect();
     let script = Script {
         id: if name.ends_with(".ts") { path::with_extension(name, "js") } else { name.to_owned() },
         kind,

@@ -247,6 +247,13 @@ impl<'a> Graph<'a> {
         Ok(matched)
     }
 
+    /// The file that the module `id` of webpack's, in `chunk`, was built from.
+    pub fn source_of_module<'s>(&'s self, chunk: FileId, id: &'s str) -> Option<&'s str> {
+        let listed = self.project.manifest.chunks.get(self.project.origin_of(self[chunk].name()));
+        // With `moduleIds: 'named'`, the ID is the path.
+        listed.and_then(|it| it.modules.get(id)).map(String::as_str).or_else(|| id.strip_prefix("./"))
+    }
+
     pub fn excerpt(&self, node: FileId, span: Span) -> Excerpt {
         let node = &self[node];
         if let Some(derivation) = self.project.derivations.get(node.name()) {

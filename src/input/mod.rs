@@ -8,6 +8,7 @@ pub mod derivation;
 pub mod entries;
 pub mod framework;
 pub mod layouts;
+pub mod libraries;
 pub mod manifest;
 pub mod marks;
 mod pack_rules;

@@ -11,6 +11,7 @@ use super::classify::Class;
 use super::derivation::Derivation;
 use super::entries::{Entries, EntrySearch, Placeholders};
 use super::framework::Framework;
+use super::libraries::Libraries;
 use super::manifest::Manifest;
 use super::marks::{self, is_leftover};
 use super::tools::Tools;
@@ -48,8 +49,9 @@ pub struct Project {
     pub bystanders: Tree,
     /// For the scripts of `tree` that a pass has made in memory.
     pub derivations: FxHashMap<String, Derivation>,
-    /// For each script, the parts of webpack's chunks that it is to require before it runs.
+    /// For each script, the scripts of vpt's that it is to require before it runs.
     pub preludes: BTreeMap<String, Vec<String>>,
+    pub libraries: Libraries,
     has_typescript: bool,
     /// For each file of `tree`.
     classes: FxHashMap<String, Class>,
@@ -100,6 +102,7 @@ impl Project {
             bystanders: Tree::default(),
             derivations: FxHashMap::default(),
             preludes: BTreeMap::new(),
+            libraries: Libraries::default(),
             classes: classify(&tree, &tools),
             tree,
             tools,
@@ -143,6 +146,7 @@ impl Project {
             bystanders: Tree::default(),
             derivations: FxHashMap::default(),
             preludes: BTreeMap::new(),
+            libraries: Libraries::default(),
             has_typescript: true,
         })
     }
@@ -170,6 +174,10 @@ impl Project {
             entry.script = path::with_extension(&entry.script, "js");
         }
         project
+    }
+
+    pub fn is_library_loader(&self, script: &str) -> bool {
+        self.libraries.loader.as_deref() == Some(script)
     }
 
     /// The script that the user knows `name` by. It is another only for a part.
@@ -271,7 +279,7 @@ fn add_api(tree: &mut Tree) -> Result<Option<String>> {
         return Ok(None);
     }
     // A namespace import would otherwise bring in all the code for these.
-    let mentioned = ["unload", "onDownloadProgress"].into_iter().filter(|name| is_mentioned(name));
+    let mentioned = ["unload", "onDownloadProgress", "onLoadFailure"].into_iter().filter(|name| is_mentioned(name));
     let exports: Vec<_> = ["ready", "onMiss"].into_iter().chain(mentioned).collect();
     let code = crate::syntax::js::embed::compact(&[include_str!("../../runtime-js/api.js")], &exports)?;
     let name = path::under(&tree.unused_dir("vpt-api"), "runtime.js");

@@ -1,6 +1,9 @@
 //! Passes turn a project into another project, before it is placed. This is the one driver of them all.
 
+mod chunks;
 pub mod hotcode;
+mod libraries;
+mod lists;
 mod mover;
 mod oversized;
 mod parts;
@@ -10,6 +13,7 @@ use std::cell::OnceCell;
 
 use anyhow::Result;
 
+use self::libraries::Libraries;
 use self::oversized::Oversized;
 use self::parts::Pictures;
 use crate::base::diagnostic::Diagnostic;
@@ -65,7 +69,7 @@ impl Driver<'_> {
     /// Runs the passes, places what they have made, and hands that to `finish`. Dividing comes last, as it compares plans.
     pub fn run<T>(&self, project: &Project, finish: impl FnOnce(Placement<'_>, Remarks) -> Result<T>) -> Result<T> {
         let mut project = Cow::Borrowed(project);
-        let mut passes = self.chosen.iter().copied().chain([&Pictures as &dyn Pass, &Oversized]);
+        let mut passes = self.chosen.iter().copied().chain([&Libraries as &dyn Pass, &Pictures, &Oversized]);
         let mut remarks = Remarks::default();
         loop {
             let draft =

@@ -72,11 +72,7 @@ pub enum Basis<'g> {
 /// Fails with all the faults of the input. The output is not checked, and has no source maps yet.
 pub fn plan<'a>(project: &'a Project, basis: Basis<'_>, settings: &Settings, cache: &Cache) -> Result<Placement<'a>> {
     let mut warnings = project.entries.faults.clone();
-    let Settings { target, components, keep_in_main, move_assets, cdn, .. } = settings;
-    let for_cdn = cdn.as_ref().map(|cdn| cdn.include.clone()).unwrap_or_default();
-    let options =
-        graph::Options { target: *target, components, keep_in_main, move_assets: move_assets.clone(), for_cdn };
-    let mut graph = graph::build(project, &options, &cache.scans, &mut warnings);
+    let mut graph = graph::build(project, &settings.graph_options(), &cache.scans, &mut warnings);
     match basis {
         Basis::After(first) => graph::launch::inherit(&mut graph, first),
         Basis::First => {

@@ -1,6 +1,7 @@
 //! What the user asks of `place`.
 
 use crate::base::consent::Consent;
+use crate::graph;
 use crate::host::Host;
 use crate::syntax::js::lower::Edition;
 
@@ -19,6 +20,9 @@ pub struct Settings {
     pub preload: Vec<(String, Vec<String>)>,
     /// Globs for the chunks that run at the first use of one of their bindings.
     pub lazy: Vec<String>,
+    /// Globs or npm packages: the libraries that are downloaded when they are needed.
+    #[serde(default)]
+    pub libraries: Vec<String>,
     /// `None` leaves it to the project's `minified`.
     #[serde(default)]
     pub minify: Option<bool>,
@@ -54,6 +58,16 @@ pub struct Cdn {
 }
 
 impl Settings {
+    pub fn graph_options(&self) -> graph::Options<'_> {
+        graph::Options {
+            target: self.target,
+            components: &self.components,
+            keep_in_main: &self.keep_in_main,
+            move_assets: self.move_assets.clone(),
+            for_cdn: self.cdn.as_ref().map(|cdn| cdn.include.clone()).unwrap_or_default(),
+        }
+    }
+
     pub fn main_budget(&self, host: &Host) -> u64 {
         self.main_budget.unwrap_or(host.default_main_budget).min(host.main_limit)
     }

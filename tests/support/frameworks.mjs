@@ -56,6 +56,7 @@ function withLifetimes(options, methods) {
     const owners = [...(options.behaviors ?? []), options]
     for (const lifetime of ['created', 'attached']) owners.forEach(owner => (owner.lifetimes?.[lifetime] ?? owner[lifetime])?.call(this))
     onLoad?.call(this, query)
+    owners.forEach(owner => owner.pageLifetimes?.show?.call(this))
   }
   return options
 }
@@ -64,10 +65,8 @@ function withLifetimes(options, methods) {
 export function run(t, dir, options) {
   const onHide = []
   const wx = { canIUse: name => name === 'nextTick', getLaunchOptionsSync: () => ({ path: '' }), onAppHide: listener => onHide.push(listener), ...Object.fromEntries(QUERIES.map(name => [name, () => DEVICE])) }
-  const host = launch(t, dir, { globals: { wx }, ...options })
-  const { Page, Component } = host.context
-  host.context.Page = page => Page(withLifetimes(page, page))
-  host.context.Component = component => Component(withLifetimes(component, (component.methods ??= {})))
+  const adapt = (kind, given) => withLifetimes(given, kind === 'Page' ? given : (given.methods ??= {}))
+  const host = launch(t, dir, { globals: { wx }, adapt, ...options })
 
   let page
   async function shown() {
@@ -77,6 +76,7 @@ export function run(t, dir, options) {
   }
   return {
     stats: host.stats,
+    wx: host.context.wx,
     /** The console of an instrumented build. */
     record() {
       onHide.forEach(listener => listener())

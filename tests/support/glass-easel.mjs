@@ -65,8 +65,9 @@ export function createView(dir, host, templates = compileTemplates(dir)) {
   return {
     // As one group, or a component would replace its placeholder before its children exist.
     define: names => space.getComponentSpace().groupRegister(() => names.forEach(defineOne)),
-    mount(route) {
+    mount(route, properties) {
       const page = env.associateBackend(new glassEasel.EmptyComposedBackendContext()).createRoot('page', space, route).getComponent()
+      for (const [name, value] of Object.entries(properties ?? {})) if (glassEasel.Component.hasProperty(page, name)) page.setData({ [name]: value })
       glassEasel.Element.pretendAttached(page)
       return page
     },

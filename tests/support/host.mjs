@@ -30,13 +30,15 @@ function bytesUnder(dir, skip) {
  *   globals        see createRealm
  *   failDownload   boolean, or (packageRoot, attempt) => boolean; attempts count from 1
  *   downloadDelay  milliseconds, or (packageRoot) => milliseconds
+ *   holdDownload   (packageRoot) => a promise that the download waits for, if any
+ *   adapt          (kind, options) => the options that the model is to use for a page or a component
  *   prelude        a script to run in the realm before app.js
  *   startsAlone    as when an independent subpackage is opened first: app.js runs only once main is needed
  *   runsAll        as in WeChat: unless app.json has `lazyCodeLoading`, a package's components and then its pages run when it loads.
  *                  Otherwise each waits until it is opened
  * A package is named by its root; the main package is ''.
  */
-export function boot(dir, { globals, failDownload = false, downloadDelay = 0, prelude = '', startsAlone = false, runsAll = false } = {}) {
+export function boot(dir, { globals, failDownload = false, downloadDelay = 0, holdDownload, adapt, prelude = '', startsAlone = false, runsAll = false } = {}) {
   dir = path.resolve(dir)
   const realm = createRealm({ globals })
   const { context, intrinsics } = realm
@@ -83,7 +85,8 @@ export function boot(dir, { globals, failDownload = false, downloadDelay = 0, pr
       attempts.set(root, (attempts.get(root) ?? 0) + 1)
       // Only an independent subpackage loads without main.
       const main = root && !isIndependent(root) && !app ? download('') : undefined
-      const delay = () => realm.later(option(downloadDelay, root))
+      const held = holdDownload?.(root), takeTime = () => realm.later(option(downloadDelay, root))
+      const delay = () => (held ? held.then(takeTime) : takeTime())
       downloads.set(root, (main ? main.then(delay) : delay()).then(() => {
         if (option(failDownload, root, attempts.get(root))) {
           downloads.delete(root)
@@ -162,6 +165,7 @@ export function boot(dir, { globals, failDownload = false, downloadDelay = 0, pr
     if (!loading?.kinds.includes(kind)) fail(`${kind}() is not allowed ${loading ? `in ${loading.name}.js` : 'outside the loading of its file'}`)
     if (definitions.has(loading.name)) fail(`${loading.name}.js registered twice`)
     if (Object(options) !== options) fail(`${kind}() needs an object`)
+    if (adapt && kind !== 'App') options = adapt(kind, options)
     if (kind === 'Component') completeOptions(loading.name, options)
     definitions.set(loading.name, { kind, options })
     if (kind === 'App') app = { ...options }

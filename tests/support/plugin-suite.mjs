@@ -100,6 +100,31 @@ export function testPlugin(title, { name, env, build, out, watch, watchEnv = env
     more?.(() => placed)
   })
 
+  test(`${title}: async takes out an npm package and a file of the app's, and a page waits for them`, async t => {
+    const project = sample(name), placed = path.join(project.dir, out)
+    write(project.dir, {
+      'vpt.config.json': '{ "async": ["chat-sdk", "src/plot.js"] }',
+      'node_modules/chat-sdk/package.json': '{ "name": "chat-sdk", "main": "index.js" }',
+      'node_modules/chat-sdk/index.js': `var codec = require('./codec.js'); module.exports = { send: function (n) { return 'SDK_MARK ' + codec.code(n) } }`,
+      'node_modules/chat-sdk/codec.js': `exports.code = function (n) { return 'CODEC_MARK ' + n }`,
+      'src/plot.js': `import { store } from './store.js'\nimport { scale } from './scale.js'\nexport const draw = n => 'PLOT_MARK ' + scale(n + store.count)`,
+      'src/scale.js': `export const scale = n => 'SCALE_MARK ' + n`,
+      'src/work.js': `import { draw } from './plot.js'\n${read(project.dir, 'src/work.js')}\nwx.drawLater = async n => { await 0; return draw(n) }`,
+      'src/pages/about/text.js': `import sdk from 'chat-sdk'\nimport { draw } from '../../plot.js'
+        export const text = { toString: () => sdk.send(1) + ' ' + draw(2) }`,
+    })
+    const { status, output } = project.run(build, {}, env)
+    assert.equal(status, 0, output)
+    assert.doesNotMatch(output, /warning: /)
+    for (const mark of ['SDK_MARK', 'CODEC_MARK', 'PLOT_MARK', 'SCALE_MARK']) assert.match(homeOf(placed, mark), /^sub\//, mark)
+    assert.deepEqual([HOME, ABOUT].map(route => read(placed, `${route}.wxml`).includes('vptWait')), [false, true])
+    const app = run(t, placed)
+    mentions(await app.open(HOME), 'idle')
+    assert.deepEqual(app.stats.downloads, [])
+    mentions(await app.wx.drawLater(1), 'PLOT_MARK')
+    mentions(await app.open(ABOUT), 'SDK_MARK CODEC_MARK 1 PLOT_MARK SCALE_MARK 3')
+  })
+
   test(`${title}: hotcode trains and splits its build`, async t => {
     const project = sample(name), placed = path.join(project.dir, out)
     // What an independent subpackage shares with the app stays whole, and with Vite that is all of Taro.

@@ -57,6 +57,24 @@ class Placer {
     return this.#ask({ command: 'resolve', importer, specifier })
   }
 
+  /** @returns {Promise<boolean>} */
+  hasLibraries() {
+    return this.#ask({ command: 'hasLibraries' })
+  }
+
+  /**
+   * Those of `modules` that the `async` setting names, each with the name of its library.
+   * @template Module
+   * @param {Module[]} modules
+   * @param {(module: Module) => string} sourceOf
+   * @returns {Promise<Map<Module, string>>}
+   */
+  async libraries(modules, sourceOf) {
+    /** @type {(string | null)[]} */
+    const names = await this.#ask({ command: 'libraries', sources: modules.map(sourceOf) })
+    return new Map(names.flatMap((name, index) => (name ? [[modules[index], name]] : [])))
+  }
+
   /**
    * @param {string} build
    * @param {string} out

@@ -22,6 +22,7 @@ export interface Options {
   minify?: boolean
   /** Globs for chunks that run at the first use of one of their bindings. */
   lazy?: string | string[]
+  async?: string | string[]
   /** Print only warnings and errors. */
   quiet?: boolean
   /** Write a treemap of the plan to this HTML file. */

@@ -3,6 +3,7 @@
 mod collection;
 pub mod files;
 pub mod hotcode;
+pub mod libraries;
 pub mod limits;
 pub mod markup;
 pub mod place;

@@ -12,18 +12,21 @@ use serde_json::{Value, json};
 
 use super::place::{History, Job};
 use crate::base::diagnostic::{print_error, render_error};
+use crate::base::glob::Glob;
 use crate::base::path;
 use crate::base::tree::Tree;
 use crate::cli::args::{PlaceOptions, PluginArgs};
 use crate::cli::config::Config;
 use crate::cli::watch::Watcher;
 use crate::host::PROJECT_FILE;
+use crate::input::libraries::library_name;
 use crate::input::manifest::Manifest;
 use crate::input::tools::{Location, ProjectFile, Tools};
 use crate::input::{CONFIG_NAME, Project};
 use crate::place::sources::Sources;
 use crate::report;
 use crate::store::{self, Destination, Target, Workspace};
+use crate::syntax::js::source_map::source_name;
 use crate::syntax::json::Json;
 
 /// The plugin writes it into the build.
@@ -40,6 +43,11 @@ enum Request {
     Resolve {
         importer: String,
         specifier: String,
+    },
+    HasLibraries,
+    /// Which of these sources `async` names. The bundler must keep those apart from the rest.
+    Libraries {
+        sources: Vec<String>,
     },
     Place(Dirs),
 }
@@ -143,6 +151,12 @@ impl<'a> Server<'a> {
             Request::Resolve { importer, specifier } => {
                 json!(self.sources.as_ref().and_then(|sources| sources.lead(&importer, &specifier)))
             }
+            Request::HasLibraries => json!(!self.library_patterns()?.is_empty()),
+            Request::Libraries { sources } => {
+                let globs = Glob::all(&self.library_patterns()?)?;
+                let name = |source: &String| globs.iter().find_map(|glob| library_name(&source_name(source), glob));
+                json!(Vec::from_iter(sources.iter().map(name)))
+            }
             Request::Place(dirs) => {
                 self.is_building = false;
                 if self.dirs.replace(dirs.clone()).is_none() && self.args.watch {
@@ -231,10 +245,19 @@ impl<'a> Server<'a> {
         Ok(tree)
     }
 
+    fn library_patterns(&self) -> Result<Vec<String>> {
+        // There may be no build yet. Any directory in the project's root stands for it.
+        let dir = self.args.source.as_deref().unwrap_or(Path::new("build"));
+        Ok(Config::load(&self.flags(), dir, &Tree::default())?.settings.libraries)
+    }
+
+    fn flags(&self) -> PlaceOptions {
+        PlaceOptions { plugin_options: Some(self.args.options.clone()), ..PlaceOptions::default() }
+    }
+
     fn read_config(&self, dirs: &Dirs, input: &Tree) -> Result<Config> {
-        let PluginArgs { source, options, watch } = self.args;
-        let flags = PlaceOptions { plugin_options: Some(options.clone()), ..PlaceOptions::default() };
-        let mut config = Config::load(&flags, source.as_ref().unwrap_or(&dirs.build), input)?;
+        let PluginArgs { source, watch, .. } = self.args;
+        let mut config = Config::load(&self.flags(), source.as_ref().unwrap_or(&dirs.build), input)?;
         config.destination =
             Destination { out: Some(dirs.out.clone()), is_live: *watch, is_bundlers: true, ..Destination::default() };
         config.settings.is_development = *watch;

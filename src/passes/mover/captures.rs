@@ -51,6 +51,8 @@ pub struct Variables<'a> {
     pub scope_of: FxHashMap<Span, ScopeId>,
     /// The names of the functions that sloppy code declares in a block, and also sees outside it.
     pub escaping: FxHashSet<&'a Atom>,
+    /// The file's variables that are read from another module. With `async`, that may come after they are handed over.
+    loaded: FxHashSet<BindingId>,
     /// The sloppy functions that use `arguments`, whose items are the parameters themselves.
     aliasing: FxHashSet<ScopeId>,
     /// For each binding, whether a function other than its own writes it.
@@ -80,6 +82,7 @@ impl<'a> Variables<'a> {
             lenders,
             timing,
             escaping: escaping.map(|binding| &binding.name).collect(),
+            loaded: loaded(scopes),
             aliasing: aliasing(subject, &scope_of),
             scope_of,
             is_written_inside: vec![false; scopes.bindings.len()],
@@ -162,6 +165,7 @@ impl<'a> Variables<'a> {
         let is_final = if lender == FILE && self.timing == Timing::AtEnd {
             !self.is_written_inside[id]
                 && binding.kind != BindingKind::Import
+                && !self.loaded.contains(&id)
                 && !self.scopes.scopes[TOP_LEVEL].is_dynamic
         } else {
             matches!(binding.kind, BindingKind::Function | BindingKind::Parameter) && self.is_constant(binding)
@@ -228,6 +232,24 @@ fn hoisted(scopes: &Scopes) -> FxHashMap<ScopeId, BindingId> {
         .chain(repeated.filter_map(|reference| Some((reference.span, reference.binding?))));
     let hoisted = named.filter_map(|(name, id)| Some((function_named_at(name)?, id)));
     hoisted.filter(|(scope, id)| all[scopes.bindings[*id].scope].function != *scope).collect()
+}
+
+fn loaded(scopes: &Scopes) -> FxHashSet<BindingId> {
+    let mut own = Vec::from_iter(scopes.bindings.iter().enumerate().filter(|(_, binding)| binding.scope == TOP_LEVEL));
+    own.sort_by_key(|(_, binding)| binding.ready_at);
+    let mut loaded = FxHashSet::default();
+    for (id, binding) in own.into_iter().filter(|(_, binding)| binding.ready_at > binding.span.end) {
+        let is_load = |reference: &Reference| match reference.binding {
+            Some(other) => loaded.contains(&other) || scopes.bindings[other].kind == BindingKind::Import,
+            None => reference.name == "require",
+        };
+        // The second is what a helper for interop is given.
+        let first = scopes.references_in(Span::new(binding.span.end, binding.ready_at)).iter().take(2);
+        if first.filter(|reference| scopes.runs_at_top_level(reference)).any(is_load) {
+            loaded.insert(id);
+        }
+    }
+    loaded
 }
 
 fn aliasing(subject: Subject<'_>, scope_of: &FxHashMap<Span, ScopeId>) -> FxHashSet<ScopeId> {

@@ -85,7 +85,7 @@ impl<'a> Cutting<'a> {
             return Ok(None);
         }
         let mut project = rewrite::derive(graph.project, &rewrites)?;
-        project.preludes = preludes;
+        preludes.into_iter().for_each(|(script, parts)| project.preludes.entry(script).or_default().extend(parts));
         Ok(Some(Cut { project, division, names }))
     }
 }

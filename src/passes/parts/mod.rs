@@ -7,7 +7,6 @@ mod cutting;
 mod exports;
 mod fates;
 mod fragments;
-mod lists;
 mod outlook;
 mod pictures;
 mod registries;

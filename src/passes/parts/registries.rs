@@ -9,17 +9,14 @@ use swc_atoms::Atom;
 use super::cutting::Cutting;
 use super::fates::Fate;
 use super::fragments::{FragmentId, Fragments, body};
-use super::lists;
 use super::outlook::Outlook;
 use crate::base::ids::{FileId, RealmId};
-use crate::base::path;
 use crate::base::span::Span;
 use crate::graph::Graph;
+use crate::passes::chunks;
 use crate::place::Placement;
 use crate::place::division::{Content, Wholeness};
 use crate::scan::webpack::{Module, WebpackFacts};
-use crate::syntax::js::edit::Edits;
-use crate::syntax::js::{self, quote};
 
 #[derive(Default)]
 pub struct Registries {
@@ -105,14 +102,13 @@ fn wholeness(placement: &Placement<'_>, chunk: FileId, doubt: Option<(FileId, Sp
     let graph = placement.graph();
     let node = &graph[chunk];
     let is_of_one_realm = placement.layout.contents_of(graph, chunk).all(|placed| placed.copy.realm == RealmId::APP);
-    let WebpackFacts { list_code, exports_list, .. } = facts(graph, chunk);
     if node.is_root_script() {
         Some(Wholeness::Pinned)
     } else if let Some((script, span)) = doubt {
         Some(Wholeness::AnyModule(graph.position(script, span)))
     } else if !is_of_one_realm {
         Some(Wholeness::OtherRealm)
-    } else if (list_code.is_none() && !exports_list) || node.facts().maker.worklets > 0 {
+    } else if !chunks::can_be_cut(graph, chunk) {
         Some(Wholeness::UnknownShape)
     } else {
         None
@@ -120,10 +116,7 @@ fn wholeness(placement: &Placement<'_>, chunk: FileId, doubt: Option<(FileId, Sp
 }
 
 fn content(graph: &Graph<'_>, chunk: FileId, module: &Module, bytes: u64) -> Content {
-    let listed =
-        graph.project.manifest.chunks.get(graph[chunk].name()).and_then(|it| it.modules.get(module.id.as_str()));
-    // With `moduleIds: 'named'`, the ID is the path.
-    let source = listed.cloned().or_else(|| module.id.strip_prefix("./").map(str::to_owned));
+    let source = graph.source_of_module(chunk, &module.id).map(str::to_owned);
     Content { name: module.id.to_string(), is_module: true, source, bytes }
 }
 
@@ -134,24 +127,10 @@ fn modules_of<'c>(cutting: &Cutting<'c>, chunk: FileId) -> impl Iterator<Item = 
 fn cut_part(cutting: &mut Cutting<'_>, index: usize) {
     let Cutting { graph, fragments, fates, .. } = *cutting;
     let chunk = fates.parts[index].script;
-    let node = &graph[chunk];
-    let WebpackFacts { list_code, is_strict, modules, .. } = facts(graph, chunk);
+    let modules = &facts(graph, chunk).modules;
     let first = fragments.inner(chunk).start;
     let members = fates.parts[index].fragments.iter().map(|fragment| (*fragment, &modules[fragment - first]));
-
-    let own_list = || format!("require({})", quote(&path::specifier(node.id(), node.id())));
-    let list = list_code.map_or_else(own_list, |code| code.text(node.text()).to_owned());
-    let sloppy = if js::sloppy_comment_end(node.text()).is_some() { js::SLOPPY_LINE } else { "" };
-    let strict = if *is_strict { "\"use strict\";" } else { "" };
-    // webpack 5 ignores a chunk whose name it has seen.
-    let mut before = format!("{sloppy}{strict}{list}.push([[{}],{{", quote(cutting.name_of(index)));
-    let mut kept = Vec::new();
-    for (_, module) in members.clone() {
-        before.extend(module.is_element.then(|| format!("{}:", module.id)));
-        kept.push((std::mem::replace(&mut before, ",".to_owned()), module.span));
-    }
-    let mut edits = Edits::default();
-    lists::extract(&mut edits, node.text(), kept, "}]);");
+    let edits = chunks::with_only(graph, chunk, cutting.name_of(index), members.clone().map(|(_, module)| module));
     let contents = members.map(|(fragment, module)| content(graph, chunk, module, fragments[fragment].bytes));
     cutting.add_part(index, edits, contents.collect());
 }
@@ -159,16 +138,13 @@ fn cut_part(cutting: &mut Cutting<'_>, index: usize) {
 /// What is left of `chunk` still pushes its own name, for which entries wait.
 fn cut_rest(cutting: &mut Cutting<'_>, chunk: FileId) {
     let Cutting { graph, fragments, fates, .. } = *cutting;
-    let text = graph[chunk].text();
     for (fragment, module) in modules_of(cutting, chunk) {
         let fate = fates.of[fragment];
         if fate == Fate::Dropped {
             cutting.note_dropped(chunk, content(graph, chunk, module, fragments[fragment].bytes));
         }
         if fate == Fate::Dropped || fates.part_of(fragment).is_some() {
-            // An element leaves a hole, so that those after it keep their IDs.
-            let span = if module.is_element { module.span } else { lists::with_comma(text, module.span) };
-            cutting.edit(chunk).replace(span, "");
+            chunks::remove(cutting.edit(chunk), &graph[chunk], module);
         }
     }
 }

@@ -36,7 +36,8 @@ fn why_single(
         _ => {}
     }
     let is_frameworks = |node: &Node| graph.project.framework.is_some_and(|it| it.wraps_component_in(node.name()));
-    let hides = |node: &Node| node.facts().registration.is_hidden && !is_frameworks(node);
+    let is_known = |node: &Node| is_frameworks(node) || graph.project.is_library_loader(node.name());
+    let hides = |node: &Node| node.facts().registration.is_hidden && !is_known(node);
     let hider = first_in_code(graph, components.iter().copied(), hides);
     let filter = || first_in_code(graph, components.iter().copied(), has_filter).or(app_filter);
     hider.map(Single::HidesRegistration).or_else(|| filter().map(Single::Filter))

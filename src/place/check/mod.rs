@@ -18,6 +18,7 @@ pub fn output(placement: &Placement<'_>, remedies: &[Remedy], settings: &Setting
     reach::scripts(placement, faults);
     reach::markup(placement, faults);
     reach::staying_components(placement, faults);
+    reach::staying_libraries(placement, faults);
     limits::sizes(placement, remedies, settings, faults);
     plugins::report(placement, settings, faults);
     limits::package_count(&placement.layout.packages, settings, faults);

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::base::diagnostic::{Diagnostics, place};
+use crate::base::diagnostic::{Diagnostics, libraries, place};
 use crate::base::ids::FileId;
 use crate::graph::{Edge, EdgeKind, Graph};
 use crate::host::Loader;
@@ -101,6 +101,17 @@ pub fn staying_components(placement: &Placement<'_>, faults: &mut Diagnostics) {
     for unit in graph.components().filter(|unit| graph.placeholders.contains_key(&unit.script)) {
         if let Some(reason) = placement.reasons.get(&unit.script) {
             faults.push(place::component_stays(unit.route, &placement.describe(unit.script, reason)));
+        }
+    }
+}
+
+/// Says why a library that `async` names is still in main.
+pub fn staying_libraries(placement: &Placement<'_>, faults: &mut Diagnostics) {
+    let graph = placement.graph();
+    for library in &graph.project.libraries.list {
+        let Some(script) = graph.module(&library.script) else { continue };
+        if let Some(reason) = placement.reasons.get(&script) {
+            faults.push(libraries::stays(&library.name, &placement.describe(script, reason)));
         }
     }
 }

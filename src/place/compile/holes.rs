@@ -32,6 +32,8 @@ pub struct Surroundings<'a> {
     /// `None` for a script that is found by its ID.
     pub locate: &'a dyn Fn(FileId, EdgeKind) -> Option<String>,
     pub helpers: &'a str,
+    /// The transport table of its realm's base.
+    pub table: &'a str,
     pub is_startup: bool,
     /// Whether it is the script of a component that has left its directory.
     pub has_unit_moved: bool,
@@ -125,6 +127,10 @@ impl Holes {
         }
         if node.is_module() {
             holes.preamble += &at.prelude(graph, node);
+        } else if graph.project.is_library_loader(node.name()) {
+            // As a capsule it would need a shell, and all that lets CommonJS require a module.
+            holes.preamble +=
+                &format!("var IMPORT=require({}).importLater;", quote(&path::specifier(at.here, at.table)));
         }
         holes
     }

@@ -80,6 +80,7 @@ impl Compiler<'_> {
             here: &graph.host_path(script),
             locate: &|target, _| Some(graph.host_path(target)),
             helpers: "vpt/helpers.js",
+            table: "vpt/transport.js",
             is_startup: true,
             has_unit_moved: false,
             frame: None,
@@ -177,7 +178,9 @@ impl Compiler<'_> {
         let is_for_tools = node.script().is_transpiled || !node.is_module();
         // The project's `minified` does not reach such a script, so the app may rely on its names.
         let is_exempt = project.tools.exempts(project.origin_of(node.name()));
-        if !self.minifies() || node.facts().maker.is_left_to_tools || node.overlay.is_sketched {
+        if project.is_library_loader(node.name()) {
+            Some(Level::Expressions)
+        } else if !self.minifies() || node.facts().maker.is_left_to_tools || node.overlay.is_sketched {
             None
         } else if node.facts().has_dynamic_scope || (is_exempt && (is_for_tools || self.minify.is_none())) {
             Some(Level::Layout)

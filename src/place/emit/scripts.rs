@@ -83,6 +83,7 @@ fn finish(
             .then(|| layout.path_from(target, from).to_string())
     };
     let helpers = layout.library_file(placed.copy.realm, "helpers.js");
+    let table = layout.table_path(placed.copy.realm.base);
     let frame = match placed.copy.artifact {
         _ if graph[script].is_module() => None,
         Artifact::Capsule(_) => Some(capsule::lazy_frame(graph[script].script())),
@@ -93,7 +94,8 @@ fn finish(
         entries.any(|entry| path::dir_of(entry.path.as_str()) != path::dir_of(unit.route))
     });
     let is_startup = placed.copy.is_startup;
-    let mut at = Surroundings { here, locate, helpers: helpers.as_str(), is_startup, has_unit_moved, frame };
+    let (helpers, table) = (helpers.as_str(), table.as_str());
+    let mut at = Surroundings { here, locate, helpers, table, is_startup, has_unit_moved, frame };
     // As a part of the frame, it does not have the script minified again.
     if let (false, Script { prelude, is_strict, .. }) = (graph[script].is_module(), graph[script].script())
         && !prelude.is_empty()

@@ -45,6 +45,10 @@ impl<'a> Lexer<'a> {
         Some((self.next()?, &self.text[start..self.position]))
     }
 
+    pub fn position(&self) -> usize {
+        self.position
+    }
+
     fn skip_comments(&mut self) {
         while !self.is_in_wxs && self.eat("<!--") {
             self.skip_to("-->");

@@ -1,5 +1,6 @@
 //! WXML and wxs: the files that they pull in, and the paths that they show.
 
+mod content;
 mod lexer;
 mod minify;
 mod value;
@@ -7,6 +8,7 @@ mod words;
 
 use std::collections::BTreeSet;
 
+pub use self::content::hidden_while;
 pub use self::lexer::Tag;
 use self::lexer::{Lexer, Token, binding_length};
 pub use self::minify::minify;

@@ -2,9 +2,10 @@
 'use strict'
 
 const { announceStaging } = require('./announce.js')
+const { SHARED, staticClosure } = require('./libraries.js')
 const Output = require('./output.js')
 
-/** @import { GetModuleInfo, ManualChunkMeta, OutputBundle, OutputChunk, OutputOptions, Plugin } from 'rollup' */
+/** @import { ManualChunkMeta, OutputBundle, OutputChunk, OutputOptions, Plugin } from 'rollup' */
 /** @import Support from '../support.js' */
 /** @import { Options } from '../types' */
 
@@ -57,10 +58,13 @@ function mainPlugin(framework) {
     moduleParsed({ id }) {
       if (isUnit(id)) this.emitFile({ type: 'chunk', id })
     },
+    async buildEnd() {
+      await output.findLibraries(this)
+    },
     outputOptions(given) {
       const redirected = output.redirect(given)
       if (output.dirs) framework.onStaging?.(output.dirs)
-      return { ...redirected, ...chunking(given, framework) }
+      return { ...redirected, ...chunking(given, framework, output) }
     },
     // Vite minifies a library of ES modules only in part.
     renderStart() {
@@ -93,9 +97,10 @@ function mainPlugin(framework) {
  * so that it can leave the main package with them.
  * @param {OutputOptions} given
  * @param {Framework} framework
+ * @param {Output} output
  * @returns {OutputOptions}
  */
-function chunking({ manualChunks, chunkFileNames }, { support, isUnit, moreChunks }) {
+function chunking({ manualChunks, chunkFileNames }, { support, isUnit, moreChunks }, output) {
   const original = support.expect(typeof manualChunks === 'function' ? manualChunks : null, 'a function for `manualChunks`')
   /** @type {Map<string, string | null | void> | undefined} */
   let chunks
@@ -109,9 +114,10 @@ function chunking({ manualChunks, chunkFileNames }, { support, isUnit, moreChunk
         const entries = [...graph.getModuleIds()].filter(module => graph.getModuleInfo(module)?.isEntry && !isUnit?.(module))
         chunks = new Map(moreChunks?.(graph, chunkOf))
         for (const module of staticClosure(entries, graph.getModuleInfo)) chunks.set(module, chunks.get(module) ?? chunkOf(module))
+        for (const [module, chunk] of output.libraryChunks) if (chunk !== SHARED) chunks.delete(module)
         names = new Set(chunks.values())
       }
-      return chunks.get(id)
+      return chunks.get(id) ?? output.libraryChunks.get(id)
     },
     chunkFileNames(chunk) {
       const isOfUnit = Boolean(chunk.facadeModuleId && isUnit?.(chunk.facadeModuleId))
@@ -123,20 +129,7 @@ function chunking({ manualChunks, chunkFileNames }, { support, isUnit, moreChunk
   }
 }
 
-/**
- * `ids` and all that they import statically, less what is external.
- * @param {string[]} ids
- * @param {GetModuleInfo} getModuleInfo
- */
-function staticClosure(ids, getModuleInfo) {
-  const found = new Set(ids)
-  for (const id of found) {
-    for (const next of getModuleInfo(id)?.importedIds ?? []) found.add(next)
-  }
-  return [...found].filter(id => !getModuleInfo(id)?.isExternal)
-}
-
 /** @param {string} id */
 const isStyle = id => /\.(css|less|s[ac]ss|styl|stylus|pcss|postcss)($|\?)/.test(id)
 
-module.exports = { frameworkPlugins, isStyle, staticClosure }
+module.exports = { frameworkPlugins, isStyle }

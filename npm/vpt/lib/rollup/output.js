@@ -5,13 +5,16 @@ const path = require('node:path')
 const { failure } = require('../failure.js')
 const { makeStaging, nameIn, remove } = require('../files.js')
 const Placer = require('../placer.js')
+const { libraryChunks } = require('./libraries.js')
 
-/** @import { OutputBundle, OutputChunk, OutputOptions } from 'rollup' */
+/** @import { OutputBundle, OutputChunk, OutputOptions, PluginContext } from 'rollup' */
 /** @import { Manifest, ManifestChunk, Options } from '../types' */
 
 class Output {
   /** @type {{ staging: string, out: string } | undefined} */
   dirs
+  /** The chunk of each module that a library of `async` needs. @type {Map<string, string>} */
+  libraryChunks = new Map()
   /** @type {string[]} */
   #written = []
 
@@ -19,6 +22,23 @@ class Output {
   constructor(settings) {
     this.settings = settings
     this.placer = new Placer(settings)
+  }
+
+  /** @param {PluginContext} graph That of a build which has loaded all its modules. */
+  async findLibraries(graph) {
+    const ids = [...graph.getModuleIds()]
+    const named = await this.placer.libraries(ids, id => this.#sourceName(id))
+    const getModuleInfo = graph.getModuleInfo.bind(graph)
+    this.libraryChunks = named.size ? libraryChunks({ getModuleIds: () => ids, getModuleInfo }, named) : new Map()
+  }
+
+  /**
+   * A helper's proxy for a module, which begins with a null, goes by that module's name.
+   * @param {string} id
+   */
+  #sourceName(id) {
+    const name = id.replace('\0', '')
+    return path.isAbsolute(name) ? nameIn(this.settings.root, name.split('?')[0]) : name
   }
 
   /**
@@ -61,17 +81,15 @@ class Output {
    * @returns {Manifest}
    */
   #describe(bundle, stylesOf) {
-    const { root, source } = this.settings
-    /** @param {string} id */
-    const sourceName = id => (path.isAbsolute(id) ? nameIn(root, id.split('?')[0]) : id.replace('\0', ''))
+    const { source } = this.settings
     const chunks = Object.values(bundle).filter(file => file.type === 'chunk')
 
     /** @type {Record<string, ManifestChunk>} */
     const vptChunks = {}
     for (const chunk of chunks) {
       vptChunks[chunk.fileName] = {
-        source: chunk.facadeModuleId ? sourceName(chunk.facadeModuleId) : undefined,
-        inputs: Object.entries(chunk.modules).map(([id, module]) => [sourceName(id), module.renderedLength]),
+        source: chunk.facadeModuleId ? this.#sourceName(chunk.facadeModuleId) : undefined,
+        inputs: Object.entries(chunk.modules).map(([id, module]) => [this.#sourceName(id), module.renderedLength]),
         styles: stylesOf(chunk),
       }
     }

@@ -1,7 +1,8 @@
 // Taro's Vite compiler.
 'use strict'
 
-const { frameworkPlugins, isStyle, staticClosure } = require('../rollup/framework.js')
+const { frameworkPlugins, isStyle } = require('../rollup/framework.js')
+const { staticClosure } = require('../rollup/libraries.js')
 
 /** @import { ManualChunkMeta, Plugin } from 'rollup' */
 /** @import { ChunkOf } from '../rollup/framework.js' */

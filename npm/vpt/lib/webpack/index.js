@@ -30,6 +30,11 @@ function applyVpt(compiler, { support, root, options, loadedFirst, webpack4 }) {
   compiler.hooks.compilation.tap('vpt', compilation => {
     shareAmongLazyChunks(webpack, compilation, loadedFirst)
     written.set(compilation, loadChunksByImport(webpack, compilation))
+    // A library of `async` that was joined into its user could not be taken out.
+    compilation.hooks.finishModules.tapPromise('vpt', async modules => {
+      const named = await output.placer.libraries([...modules], module => sourceOf(root, module))
+      for (const module of named.keys()) webpack.keepApart(module)
+    })
   })
 
   async function begin() {
@@ -70,11 +75,10 @@ function describe(webpack, compilation, written, root) {
   const chunks = Object.assign({}, ...compilation.children.map(child => describe(webpack, child, written, root)))
   for (const chunk of compilation.chunks) {
     const held = webpack.graph(compilation).getChunkModules(chunk)
-    /** @param {Module} module */
-    const sourceOf = module => nameIn(root, module.nameForCondition?.() ?? root)
     /** @type {[string, number][]} */
-    const inputs = held.flatMap(parts).map(module => [sourceOf(module), Math.round(module.size('javascript'))])
-    const modules = Object.fromEntries(held.filter(sourceOf).map(module => [webpack.idOf(compilation, module), sourceOf(module)]))
+    const inputs = held.flatMap(parts).map(module => [sourceOf(root, module), Math.round(module.size('javascript'))])
+    const sourced = held.map(module => [webpack.idOf(compilation, module), sourceOf(root, module)])
+    const modules = Object.fromEntries(sourced.filter(([, source]) => source))
     for (const file of [...chunk.files].filter(name => name.endsWith('.js'))) {
       chunks[file] = { isScript: true, inputs: inputs.filter(([name]) => name), modules }
     }
@@ -84,6 +88,13 @@ function describe(webpack, compilation, written, root) {
   }
   return chunks
 }
+
+/**
+ * Empty for a module that has no file.
+ * @param {string} root
+ * @param {Module} module
+ */
+const sourceOf = (root, module) => nameIn(root, module.nameForCondition?.() ?? root)
 
 /**
  * The modules that webpack has joined into `module`, or that alone.

@@ -18,9 +18,12 @@ const path = require('node:path')
  * @property {(compilation: Compilation) => Compilation['hooks']['optimizeChunks']} splittingHook
  * @property {(compilation: Compilation, loaderOf: LoaderOf) => void} replaceLoader
  * @property {(compilation: Compilation, run: () => void) => void} afterMinifying It is before source maps are written.
+ * @property {(module: Module) => void} keepApart It is joined with no other module.
  * @property {(compilation: Compilation, module: Module) => string | number | null} idOf
  * @property {(compilation: Compilation, group: ChunkGroup) => Module | null | undefined} targetOf
  */
+
+const APART = { moduleConcatenationBailout: "vpt's `async`" }
 
 /** @param {ChunkGroup} group */
 const firstDependency = group => [...group.blocksIterable].flatMap(block => block.dependencies)[0]
@@ -48,6 +51,7 @@ function webpack5({ webpack: { Compilation, RuntimeGlobals, RuntimeModule, sourc
     afterMinifying(compilation, run) {
       compilation.hooks.processAssets.tap({ name: 'vpt', stage: Compilation.PROCESS_ASSETS_STAGE_DEV_TOOLING - 1 }, run)
     },
+    keepApart: module => Object.assign(module.buildInfo ?? {}, APART),
     idOf: (compilation, module) => compilation.chunkGraph.getModuleId(module),
     targetOf: (compilation, group) => firstDependency(group) && compilation.moduleGraph.getModule(firstDependency(group)),
   }
@@ -81,6 +85,7 @@ function webpack4(dir) {
     afterMinifying(compilation, run) {
       compilation.hooks.afterOptimizeChunkAssets.tap({ name: 'vpt', stage: -100 }, run)
     },
+    keepApart: module => Object.assign(module.buildMeta ?? {}, APART),
     idOf: (_, module) => module.id,
     targetOf: (_, group) => /** @type {any} */ (firstDependency(group))?.module,
   }

@@ -19,6 +19,9 @@ use crate::scan::{Export, RequestKind};
 /// Under this name, `locals` has the value of `export default`.
 const DEFAULT: &str = "default";
 
+/// A builtin whose every method has no effect.
+const HARMLESS: &str = "console";
+
 impl<'a> Machine<'a> {
     pub(super) fn load_entry(&mut self, entry: FileId) {
         let module = self.load_script(entry);
@@ -98,6 +101,11 @@ impl<'a> Machine<'a> {
             if facts.maker.is_split_runtime {
                 machine.effect(EffectKind::Call);
                 machine.set(&machine.local(machine.task.module, "module"), &key("exports"), Value::Data);
+                return Flow::Next;
+            }
+            // Nothing that it does can be seen, and nothing that it is asked to do before a library has arrived.
+            if machine.graph.project.is_library_loader(machine.graph[script].name()) {
+                machine.set(&machine.local(machine.task.module, "module"), &key("exports"), Value::builtin(HARMLESS));
                 return Flow::Next;
             }
             machine.run_items(&machine.frame().program.parsed.module.body)

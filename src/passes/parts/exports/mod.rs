@@ -197,6 +197,7 @@ fn read_all<'a>(graph: &'a Graph<'a>, outlook: &Outlook, cache: &ProgramCache) -
             && graph.project.tree.contains_key(name)
             && !path::is_built_npm(name)
             && graph.project.api.as_deref() != Some(name)
+            && !graph.project.is_library_loader(name)
             && maker.worklets == 0
             && !maker.is_split_runtime
     };

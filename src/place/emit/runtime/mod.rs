@@ -138,6 +138,13 @@ impl<'a> RealmWriter<'a> {
         self.layout.in_realm(self.realm).filter(is_shell)
     }
 
+    /// The loader of `async`, if this realm has it.
+    fn library_loader(&self) -> Option<FileId> {
+        let graph = &self.analysis.graph;
+        let loader = graph.module(graph.project.libraries.loader.as_ref()?)?;
+        self.layout.in_realm(self.realm).any(|placed| placed.copy.artifact.file() == loader).then_some(loader)
+    }
+
     fn is_lazy_native(&self, script: FileId) -> bool {
         !self.analysis.graph[script].is_module() && self.layout.is_found_by_id(script, self.realm)
     }
@@ -152,6 +159,7 @@ impl<'a> RealmWriter<'a> {
         let sees_namespace = |id| linked[id].imports.iter().any(|origin| origin.key == Key::Namespace);
         let is_wrapping = any(&|_, node| node.kind() == ScriptKind::Wrapped);
         let requires_by_id = |node: &Node| self.required_by_id(node).next().is_some();
+        let is_asked_by_host_script = self.library_loader().is_some() || any(&|id, _| starts_later(graph, id));
         let features = [
             ("await", any(&|_, node| node.facts().module.top_level_await.is_some())),
             ("commonjs", any(&|_, node| node.is_commonjs() || node.script().is_required)),
@@ -160,8 +168,8 @@ impl<'a> RealmWriter<'a> {
             ("lazy", any(&|id, _| deferral.may_sleep(id))),
             ("order", any(&|id, node| node.facts().loads.has_deferred_import || deferral.may_sleep(id))),
             ("unload", self.analysis.unloader().is_some()),
-            ("dynamic", any(&|id, node| node.facts().has_dynamic_import() || starts_later(graph, id))),
-            ("start", any(&|id, _| starts_later(graph, id))),
+            ("dynamic", is_asked_by_host_script || any(&|_, node| node.facts().has_dynamic_import())),
+            ("start", is_asked_by_host_script),
             ("subpackages", graph.project.host().loader == Loader::LoadSubpackage),
             ("progress", any(&|id, _| self.analysis.progress_reporter() == Some(id))),
             ("helpers", has_helpers),

@@ -45,7 +45,8 @@ impl RealmWriter<'_> {
     fn download_rows(&self) -> Vec<String> {
         let Analysis { graph, inline, .. } = self.analysis;
         let is_computed = self.capsules().any(|(script, _)| graph[script].facts().has_computed_import());
-        let targets = self.capsules().flat_map(|(script, _)| graph[script].dynamic_imports());
+        let importers = self.capsules().map(|(script, _)| script).chain(self.library_loader());
+        let targets = importers.flat_map(|script| graph[script].dynamic_imports());
         let importable = graph.closure(targets, |node| self.fetched_with(node));
         let far: IndexMap<_, _> = (self.capsules())
             .filter(|(script, placed)| placed.copy.package != self.realm.base && !inline.contains(script))
