@@ -33,7 +33,7 @@ export default [
     files: ['runtime-js/libraries/*.js'],
     languageOptions: {
       globals: {
-        ...readonly('exports', 'getCurrentPages', 'NAMES', 'ENTRIES', 'IMPORT', 'LOADER', 'FAILURE_HANDLER'),
+        ...readonly('exports', 'getCurrentPages', 'NAMES', 'ENTRIES', 'TABLE', 'LOADER', 'FAILURE_HANDLER'),
         ...Object.fromEntries(['Page', 'Component', 'Behavior'].map(name => [name, 'writable'])),
       },
     },

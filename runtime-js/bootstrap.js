@@ -2,7 +2,7 @@
 
 import { importModule } from './dynamic.js'
 import { importSync } from './sync.js'
-import { addRoutes, routes } from './transport.js'
+import { addRoutes, download, routes } from './transport.js'
 
 /**
  * Runs an entry whose own file holds its capsule.
@@ -20,5 +20,5 @@ function run(id, file, registrar, shell) {
 module.exports = (/** @type {Row[]} */ rows) => {
   addRoutes(rows)
   const api = FEATURES.inline ? { importSync, run } : { importSync }
-  return FEATURES.start ? { ...api, importLater: importModule } : api
+  return FEATURES.ahead ? { ...api, importLater: importModule, download } : FEATURES.start ? { ...api, importLater: importModule } : api
 }

@@ -23,6 +23,7 @@ declare const FEATURES: Record<
   | 'takers' // a module reads names from a library as it loads
   | 'lowered' // a function waits that was async before it was transpiled
   | 'pages' // a page waits
+  | 'ahead' // one downloads a library for another
   | 'components' // one may be built with Component, or `shows`
   | 'behaviors' // one may have a behavior
   | 'observers' // it or its behavior may observe data

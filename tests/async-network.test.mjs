@@ -1,7 +1,7 @@
 // An async library is downloaded early, and a failure is tried again and then told.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { PAGE, homeOf, packages, read, unit } from './support/index.mjs'
+import { PAGE, homeOf, unit } from './support/index.mjs'
 import { CHART, LIBRARIES, chart, placeBoth, sources } from './support/libraries.mjs'
 import { startStack } from './support/stack.mjs'
 
@@ -85,21 +85,26 @@ test('the app can take the question over', async t => {
   assert.deepEqual([app.logs(), app.dialogs, app.text()], [['lib/plot.js true', 'LIBRARY runs'], [], 'chart drawn 1'])
 })
 
-function preloaders(dir) {
-  const root = homeOf(dir, 'LIBRARY')
-  return Object.entries(JSON.parse(read(dir, 'app.json')).preloadRule ?? {}).filter(([, rule]) => rule.packages.includes(root)).map(([route]) => route)
+/** Whether the first page downloads the library. It must not run it, and the app must have no new route. */
+async function isFetchedAhead(t, files) {
+  const { before, after } = placeBoth(files), app = startStack(t, after)
+  await app.arrive()
+  await app.open(PAGE)
+  assert.deepEqual([app.logs(), app.host.routes], [[], startStack(t, before).host.routes])
+  return app.host.stats.downloads.some(download => download.package === homeOf(after, 'LIBRARY'))
 }
 
-test('it is preloaded from pages that lead to one that waits, from other tabs, and for async functions', () => {
-  const linking = { [`${PAGE}.wxml`]: `<navigator url="/${CHART}"/>` }, tabBar = { list: [PAGE, CHART].map(pagePath => ({ pagePath, text: 't' })) }
-  assert.deepEqual(preloaders(placeBoth(sources(WAITING)).after), [])
-  for (const files of [sources({ ...WAITING, ...linking }), sources(WAITING, { tabBar }), sources(SENDING)]) assert.deepEqual(preloaders(placeBoth(files).after), [PAGE])
+const LINKING = { ...WAITING, [`${PAGE}.wxml`]: `<navigator url="/${CHART}"/>` }
+
+test('it is downloaded early by a page that leads to one that waits, and by another tab', async t => {
+  const tabBar = { list: [PAGE, CHART].map(pagePath => ({ pagePath, text: 't' })) }, built = { [`${PAGE}.js`]: 'Component({})' }
+  for (const files of [sources(LINKING), sources({ ...LINKING, ...built }), sources(WAITING, { tabBar })]) assert.ok(await isFetchedAhead(t, files))
+  for (const files of [sources(WAITING), sources(SENDING)]) assert.ok(!await isFetchedAhead(t, files))
 })
 
-test('it is not preloaded past the allowance', () => {
+test('it is not downloaded early past the allowance', async t => {
   const big = bytes => `exports.big = '${'x'.repeat(bytes)}'`
   const app = { subPackages: [{ root: 'shop', pages: ['p'] }], preloadRule: { [PAGE]: { packages: ['shop'] } } }
-  const files = { ...SENDING, ...unit('shop/p', `${big(1_200_000)}; Page({})`), 'lib/plot.js': `${LIBRARIES.CommonJS}; ${big(1_000_000)}` }
-  const { after } = placeBoth(sources(files, app))
-  assert.deepEqual([preloaders(after), packages(after).bytes.get('') < 20_000], [[], true])
+  const files = bytes => sources({ ...LINKING, ...unit('shop/p', `${big(bytes)}; Page({})`), 'lib/plot.js': `${LIBRARIES.CommonJS}; ${big(1_000_000)}` }, app)
+  assert.deepEqual([await isFetchedAhead(t, files(800_000)), await isFetchedAhead(t, files(1_200_000))], [true, false])
 })

@@ -11,7 +11,7 @@ const LOAD = `onLoad(query) { console.log('page onLoad', query.n, this.selectCom
 const USING = { usingComponents: { legend: '/ui/legend/index' } }
 const LEGEND = {
   ...component('ui/legend/index', `${PLOT}
-    Component({ ${logging('legend', 'ready', 'detached')}, pageLifetimes: { ${logging('legend', 'show', 'hide')} }, attached() { this.setData({ text: draw(2) }) } })`),
+    Component({ ${logging('legend', 'detached')}, pageLifetimes: { ${logging('legend', 'show', 'hide')} }, attached() { this.setData({ text: draw(2) }) } })`),
   'ui/legend/index.wxml': '<text>{{text}}</text>',
 }
 const withLegend = (js, more) => sources({ ...chart(`${PLOT}\n${js}`, '<view>{{text}}</view><legend id="legend"/>', USING), ...LEGEND, ...more })

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { assertEdition } from './support/editions.mjs'
 import {
-  LIMIT, PAGE, appJson, files, holders, launch, lazyApp, mentions, packages, padding, place, project, projectFile, refuses, refusesProject, scratch, succeeds, unit,
+  LIMIT, PAGE, appJson, files, holders, launch, lazyApp, homeOf, mentions, packages, padding, place, project, projectFile, refuses, refusesProject, scratch, succeeds, unit,
 } from './support/index.mjs'
 
 const APP = { 'app.js': 'App({})' }
@@ -90,6 +90,16 @@ test('the pages of a package share one preload allowance', () => {
   })
   assert.equal(check(preloading({ [PAGE]: { packages: ['one'] }, 'one/p': { packages: ['two'] } })).stderr, '')
   mentions(check(preloading({ [PAGE]: { packages: ['one'] }, other: { packages: ['two'] } })).stderr, 'warning', 'one', 'two', /preload/i)
+})
+
+test('an allowance that the input was over holds nothing in main, even if shrinking brings the app under it', () => {
+  const text = mark => `exports.text = '${mark}${'x'.repeat(LIMIT / 2)}'`
+  const files = {
+    ...withRoots(['one', 'two'], { pages: [PAGE, 'other'], preloadRule: { [PAGE]: { packages: ['one'] }, other: { packages: ['two'] } } }), ...unit('other', 'Page({})'),
+    'lib.js': text('OF_ONE'), 'one/p.js': `Page(require('../lib.js'))`, 'two/p.js': `${text('OF_TWO')}; Page({})`,
+  }
+  const homeWith = more => homeOf(place(project({ ...APP, ...files, ...more }), '--drop-unused'), 'OF_ONE')
+  assert.deepEqual([homeWith({}), homeWith({ 'one/a.png': bytes(LIMIT / 2) })], ['', 'one'])
 })
 
 const BAD_LAYOUTS = {

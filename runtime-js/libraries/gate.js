@@ -8,6 +8,9 @@ const hostBehavior = Behavior
 /** The libraries of the page whose script is running. @type {number[] | 0} */
 let nextLibraries
 
+/** Those that it downloads for the pages that it leads to. @type {number[] | undefined} */
+let nextAhead
+
 const gates = new WeakMap()
 
 /**
@@ -110,6 +113,12 @@ function hide() {
 const hooked = (register, gated) => (/** @type {any} */ options) => {
   const libraries = nextLibraries
   nextLibraries = 0
+  if (FEATURES.ahead) {
+    const ahead = nextAhead
+    nextAhead = undefined
+    // Not by `preloadRule`, which can name only a package that has a page. This runs none of their code either.
+    if (ahead) options = withBehavior(options, { ready: () => ahead.forEach(library => TABLE.download(ENTRIES + library + '.js').catch(Object)) })
+  }
   if (!libraries) return register(FEATURES.shows ? toldOfShow(options) : options)
   return register(
     withBehavior(gated({ ...options, data: { ...options.data, vptWait: true } }), {
@@ -132,7 +141,10 @@ const hooked = (register, gated) => (/** @type {any} */ options) => {
   )
 }
 
-api.gate = libraries => (nextLibraries = libraries)
+api.gate = (libraries, ahead) => {
+  nextLibraries = libraries
+  if (FEATURES.ahead) nextAhead = ahead
+}
 
 // Code may wrap these in turn, or keep them. So this runs before any of the app's does.
 Page = hooked(Page, gatedMethods)

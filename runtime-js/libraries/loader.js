@@ -56,7 +56,7 @@ const download = library => (downloads[library] = downloads[library] || attempt(
  * @returns {Promise<unknown>}
  */
 const attempt = (library, delay) =>
-  IMPORT(ENTRIES + library + '.js').catch(error => {
+  TABLE.importLater(ENTRIES + library + '.js').catch(error => {
     // A failed download has a cause. An error of the library's own would only come again.
     if (delay < 5000 && error && error.cause) return new Promise(resolve => setTimeout(resolve, delay)).then(() => attempt(library, delay * 2))
     downloads[library] = 0

@@ -2,7 +2,7 @@
 declare const NAMES: string[]
 /** The directory in which each library has an entry, named by its number. */
 declare const ENTRIES: string
-declare const IMPORT: (id: string) => Promise<unknown>
+declare const TABLE: Record<'importLater' | 'download', (id: string) => Promise<unknown>>
 declare const LOADER: LibraryApi
 declare const FAILURE_HANDLER: () => ((failure: { library: string; error: unknown }) => unknown) | undefined
 
@@ -23,8 +23,8 @@ interface LibraryApi {
   wait: (libraries: number[], isWanted?: () => unknown) => Promise<void>
   /** Makes an async function wait that a transpiler has made a plain one. */
   after: (libraries: number[], run: Function) => Function
-  /** The next page that is registered waits for these. */
-  gate: (libraries: number[]) => void
+  /** The next page that is registered waits for `libraries`, and downloads those `ahead` once it is ready. */
+  gate: (libraries: number[] | 0, ahead?: number[]) => void
   start: (page: HostPage, gate: Gate) => void
   /** While a page starts late, this hears of each component that has `pageLifetimes`. */
   onLate?: (component: HostPage, options: any) => unknown

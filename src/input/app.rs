@@ -176,6 +176,11 @@ impl App {
 }
 
 impl Subpackage {
+    /// Whether a `preloadRule` means it by `name`.
+    pub fn is_called(&self, name: &str) -> bool {
+        self.name.as_deref() == Some(name) || self.root == name.trim_matches('/')
+    }
+
     fn parse(host: &Host, declared: &Field<'_>, root: String, others: &[Self]) -> Result<Self, Diagnostic> {
         let overlaps = |other: &&Self| {
             other.root == root || path::is_inside(&other.root, &root) || path::is_inside(&root, &other.root)

@@ -11,8 +11,10 @@ pub struct Libraries {
     pub loader: Option<String>,
     /// By their numbers.
     pub list: Vec<Library>,
-    /// By route, for each page that may use any.
-    pub pages: BTreeMap<String, PageNeeds>,
+    /// By the route of each page that waits, the numbers of the libraries that it waits for.
+    pub awaited: BTreeMap<String, Vec<usize>>,
+    /// Whether a page downloads any for another.
+    pub are_fetched_ahead: bool,
 }
 
 #[derive(Clone)]
@@ -22,15 +24,6 @@ pub struct Library {
     /// The script that has its code, and the one that the loader imports to get that.
     pub script: String,
     pub entry: String,
-}
-
-/// Numbers of libraries.
-#[derive(Clone)]
-pub struct PageNeeds {
-    /// The page waits for these.
-    pub awaited: Vec<usize>,
-    /// With those that only its async functions wait for.
-    pub all: Vec<usize>,
 }
 
 /// The name to know a bundler's `source` by, if `glob` means it: that of its npm package, or its path.

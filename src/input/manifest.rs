@@ -160,6 +160,20 @@ impl Manifest {
         Self { chunks: chunks.collect(), loose_styles, ..Self::default() }
     }
 
+    /// Notes that `sources` have left the chunks that had them, for the script `part`.
+    pub fn move_sources(&mut self, sources: &BTreeSet<&str>, part: &str) {
+        let mut inputs = BTreeMap::new();
+        for chunk in self.chunks.values_mut() {
+            inputs.extend(chunk.inputs.extract_if(.., |(source, _)| sources.contains(source.as_str())));
+        }
+        if !inputs.is_empty() {
+            self.chunks.insert(
+                part.to_owned(),
+                Chunk { inputs: inputs.into_iter().collect(), is_script: true, ..Chunk::default() },
+            );
+        }
+    }
+
     pub fn lists_module(&self, file: &str) -> bool {
         self.chunks.get(file).is_some_and(|chunk| !chunk.is_script)
     }

@@ -16,7 +16,7 @@ use anyhow::Result;
 use self::libraries::Libraries;
 use self::oversized::Oversized;
 use self::parts::Pictures;
-use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{self, Diagnostic};
 use crate::input::Project;
 use crate::place::{self, Basis, Cache, Placement, Settings, Sizes};
 
@@ -84,6 +84,23 @@ impl Driver<'_> {
             remarks.warnings.extend(made.remarks.warnings);
             project = Cow::Owned(made.project);
         }
+    }
+
+    /// Adds to `placement`, which `project` has come to, the libraries that could be async. One that has `wanted` in its name
+    /// is tried first.
+    pub fn try_libraries<'p>(
+        &self,
+        project: &Project,
+        placement: Placement<'p>,
+        wanted: Option<&str>,
+    ) -> Placement<'p> {
+        let measure = |settings: &Settings| {
+            Driver { settings, ..*self }.run(project, |other, remarks| {
+                anyhow::ensure!(!remarks.warnings.iter().any(diagnostic::libraries::is_unawaited), "it may throw");
+                Ok(Sizes::of(&other))
+            })
+        };
+        Placement { trials: libraries::trials::try_heaviest(&placement, self.settings, wanted, measure), ..placement }
     }
 
     /// Adds to the diagnostics of `placement`, which `project` has come to, all that is wrong with its output. If that is

@@ -65,10 +65,10 @@ impl Fitter<'_> {
 
     fn attempt(&self, shrinker: &Shrinker<'_, '_>, moves: Moves) -> Result<Attempt> {
         let Self { declared, preloads, plugins, settings, cache, warnings } = *self;
-        let Shrinker { analysis, compiled, .. } = shrinker;
+        let Shrinker { analysis, compiled, savings, .. } = shrinker;
         let sizes = &sizes::of(&analysis.graph, compiled);
         let (earlier, programs) = (&cache.earlier, &cache.programs);
-        let task = Task { analysis, sizes, preloads, plugins, settings, moves, earlier, programs };
+        let task = Task { analysis, sizes, savings, preloads, plugins, settings, moves, earlier, programs };
         let arrangement = Arrangement::of(&task, declared, &shrinker.compiler(), compiled, &cache.runtimes, warnings)?;
         Ok(Attempt { pressures: Scope::ALL.map(|scope| scope.pressures(&task, &arrangement)), arrangement })
     }

@@ -33,7 +33,7 @@ pub use self::link::Analysis;
 use self::packages::Packages;
 pub use self::placement::Placement;
 use self::plugins::Plugins;
-pub use self::remedies::Sizes;
+pub use self::remedies::{Sizes, Trial};
 pub use self::settings::{Cdn, DEFAULT_PLACEHOLDER, Settings};
 use self::shrink::{RuleCache, Shrinker, WordCache};
 use crate::base::memo::Memo;
@@ -99,6 +99,7 @@ pub fn plan<'a>(project: &'a Project, basis: Basis<'_>, settings: &Settings, cac
         analysis,
         savings,
         division: Default::default(),
+        trials: Vec::new(),
         layout,
         downloads,
         obstacles,

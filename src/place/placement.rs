@@ -11,6 +11,7 @@ use super::emit::{Contents, Layout, Placed, Shipped, Unmapped, project_file};
 use super::link::Analysis;
 use super::packages::PackageKind;
 use super::plugins::Plugins;
+use super::remedies::Trial;
 use super::settings::Settings;
 use super::shrink::Savings;
 use crate::base::diagnostic::Diagnostics;
@@ -29,6 +30,8 @@ pub struct Placement<'a> {
     pub analysis: Analysis<'a>,
     pub savings: Savings,
     pub division: Division,
+    /// Empty unless they have been asked for.
+    pub trials: Vec<Trial>,
     pub layout: Layout,
     /// For each realm.
     pub downloads: Vec<Downloads>,

@@ -8,6 +8,7 @@ use super::placement::Placement;
 use super::settings::{Cdn, Settings};
 use crate::base::consent::Consent;
 use crate::base::diagnostic::limits::Setting;
+use crate::base::ids::FileId;
 
 /// As long as a usual one.
 const SAMPLE_BASE: &str = "https://cdn.example.com/app/";
@@ -17,7 +18,18 @@ pub struct Remedy {
     pub sizes: Sizes,
 }
 
+/// A library that `async` would accept, with what that comes to.
+pub struct Trial {
+    pub pattern: String,
+    /// The script that has most of it.
+    pub script: FileId,
+    /// Of main.
+    pub freed: u64,
+    pub sizes: Sizes,
+}
+
 /// What a plan comes to.
+#[derive(Clone)]
 pub struct Sizes {
     pub excess: u64,
     pub total: u64,
@@ -42,18 +54,20 @@ pub fn try_all(
         let sizes = measure(&chosen.iter().fold(settings.clone(), with))?;
         anyhow::Ok(Remedy { settings: chosen, sizes })
     };
-    let lacking = Setting::ALL.into_iter().filter(|setting| is_lacking(settings, *setting));
+    let lacking = Setting::ALL.into_iter().filter(|setting| is_lacking(settings, setting));
     let mut remedies = lacking.map(|setting| remedy(vec![setting])).collect::<Result<Vec<_>>>()?;
+    let tried =
+        |trial: &Trial| Remedy { settings: vec![Setting::Async(trial.pattern.clone())], sizes: trial.sizes.clone() };
+    remedies.splice(0..0, refused.trials.iter().map(tried));
     remedies.retain(|remedy| remedy.sizes.excess < refused.excess());
     if remedies.len() > 1 && remedies.iter().all(|remedy| remedy.sizes.excess > 0) {
         // A CDN takes more than a flag, so it comes last.
-        let all: Vec<_> = remedies.iter().flat_map(|remedy| &remedy.settings).copied().collect();
-        let flags: Vec<_> = all.iter().copied().filter(|setting| *setting != Setting::Cdn).collect();
+        let all: Vec<_> = remedies.iter().flat_map(|remedy| &remedy.settings).cloned().collect();
+        let flags: Vec<_> = all.iter().filter(|setting| **setting != Setting::Cdn).cloned().collect();
         let mut lists = vec![flags, all];
         lists.dedup();
         for chosen in lists.into_iter().filter(|chosen| chosen.len() > 1) {
-            let together = remedy(chosen)?;
-            if together.sizes.excess == 0 {
+            if let Some(together) = remedy(chosen).ok().filter(|together| together.sizes.excess == 0) {
                 remedies.push(together);
                 break;
             }
@@ -62,12 +76,13 @@ pub fn try_all(
     Ok(remedies)
 }
 
-fn is_lacking(settings: &Settings, setting: Setting) -> bool {
+fn is_lacking(settings: &Settings, setting: &Setting) -> bool {
     match setting {
         Setting::MoveAssets => settings.move_assets != Consent::All,
         Setting::Lossy => settings.lossy != Consent::All,
         Setting::DropUnused => settings.drop_unused != Consent::All,
         Setting::Cdn => settings.cdn.is_none(),
+        Setting::Async(pattern) => !settings.libraries.contains(pattern),
     }
 }
 
@@ -77,5 +92,8 @@ fn with(settings: Settings, setting: &Setting) -> Settings {
         Setting::Lossy => Settings { lossy: Consent::All, ..settings },
         Setting::DropUnused => Settings { drop_unused: Consent::All, ..settings },
         Setting::Cdn => Settings { cdn: Some(Cdn { base: SAMPLE_BASE.to_owned(), include: Consent::All }), ..settings },
+        Setting::Async(pattern) => {
+            Settings { libraries: [&settings.libraries[..], std::slice::from_ref(pattern)].concat(), ..settings }
+        }
     }
 }

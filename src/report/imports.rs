@@ -34,6 +34,8 @@ pub fn imports<'a>(placement: &'a Placement<'_>, most: usize) -> Vec<Import<'a>>
         let touched = touched_packages(placement, downloads);
         calls.extend(downloads.calls.iter().map(|call| (downloads, call, touched[call.start].clone())));
     }
+    // The libraries of `async` are told apart.
+    calls.retain(|(_, call, _)| !call.importers.iter().any(|it| graph.project.is_library_loader(graph[*it].name())));
     calls.sort_by_cached_key(|(_, call, touched)| (Reverse(bytes_of(touched)), graph[call.target].name()));
 
     let sizes: FxHashMap<_, _> = placement.contents.values().flatten().map(|file| (&file.name, file.bytes)).collect();

@@ -5,6 +5,7 @@ mod explain;
 pub mod hotcode;
 pub mod html;
 mod imports;
+mod libraries;
 mod moves;
 mod names;
 mod parts;

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::assets::{self, Asset};
 use super::explain::{Change, Explainer};
 use super::imports::{Import, imports};
+use super::libraries::{Library, libraries};
 use super::moves::{Moves, moves};
 use super::parts::{self, Divided, Held};
 use super::shrunk::{self, Shrunk};
@@ -39,6 +40,7 @@ pub struct Plan<'a> {
     moves: Moves,
     shrunk: Vec<Shrunk<'a>>,
     divided: Vec<Divided<'a>>,
+    libraries: Vec<Library<'a>>,
     dropped_glyphs: Vec<String>,
     large_assets: Vec<Asset<'a>>,
     unnamed_assets: Vec<Asset<'a>>,
@@ -117,6 +119,7 @@ impl<'a> Plan<'a> {
             moves: moves(placement),
             shrunk: shrunk::files(placement),
             divided: parts::divided(placement),
+            libraries: libraries(placement),
             dropped_glyphs: shrunk::dropped_glyphs(placement),
             large_assets: assets::large(placement),
             unnamed_assets: assets::unnamed(placement),

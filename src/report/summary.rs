@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 
 use super::assets::{self, Asset};
 use super::imports::imports;
+use super::libraries::libraries;
 use super::moves::{Moves, moves};
 use super::parts::{self, Divided};
 use super::shrunk::{self, Shrunk};
@@ -28,6 +29,7 @@ const LISTED: usize = 5;
 pub fn summary(placement: &Placement<'_>) -> String {
     let mut text =
         packages(placement) + &shrunk(placement) + &dropped(placement) + &divided(placement) + &moved(placement);
+    text += &awaited(placement);
     let _ = writeln!(text, "\n{HEADING}Heaviest in main{HEADING:#}");
     for (name, bytes) in heaviest_in_main(placement).into_iter().take(LISTED) {
         let _ = writeln!(text, "  {:>9}  {}", size(bytes), printable(&name));
@@ -101,6 +103,15 @@ fn divided(placement: &Placement<'_>) -> String {
         let _ = writeln!(text, "  {:>9}  {}  {DIM}{what}{DIM:#}", size(part_bytes + dropped_bytes), printable(path));
     }
     text
+}
+
+fn awaited(placement: &Placement<'_>) -> String {
+    let mut lines = String::new();
+    for library in libraries(placement) {
+        let (name, who) = (printable(library.name), library.who_waits());
+        let _ = writeln!(lines, "  {:>9}  {name}  {DIM}{}{DIM:#}", size(library.bytes), printable(&who));
+    }
+    if lines.is_empty() { lines } else { format!("\n{HEADING}Async{HEADING:#}\n{lines}") }
 }
 
 fn moved(placement: &Placement<'_>) -> String {

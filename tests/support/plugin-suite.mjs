@@ -118,6 +118,7 @@ export function testPlugin(title, { name, env, build, out, watch, watchEnv = env
     assert.doesNotMatch(output, /warning: /)
     for (const mark of ['SDK_MARK', 'CODEC_MARK', 'PLOT_MARK', 'SCALE_MARK']) assert.match(homeOf(placed, mark), /^sub\//, mark)
     assert.deepEqual([HOME, ABOUT].map(route => read(placed, `${route}.wxml`).includes('vptWait')), [false, true])
+    mentions(succeeds(['why', 'chat-sdk', placed]).stdout, /^(?![^]*in main)/, `which \`async\` names: ${ABOUT} waits`)
     const app = run(t, placed)
     mentions(await app.open(HOME), 'idle')
     assert.deepEqual(app.stats.downloads, [])

@@ -47,6 +47,8 @@ export function startStack(t, dir, options) {
     call(root, 'onLoad', query)
     tell(root, 'show', 'onShow')
     await new Promise(resolve => glassEasel.triggerRender(root, resolve))
+    // The adapter leaves this to the host. The components' own is not modelled.
+    root.triggerLifetime('ready', [])
     call(root, 'onReady')
     await settle()
     return root.getMethodCaller()

@@ -30,8 +30,14 @@ pub fn cannot_wait(library: &str, why: Early, at: Excerpt) -> Diagnostic {
     Diagnostic::error("cannot-wait", format!("{library} cannot be async: {reason}")).at(at).help(cure)
 }
 
+const NOTHING_WAITS: &str = "nothing-waits";
+
+pub fn is_unawaited(warning: &Diagnostic) -> bool {
+    warning.0.code == NOTHING_WAITS
+}
+
 pub fn nothing_waits(library: &str, entry: &str, at: Excerpt) -> Diagnostic {
-    Diagnostic::warning("nothing-waits", format!("{entry} may come to use {library} before that has arrived"))
+    Diagnostic::warning(NOTHING_WAITS, format!("{entry} may come to use {library} before that has arrived"))
         .at(at)
         .note("this use would then throw, since no page waits for it")
         .help("make this function async, or one that leads to it")

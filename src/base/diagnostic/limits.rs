@@ -86,32 +86,38 @@ pub fn package_too_large(
 }
 
 /// One that states an assumption, and frees bytes by it.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub enum Setting {
     MoveAssets,
     Lossy,
     DropUnused,
     Cdn,
+    /// With the library's name.
+    Async(String),
 }
 
 impl Setting {
+    /// All that need no name.
     pub const ALL: [Self; 4] = [Self::MoveAssets, Self::Lossy, Self::DropUnused, Self::Cdn];
 
-    fn flag(self) -> &'static str {
+    fn flag(&self) -> String {
         match self {
-            Self::MoveAssets => "--move-assets",
-            Self::Lossy => "--lossy",
-            Self::DropUnused => "--drop-unused",
-            Self::Cdn => "--cdn URL",
+            Self::MoveAssets => "--move-assets".to_owned(),
+            Self::Lossy => "--lossy".to_owned(),
+            Self::DropUnused => "--drop-unused".to_owned(),
+            Self::Cdn => "--cdn URL".to_owned(),
+            Self::Async(library) if library.contains([' ', '[']) => format!("--async \"{library}\""),
+            Self::Async(library) => format!("--async {library}"),
         }
     }
 
-    fn assumption(self) -> &'static str {
+    fn assumption(&self) -> &'static str {
         match self {
             Self::MoveAssets => "your server sends no paths of the app's own files",
             Self::Lossy => "images may change in ways that are hard to see",
             Self::DropUnused => "your server sends no class names or paths",
             Self::Cdn => "a CDN can serve your images, and your server sends no paths of them",
+            Self::Async(_) => "what uses this library may wait for its download",
         }
     }
 }

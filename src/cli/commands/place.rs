@@ -135,6 +135,11 @@ impl Job<'_> {
         project.bystanders = target.bystanders()?.subtree(&project.tools.app_root);
         let driver = Driver { chosen: &config.passes(), settings: &config.settings, cache: &history.cache };
         let (outcome, earlier) = driver.run(&project, |placement, remarks| {
+            let has_advice = config.json || config.report.is_some() || placement.excess() > 0;
+            let placement = match has_advice && !config.settings.is_development {
+                true => driver.try_libraries(&project, placement, None),
+                false => placement,
+            };
             let placement = &driver.check(&project, placement)?;
             warnings.extend(remarks.warnings);
             // The reports come before the limits, since they show what to do about a refusal.

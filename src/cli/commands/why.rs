@@ -32,5 +32,8 @@ pub fn run(name: &str, dir: Option<&Path>, manifest: Option<&Path>) -> Result<()
     // Limits go unchecked: a main package that is too large is the usual reason to ask.
     let cache = &place::Cache::new(DiskShelf::default());
     let driver = Driver { chosen: &config.passes(), settings: &config.settings, cache };
-    driver.run(&project, |placement, _| report::print(&report::why::why(&placement, &config.settings, name)?))
+    driver.run(&project, |placement, _| {
+        let placement = driver.try_libraries(&project, placement, Some(&name.replace('\\', "/")));
+        report::print(&report::why::why(&placement, &config.settings, name)?)
+    })
 }

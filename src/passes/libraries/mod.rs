@@ -9,6 +9,7 @@ mod named;
 mod pages;
 mod refusals;
 mod registries;
+pub mod trials;
 mod users;
 mod waits;
 
@@ -21,6 +22,7 @@ use self::generated::Generator;
 use self::helpers::Helpers;
 use self::modules::{Module, Programs, Target};
 use self::named::Named;
+use self::pages::Duties;
 use self::users::User;
 use super::{Draft, Made, Pass, Remarks};
 use crate::base::diagnostic::Diagnostics;
@@ -28,7 +30,8 @@ use crate::base::file::File;
 use crate::base::ids::FileId;
 use crate::base::path;
 use crate::base::span::Span;
-use crate::graph::{self, Cycles, Graph, Unit};
+use crate::graph::{self, Cycles, Graph};
+use crate::host;
 use crate::input::Project;
 use crate::input::libraries::{self, Library};
 use crate::input::rewrite::{self, Rewrite};
@@ -87,12 +90,9 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn project(&self) -> Result<Project> {
         let graph = self.graph;
-        let needs = pages::needs(graph, self.flow);
-        let awaited = |page: &Unit<'_>| needs.get(page.route).map(|it| &it.awaited).filter(|it| !it.is_empty());
-        let waiting = Vec::from_iter(graph.pages().map(|(_, page)| page).filter(|page| awaited(page).is_some()));
-        let gates = waiting.iter().filter_map(|page| Some((pages::registering_script(graph, page), awaited(page)?)));
-
-        let mut edits = self.edits(&gates.collect());
+        let duties = pages::duties(graph, self.flow, &self.library_bytes());
+        let waiting = || duties.iter().filter(|it| !it.awaited.is_empty());
+        let mut edits = self.edits(&duties.iter().map(|it| (pages::registering_script(graph, it.page), it)).collect());
         let cut = registries::cut(graph, self.named, &mut edits)?;
         let in_place = |(script, edits): (FileId, Edits)| Rewrite {
             source: graph[script].source(),
@@ -102,21 +102,46 @@ impl Writer<'_> {
         let mut rewrites = Vec::from_iter(edits.into_iter().map(in_place).chain(cut.parts));
         rewrites.sort_by_key(|rewrite| rewrite.source.file);
         let mut project = rewrite::derive(graph.project, &rewrites)?;
+        cut.sources.iter().for_each(|(part, sources)| project.manifest.move_sources(sources, part));
 
-        for template in waiting.iter().filter_map(|page| Some(&graph[page.template?])) {
+        for template in waiting().filter_map(|it| Some(&graph[it.page.template?])) {
             let hidden = template::hidden_while(template.text(), pages::WAITING_KEY);
             project.tree.replace_content(template.name(), File::new(hidden));
         }
-        let list = self.add_scripts(&mut project, pages::features(graph, &waiting), &cut.needed)?;
-        if let (Some(app), false) = (graph.app(), waiting.is_empty()) {
+        let list = self.add_scripts(&mut project, pages::features(graph, &duties), &cut.needed)?;
+        if let (Some(app), false) = (graph.app(), duties.is_empty()) {
             project.preludes.insert(graph[app.script].name().to_owned(), vec![self.loader.clone()]);
         }
-        project.libraries = libraries::Libraries { loader: Some(self.loader.clone()), list, pages: needs };
+        let awaited = waiting().map(|it| (it.page.route.to_owned(), it.awaited.clone())).collect();
+        let are_fetched_ahead = duties.iter().any(|it| !it.ahead.is_empty());
+        project.libraries =
+            libraries::Libraries { loader: Some(self.loader.clone()), list, awaited, are_fetched_ahead };
         Ok(project)
     }
 
-    /// `gates` are the scripts that register a waiting page, each with what that waits for.
-    fn edits(&self, gates: &BTreeMap<FileId, &Vec<usize>>) -> BTreeMap<FileId, Edits> {
+    /// About what each library weighs, with what only it needs. Nothing has been minified yet.
+    fn library_bytes(&self) -> Vec<u64> {
+        let (graph, named) = (self.graph, self.named);
+        let bytes = |library: &named::Library| match library.target {
+            Target::Script(script) => {
+                let own =
+                    graph.closure([script], |node| node.synchronous_needs().filter(|it| !named.startup.contains(it)));
+                own.into_iter().map(|script| graph[script].file.size()).sum::<u64>()
+            }
+            Target::Webpack { .. } => {
+                let all = graph
+                    .scripts()
+                    .flat_map(|it| graph[it].facts().webpack.modules.iter().map(move |module| (it, module)));
+                let own = all
+                    .filter(|(chunk, module)| named.modules.contains(&Target::in_registry(graph, *chunk, &module.id)));
+                own.map(|(_, module)| u64::from(module.span.size())).sum()
+            }
+        };
+        named.libraries.iter().map(|library| bytes(library).min(host::DEFAULT_BUDGET)).collect()
+    }
+
+    /// `pages` are by the scripts that register them.
+    fn edits(&self, pages: &BTreeMap<FileId, &Duties<'_>>) -> BTreeMap<FileId, Edits> {
         let cycles = Cycles::of(self.graph);
         let mut all: BTreeMap<FileId, Edits> = BTreeMap::new();
         for (index, (module, user)) in self.modules.iter().enumerate() {
@@ -129,8 +154,11 @@ impl Writer<'_> {
                 let is_early = cycles.contains(self.graph, module.script);
                 waits::add(&mut edits, module, waiters, if is_early { &require } else { &variable });
             }
-            let gate = gates.get(&module.script).filter(|_| module.factory.is_none());
-            let gate = gate.map(|libraries| format!(".gate({libraries:?})"));
+            let gate = pages.get(&module.script).filter(|_| module.factory.is_none()).map(|duties| match duties {
+                Duties { awaited, ahead, .. } if ahead.is_empty() => format!(".gate({awaited:?})"),
+                Duties { awaited, ahead, .. } if awaited.is_empty() => format!(".gate(0,{ahead:?})"),
+                Duties { awaited, ahead, .. } => format!(".gate({awaited:?},{ahead:?})"),
+            });
             let start = match (edits.is_empty(), gate) {
                 (true, None) => continue,
                 (true, Some(gate)) => format!("{require}{gate};"),

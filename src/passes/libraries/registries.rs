@@ -1,6 +1,6 @@
 //! Takes the modules of libraries out of webpack's chunks. They arrive as chunks of their own, and run when first required.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
@@ -17,6 +17,8 @@ use crate::syntax::js::edit::Edits;
 
 pub struct Cut<'a> {
     pub parts: Vec<Rewrite<'a>>,
+    /// Each part's path, with the files that its modules were built from.
+    pub sources: Vec<(String, BTreeSet<&'a str>)>,
     /// For each library, the parts that have it and what it needs. The first has the library itself.
     pub needed: Vec<Vec<String>>,
 }
@@ -65,14 +67,16 @@ pub fn cut<'a>(
     }
 
     let (mut names, mut parts, mut name_of) = (Names::default(), Vec::new(), BTreeMap::new());
+    let mut sources = Vec::new();
     for (key, mut modules) in groups {
         let chunk = &graph[key.0];
         let name = names.beside(&graph.project.tree, chunk.id(), "async");
         modules.sort_by_key(|module| module.span);
+        sources.push((name.clone(), modules.iter().filter_map(|it| graph.source_of_module(key.0, &it.id)).collect()));
         let edits = chunks::with_only(graph, key.0, &name, modules.into_iter());
         parts.push(Rewrite { source: chunk.source(), name: name.clone(), edits });
         name_of.insert(key, name);
     }
     let needed = |closure: &Found<usize>| Found::from_iter(closure.iter().map(|index| name_of[&key(*index)].clone()));
-    Ok(Cut { parts, needed: closures.iter().map(|closure| needed(closure).into_iter().collect()).collect() })
+    Ok(Cut { parts, sources, needed: closures.iter().map(|closure| needed(closure).into_iter().collect()).collect() })
 }

@@ -54,9 +54,7 @@ fn declared(Project { app, entries, .. }: &Project, packages: &Packages) -> Resu
         }
         for field in rule.get("packages").items()? {
             let name = field.string()?;
-            let mut own = app.subpackages.iter();
-            let package = match own.find(|own| own.name.as_deref() == Some(name) || own.root == name.trim_matches('/'))
-            {
+            let package = match app.subpackages.iter().find(|own| own.is_called(name)) {
                 Some(own) if own.has_pages => packages.with_root(&own.root).expect("each subpackage is declared"),
                 Some(_) => return Err(field.expected("a subpackage that has a page: WeChat preloads no other")),
                 None if name == "__APP__" => PackageId::MAIN,

@@ -7,7 +7,7 @@ use super::reasons::Shortage;
 use super::share::{Parcel, Room, Sites, Urgency};
 use super::sites::{Site, SiteMap};
 use super::waiting::TABLE_BYTES;
-use crate::base::ids::PackageId;
+use crate::base::ids::{FileId, PackageId};
 use crate::host;
 use crate::place::packages::Packages;
 
@@ -59,13 +59,21 @@ fn of_rules(placer: &Placer<'_>, map: &SiteMap<'_>, declared: &Packages, parcels
             (Room { sites, bytes, capacities: [most; 3] }, Shortage::Preload(route.clone()))
         });
     }
-    // The documentation has the pages of one package share an allowance too. That is kept unless main would not fit.
+    // The documentation has the pages of one package share an allowance too. An app that kept it before it
+    // was shrunk still does, unless main would not fit.
     let allowance = host::PRELOAD_LIMIT as i64;
-    let shared = allowances.into_values().filter(|(sites, _)| at_home(*sites) <= allowance).map(|(sites, route)| {
-        (
-            Room { sites, bytes: MARGIN, capacities: [allowance, allowance, i64::MAX] },
-            Shortage::Preload(route.to_owned()),
-        )
-    });
+    let saved = |sites: Sites| -> i64 {
+        let is_there = |file: &FileId| map.of_package(declared.containing(placer.graph[*file].name())) & sites != 0;
+        let savings = placer.task.savings.files.iter().filter(|(file, _)| is_there(file));
+        savings.map(|(_, saving)| saving.before.saturating_sub(saving.after) as i64).sum()
+    };
+    let shared = allowances.into_values().filter(|(sites, _)| at_home(*sites) + saved(*sites) <= allowance).map(
+        |(sites, route)| {
+            (
+                Room { sites, bytes: MARGIN, capacities: [allowance, allowance, i64::MAX] },
+                Shortage::Preload(route.to_owned()),
+            )
+        },
+    );
     rooms.into_values().chain(shared).collect()
 }

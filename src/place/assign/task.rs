@@ -10,10 +10,12 @@ use crate::place::compile::sizes::Size;
 use crate::place::link::Analysis;
 use crate::place::plugins::Plugins;
 use crate::place::settings::Settings;
+use crate::place::shrink::Savings;
 
 pub struct Task<'a> {
     pub analysis: &'a Analysis<'a>,
     pub sizes: &'a IdVec<FileId, Size>,
+    pub savings: &'a Savings,
     pub preloads: &'a Preloads,
     pub plugins: &'a Plugins,
     pub settings: &'a Settings,

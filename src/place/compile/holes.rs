@@ -129,8 +129,7 @@ impl Holes {
             holes.preamble += &at.prelude(graph, node);
         } else if graph.project.is_library_loader(node.name()) {
             // As a capsule it would need a shell, and all that lets CommonJS require a module.
-            holes.preamble +=
-                &format!("var IMPORT=require({}).importLater;", quote(&path::specifier(at.here, at.table)));
+            holes.preamble += &format!("var TABLE=require({});", quote(&path::specifier(at.here, at.table)));
         }
         holes
     }

@@ -8,12 +8,11 @@ use serde_json::json;
 use super::layout::Layout;
 use super::written::{Contents, Shipped, Written};
 use crate::base::diagnostic::{Diagnostics, place};
-use crate::base::ids::{FileId, IdVec, PackageId, RealmId, UnitId};
+use crate::base::ids::{FileId, IdVec, PackageId, RealmId};
 use crate::base::path::OutputPath;
 use crate::base::search::Found;
 use crate::graph::{Graph, Navigation};
 use crate::host;
-use crate::input::libraries::Libraries;
 use crate::place::assign::{Artifact, Rules, STUB_BYTES, Task};
 use crate::place::link::Analysis;
 use crate::place::packages::{PackageKind, Packages};
@@ -21,7 +20,7 @@ use crate::place::packages::{PackageKind, Packages};
 /// How many packages of moved pages a page preloads, unless the app starts with it. The rules themselves lie in main.
 const MOST_AHEAD: usize = 6;
 
-/// The user's rules; then the packages of the wished modules, of the libraries and of the moved pages that each page leads to.
+/// The user's rules; then the packages of the wished modules; then those of the moved pages that each page leads to.
 /// All for as long as the allowance lasts.
 pub fn grant(task: &Task<'_>, layout: &Layout, contents: &Contents, warnings: &mut Diagnostics) -> Rules {
     let Task { analysis: Analysis { graph, .. }, preloads, .. } = task;
@@ -39,46 +38,22 @@ pub fn grant(task: &Task<'_>, layout: &Layout, contents: &Contents, warnings: &m
             warnings.push(place::not_preloaded(route, &graph.names(&modules), obstacle));
         }
     }
-    let has_moved_pages = packages.ids().any(|package| packages[package].kind == PackageKind::Pages);
-    if !has_moved_pages && graph.project.libraries.pages.is_empty() {
-        return allowances.rules;
-    }
-    let navigation = Navigation::of(graph);
-    let mut pages: Vec<_> = graph.pages().filter(|(_, page)| !graph.project.app.is_apart(page.route)).collect();
-    pages.sort_by_cached_key(|(id, _)| navigation.distance(*id));
-    for (id, page) in &pages {
-        let entries = libraries_ahead(graph, &navigation, *id);
-        for package in downloads(graph, layout, &entries, packages.containing(page.route)).into_keys() {
-            if !matches!(packages[package].kind, PackageKind::User { has_pages: false, .. }) {
+    if packages.ids().any(|package| packages[package].kind == PackageKind::Pages) {
+        let navigation = Navigation::of(graph);
+        let mut pages: Vec<_> = graph.pages().filter(|(_, page)| !graph.project.app.is_apart(page.route)).collect();
+        pages.sort_by_cached_key(|(id, _)| navigation.distance(*id));
+        for (id, page) in pages {
+            let next = navigation.links(id).map(|target| packages.containing(graph.units[target].route));
+            let is_moved = |package: &PackageId| {
+                packages[*package].kind == PackageKind::Pages && *package != packages.containing(page.route)
+            };
+            let most = if navigation.distance(id) == 0 { usize::MAX } else { MOST_AHEAD };
+            for package in next.filter(is_moved).collect::<Found<_>>().into_iter().take(most) {
                 allowances.grant(page.route, package);
             }
         }
     }
-    for (id, page) in pages {
-        let next = navigation.links(id).map(|target| packages.containing(graph.units[target].route));
-        let is_moved = |package: &PackageId| {
-            packages[*package].kind == PackageKind::Pages && *package != packages.containing(page.route)
-        };
-        let most = if navigation.distance(id) == 0 { usize::MAX } else { MOST_AHEAD };
-        for package in next.filter(is_moved).collect::<Found<_>>().into_iter().take(most) {
-            allowances.grant(page.route, package);
-        }
-    }
     allowances.rules
-}
-
-/// The entries of the libraries that `page` may soon want: for its async functions, and for the pages that it leads to.
-fn libraries_ahead(graph: &Graph<'_>, navigation: &Navigation, page: UnitId) -> Vec<FileId> {
-    let (Libraries { list, pages, .. }, route) = (&graph.project.libraries, graph.units[page].route);
-    let tabs = graph.project.app.tab_pages();
-    let other_tabs = tabs.iter().map(String::as_str).filter(|_| tabs.iter().any(|tab| tab == route));
-    let next = navigation.links(page).map(|target| graph.units[target].route).chain(other_tabs);
-    let own = pages.get(route);
-    let ahead = next.filter_map(|route| pages.get(route)).flat_map(|needs| &needs.awaited);
-    // It fetches what it waits for itself.
-    let wanted =
-        own.iter().flat_map(|own| &own.all).chain(ahead).filter(|it| own.is_none_or(|own| !own.awaited.contains(it)));
-    Found::from_iter(wanted).into_iter().filter_map(|library| graph.module(&list[*library].entry)).collect()
 }
 
 struct Allowances<'a> {

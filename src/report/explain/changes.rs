@@ -10,6 +10,7 @@ use crate::base::diagnostic::Excerpt;
 use crate::base::ids::{FileId, PackageId};
 use crate::graph::{EdgeKind, Hold, Pin, Role, Unit};
 use crate::input::entries::EntryKind;
+use crate::place::Trial;
 
 const NAMED_USERS: usize = 3;
 
@@ -31,7 +32,12 @@ impl Explainer<'_> {
     pub(super) fn change_for(&self, file: FileId) -> Option<Change> {
         let retention = &self.holders.main;
         let holder = Some(Holder::File(file)).filter(|holder| retention.contains(*holder))?;
-        if self.holders.is_for_budget(file) {
+        let keeps = |trial: &&Trial| {
+            retention.contains(Holder::File(trial.script)) && retention.keeps(Holder::File(trial.script), holder)
+        };
+        if let Some(trial) = self.placement.trials.iter().find(keeps) {
+            return Some(self.change_of_trial(trial));
+        } else if self.holders.is_for_budget(file) {
             return Some(Change { bytes: retention.retained(holder), ..self.change_to(Holder::Budget)? });
         }
         let keepers = retention.way_back(holder).take(super::MOST_LINKS);
@@ -43,16 +49,28 @@ impl Explainer<'_> {
         let retention = &self.holders.main;
         let mut holders: Vec<_> = retention.nodes().filter(|it| retention.retained(*it) >= LEAST_WORTHWHILE).collect();
         holders.sort_by_key(|holder| Reverse(retention.retained(*holder)));
-        let mut chosen: Vec<(Holder, Change)> = Vec::new();
+        let tried = self.placement.trials.iter().map(|trial| (Holder::File(trial.script), self.change_of_trial(trial)));
+        let mut chosen: Vec<(Holder, Change)> = tried.filter(|(holder, _)| retention.contains(*holder)).collect();
         for holder in holders {
-            if chosen.len() == most {
+            if chosen.len() >= most {
                 break;
             } else if !chosen.iter().any(|(other, _)| retention.keeps(*other, holder)) {
                 let is_new = |change: &Change| chosen.iter().all(|(_, other)| other.text != change.text);
                 chosen.extend(self.change_to(holder).filter(is_new).map(|change| (holder, change)));
             }
         }
+        chosen.sort_by_key(|(_, change)| Reverse(change.bytes));
         chosen.into_iter().map(|(_, change)| change).collect()
+    }
+
+    fn change_of_trial(&self, Trial { pattern, script, freed, .. }: &Trial) -> Change {
+        let text =
+            format!("Add \"{pattern}\" to `async` in vpt.config.json, if what uses it may wait for its download");
+        Change {
+            text,
+            bytes: *freed,
+            file: Some(self.graph().project.origin_of(self.graph()[*script].name()).to_owned()),
+        }
     }
 
     fn change_to(&self, holder: Holder) -> Option<Change> {
@@ -76,6 +94,7 @@ impl Explainer<'_> {
             (Some(Pin::Kept), ..) => Some(format!("Take {name} out of `keepInMain`")),
             (Some(Pin::Included), ..) => Some(format!("Take {name} out of `packOptions.include`")),
             (Some(Pin::HostPath), ..) => None,
+            _ if self.graph().project.is_library_loader(name) => None,
             (_, Role::Script(_), None) if self.graph().project.is_generated(name) => self.advice_for_chunk(file),
             _ if node.is_unnamed => {
                 Some(format!("If nothing uses {name}, delete it or list it in `packOptions.ignore`"))

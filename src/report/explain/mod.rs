@@ -6,6 +6,7 @@ mod pages;
 
 pub use self::changes::Change;
 use self::holders::{Holder, Holders, is_later};
+use super::libraries::{Library, libraries};
 use super::{parts, shrunk};
 use crate::base::ids::{FileId, PackageId};
 use crate::graph::{EdgeKind, Graph, Unit};
@@ -22,6 +23,7 @@ pub struct Explainer<'a> {
     placement: &'a Placement<'a>,
     holders: Holders,
     main_budget: u64,
+    libraries: Vec<Library<'a>>,
 }
 
 #[derive(Default)]
@@ -47,7 +49,7 @@ pub struct Link {
 impl<'a> Explainer<'a> {
     pub fn new(placement: &'a Placement<'a>, settings: &Settings) -> Self {
         let main_budget = settings.main_budget(placement.graph().project.host());
-        Self { placement, holders: Holders::find(placement), main_budget }
+        Self { placement, holders: Holders::find(placement), main_budget, libraries: libraries(placement) }
     }
 
     fn graph(&self) -> &'a Graph<'a> {
@@ -58,6 +60,16 @@ impl<'a> Explainer<'a> {
         let Some(node) = file.node else {
             return Explanation { reason: self.reason_of_stranger(file).to_owned(), ..Explanation::default() };
         };
+        if self.graph().project.is_library_loader(self.graph()[node].name()) {
+            return Explanation {
+                reason: "It fetches the libraries that `async` names.".to_owned(),
+                ..Explanation::default()
+            };
+        } else if let Some(library) = self.libraries.iter().find(|it| it.has(node) && !self.is_startup(node, package)) {
+            let reason =
+                format!("It is downloaded with {}, which `async` names: {}.", library.name, library.who_waits());
+            return Explanation { reason, ..Explanation::default() };
+        }
         let chain = self.chain(package, node);
         let change = (package == PackageId::MAIN).then(|| self.change_for(node)).flatten();
         let treatment = shrunk::sentence(self.placement, node).or_else(|| parts::sentence(self.placement, file));

@@ -243,8 +243,11 @@ impl Reader<'_, '_> {
         }
         let body = self.places.fresh();
         self.within(Context { owner: body, ..context }, |reader| reader.read_body(function));
-        self.mention_in(place, Path::to(body), if is_async { How::Starts } else { How::Keeps }, function.span());
-        self.waiters.extend(is_async.then_some(AsyncFunction { span: function.span(), lowered: None, body }));
+        match is_async {
+            // It waits by itself, so what calls it has no need.
+            true => self.waiters.push(AsyncFunction { span: function.span(), lowered: None, body }),
+            false => self.mention_in(place, Path::to(body), How::Keeps, function.span()),
+        }
     }
 
     pub(super) fn read_parameters(&mut self, function: Factory<'_>) {

@@ -27,8 +27,6 @@ pub struct Flow {
     waiters: Vec<Vec<AsyncFunction>>,
     /// For each library, its place, and the way to it from all that may use it with no wait in between.
     needing: Vec<(PlaceId, Chains<Vertex>)>,
-    /// Likewise, also through async functions.
-    wanting: Vec<Found<Vertex>>,
 }
 
 /// Where a library is used.
@@ -64,12 +62,9 @@ impl Flow {
             waiters.push(reader.waiters);
         }
         let libraries = Vec::from_iter((0..libraries).map(|library| places.named(Name::Library(library))));
-        let (users, starters) = reverse_edges(&places);
-        let needing = |place: &PlaceId| (*place, Chains::search([alone(*place)], |it| users[it].iter().copied()));
-        let wanting =
-            |place: &PlaceId| search::closure([alone(*place)], |it| users[it].iter().chain(&starters[it]).copied());
-        let (needing, wanting) = (libraries.iter().map(needing).collect(), libraries.iter().map(wanting).collect());
-        Self { places, waiters, needing, wanting }
+        let users = reverse_edges(&places);
+        let needing = |place: PlaceId| (place, Chains::search([alone(place)], |it| users[it].iter().copied()));
+        Self { places, waiters, needing: libraries.into_iter().map(needing).collect() }
     }
 
     fn of_entries(&self, scripts: &[FileId]) -> Vec<Vertex> {
@@ -87,12 +82,6 @@ impl Flow {
     /// The libraries that the entries `scripts` may use where nothing waits.
     pub fn needed_by(&self, scripts: &[FileId]) -> Vec<usize> {
         self.libraries_of(&self.of_entries(scripts))
-    }
-
-    /// Those that they may use at all.
-    pub fn wanted_by(&self, scripts: &[FileId]) -> Vec<usize> {
-        let vertices = self.of_entries(scripts);
-        (0..self.wanting.len()).filter(|it| vertices.iter().any(|vertex| self.wanting[*it].contains(vertex))).collect()
     }
 
     /// Those of the module with this index.
@@ -188,10 +177,9 @@ fn vertices(places: &Places, mention: &Mention) -> Vec<Vertex> {
     places.follow(&mention.path).into_iter().map(vertex).collect()
 }
 
-/// For each vertex, those that lead to it: with no wait, and as to the body of an async function.
-fn reverse_edges(places: &Places) -> (Vec<Vec<Vertex>>, Vec<Vec<Vertex>>) {
+/// For each vertex, those that lead to it.
+fn reverse_edges(places: &Places) -> Vec<Vec<Vertex>> {
     let mut users = vec![Vec::new(); 2 * places.list.len()];
-    let mut starters = users.clone();
     for (id, place) in places.list.iter().enumerate() {
         users[alone(id)].push(whole(id));
         place.keys.values().for_each(|child| users[whole(*child)].push(whole(id)));
@@ -202,9 +190,8 @@ fn reverse_edges(places: &Places) -> (Vec<Vec<Vertex>>, Vec<Vec<Vertex>>) {
             }
         }
         for mention in &place.mentions {
-            let edges = if mention.how == How::Starts { &mut starters } else { &mut users };
-            vertices(places, mention).into_iter().for_each(|vertex| edges[vertex].push(alone(id)));
+            vertices(places, mention).into_iter().for_each(|vertex| users[vertex].push(alone(id)));
         }
     }
-    (users, starters)
+    users
 }

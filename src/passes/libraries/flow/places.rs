@@ -61,8 +61,6 @@ pub enum How {
     Calls,
     /// Like a call, but the methods of what is made are not handed to anyone.
     Constructs,
-    /// It is the body of an async function, which waits by itself.
-    Starts,
 }
 
 /// What following a path comes by.

@@ -338,7 +338,6 @@ impl Visit for Reader<'_, '_> {
         } else if let lowered @ Some(_) = self.helpers.lowered_async(self.module, call) {
             let body = self.places.fresh();
             self.within(Context { owner: body, is_top_level: false, ..self.context }, |it| call.args.visit_with(it));
-            self.mention(Path::to(body), How::Starts, span);
             self.waiters.push(AsyncFunction { span, lowered, body });
         } else if let Some(function) = called_in_place(call) {
             call.args.visit_with(self);

@@ -169,6 +169,7 @@ impl<'a> RealmWriter<'a> {
             ("order", any(&|id, node| node.facts().loads.has_deferred_import || deferral.may_sleep(id))),
             ("unload", self.analysis.unloader().is_some()),
             ("dynamic", is_asked_by_host_script || any(&|_, node| node.facts().has_dynamic_import())),
+            ("ahead", self.library_loader().is_some() && graph.project.libraries.are_fetched_ahead),
             ("start", is_asked_by_host_script),
             ("subpackages", graph.project.host().loader == Loader::LoadSubpackage),
             ("progress", any(&|id, _| self.analysis.progress_reporter() == Some(id))),
