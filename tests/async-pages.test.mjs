@@ -110,6 +110,7 @@ const TEMPLATES = {
     `<page-meta bindscroll="moved" page-style='{{a}}'><navigation-bar title="t"/></page-meta>\n<view/> text`,
     `<page-meta bindscroll="{{vptWait?'':'moved'}}" page-style='{{a}}'><navigation-bar title="t"/></page-meta>\n${GATE}<view/> text</block>`,
   ],
+  "a navigation-bar of the app's own waits": ['<page-meta/><navigation-bar/>', `<page-meta/>${GATE}<navigation-bar/></block>`],
   'content inside page-meta waits': ['<page-meta><view><view/></view></page-meta>', `<page-meta>${GATE}<view><view/></view></block></page-meta>`],
   'declarations stay at the top': [
     '<wxs module="m">module.exports = 1 < 2</wxs><view/><!-- <a> --><text/><template name="t"><view/></template><template is="t"/>',

@@ -100,6 +100,18 @@ test('lazy code keeps its import, may use it as it loads, and shares the one ins
   assert.deepEqual([(await host.app.late()).sample, await host.app.use(), printed(host)], ['drawn 1', 1, ['LIBRARY runs']])
 })
 
+test('require.async shares the one instance too', async t => {
+  const host = start(t, `App({ async use() { return plot.draw(1) }, ask: () => require.async(${FROM}), tell: ok => require(${FROM}, ok) })`)
+  assert.equal(await new Promise(host.app.tell), await host.app.ask())
+  assert.deepEqual([await host.app.use(), (await host.app.ask()).count, printed(host)], ['drawn 1', 1, ['LIBRARY runs']])
+})
+
+test("a library of one of the app's subpackages leaves that", async t => {
+  const shop = { ...unit('shop/p', `const plot = require('./plot.js'); Page({ use: async () => plot.draw(1) })`), 'shop/plot.js': LIBRARIES.CommonJS }
+  const out = place(project(sources(shop, { subPackages: [{ root: 'shop', pages: ['p'] }] })), '--async', 'shop/plot.js')
+  assert.deepEqual([await (await launch(t, out).openPage('shop/p')).use(), homeOf(out, 'LIBRARY').slice(0, 4)], ['drawn 1', 'sub/'])
+})
+
 test('a use that nothing waited for throws, names the library, and starts the download', async t => {
   for (const [head, use] of [[PLOT, 'plot'], [`const { missing } = require(${FROM})`, 'missing'], [`import * as plot from ${FROM}`, 'typeof plot'], ['', `require(${FROM})`]]) {
     const host = launch(t, placeBoth(sources({ 'app.js': `${head}\nApp({ use: () => ${use} })` })).after)
@@ -117,6 +129,7 @@ const REFUSED = {
   "a list's callback": [`${PLOT};\n[1].map(n =>\nplot.draw(n))\nApp({})`, 'app.js:3'],
   'a helper that the top level calls': [`import { sample } from './helper.js'\nsample()\nApp({})`, 'helper.js:3'],
   'a constructor that it calls': [`${PLOT}\nclass A { constructor() { this.set() }\nset() { plot.draw() } }\nconst a = new A()\nApp({})`, 'app.js:3'],
+  'a getter that it reads': [`${PLOT}\nconst theme = { get colours() {\nreturn plot.shapes } }\nconst { circle } = String(theme.colours.circle)\nApp({})`, 'app.js:3'],
   'a value in options': [`${PLOT}\nApp({ globalData: { plot } })`, 'app.js:2'],
   'a variable that is assigned later': [`let plot = require(${FROM})\nApp({ reset() { plot = null } })`, 'app.js:1'],
   'a default that runs code': [`const { draw = String() } = require(${FROM})\nApp({})`, 'app.js:1'],

@@ -4,7 +4,8 @@ import assert from 'node:assert/strict'
 import { boot } from '../../tests/support/host.mjs'
 
 const [CALLS, ROUNDS] = [500_000, 31]
-const { app } = boot(process.argv[2]), best = {}
+const { ready, ...app } = boot(process.argv[2]).app, best = {}
+await ready()
 
 for (let round = 0; round < ROUNDS; round++) {
   for (const [name, loop] of Object.entries(app)) {

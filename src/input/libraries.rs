@@ -1,6 +1,6 @@
 //! What the `async` setting has come to in a project.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::glob::Glob;
 use crate::base::path;
@@ -11,6 +11,8 @@ pub struct Libraries {
     pub loader: Option<String>,
     /// By their numbers.
     pub list: Vec<Library>,
+    /// Theirs, and those that only they need.
+    pub scripts: BTreeSet<String>,
     /// By the route of each page that waits, the numbers of the libraries that it waits for.
     pub awaited: BTreeMap<String, Vec<usize>>,
     /// Whether a page downloads any for another.

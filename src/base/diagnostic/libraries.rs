@@ -14,16 +14,17 @@ pub enum Early {
     OwnRequire,
 }
 
-pub fn cannot_wait(library: &str, why: Early, at: Excerpt) -> Diagnostic {
-    let join = format!("name {} in `async` too", at.file);
+/// `owner` is the file with the use, if that could be async itself.
+pub fn cannot_wait(library: &str, why: Early, owner: Option<&str>, at: Excerpt) -> Diagnostic {
+    let join = owner.map(|file| format!(", or name {file} in `async` too")).unwrap_or_default();
     let (reason, cure) = match why {
-        Early::AtTopLevel => ("it is used while a module loads", format!("move this use into a function, or {join}")),
+        Early::AtTopLevel => ("it is used while a module loads", format!("move this use into a function{join}")),
         Early::AtLaunch => ("it is used while the app launches", "move this use into an async function".to_owned()),
         Early::ForEffects => (
             "the app loads it at launch for its effects",
             "load it in the pages that need it, or take it out of `async`".to_owned(),
         ),
-        Early::HandedOn => ("it is handed on as a module loads", format!("import it where it is used, or {join}")),
+        Early::HandedOn => ("it is handed on as a module loads", format!("import it where it is used{join}")),
         Early::InWorker => ("a worker has this code too", "give the worker a file of its own".to_owned()),
         Early::OwnRequire => ("this file declares a `require` of its own", "give that another name".to_owned()),
     };

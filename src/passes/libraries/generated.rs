@@ -5,14 +5,13 @@ use std::fmt::Write;
 
 use anyhow::Result;
 
-use super::users::View;
+use super::users::{self, View, is_final};
 use crate::base::file::File;
 use crate::base::ids::FileId;
 use crate::base::path;
 use crate::graph::Graph;
 use crate::input::libraries::Library;
 use crate::input::marks;
-use crate::scan::Export;
 use crate::syntax::js::{self, embed, quote};
 
 const LOADER: &str = include_str!("../../../runtime-js/libraries/loader.js");
@@ -58,7 +57,7 @@ impl Generator<'_> {
         let node = &self.graph[script];
         let attributes = if node.name().ends_with(".json") { "with{type:\"json\"}" } else { "" };
         let specifier = quote(&path::specifier(entry, node.id()));
-        let has_bindings = node.has_bindings() && (!node.script().is_transpiled || self.graph.awaits(script));
+        let has_bindings = users::has_bindings(self.graph, script);
         let is_required =
             !has_bindings || views.contains(&View::Required) || views.contains(&View::TranspiledNamespace);
         let mut imports = if has_bindings { format!("import{specifier}{attributes};") } else { String::new() };
@@ -97,10 +96,4 @@ impl Generator<'_> {
         let code = self.compact(&[&given, START, NAMESPACE, &own], &["required"])?;
         Ok(File::new(format!("{imports}{code};export{{}}{}", marks::ending(false))))
     }
-}
-
-/// Whether the export `name` of `script` never changes once that has run.
-fn is_final(graph: &Graph<'_>, script: FileId, name: &swc_atoms::Atom) -> bool {
-    let module = &graph[script].facts().module;
-    matches!(module.exports.get(name), Some(Export::Local(slot)) if module.locals[*slot].late_writes.is_empty())
 }

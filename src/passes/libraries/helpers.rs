@@ -15,6 +15,9 @@ use crate::syntax::js::{self, paths::member_name};
 /// No such helper is longer, nor a bundler's chunk of them.
 const LONGEST: usize = 4000;
 
+/// No way to a helper has more steps.
+const DEEPEST: usize = 5;
+
 /// What a transpiler has made of an async function.
 #[derive(Clone, Copy)]
 pub enum Lowered {
@@ -120,15 +123,16 @@ impl<'a> Helpers<'a> {
 
 /// The variable or the load in `wrap(load).default`, and in `getter()`.
 fn root_of<'e>(expr: &'e Expr, module: &Module<'_>) -> &'e Expr {
-    match expr.unwrap_parens() {
-        Expr::Member(member) => root_of(&member.obj, module),
-        Expr::Call(call) if module.load(call).is_none() => match (&call.args[..], call.callee.as_expr()) {
-            ([only], _) if only.expr.is_call() || only.expr.is_ident() => root_of(&only.expr, module),
-            ([], Some(callee)) => root_of(callee, module),
-            _ => expr,
+    let inner = |expr: &&'e Expr| match expr {
+        Expr::Member(member) => Some(member.obj.unwrap_parens()),
+        Expr::Call(call) if module.load(call).is_none() => match &call.args[..] {
+            [only] if only.expr.is_call() || only.expr.is_ident() => Some(&*only.expr),
+            [] => Some(call.callee.as_expr()?.unwrap_parens()),
+            _ => None,
         },
-        other => other,
-    }
+        _ => None,
+    };
+    std::iter::successors(Some(expr.unwrap_parens()), inner).take(DEEPEST).last().unwrap_or(expr)
 }
 
 fn pattern(source: &str) -> Regex {

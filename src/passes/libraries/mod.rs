@@ -31,7 +31,6 @@ use crate::base::ids::FileId;
 use crate::base::path;
 use crate::base::span::Span;
 use crate::graph::{self, Cycles, Graph};
-use crate::host;
 use crate::input::Project;
 use crate::input::libraries::{self, Library};
 use crate::input::rewrite::{self, Rewrite};
@@ -90,7 +89,8 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn project(&self) -> Result<Project> {
         let graph = self.graph;
-        let duties = pages::duties(graph, self.flow, &self.library_bytes());
+        let bytes = Vec::from_iter(self.named.libraries.iter().map(|library| self.named.bytes_of(graph, library)));
+        let duties = pages::duties(graph, self.flow, &bytes);
         let waiting = || duties.iter().filter(|it| !it.awaited.is_empty());
         let mut edits = self.edits(&duties.iter().map(|it| (pages::registering_script(graph, it.page), it)).collect());
         let cut = registries::cut(graph, self.named, &mut edits)?;
@@ -114,30 +114,12 @@ impl Writer<'_> {
         }
         let awaited = waiting().map(|it| (it.page.route.to_owned(), it.awaited.clone())).collect();
         let are_fetched_ahead = duties.iter().any(|it| !it.ahead.is_empty());
+        let own = self.named.libraries.iter().flat_map(|library| self.named.scripts_of(graph, library));
+        let scripts =
+            own.map(|script| graph[script].name().to_owned()).chain(cut.needed.into_iter().flatten()).collect();
         project.libraries =
-            libraries::Libraries { loader: Some(self.loader.clone()), list, awaited, are_fetched_ahead };
+            libraries::Libraries { loader: Some(self.loader.clone()), list, scripts, awaited, are_fetched_ahead };
         Ok(project)
-    }
-
-    /// About what each library weighs, with what only it needs. Nothing has been minified yet.
-    fn library_bytes(&self) -> Vec<u64> {
-        let (graph, named) = (self.graph, self.named);
-        let bytes = |library: &named::Library| match library.target {
-            Target::Script(script) => {
-                let own =
-                    graph.closure([script], |node| node.synchronous_needs().filter(|it| !named.startup.contains(it)));
-                own.into_iter().map(|script| graph[script].file.size()).sum::<u64>()
-            }
-            Target::Webpack { .. } => {
-                let all = graph
-                    .scripts()
-                    .flat_map(|it| graph[it].facts().webpack.modules.iter().map(move |module| (it, module)));
-                let own = all
-                    .filter(|(chunk, module)| named.modules.contains(&Target::in_registry(graph, *chunk, &module.id)));
-                own.map(|(_, module)| u64::from(module.span.size())).sum()
-            }
-        };
-        named.libraries.iter().map(|library| bytes(library).min(host::DEFAULT_BUDGET)).collect()
     }
 
     /// `pages` are by the scripts that register them.
@@ -159,11 +141,12 @@ impl Writer<'_> {
                 Duties { awaited, ahead, .. } if awaited.is_empty() => format!(".gate(0,{ahead:?})"),
                 Duties { awaited, ahead, .. } => format!(".gate({awaited:?},{ahead:?})"),
             });
+            let others = String::from_iter(user.variables.iter().flat_map(|name| [",", name]));
             let start = match (edits.is_empty(), gate) {
                 (true, None) => continue,
                 (true, Some(gate)) => format!("{require}{gate};"),
-                (false, None) => format!("var {variable}={require};"),
-                (false, Some(gate)) => format!("var {variable}={require};{variable}{gate};"),
+                (false, None) => format!("var {variable}={require}{others};"),
+                (false, Some(gate)) => format!("var {variable}={require}{others};{variable}{gate};"),
             };
             let script = all.entry(module.script).or_default();
             begin_with(script, module, &start);

@@ -1,6 +1,6 @@
 //! Which code the `async` setting names, and which of the rest runs without it.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 use swc_atoms::Atom;
 
@@ -9,10 +9,12 @@ use crate::base::diagnostic::{Diagnostic, closest, libraries};
 use crate::base::glob::Glob;
 use crate::base::ids::FileId;
 use crate::base::path;
-use crate::base::search::Found;
+use crate::base::search::{self, Found};
 use crate::graph::{EdgeKind, Graph, Node};
+use crate::host;
 use crate::input::entries::EntryKind;
 use crate::input::libraries::library_name;
+use crate::scan::webpack::Module;
 
 /// A script or a module of webpack's that is named, and that other code asks for. Its index is its number at run time.
 pub struct Library {
@@ -29,7 +31,7 @@ pub struct Named {
     /// The scripts that are named.
     scripts: IndexMap<FileId, String>,
     /// The modules of webpack's that are named, or that only those need.
-    pub modules: indexmap::IndexSet<Target>,
+    pub modules: IndexSet<Target>,
 }
 
 impl Named {
@@ -74,6 +76,26 @@ impl Named {
         self.numbers.get(target).copied()
     }
 
+    /// Its own script, and those that it needs and startup code does not.
+    pub fn scripts_of(&self, graph: &Graph<'_>, library: &Library) -> Found<FileId> {
+        let own = if let Target::Script(script) = library.target { Some(script) } else { None };
+        graph.closure(own, |node| node.synchronous_needs().filter(|script| !self.startup.contains(script)))
+    }
+
+    /// The most that it takes to download. Nothing has been minified yet, so a package's worth is taken as the most.
+    pub fn bytes_of(&self, graph: &Graph<'_>, library: &Library) -> u64 {
+        let in_chunk = |chunk: FileId| {
+            let is_meant =
+                move |module: &&Module| self.modules.contains(&Target::in_registry(graph, chunk, &module.id));
+            graph[chunk].facts().webpack.modules.iter().filter(is_meant).map(|module| u64::from(module.span.size()))
+        };
+        let bytes: u64 = match library.target {
+            Target::Script(_) => self.scripts_of(graph, library).into_iter().map(|it| graph[it].file.size()).sum(),
+            Target::Webpack { .. } => graph.scripts().flat_map(in_chunk).sum(),
+        };
+        bytes.min(host::DEFAULT_BUDGET)
+    }
+
     /// The scripts that the app can load, now or later, other than by way of a library.
     pub fn others(&self, graph: &Graph<'_>) -> Found<FileId> {
         let is_other = |script: &FileId| !self.scripts.contains_key(script);
@@ -114,7 +136,7 @@ fn named_modules(graph: &Graph<'_>, glob: &Glob) -> Vec<(Target, String)> {
 }
 
 /// The modules that only `named` lead to, with those; and those of `named` that any other asks for.
-fn divide_registries(graph: &Graph<'_>, named: &IndexMap<Target, String>) -> (indexmap::IndexSet<Target>, Vec<Target>) {
+fn divide_registries(graph: &Graph<'_>, named: &IndexMap<Target, String>) -> (IndexSet<Target>, Vec<Target>) {
     let mut needs: IndexMap<Target, Vec<Target>> = IndexMap::new();
     let mut started = Vec::new();
     for script in graph.scripts().filter(|_| !named.is_empty()) {
@@ -125,10 +147,10 @@ fn divide_registries(graph: &Graph<'_>, named: &IndexMap<Target, String>) -> (in
         }
     }
     let needs_of = |module| needs.get::<Target>(module).into_iter().flatten().filter(|it| needs.contains_key(*it));
-    let below = crate::base::search::closure(named.keys(), needs_of);
+    let below = search::closure(named.keys(), needs_of);
     let is_other = |module: &&Target| !named.contains_key(*module);
     let roots = needs.keys().filter(|module| !below.contains(module)).chain(started.iter().filter(is_other));
-    let others = crate::base::search::closure(roots, |module| needs_of(module).filter(is_other));
+    let others = search::closure(roots, |module| needs_of(module).filter(is_other));
     let asked = Found::from_iter(others.iter().flat_map(|module| needs_of(module)).filter(|it| !is_other(it)));
     (
         below.into_iter().filter(|module| !others.contains(module)).cloned().collect(),

@@ -7,8 +7,9 @@ use super::pages;
 use super::users::User;
 use crate::base::diagnostic::Diagnostics;
 use crate::base::diagnostic::libraries::{self, Early};
+use crate::base::path;
 use crate::base::search::Found;
-use crate::graph::{Graph, Node};
+use crate::graph::{Graph, Node, Unit};
 use crate::input::entries::EntryKind;
 
 pub fn check(graph: &Graph<'_>, named: &Named, modules: &[(Module<'_>, User)], flow: &Flow, faults: &mut Diagnostics) {
@@ -42,14 +43,26 @@ pub fn check(graph: &Graph<'_>, named: &Named, modules: &[(Module<'_>, User)], f
     let mut told = Found::default();
     for (used, why) in early.into_iter().filter(|(used, _)| told.insert(*used)) {
         let name = &named.libraries[used.library].name;
-        faults.fault(None, || libraries::cannot_wait(name, why, graph.excerpt(used.script, used.span)));
+        faults.fault(None, || {
+            libraries::cannot_wait(name, why, owner(graph, used), graph.excerpt(used.script, used.span))
+        });
     }
     warn_of_unawaited(graph, named, flow, faults);
 }
 
+/// The file that has `used`, if the user could name that in `async`.
+fn owner<'g>(graph: &'g Graph<'_>, Use { script, span, .. }: Use) -> Option<&'g str> {
+    let node = &graph[script];
+    match node.facts().webpack.modules.iter().find(|module| module.span.contains(span)) {
+        Some(module) => graph.source_of_module(script, &module.id),
+        None if node.is_root_script() || graph.project.manifest.chunks.contains_key(node.name()) => None,
+        None => Some(path::npm_package(node.name()).unwrap_or(node.name())),
+    }
+}
+
 /// The host starts these entries itself, and no page is there to wait.
 fn warn_of_unawaited(graph: &Graph<'_>, named: &Named, flow: &Flow, faults: &mut Diagnostics) {
-    let is_alone = |unit: &&crate::graph::Unit<'_>| match unit.entry.kind {
+    let is_alone = |unit: &&Unit<'_>| match unit.entry.kind {
         EntryKind::App | EntryKind::Game | EntryKind::Script => true,
         EntryKind::Component => ["custom-tab-bar/index", "app-bar/index"].contains(&unit.route),
         EntryKind::Page | EntryKind::Worker => false,

@@ -2,7 +2,7 @@
 //!
 //! | Was | Is |
 //! |---|---|
-//! | `draw`, imported | `(loader[0]\|\|loader.get(0))[1].draw` |
+//! | `draw`, imported | `(view\|\|(view=loader.get(0)[1])).draw` |
 //! | `const { draw } = require(…)` | `var draw, check = loader.take(0, function (views) { ({ draw } = views[0]); check = 0 })` |
 //! | `draw`, declared so | `(check&&check(),draw)` |
 
@@ -19,7 +19,7 @@ use super::named::Named;
 use crate::base::ids::FileId;
 use crate::base::span::Span;
 use crate::graph::{Graph, Node};
-use crate::scan::Certainty;
+use crate::scan::{Certainty, Export, RequestKind};
 use crate::syntax::js::edit::Edits;
 use crate::syntax::js::paths::member_name;
 use crate::syntax::js::scope::{BindingId, BindingKind, Role, pattern_names};
@@ -52,6 +52,8 @@ impl View {
 #[derive(Default)]
 pub struct User {
     pub edits: Edits,
+    /// The edits need these to be declared.
+    pub variables: Vec<String>,
     pub views: BTreeSet<(usize, View)>,
     /// The expressions whose value is a library, or was read from one.
     pub uses: FxHashMap<Span, usize>,
@@ -91,6 +93,19 @@ pub fn loader(module: &Module<'_>) -> String {
     format!("{}l", module.node.facts().prefix)
 }
 
+/// Whether the runtime connects the exports of `script`, so that `require` need not be asked for them.
+pub fn has_bindings(graph: &Graph<'_>, script: FileId) -> bool {
+    graph[script].has_bindings() && (!graph[script].script().is_transpiled || graph.awaits(script))
+}
+
+/// Whether the export `name` of `script` never changes once that has run.
+pub fn is_final(graph: &Graph<'_>, script: FileId, name: &Atom) -> bool {
+    let module = &graph[script].facts().module;
+    let is_constant =
+        |export: &Export| matches!(export, Export::Local(slot) if module.locals[*slot].late_writes.is_empty());
+    has_bindings(graph, script) && module.exports.get(name).is_some_and(is_constant)
+}
+
 /// Rollup repeats in an entry, with no names, the imports of the chunks below it.
 fn is_hoisted(graph: &Graph<'_>, module: &Module<'_>, library: FileId) -> bool {
     let others = module.node.static_imports().filter(|other| *other != library);
@@ -108,10 +123,6 @@ struct Rewriter<'a> {
 }
 
 impl Rewriter<'_> {
-    fn views(&self, library: usize) -> String {
-        format!("({0}[{library}]||{0}.get({library}))", loader(self.module))
-    }
-
     fn import(&mut self, graph: &Graph<'_>, declaration: &ModuleDecl) {
         let Some(target) = js::source_of(declaration).and_then(|source| self.module.imported(source)) else { return };
         let (Some(library), Target::Script(script)) = (self.named.number_of(&target), target) else { return };
@@ -132,8 +143,16 @@ impl Rewriter<'_> {
                 ImportSpecifier::Namespace(_) if is_copied => View::TranspiledNamespace,
                 ImportSpecifier::Namespace(_) => View::Namespace,
             };
-            let object = format!("{}[{}]", self.views(library), view.index());
-            let value = if let View::Export(name) = &view { member(&object, name) } else { object };
+            // What cannot change is kept in a variable, so that a use costs no more than it did.
+            let (kept, live) = match &view {
+                View::Export(name) if is_final(graph, script, name) => (member("", name), String::new()),
+                View::Export(name) => (String::new(), member("", name)),
+                _ => Default::default(),
+            };
+            let variable = format!("{}k{}", self.prefix, Span::of(specifier).start);
+            let source = format!("{}.get({library})[{}]{kept}", loader(self.module), view.index());
+            let value = format!("({variable}||({variable}={source})){live}");
+            self.user.variables.push(variable);
             let binding = self.module.program.binding_of(specifier.local());
             self.variables.extend(binding.map(|binding| (binding, (library, value))));
             self.user.views.insert((library, view));
@@ -191,7 +210,7 @@ impl Rewriter<'_> {
             };
             let Some(bindings) = self.plain_variables(&declarator.name) else { continue };
             let (span, prefix) = (Span::of(declarator), self.prefix);
-            let check = format!("{prefix}k{}", self.user.postponed.len());
+            let check = format!("{prefix}k{}", span.start);
             let names = bindings.iter().map(|binding| &self.module.program.binding(*binding).name);
             let declared: String = names.clone().flat_map(|name| [name.as_str(), ","]).collect();
             let take = format!("{declared}{check}={}.take({library},function({prefix}a){{(", loader(self.module));
@@ -260,6 +279,23 @@ impl Visit for Rewriter<'_> {
                 None => step.visit_with(self),
             }
         }
+    }
+
+    /// With its own `require.async`, a library would have to keep a path too.
+    fn visit_call_expr(&mut self, call: &CallExpr) {
+        let asked = self.module.load(call).filter(|(kind, _)| *kind == RequestKind::RequireAsync);
+        if let Some(library) = asked.and_then(|(_, target)| self.named.number_of(&target)) {
+            let (span, loader) = (Span::of(call), loader(self.module));
+            let promise = format!("{loader}.wait([{library}]).then(function(){{return {loader}[{library}][0]}})");
+            match call.args.get(1) {
+                Some(callback) => {
+                    self.user.edits.replace(Span::new(span.start, Span::of(callback).start), promise + ".then(")
+                }
+                None => self.user.edits.replace(span, promise),
+            }
+            self.user.views.insert((library, View::Required));
+        }
+        call.visit_children_with(self);
     }
 
     fn visit_expr(&mut self, expr: &Expr) {

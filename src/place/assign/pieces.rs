@@ -55,7 +55,7 @@ impl Pieces {
             if node.has_host_path() {
                 let file = pieces.holding(Artifact::File(id));
                 let piece = &mut pieces.list[file];
-                piece.freedom = piece.freedom.max(freedom_of(node, homes[id]));
+                piece.freedom = piece.freedom.max(freedom_of(graph, node, homes[id]));
                 piece.needs_path |= node.as_script().is_some_and(|script| script.is_computed_target);
                 if let Some(pin) = node.pin {
                     piece.pin_by(id, pin);
@@ -103,7 +103,7 @@ impl Pieces {
         let mut pieces = Self { list: IdVec::default(), by_artifact: FxHashMap::default() };
         let mut by_group = FxHashMap::default();
         let glue = wasm::find(graph, |file| {
-            let is_free = graph[file].is_module() || freedom_of(&graph[file], homes[file]) == Freedom::Free;
+            let is_free = graph[file].is_module() || freedom_of(graph, &graph[file], homes[file]) == Freedom::Free;
             is_free && graph[file].unit.is_none() && !shares_files(graph)
         });
         for (id, node) in graph.nodes.iter() {
@@ -230,7 +230,9 @@ impl Pieces {
     }
 }
 
-fn freedom_of(node: &Node, home: PackageId) -> Freedom {
+fn freedom_of(graph: &Graph<'_>, node: &Node, home: PackageId) -> Freedom {
+    // A library of `async` leaves a subpackage as it does main.
+    let home = if graph.project.libraries.scripts.contains(node.name()) { PackageId::MAIN } else { home };
     if node.pin.is_some() {
         Freedom::Pinned
     } else if home == PackageId::MAIN || node.name().ends_with(".css") {

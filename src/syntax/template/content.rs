@@ -5,7 +5,7 @@ use crate::base::span::Span;
 use crate::syntax::js::edit::Edits;
 
 /// They show nothing, and WeChat wants them outside any condition.
-const DECLARATIONS: [&str; 3] = ["import", "wxs", "navigation-bar"];
+const DECLARATIONS: [&str; 3] = ["import", "wxs", PAGE_META];
 
 const PAGE_META: &str = "page-meta";
 
@@ -15,20 +15,23 @@ pub fn hidden_while(text: &str, flag: &str) -> String {
     let mut runs: Vec<Span> = Vec::new();
     // Whether the last element of the top level was content, and how deep in it the lexer is.
     let (mut is_content, mut depth) = (false, 0_usize);
+    let mut is_in_meta = false;
     let mut lexer = Lexer::new(text);
     while let Some((token, written)) = lexer.next_as_written() {
         let span = Span::between(lexer.position() - written.len(), lexer.position());
         let was_content = is_content;
         match &token {
             Token::Open(tag) if depth == 0 => {
-                is_content = !is_declaration(tag);
+                // Outside `page-meta`, a `navigation-bar` is the app's own component.
+                is_content = !(is_declaration(tag) || (is_in_meta && tag.name == "navigation-bar"));
                 if tag.name == PAGE_META {
+                    is_in_meta = !tag.is_self_closing;
                     silence(&mut edits, text, tag, flag);
                 }
             }
             Token::Text(words) if depth == 0 && words.trim().is_empty() => continue,
             Token::Text(_) if depth == 0 => is_content = true,
-            Token::Close(_) if depth == 0 => is_content = false,
+            Token::Close(_) if depth == 0 => (is_content, is_in_meta) = (false, false),
             _ => {}
         }
         let goes_on = was_content || matches!(&token, Token::Open(tag) if has(tag, "wx:else") || has(tag, "wx:elif"));
@@ -54,7 +57,7 @@ fn has(tag: &Tag<'_>, attribute: &str) -> bool {
 }
 
 fn is_declaration(tag: &Tag<'_>) -> bool {
-    tag.name == PAGE_META || DECLARATIONS.contains(&tag.name) || (tag.name == "template" && has(tag, "name"))
+    DECLARATIONS.contains(&tag.name) || (tag.name == "template" && has(tag, "name"))
 }
 
 fn silence(edits: &mut Edits, text: &str, tag: &Tag<'_>, flag: &str) {

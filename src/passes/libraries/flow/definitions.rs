@@ -56,9 +56,12 @@ impl Reader<'_, '_> {
         if let Some(path) = returned.and_then(|value| self.path_of(value)) {
             return self.places.list[place].aliases.push(path);
         }
+        // The descriptor runs nothing, and its `get` runs with each read.
         let whole = self.places.fresh();
         self.define(whole, getter, None);
-        self.mention_in(place, Path::to(whole), How::Keeps, Span::of(getter));
+        self.mention_in(place, Path::to(whole), How::Calls, Span::of(getter));
+        self.mention_in(place, Path::to(whole).then("get"), How::Calls, Span::of(getter));
+        self.places.list[place].is_getter = true;
     }
 
     /// The place at `path`, which the top level is about to give a value.
@@ -169,6 +172,7 @@ impl Reader<'_, '_> {
                     | Prop::Getter(GetterProp { key, function, .. })
                     | Prop::Setter(SetterProp { key, function, .. }) => {
                         let member = self.keyed(place, key);
+                        self.places.list[member].is_getter |= property.is_getter();
                         self.function(member, Factory::Function(function), place);
                     }
                     Prop::Assign(_) => {}
@@ -204,6 +208,7 @@ impl Reader<'_, '_> {
             let (field, is_static, value) = match member {
                 ClassMember::Method(method) => {
                     let member = self.keyed(place, &method.key);
+                    self.places.list[member].is_getter |= method.kind == MethodKind::Getter;
                     self.function(member, Factory::Function(&method.function), place);
                     continue;
                 }

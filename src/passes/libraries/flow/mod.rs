@@ -122,8 +122,15 @@ impl Flow {
 
     fn run_by(&self, roots: Vec<PlaceId>) -> Vec<Use> {
         let mentions = |place: PlaceId| self.places.list[place].mentions.iter();
-        let calls = |place| mentions(place).filter(|mention| matches!(mention.how, How::Calls | How::Constructs));
-        let run = search::closure(roots, |place| calls(place).flat_map(|call| self.ends(&call.path)));
+        let called = |mention: &Mention| {
+            let is_call = matches!(mention.how, How::Calls | How::Constructs);
+            let stops = if mention.how == How::Keeps { Vec::new() } else { self.places.follow(&mention.path) };
+            stops.into_iter().filter_map(move |stop| match stop {
+                Stop::End(place) if is_call => Some(place),
+                Stop::End(place) | Stop::OnTheWay(place) => self.places.list[place].is_getter.then_some(place),
+            })
+        };
+        let run = search::closure(roots, |place| mentions(place).flat_map(called));
         let reads = run.into_iter().flat_map(mentions).filter(|mention| mention.how == How::Reads);
         Found::from_iter(reads.filter_map(|mention| self.as_use(mention))).into_iter().collect()
     }

@@ -37,6 +37,8 @@ pub struct Place {
     pub mentions: Vec<Mention>,
     /// Whether it is declared as a function, a class or an object, so that no other name has it yet.
     pub is_made_here: bool,
+    /// Whether to read it is to call it.
+    pub is_getter: bool,
 }
 
 #[derive(Clone)]

@@ -18,6 +18,9 @@ use crate::syntax::js::{self, string_value};
 const CALL_AT_ONCE: [&str; 10] =
     ["every", "filter", "find", "findIndex", "flatMap", "forEach", "map", "reduce", "some", "sort"];
 
+/// Of a longer path only the beginning is followed, and all that is there counts.
+const MOST_KEYS: usize = 16;
+
 /// Nothing is kept under it, so a path that ends in it takes nothing out of its place.
 const NO_KEY: &str = " ";
 
@@ -134,6 +137,10 @@ impl Reader<'_, '_> {
     pub(super) fn path_of_member(&mut self, member: &MemberExpr) -> Option<Path> {
         let private = member.prop.as_private_name().map(|name| name.name.as_str());
         let key = member_name(&member.prop).or(private)?;
+        let objects = std::iter::successors(Some(member), |outer| outer.obj.as_member());
+        if objects.take(MOST_KEYS).count() == MOST_KEYS {
+            return None;
+        }
         Some(self.path_of(&member.obj)?.then(key))
     }
 
