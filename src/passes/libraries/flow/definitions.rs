@@ -66,7 +66,15 @@ impl Reader<'_, '_> {
 
     /// The place at `path`, which the top level is about to give a value.
     pub(super) fn assigned(&mut self, path: &Path, span: Span) -> PlaceId {
-        let place = path.keys.iter().fold(path.root, |parent, key| self.places.child(parent, key));
+        let place = self.places.make(path);
+        // Through another name, as in `proto = Chart.prototype; proto.draw = …`.
+        if !path.keys.is_empty()
+            && let [other] = &self.places.list[path.root].aliases.clone()[..]
+            && self.places.list[other.root].is_made_here
+        {
+            let member = self.places.make(&Path { root: other.root, keys: [&other.keys[..], &path.keys].concat() });
+            self.places.list[member].aliases.push(Path::to(place));
+        }
         let own = [self.places.named(Name::Module(self.module.target.clone())), self.exports()];
         // Others may have that object, and call what is put in it.
         if !path.keys.is_empty() && !own.contains(&path.root) && !self.places.list[path.root].is_made_here {
@@ -82,17 +90,39 @@ impl Reader<'_, '_> {
 
     /// The place that `assignment` defines, if it is of the top level and names one.
     pub(super) fn assign(&mut self, assignment: &AssignExpr) -> Option<PlaceId> {
-        let target = &match assignment.left.as_simple() {
-            _ if !self.context.is_top_level => return None,
-            Some(SimpleAssignTarget::Ident(name)) => Path::to(self.variable(name)),
-            Some(SimpleAssignTarget::Member(member)) => self.path_of_member(member)?,
-            _ => return None,
-        };
+        let target = &self.context.is_top_level.then(|| self.path_of_target(&assignment.left))??;
         let place = self.assigned(target, Span::of(assignment));
         let owner = target.keys.split_last().map(|(_, keys)| keys);
         let receiver = owner.map(|keys| keys.iter().fold(target.root, |parent, key| self.places.child(parent, key)));
         self.define(place, &assignment.right, receiver);
         Some(place)
+    }
+
+    fn path_of_target(&mut self, target: &AssignTarget) -> Option<Path> {
+        match target.as_simple()? {
+            SimpleAssignTarget::Ident(name) => Some(Path::to(self.variable(name))),
+            SimpleAssignTarget::Member(member) => self.path_of_member(member),
+            _ => None,
+        }
+    }
+
+    /// Reads an assignment that defines nothing: it is in a function, or its key is computed.
+    pub(super) fn change(&mut self, assignment: &AssignExpr) {
+        let (value, span) = (assignment.right.unwrap_parens(), Span::of(assignment));
+        match assignment.left.as_simple().filter(|_| !value.is_lit()) {
+            Some(SimpleAssignTarget::Ident(name)) => self.note_change(&name.id.clone().into()),
+            Some(SimpleAssignTarget::Member(member)) => self.note_change(&member.obj),
+            _ => {}
+        }
+        assignment.left.visit_with(self);
+        // A launch may give the app a method, as in `this.draw = () => …`.
+        match Factory::of(value).and_then(|_| self.path_of_target(&assignment.left)) {
+            Some(target) => {
+                let place = self.places.make(&target);
+                self.keep(place, span, |reader| value.visit_with(reader));
+            }
+            None => value.visit_with(self),
+        }
     }
 
     pub(super) fn declare(&mut self, declarator: &VarDeclarator) {

@@ -5,11 +5,13 @@
 mod definitions;
 mod places;
 mod reader;
+mod state;
 
 use std::collections::BTreeSet;
 
 use self::places::{How, Mention, Name, Path, PlaceId, Places, Stop};
 use self::reader::{AsyncFunction, Context, Reader};
+use self::state::State;
 use super::helpers::{Helpers, Lowered};
 use super::modules::{Module, Target};
 use super::users::User;
@@ -53,7 +55,8 @@ impl Flow {
         for (module, user) in modules {
             let owner = places.named(Name::TopLevel(module.target.clone()));
             let context = Context { owner, this: places.exports(module.target.clone()), is_top_level: true };
-            let mut reader = Reader { module, helpers, user, places: &mut places, waiters: Vec::new(), context };
+            let state = State::default();
+            let mut reader = Reader { module, helpers, user, places: &mut places, waiters: Vec::new(), state, context };
             reader.read();
             for target in unspoken_loads(graph, module) {
                 let exports = reader.load(target, Span::at(0));

@@ -120,6 +120,11 @@ impl Places {
         })
     }
 
+    /// The place that has just this path, with no regard to other names.
+    pub fn make(&mut self, path: &Path) -> PlaceId {
+        path.keys.iter().fold(path.root, |parent, key| self.child(parent, key))
+    }
+
     pub fn exports(&mut self, target: Target) -> PlaceId {
         let module = self.named(Name::Module(target));
         self.child(module, "exports")

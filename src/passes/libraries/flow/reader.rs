@@ -4,6 +4,7 @@ use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
 
 use super::places::{How, Mention, Name, Path, PlaceId, Places};
+use super::state::{STORING_METHODS, State};
 use crate::base::span::Span;
 use crate::passes::libraries::helpers::{Helpers, Lowered};
 use crate::passes::libraries::modules::{Module, Target, called_in_place};
@@ -30,6 +31,7 @@ pub struct Reader<'a, 'r> {
     pub user: &'r User,
     pub places: &'r mut Places,
     pub waiters: Vec<AsyncFunction>,
+    pub state: State,
     pub context: Context,
 }
 
@@ -62,6 +64,7 @@ impl Reader<'_, '_> {
             module.statements().into_iter().for_each(|statement| statement.visit_with(self));
             module.factory.and_then(Factory::expression).into_iter().for_each(|body| body.visit_with(self));
         }
+        self.settle_state();
     }
 
     pub(super) fn mention(&mut self, path: Path, how: How, span: Span) {
@@ -292,8 +295,13 @@ impl Reader<'_, '_> {
     fn read_call(&mut self, callee: &Expr, arguments: &[ExprOrSpread]) {
         self.use_value(callee, How::Calls);
         let method = callee.as_member();
-        let is_at_once = method.and_then(|it| member_name(&it.prop)).is_some_and(|it| CALL_AT_ONCE.contains(&it))
-            || self.is_global(callee, "Promise");
+        let is_one_of =
+            |names: &[&str]| method.and_then(|it| member_name(&it.prop)).is_some_and(|it| names.contains(&it));
+        let is_at_once = is_one_of(&CALL_AT_ONCE) || self.is_global(callee, "Promise");
+        if is_one_of(&STORING_METHODS) {
+            self.note_change(callee);
+        }
+        self.note_arguments(arguments);
         let how = if is_at_once { How::Calls } else { How::Reads };
         // `list.push(handler)` leaves the handler for whoever names the list.
         let is_variable =
@@ -347,6 +355,7 @@ impl Visit for Reader<'_, '_> {
             self.within(Context { owner: body, is_top_level: false, ..self.context }, |it| call.args.visit_with(it));
             self.waiters.push(AsyncFunction { span, lowered, body });
         } else if let Some(function) = called_in_place(call) {
+            self.note_arguments(&call.args);
             call.args.visit_with(self);
             self.read_parameters(function);
             self.read_body(function);
@@ -397,7 +406,7 @@ impl Visit for Reader<'_, '_> {
     fn visit_assign_expr(&mut self, assignment: &AssignExpr) {
         match self.assign(assignment) {
             Some(place) => self.mention(Path::to(place), How::Keeps, Span::of(assignment)),
-            None => assignment.visit_children_with(self),
+            None => self.change(assignment),
         }
     }
 
@@ -411,6 +420,7 @@ impl Visit for Reader<'_, '_> {
 
     fn visit_var_declarator(&mut self, declarator: &VarDeclarator) {
         if self.user.postponed.binary_search(&Span::of(declarator)).is_err() {
+            self.note_declaration(declarator);
             self.declare(declarator);
         }
     }
