@@ -198,6 +198,8 @@ fn read_all<'a>(graph: &'a Graph<'a>, outlook: &Outlook, cache: &ProgramCache) -
             && !path::is_built_npm(name)
             && graph.project.api.as_deref() != Some(name)
             && !graph.project.is_library_loader(name)
+            // A chunk is cut by its modules, and cannot be cut by its declarations as well.
+            && graph[*script].facts().webpack.modules.is_empty()
             && maker.worklets == 0
             && !maker.is_split_runtime
     };
