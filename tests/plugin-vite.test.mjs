@@ -8,6 +8,7 @@ import { assertEdition } from './support/editions.mjs'
 import { stylesOf } from './support/frameworks.mjs'
 import { PAGE, ROOT, appJson, component, exists, files, homeOf, homesOf, launch, mentions, plain, projectFile, read, scratch, shipped, succeeds, tree, unit, write } from './support/index.mjs'
 import { install, installVpt, linkPackages } from './support/install.mjs'
+import { assertSamePicture, bytesOf, photo, png } from './support/pictures.mjs'
 import { keepRunning } from './support/watch.mjs'
 
 const OLDER_VITE = path.join(ROOT, 'fixtures/vite-5')
@@ -242,4 +243,11 @@ test('Rolldown: an output that was placed in place before is taken over', t => {
   succeeds(['place', project.dist])
   assert.deepEqual(homesOf(project.build(), 'OLD_MARK'), [])
   launch(t, project.dist)
+})
+
+test('Vite: an image of the source is shrunk in the output, and stays as it is in the source', async () => {
+  const picture = png(photo(1, 64, 64)), project = setUp(BUNDLERS.Vite, { 'logo.png': picture, [`${PAGE}.wxml`]: '<image src="/logo.png"/>' })
+  const shrunk = bytesOf(project.build({ mainBudget: 0 }), 'logo.png')
+  assert.ok(shrunk.length < picture.length && bytesOf(project.dir, 'src/logo.png').equals(picture))
+  await assertSamePicture(picture, shrunk)
 })

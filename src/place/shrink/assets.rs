@@ -10,7 +10,7 @@ use crate::graph::{Fate, Graph, Node, Overlay, Pin, Uses};
 use crate::host::{self, api};
 
 /// A smaller image has little to give.
-const LEAST_LOSSY_BYTES: usize = 4096;
+const LEAST_LOSSY_BYTES: usize = 2048;
 
 /// A loss of quality has to gain a tenth.
 const MOST_LOSSY_SHARE: f64 = 0.9;
