@@ -1,6 +1,7 @@
 // What shells and transport tables see of the runtime.
 
 import { importModule } from './dynamic.js'
+import { forget } from './forget.js'
 import { importSync } from './sync.js'
 import { addRoutes, download, routes } from './transport.js'
 
@@ -16,6 +17,8 @@ function run(id, file, registrar, shell) {
   routes.set(id, { id, load: () => capsule })
   importSync(id, shell, registrar)
 }
+
+if (FEATURES.hot) require('./hot.js').forgetters.push(forget)
 
 module.exports = (/** @type {Row[]} */ rows) => {
   addRoutes(rows)

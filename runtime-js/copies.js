@@ -1,6 +1,8 @@
 // A script that several subpackages have a copy of runs once, from whichever copy comes first.
 // This file is sloppy, so that a host which does not let `Component` be replaced ignores the attempt.
 
+import { copyOf } from './options.js'
+
 /** By module ID. @type {Map<string, HostModule>} */
 const firstCopies = new Map()
 
@@ -62,31 +64,11 @@ function component(id, file, body) {
   }
 }
 
-/**
- * The host writes into the options that it is given: each relation gets a `target`, for one. A wrapper of `Component`
- * may too. What the host does not know is the app's own, and stays the same object.
- * @param {any} options
- */
-function copyOf(options) {
-  const copy = duplicate(options, 1)
-  for (const key of Object.keys(copy || {})) {
-    if (/^(relations|properties)$/.test(key)) copy[key] = duplicate(copy[key], 2)
-    if (/^(behaviors|data|externalClasses|lifetimes|methods|observers|options|pageLifetimes)$/.test(key)) copy[key] = duplicate(copy[key], 1)
-  }
-  return copy
-}
-
-/**
- * @param {any} value
- * @param {number} depth
- * @returns {any}
- */
-function duplicate(value, depth) {
-  if (!depth || !value || typeof value !== 'object') return value
-  if (Array.isArray(value)) return value.slice()
-  const copy = Object.assign(Object.create(Object.getPrototypeOf(value)), value)
-  for (const key of Object.keys(copy)) copy[key] = duplicate(copy[key], depth - 1)
-  return copy
+if (FEATURES.hot) {
+  require('./hot.js').forgetters.push((/** @type {string} */ id) => {
+    firstCopies.delete(id)
+    registrations.delete(id)
+  })
 }
 
 module.exports = { script, component }

@@ -7,7 +7,7 @@ import { loadEntry } from './registration.js'
 import { capsuleOf } from './transport.js'
 
 /** What lazy code has required, by module ID. @type {Map<string, HostModule>} */
-const required = new Map()
+export const required = new Map()
 
 /**
  * @param {string} id

@@ -13,6 +13,7 @@ const numberedRoutes = []
  * @param {Row[]} rows
  */
 export function addRoutes(rows) {
+  if (FEATURES.hot) return renewRoutes(rows)
   for (const row of rows) {
     const [id, load, needs] = row
     /** @type {Route} */
@@ -21,6 +22,27 @@ export function addRoutes(rows) {
     routes.set(id, route)
     if (FEATURES.dynamic) numberedRoutes.push(route)
   }
+}
+
+/** Where each module is in `numberedRoutes`. @type {Map<string, number>} */
+const numbers = new Map()
+
+/**
+ * Under hot reload a table may run again, with other rows.
+ * @param {Row[]} rows
+ */
+function renewRoutes(rows) {
+  // What is at hand stays so, and what has been downloaded is not fetched again.
+  const renewed = rows.map(([id, load, needs]) => {
+    const route = routes.get(id) || { id, load, needs }
+    if (route.needs || !needs) Object.assign(route, { load, needs })
+    routes.set(id, route)
+    if (!numbers.has(id)) numbers.set(id, numberedRoutes.push(route) - 1)
+    return route
+  })
+  rows.forEach(([, , needs], index) => {
+    if (needs && renewed[index].needs) renewed[index].needs = needs.map(row => Number(numbers.get(rows[row][0])))
+  })
 }
 
 /** @param {string} id */
@@ -37,6 +59,7 @@ function routeTo(id) {
  */
 export function capsuleOf(id) {
   const route = routeTo(id)
+  if (FEATURES.hot && route.needs) return require('./hot.js').newest(route.capsule)
   return route.needs ? /** @type {Capsule} */ (route.capsule) : route.load()
 }
 

@@ -7,6 +7,7 @@ declare const FEATURES: Record<
   | 'dynamic' // import()
   | 'helpers' // lowered syntax
   | 'hoist' // static cycles
+  | 'hot' // hot reload
   | 'inline' // an entry that holds its own capsule
   | 'lazy' // --lazy
   | 'namespace'

@@ -5,6 +5,7 @@ pub mod cli;
 mod codec;
 mod graph;
 mod host;
+mod hot;
 mod input;
 mod passes;
 mod place;

@@ -9,7 +9,8 @@ import { chunk, loading, markOf } from './support/plans.mjs'
 import { watch } from './support/watch.mjs'
 
 const version = (v, more = '') => ({ 'lazy.js': `export const v = '${v}'; ${more}` })
-const FIRST = { ...loading('lazy'), ...version('FIRST') }
+// hot.test.mjs has what hot reload adds.
+const FIRST = { ...loading('lazy'), ...version('FIRST'), 'project.private.config.json': '{ "setting": { "compileHotReLoad": false } }' }
 
 /** `serves(v)` waits until the output runs and gives that version, and `reports(...parts)` for a new error. */
 function watching(t, dir, flags = ['--watch']) {

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::Result;
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use crate::store;
+use crate::{host, hot, store};
 
 /// A burst of writes has ended when nothing has changed for this long.
 const QUIET: Duration = Duration::from_millis(100);
@@ -15,11 +16,33 @@ const QUIET: Duration = Duration::from_millis(100);
 /// How often to look for a directory that has gone, since then there is nothing to watch.
 const RETRY: Duration = Duration::from_millis(200);
 
+/// The directory that DevTools has open, and whether the last rebuild took hot reload to be on there.
+#[derive(Clone, Default)]
+pub struct HotSetting(Arc<Mutex<Option<(PathBuf, bool)>>>);
+
+impl HotSetting {
+    pub fn set(&self, dir: PathBuf, is_on: bool) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some((dir, is_on));
+    }
+
+    fn get(&self) -> Option<(PathBuf, bool)> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// Whether the files now say otherwise. vpt writes them too, and DevTools does at each change of any setting.
+    pub fn is_outdated(&self) -> bool {
+        self.get().is_some_and(|(dir, was_on)| hot::setting::is_on_in(&dir) != was_on)
+    }
+}
+
 pub struct Watcher {
     dir: PathBuf,
     config: PathBuf,
     /// What vpt itself writes, which may lie in `dir`.
     outputs: Vec<PathBuf>,
+    hot_setting: HotSetting,
+    /// Its directory is known only after the first rebuild.
+    sees_setting: bool,
     changes: Receiver<()>,
     sender: SyncSender<()>,
     /// `None` while the directory is missing.
@@ -28,7 +51,12 @@ pub struct Watcher {
 
 impl Watcher {
     /// `config` is a settings file to watch as well.
-    pub fn new<'a>(dir: &Path, config: &Path, outputs: impl Iterator<Item = &'a PathBuf>) -> Result<Self> {
+    pub fn new<'a>(
+        dir: &Path,
+        config: &Path,
+        outputs: impl Iterator<Item = &'a PathBuf>,
+        hot_setting: HotSetting,
+    ) -> Result<Self> {
         let outputs = outputs.map(|output| store::real_path(output)).collect::<Result<_>>()?;
         // One waiting change says as much as many.
         let (sender, changes) = sync_channel(1);
@@ -36,6 +64,8 @@ impl Watcher {
             dir: store::real_path(dir)?,
             config: store::real_path(config)?,
             outputs,
+            hot_setting,
+            sees_setting: false,
             changes,
             sender,
             system: None,
@@ -50,7 +80,13 @@ impl Watcher {
         let config = self.config.clone();
         let sender = self.sender.clone();
         let outputs = self.outputs.clone();
+        let hot_setting = self.hot_setting.clone();
         let matters = move |path: &PathBuf| {
+            if path.file_name().and_then(|name| name.to_str()).is_some_and(host::is_project_file)
+                && hot_setting.is_outdated()
+            {
+                return true;
+            }
             if outputs.iter().any(|output| path.starts_with(output)) || store::is_draft(path) {
                 return false;
             }
@@ -67,9 +103,12 @@ impl Watcher {
                 let _ = sender.try_send(());
             }
         })?;
+        let opened = self.hot_setting.get().map(|(dir, _)| dir).filter(|dir| dir.is_dir());
+        self.sees_setting = opened.is_some();
         let parents = [&self.dir, &self.config]
             .into_iter()
             .filter_map(|path| path.parent())
+            .chain(opened.as_deref())
             .filter(|parent| !parent.starts_with(&self.dir));
         let attached = parents
             .map(|parent| (parent, RecursiveMode::NonRecursive))
@@ -85,6 +124,12 @@ impl Watcher {
 
     /// Returns once something has changed and the writing has stopped.
     pub fn wait(&mut self) -> Result<()> {
+        if self.system.is_some() && !self.sees_setting {
+            self.attach()?;
+            if self.hot_setting.is_outdated() {
+                return Ok(());
+            }
+        }
         if self.system.is_some() {
             self.changes.recv()?;
         }

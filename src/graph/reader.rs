@@ -181,7 +181,8 @@ impl<'a, 'c> Reader<'a, 'c> {
         if !self.project.tools.writes_es5() || !self.project.is_open_to_tools(name, file) {
             Handover::Never
         } else if is_transpiled && self.target.is_none() {
-            Handover::IfAffected
+            // Under hot reload one script travels in another's file, so the tools must treat them alike.
+            if self.project.is_hot { Handover::Always } else { Handover::IfAffected }
         } else {
             Handover::IfNeeded
         }

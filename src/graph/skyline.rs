@@ -5,14 +5,9 @@ use super::node::EdgeKind;
 use crate::base::ids::FileId;
 use crate::base::search::{self, Found};
 use crate::input::entries::EntryKind;
-use crate::syntax::json::Json;
 
 pub fn find(graph: &Graph<'_>) -> Found<FileId> {
-    let renderer = |json: &Json| json.root().get("renderer").as_str().map(|name| name == "skyline");
-    let is_default = renderer(&graph.project.app.json) == Some(true);
-    let asks = |unit: &&Unit<'_>| {
-        unit.entry.json.as_ref().and_then(renderer).unwrap_or(is_default && unit.entry.kind == EntryKind::Page)
-    };
+    let asks = |unit: &&Unit<'_>| graph.project.asks_for_skyline(unit.entry);
     let mut roots: Vec<_> = graph.units.values().filter(asks).map(|unit| unit.script).collect();
     if roots.is_empty() {
         return Found::default();

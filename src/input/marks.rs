@@ -12,6 +12,9 @@ use crate::syntax::js::SLOPPY_LINE;
 /// Begins every script that `place` writes. Only the comment for sloppy mode may come before it.
 pub const MARKER: &str = "/*vpt*/";
 
+/// The variable that is `import.meta.hot`. The frame around each script declares it.
+pub const HOT_CONTEXT: &str = "$vptHot";
+
 /// One of these ends each script that is rewritten before it is placed. Its new name or size would no longer tell
 /// whether it was written for the tools' transpiler.
 const EXACT: &str = "\n/*vpt-exact*/";

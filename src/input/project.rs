@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::app::App;
 use super::classify::Class;
 use super::derivation::Derivation;
-use super::entries::{Entries, EntrySearch, Placeholders};
+use super::entries::{Entries, Entry, EntryKind, EntrySearch, Placeholders};
 use super::framework::Framework;
 use super::libraries::Libraries;
 use super::manifest::Manifest;
@@ -45,6 +45,8 @@ pub struct Project {
     pub api: Option<String>,
     /// Whether the output replaces the input, and so must keep the project's tooling.
     pub is_in_place: bool,
+    /// Whether the output is for hot reload. A script's text must then not depend on who uses it.
+    pub is_hot: bool,
     /// The files under the app's root that will lie beside the output, and that vpt must leave alone.
     pub bystanders: Tree,
     /// For the scripts of `tree` that a pass has made in memory.
@@ -99,6 +101,7 @@ impl Project {
         Ok(Self {
             framework,
             is_in_place: origin.is_in_place,
+            is_hot: false,
             bystanders: Tree::default(),
             derivations: FxHashMap::default(),
             preludes: BTreeMap::new(),
@@ -143,6 +146,7 @@ impl Project {
             framework: None,
             api: None,
             is_in_place: false,
+            is_hot: false,
             bystanders: Tree::default(),
             derivations: FxHashMap::default(),
             preludes: BTreeMap::new(),
@@ -160,6 +164,12 @@ impl Project {
     pub fn is_generated(&self, script: &str) -> bool {
         let is_copied = script.split('/').any(|dir| matches!(dir, "wxcomponents" | "static" | "miniprogram_npm"));
         self.framework.is_some() && self.is_script(script) && !is_copied
+    }
+
+    pub fn asks_for_skyline(&self, entry: &Entry) -> bool {
+        let renderer = |json: &Json| json.root().get("renderer").as_str().map(|name| name == "skyline");
+        let is_default = || entry.kind == EntryKind::Page && renderer(&self.app.json) == Some(true);
+        entry.json.as_ref().and_then(renderer).unwrap_or_else(is_default)
     }
 
     pub fn host(&self) -> &'static Host {

@@ -4,6 +4,7 @@ mod chunks;
 pub mod hotcode;
 mod libraries;
 mod lists;
+mod meta_hot;
 mod mover;
 mod oversized;
 mod parts;
@@ -14,11 +15,12 @@ use std::cell::OnceCell;
 use anyhow::Result;
 
 use self::libraries::Libraries;
+use self::meta_hot::MetaHot;
 use self::oversized::Oversized;
 use self::parts::Pictures;
 use crate::base::diagnostic::{self, Diagnostic};
 use crate::input::Project;
-use crate::place::{self, Basis, Cache, Placement, Settings, Sizes};
+use crate::place::{self, Basis, Cache, Placement, Settings};
 
 pub trait Pass {
     /// `None` if it leaves the project as it is.
@@ -69,7 +71,8 @@ impl Driver<'_> {
     /// Runs the passes, places what they have made, and hands that to `finish`. Dividing comes last, as it compares plans.
     pub fn run<T>(&self, project: &Project, finish: impl FnOnce(Placement<'_>, Remarks) -> Result<T>) -> Result<T> {
         let mut project = Cow::Borrowed(project);
-        let mut passes = self.chosen.iter().copied().chain([&Libraries as &dyn Pass, &Pictures, &Oversized]);
+        let always: [&dyn Pass; 4] = [&MetaHot, &Libraries, &Pictures, &Oversized];
+        let mut passes = self.chosen.iter().copied().chain(always);
         let mut remarks = Remarks::default();
         loop {
             let draft =
@@ -97,7 +100,7 @@ impl Driver<'_> {
         let measure = |settings: &Settings| {
             Driver { settings, ..*self }.run(project, |other, remarks| {
                 anyhow::ensure!(!remarks.warnings.iter().any(diagnostic::libraries::is_unawaited), "it may throw");
-                Ok(Sizes::of(&other))
+                Ok(other.sizes())
             })
         };
         Placement { trials: libraries::trials::try_heaviest(&placement, self.settings, wanted, measure), ..placement }
@@ -106,7 +109,7 @@ impl Driver<'_> {
     /// Adds to the diagnostics of `placement`, which `project` has come to, all that is wrong with its output. If that is
     /// too large, other settings are tried.
     pub fn check<'p>(&self, project: &Project, placement: Placement<'p>) -> Result<Placement<'p>> {
-        let measure = |settings: &Settings| Driver { settings, ..*self }.run(project, |other, _| Ok(Sizes::of(&other)));
+        let measure = |settings: &Settings| Driver { settings, ..*self }.run(project, |other, _| Ok(other.sizes()));
         place::checked(placement, self.settings, self.cache, measure)
     }
 }

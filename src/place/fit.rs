@@ -8,8 +8,9 @@ use super::assign::{Moves, Preloads, Task};
 use super::compile::sizes;
 use super::packages::Packages;
 use super::plugins::Plugins;
+use super::pressure::Scope;
 use super::settings::Settings;
-use super::shrink::{Pressure, Scope, Shrinker};
+use super::shrink::{Pressure, Shrinker};
 use crate::base::diagnostic::Diagnostics;
 
 pub struct Fitter<'f> {

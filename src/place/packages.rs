@@ -125,6 +125,11 @@ impl Packages {
         }
     }
 
+    /// Whether pages and components run in `realm`, as they do not in a worker's.
+    pub fn has_entries(&self, realm: RealmId) -> bool {
+        !matches!(self[realm.base].kind, PackageKind::Enclave { .. })
+    }
+
     /// The app's first.
     pub fn realms(&self) -> Vec<RealmId> {
         self.ids().map(|base| RealmId { base }).filter(|realm| self.realm_of(realm.base) == *realm).collect()

@@ -11,9 +11,9 @@ use super::emit::{Contents, Layout, Placed, Shipped, Unmapped, project_file};
 use super::link::Analysis;
 use super::packages::PackageKind;
 use super::plugins::Plugins;
-use super::remedies::Trial;
 use super::settings::Settings;
 use super::shrink::Savings;
+use super::trial::{Sizes, Trial};
 use crate::base::diagnostic::Diagnostics;
 use crate::base::file::File;
 use crate::base::ids::{FileId, PackageId, RealmId};
@@ -69,6 +69,12 @@ impl<'a> Placement<'a> {
         let packages = &self.layout.packages;
         let excess = |package| Some(self.uploaded_bytes(package).saturating_sub(packages.limit(package)?));
         packages.ids().filter_map(excess).sum::<u64>() + self.total_bytes().saturating_sub(host::APP_LIMIT)
+    }
+
+    pub fn sizes(&self) -> Sizes {
+        let packages = &self.layout.packages;
+        let by_root = packages.ids().map(|package| (packages[package].root.clone(), self.package_bytes(package)));
+        Sizes { excess: self.excess(), total: self.total_bytes(), by_root: by_root.collect() }
     }
 
     pub fn total_bytes(&self) -> u64 {
@@ -139,7 +145,10 @@ impl<'a> Placement<'a> {
     pub fn to_earlier(&self) -> Earlier {
         let graph = self.graph();
         let layout = &self.layout;
-        let lazy = layout.in_realm(RealmId::APP).filter(|placed| !placed.copy.is_startup).filter_map(|placed| {
+        let mut lazy = Vec::from_iter(layout.in_realm(RealmId::APP).filter(|placed| !placed.copy.is_startup));
+        // app.json lists the packages in this order.
+        lazy.sort_by_key(|placed| placed.copy.package);
+        let lazy = lazy.into_iter().filter_map(|placed| {
             let package = &layout.packages[placed.copy.package];
             package.is_generated().then_some((graph[placed.copy.artifact.file()].id(), package.root.as_str()))
         });

@@ -2,21 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use crate::base::ids::{FileId, PackageId};
-use crate::base::search::Found;
+use crate::base::ids::PackageId;
 use crate::host;
 use crate::place::arrangement::Arrangement;
 use crate::place::assign::{Reason, Shortage, Task};
 use crate::place::emit::Shipped;
+use crate::place::shrink::Pressure;
 
 /// Gained beyond the mark, for the paths that grow when the plan is made again.
 const MARGIN: u64 = 512;
-
-pub struct Pressure {
-    pub files: Found<FileId>,
-    pub excess: u64,
-    pub is_one_package: bool,
-}
 
 #[derive(Clone, Copy)]
 pub enum Scope {

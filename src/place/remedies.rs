@@ -1,14 +1,12 @@
 //! The settings that might make an app fit. Only a plan that is made with one can tell what it gains.
 
-use std::collections::BTreeMap;
-
 use anyhow::Result;
 
 use super::placement::Placement;
 use super::settings::{Cdn, Settings};
+use super::trial::{Sizes, Trial};
 use crate::base::consent::Consent;
 use crate::base::diagnostic::limits::Setting;
-use crate::base::ids::FileId;
 
 /// As long as a usual one.
 const SAMPLE_BASE: &str = "https://cdn.example.com/app/";
@@ -16,32 +14,6 @@ const SAMPLE_BASE: &str = "https://cdn.example.com/app/";
 pub struct Remedy {
     pub settings: Vec<Setting>,
     pub sizes: Sizes,
-}
-
-/// A library that `async` would accept, with what that comes to.
-pub struct Trial {
-    pub pattern: String,
-    /// The script that has most of it.
-    pub script: FileId,
-    /// Of main.
-    pub freed: u64,
-    pub sizes: Sizes,
-}
-
-/// What a plan comes to.
-#[derive(Clone)]
-pub struct Sizes {
-    pub excess: u64,
-    pub total: u64,
-    pub by_root: BTreeMap<String, u64>,
-}
-
-impl Sizes {
-    pub fn of(placement: &Placement<'_>) -> Self {
-        let packages = &placement.layout.packages;
-        let by_root = packages.ids().map(|package| (packages[package].root.clone(), placement.package_bytes(package)));
-        Self { excess: placement.excess(), total: placement.total_bytes(), by_root: by_root.collect() }
-    }
 }
 
 /// Tries each that `settings` lacks. If none is enough alone, also all that gain together.

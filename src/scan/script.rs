@@ -48,6 +48,8 @@ pub enum Handover {
     IfNeeded,
     /// If they would change what it does.
     IfAffected,
+    /// If they can read it.
+    Always,
 }
 
 pub fn scan_script(file: &str, text: &str, dialect: Dialect) -> Result<Facts, Diagnostic> {
@@ -128,6 +130,7 @@ fn is_left_to_tools(facts: &Facts, parsed: &Parsed, dialect: Dialect) -> bool {
         Handover::Never => false,
         Handover::IfNeeded => facts.needs_tools(),
         Handover::IfAffected => facts.needs_tools() || is_affected(),
+        Handover::Always => facts.needs_tools() || parsed.module_error.is_none(),
     }
 }
 

@@ -70,6 +70,11 @@ impl<'a> Transaction<'a> {
             staged.push(file);
         }
         let changed = steps.len();
+        if is_live {
+            // A script makes DevTools reload, and app.js makes it restart, so all that they need comes before.
+            let turn = |name: &str| (path::is_script(name), path::name_of(name) == "app.js");
+            steps.sort_by_key(|step| step.staged.map(|_| turn(&step.name)));
+        }
         check_paths(dir, &steps)?;
         check_targets(dir, &steps)?;
 

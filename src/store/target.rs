@@ -139,6 +139,22 @@ impl<'a> Target<'a> {
             || (name == host::PROJECT_FILE && record.is_some_and(|record| record.hash_of(name).is_some()))
     }
 
+    /// What the project file `name` will hold, if vpt's own is `ours`.
+    pub fn shared_file(&self, name: &str, ours: Option<&File>) -> Option<File> {
+        match (ours, self.strangers.get(name)) {
+            (Some(ours), Some(stranger)) => self.merged(name, ours, stranger).ok(),
+            (ours, stranger) => ours.or(stranger).cloned(),
+        }
+    }
+
+    /// `stranger` with the changes that vpt has to make since it last wrote that file.
+    fn merged(&self, name: &str, ours: &File, stranger: &File) -> Result<File> {
+        let record = self.workspace.as_ref().and_then(Workspace::last_record);
+        let earlier = record.filter(|record| !record.strangers.contains(name));
+        let earlier = earlier.and_then(|record| record.texts.get(name)).map_or("{}", String::as_str);
+        merge(name, &File::new(earlier), ours, stranger)
+    }
+
     /// The files that will lie there beside the output.
     pub fn bystanders(&self) -> Result<Tree> {
         let mut files = self.strangers.clone();
@@ -194,16 +210,11 @@ impl<'a> Target<'a> {
     }
 
     fn keep_strangers(&self, workspace: &Workspace, wanted: &mut Tree) -> Result<()> {
-        let record = workspace.last_record();
         let mut in_the_way = self.edited.clone();
         for (name, stranger) in self.strangers.iter() {
             let kept = match wanted.get(name) {
                 Some(ours) if ours.hash == stranger.hash => continue,
-                Some(ours) if self.is_shared(name) => {
-                    let earlier = record.filter(|record| !record.strangers.contains(name));
-                    let earlier = earlier.and_then(|record| record.texts.get(name)).map_or("{}", String::as_str);
-                    merge(name, &File::new(earlier), ours, stranger)?
-                }
+                Some(ours) if self.is_shared(name) => self.merged(name, ours, stranger)?,
                 Some(_) if self.destination.is_bundlers => continue,
                 Some(_) => {
                     in_the_way.insert(name.clone(), stranger.clone());

@@ -261,10 +261,17 @@ export function boot(dir, { globals, failDownload = false, downloadDelay = 0, ho
     const needed = [route, ...components].map(packageOf).filter(Boolean)
     if (needed.length) await Promise.all(needed.map(download))
     for (const name of components) register(name, ['Component'])
-    const { kind, options } = register(route, ['Page', 'Component'])
+    const page = instantiate(route, register(route, ['Page', 'Component']), { route })
+    pages.push(page)
+    shown.push({ route, page })
+    show(page, query)
+    return page
+  }
+
+  function instantiate(route, { kind, options }, own) {
     const page = {
       ...(kind === 'Page' ? options : options.methods),
-      route,
+      ...own,
       is: route,
       router: routerOf(route),
       data: JSON.parse(JSON.stringify(options.data ?? {})),
@@ -273,11 +280,41 @@ export function boot(dir, { globals, failDownload = false, downloadDelay = 0, ho
         if (done) context.setTimeout(done)
       },
     }
-    pages.push(page)
+    return page
+  }
+
+  function show(page, query) {
     page.onLoad?.(query)
     page.onShow?.()
     page.onReady?.()
-    return page
+  }
+
+  /** The instances that are rendered. After a reload they are not those of the stack. */
+  const shown = []
+
+  /** DevTools' hot reload of the page or component `name`, whose file has changed. With `replays`, a page gets a new instance. */
+  function reload(name, replays) {
+    const before = definitions.get(name)
+    modules.delete(`${name}.js`)
+    if (!before) return
+    definitions.delete(name)
+    try {
+      register(name, [before.kind])
+    } catch (error) {
+      definitions.set(name, before)
+      // The host has run that file, for all that it knows.
+      modules.set(`${name}.js`, { module: { exports: {} } })
+      return void realm.errors.push(error)
+    }
+    for (const visit of shown.filter(({ route }) => route === name)) {
+      const fresh = instantiate(name, definitions.get(name))
+      if (!replays) {
+        Object.assign(visit.page, Object.fromEntries(Object.entries(fresh).filter(([key]) => !['data', 'setData'].includes(key))))
+        continue
+      }
+      visit.page.onUnload?.()
+      show((visit.page = fresh), {})
+    }
   }
 
   /** Runs a worker's entry in a realm of its own, where require stays inside the workers directory. */
@@ -305,5 +342,5 @@ export function boot(dir, { globals, failDownload = false, downloadDelay = 0, ho
     realm.close()
     throw error
   }
-  return { ...realm, get app() { return app }, config, routes, definitions, pages, stats, packageOf, packageBytes, reaches, usedBy, routerOf, load, openPage, runWorker }
+  return { ...realm, get app() { return app }, config, routes, definitions, pages, stats, packageOf, packageBytes, reaches, usedBy, routerOf, load, openPage, shown, reload, runWorker }
 }

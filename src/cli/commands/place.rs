@@ -13,8 +13,10 @@ use crate::base::diagnostic::{self, Diagnostic, files};
 use crate::base::tree::Tree;
 use crate::cli::args::PlaceArgs;
 use crate::cli::config::Config;
-use crate::cli::watch::Watcher;
-use crate::input::tools::Tools;
+use crate::cli::watch::{HotSetting, Watcher};
+use crate::hot::{self, Mode};
+use crate::input::Project;
+use crate::input::tools::{Location, Tools};
 use crate::passes::Driver;
 use crate::place::{self, Placement};
 use crate::report;
@@ -40,15 +42,37 @@ pub struct History {
     warnings: Option<BTreeSet<String>>,
     /// For `--json`, which is printed once it is known how the run has ended.
     plan: Option<Value>,
+    session: hot::Session,
+    /// For the watcher to see DevTools change it.
+    pub hot_setting: HotSetting,
 }
 
 impl Default for History {
     fn default() -> Self {
-        Self { cache: place::Cache::new(DiskShelf::default()), warnings: None, plan: None }
+        Self {
+            cache: place::Cache::new(DiskShelf::default()),
+            warnings: None,
+            plan: None,
+            session: Default::default(),
+            hot_setting: Default::default(),
+        }
     }
 }
 
 impl History {
+    /// `input` is the whole directory that `project` was read from.
+    fn choose_mode(&self, project: &Project, input: &Tree, target: &Target<'_>, config: &Config) -> Result<Mode> {
+        let (Some(out), true) = (&config.destination.out, config.destination.is_live) else { return Ok(Mode::Plain) };
+        let outside = project.tools.file.as_ref().filter(|file| file.location == Location::OverOutput);
+        let outside = outside.and_then(|file| Path::new(&file.json.name).parent());
+        let is_on = match outside {
+            Some(dir) => hot::setting::is_on_in(dir),
+            None => hot::setting::is_on(|name| target.shared_file(name, input.get(name))),
+        };
+        self.hot_setting.set(store::real_path(outside.unwrap_or(out))?, is_on);
+        Ok(if is_on { Mode::of(project) } else { Mode::Plain })
+    }
+
     /// Prints those of `warnings` that the last success did not have.
     fn tell(&mut self, warnings: &[Diagnostic]) {
         let told = self.warnings.replace(warnings.iter().map(Diagnostic::identity).collect()).unwrap_or_default();
@@ -59,8 +83,9 @@ impl History {
 fn watch(args: &PlaceArgs, config: &Config) -> Result<()> {
     config.destination.out.as_ref().ok_or_else(diagnostic::place::watch_needs_out)?;
     config.destination.check(&args.dir)?;
-    let mut watcher = Watcher::new(&args.dir, &config.path, config.destination.out.iter().chain(&config.report))?;
     let mut history = History::default();
+    let outputs = config.destination.out.iter().chain(&config.report);
+    let mut watcher = Watcher::new(&args.dir, &config.path, outputs, history.hot_setting.clone())?;
     let mut files = store::Cache::remembering();
     loop {
         let started = Instant::now();
@@ -133,6 +158,8 @@ impl Job<'_> {
         let mut project = read_project(dir, &mut input, config.destination.out.as_deref(), config.manifest.as_deref())?;
         project.is_in_place = target.is_in_place();
         project.bystanders = target.bystanders()?.subtree(&project.tools.app_root);
+        let mode = history.choose_mode(&project, &input, &target, config)?;
+        project.is_hot = mode == Mode::Hot;
         let driver = Driver { chosen: &config.passes(), settings: &config.settings, cache: &history.cache };
         let (outcome, earlier) = driver.run(&project, |placement, remarks| {
             let has_advice = config.json || config.report.is_some() || placement.excess() > 0;
@@ -146,12 +173,14 @@ impl Job<'_> {
             history.plan = write_reports(placement, config, &warnings)?;
             placement.diagnostics.check()?;
 
-            let output = placement.whole_output(&mut input, &config.settings)?;
+            let mut output = placement.whole_output(&mut input, &config.settings)?;
             cdn::write(config, &placement.savings.published)?;
-            let changed = target.write(Stage::Place, &input, output)?;
+            let restart = history.session.rewrite(mode, &project, placement, &mut output.files)?;
+            let changed = target.write(Stage::Place, &input, output).inspect_err(|_| history.session.forget())?;
             warnings.extend(placement.diagnostics.warnings());
             let has_summary = history.warnings.is_none() && !config.quiet && !config.json;
             let summary = has_summary.then(|| remarks.summary + &report::summary::summary(placement));
+            let summary = summary.or(restart.filter(|_| !config.quiet && !config.json));
             let earlier = config.destination.is_live.then(|| placement.to_earlier());
             Ok((Outcome { changed, summary: summary.unwrap_or_default() }, earlier))
         })?;

@@ -113,6 +113,8 @@ struct Server<'a> {
     history: History,
     files: store::Cache,
     sources: Option<Sources>,
+    /// What `async` named when the settings were last sound.
+    libraries: Vec<String>,
     /// `None` before the first build has ended.
     dirs: Option<Dirs>,
     is_building: bool,
@@ -131,6 +133,7 @@ impl<'a> Server<'a> {
             history: History::default(),
             files,
             sources: None,
+            libraries: Vec::new(),
             dirs: None,
             is_building: true,
             last_error: None,
@@ -151,18 +154,25 @@ impl<'a> Server<'a> {
             Request::Resolve { importer, specifier } => {
                 json!(self.sources.as_ref().and_then(|sources| sources.lead(&importer, &specifier)))
             }
-            Request::HasLibraries => json!(!self.library_patterns()?.is_empty()),
+            Request::HasLibraries => json!(!self.library_patterns().is_empty()),
             Request::Libraries { sources } => {
-                let globs = Glob::all(&self.library_patterns()?)?;
+                let globs = Glob::all(self.library_patterns())?;
                 let name = |source: &String| globs.iter().find_map(|glob| library_name(&source_name(source), glob));
                 json!(Vec::from_iter(sources.iter().map(name)))
             }
             Request::Place(dirs) => {
                 self.is_building = false;
-                if self.dirs.replace(dirs.clone()).is_none() && self.args.watch {
-                    self.watch(&dirs)?;
+                let is_first = self.dirs.replace(dirs.clone()).is_none();
+                let watchers = if is_first && self.args.watch { self.watchers(&dirs)? } else { Vec::new() };
+                let summary = self.place(&dirs, self.read_build(&dirs));
+                // Only now is it known where DevTools keeps its settings.
+                for mut watcher in watchers {
+                    let sender = self.sender.clone();
+                    std::thread::spawn(
+                        move || while watcher.wait().is_ok() && sender.send(Event::FileChanged).is_ok() {},
+                    );
                 }
-                json!(plain(&self.place(&dirs, self.read_build(&dirs))?))
+                json!(plain(&summary?))
             }
         })
     }
@@ -176,14 +186,13 @@ impl<'a> Server<'a> {
     }
 
     /// A change of markup needs no build, and frameworks copy static files without one.
-    fn watch(&self, dirs: &Dirs) -> Result<()> {
+    fn watchers(&self, dirs: &Dirs) -> Result<Vec<Watcher>> {
         let report = self.read_config(dirs, &Tree::default()).ok().and_then(|config| config.report);
-        for dir in std::iter::once(&dirs.build).chain(&self.args.source) {
-            let mut watcher = Watcher::new(dir, Path::new(CONFIG_NAME), std::iter::once(&dirs.out).chain(&report))?;
-            let sender = self.sender.clone();
-            std::thread::spawn(move || while watcher.wait().is_ok() && sender.send(Event::FileChanged).is_ok() {});
-        }
-        Ok(())
+        let watcher = |dir: &PathBuf| {
+            let outputs = std::iter::once(&dirs.out).chain(&report);
+            Watcher::new(dir, Path::new(CONFIG_NAME), outputs, self.history.hot_setting.clone())
+        };
+        std::iter::once(&dirs.build).chain(&self.args.source).map(watcher).collect()
     }
 
     /// There is no build to fail, so a new error is only printed.
@@ -191,14 +200,16 @@ impl<'a> Server<'a> {
         let (Some(dirs), false) = (self.dirs.clone(), self.is_building) else { return };
         let build = self.read_build(&dirs);
         // The build's own writes are reported too. To place it again would undo what other plugins have edited since.
-        if build.as_ref().is_ok_and(|build| Some(build.identity) == self.last_placed) {
+        let is_placed = build.as_ref().is_ok_and(|build| Some(build.identity) == self.last_placed);
+        if is_placed && !self.history.hot_setting.is_outdated() {
             return;
         }
         let told = self.last_error.clone();
-        if let Err(error) = self.place(&dirs, build)
-            && self.last_error != told
-        {
-            print_error(&error);
+        match self.place(&dirs, build) {
+            // Its standard output is the plugin's.
+            Ok(summary) => eprint!("{}", plain(&summary)),
+            Err(error) if self.last_error != told => print_error(&error),
+            Err(_) => {}
         }
     }
 
@@ -245,10 +256,14 @@ impl<'a> Server<'a> {
         Ok(tree)
     }
 
-    fn library_patterns(&self) -> Result<Vec<String>> {
+    /// Faulty settings are told of when the build is placed. It must be whole by then, for their cure to show.
+    fn library_patterns(&mut self) -> &[String] {
         // There may be no build yet. Any directory in the project's root stands for it.
         let dir = self.args.source.as_deref().unwrap_or(Path::new("build"));
-        Ok(Config::load(&self.flags(), dir, &Tree::default())?.settings.libraries)
+        if let Ok(config) = Config::load(&self.flags(), dir, &Tree::default()) {
+            self.libraries = config.settings.libraries;
+        }
+        &self.libraries
     }
 
     fn flags(&self) -> PlaceOptions {

@@ -12,8 +12,9 @@ use crate::place::assign::{Reason, Shortage};
 use crate::place::chains::StartupChain;
 use crate::place::packages::Packages;
 use crate::place::placement::Placement;
-use crate::place::remedies::{Remedy, Sizes};
+use crate::place::remedies::Remedy;
 use crate::place::settings::Settings;
+use crate::place::trial::Sizes;
 use crate::scan::RequestKind;
 
 /// A refusal does not go into what would free less than this.

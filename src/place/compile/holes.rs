@@ -93,6 +93,8 @@ impl Holes {
             let specifier = path::specifier(at.here, &there);
             let still_holds = match target.spelling {
                 Spelling::Relative => specifier == path::specifier(node.name(), was),
+                // Hot reload has to know which file is meant, and does not search as the host does.
+                Spelling::Searched if graph.project.is_hot && !path::is_built_npm(was) => false,
                 Spelling::Searched => !has_moved && there == *was,
                 Spelling::Foreign => false,
             };

@@ -38,7 +38,7 @@ impl Conversion {
         let within_reach = graph.closure(imported.iter().copied(), Node::synchronous_needs);
         let modules = graph.scripts().filter(|script| !converted.contains(script));
         imported.extend(modules.flat_map(|script| graph[script].static_imports()));
-        if graph.has_computed_import() {
+        if graph.has_computed_import() || graph.project.is_hot {
             imported.extend(&converted);
         }
         let on_cycles = on_cycles_with_require(graph);

@@ -48,7 +48,11 @@ impl<'a> Analysis<'a> {
             Ok(()) => faults.keep(Registrations::find(&graph)).unwrap_or_default(),
             Err(_) => Registrations::default(),
         };
-        let linked = exports::link(&graph, origins, registrations.defaults.iter().copied());
+        // Under hot reload, a new import must not change the module that it reads from.
+        let is_steady =
+            |script: &FileId| graph.project.is_hot && graph.project.api.as_deref() != Some(graph[*script].name());
+        let observed = registrations.defaults.iter().copied().chain(graph.scripts().filter(is_steady));
+        let linked = exports::link(&graph, origins, observed);
         let deferral = faults.keep(Deferral::find(&graph, &linked, &registrations, deferred)).unwrap_or_default();
         let exposure = Exposure::find(&graph, &linked, |node| deferral.is_named(node));
         let inline = registration::inline_entries(&graph);

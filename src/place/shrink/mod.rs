@@ -2,7 +2,6 @@
 
 mod assets;
 mod cdn;
-mod pressure;
 mod savings;
 mod shared;
 mod sheets;
@@ -15,7 +14,6 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use self::assets::Audience;
-pub use self::pressure::{Pressure, Scope};
 pub use self::savings::{Saving, Savings, Way};
 pub use self::shared::RuleCache;
 pub use self::unused::WordCache;
@@ -40,6 +38,13 @@ pub enum Effort {
 }
 
 /// The app as it would ship now.
+/// Files that have to lose `excess` bytes between them.
+pub struct Pressure {
+    pub files: Found<FileId>,
+    pub excess: u64,
+    pub is_one_package: bool,
+}
+
 pub struct Shrinker<'a, 's> {
     pub analysis: Analysis<'a>,
     pub compiled: IdVec<FileId, Compiled>,

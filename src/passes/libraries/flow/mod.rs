@@ -10,8 +10,7 @@ mod state;
 use std::collections::BTreeSet;
 
 use self::places::{How, Mention, Name, Path, PlaceId, Places, Stop};
-use self::reader::{AsyncFunction, Context, Reader};
-use self::state::State;
+use self::reader::{AsyncFunction, Context, Reader, State};
 use super::helpers::{Helpers, Lowered};
 use super::modules::{Module, Target};
 use super::users::User;

@@ -1,10 +1,10 @@
 //! Reads what the code of one module mentions. What has a form that is not known here counts whole, wherever it is named.
 
+use rustc_hash::FxHashSet;
 use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
 
 use super::places::{How, Mention, Name, Path, PlaceId, Places};
-use super::state::{STORING_METHODS, State};
 use crate::base::span::Span;
 use crate::passes::libraries::helpers::{Helpers, Lowered};
 use crate::passes::libraries::modules::{Module, Target, called_in_place};
@@ -18,6 +18,9 @@ use crate::syntax::js::{self, string_value};
 /// Each calls the function that it is given before it returns.
 const CALL_AT_ONCE: [&str; 10] =
     ["every", "filter", "find", "findIndex", "flatMap", "forEach", "map", "reduce", "some", "sort"];
+
+/// Each leaves its arguments in its receiver.
+const STORING_METHODS: [&str; 5] = ["add", "push", "set", "splice", "unshift"];
 
 /// Of a longer path only the beginning is followed, and all that is there counts.
 const MOST_KEYS: usize = 16;
@@ -33,6 +36,13 @@ pub struct Reader<'a, 'r> {
     pub waiters: Vec<AsyncFunction>,
     pub state: State,
     pub context: Context,
+}
+
+/// The module's own variables, and all that code changes in ways that are not followed.
+#[derive(Default)]
+pub struct State {
+    pub declared: Vec<PlaceId>,
+    pub changed: FxHashSet<PlaceId>,
 }
 
 pub struct AsyncFunction {

@@ -2,21 +2,11 @@
 //!
 //! What a waiting page or function puts there needs no care, since the library has come by then. What the top level puts there does.
 
-use rustc_hash::FxHashSet;
 use swc_ecma_ast::*;
 
-use super::places::{How, Name, Path, PlaceId};
-use super::reader::Reader;
+use super::places::{How, Name, Path};
+use super::reader::{Reader, State};
 use crate::base::span::Span;
-
-/// Each leaves its arguments in its receiver.
-pub const STORING_METHODS: [&str; 5] = ["add", "push", "set", "splice", "unshift"];
-
-#[derive(Default)]
-pub struct State {
-    declared: Vec<PlaceId>,
-    changed: FxHashSet<PlaceId>,
-}
 
 impl Reader<'_, '_> {
     pub(super) fn note_declaration(&mut self, declarator: &VarDeclarator) {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::{Builder, list};
 use crate::graph::ScriptKind;
-use crate::input::marks::MARKER;
+use crate::input::marks::{HOT_CONTEXT, MARKER};
 use crate::place::link::Analysis;
 use crate::place::link::{Key, Origin};
 use crate::scan::RequestKind;
@@ -92,7 +92,8 @@ impl Builder<'_> {
             let _ = write!(header, "var {};", Vec::from_iter(self.variables.iter().map(String::as_str)).join(","));
         }
         if facts.module.uses_meta {
-            let _ = write!(header, "var {prefix}m={{__proto__:null,url:{}}};", quote(&self.node.script().id));
+            let hot = if self.analysis.graph.project.is_hot { format!(",hot:{HOT_CONTEXT}") } else { String::new() };
+            let _ = write!(header, "var {prefix}m={{__proto__:null,url:{}{hot}}};", quote(&self.node.script().id));
         }
         // vpt's own modules get their ways into the runtime.
         let hooks = [

@@ -22,7 +22,7 @@ use crate::place::link::{Analysis, Key};
 use crate::syntax::js::embed;
 use crate::syntax::js::lower::{self, Helper};
 
-const SOURCES: [&str; 15] = [
+const SOURCES: [&str; 16] = [
     include_str!("../../../../runtime-js/transport.js"),
     include_str!("../../../../runtime-js/subpackages.js"),
     include_str!("../../../../runtime-js/link.js"),
@@ -37,11 +37,27 @@ const SOURCES: [&str; 15] = [
     include_str!("../../../../runtime-js/unload.js"),
     include_str!("../../../../runtime-js/retry.js"),
     include_str!("../../../../runtime-js/sync.js"),
+    include_str!("../../../../runtime-js/forget.js"),
     include_str!("../../../../runtime-js/bootstrap.js"),
 ];
 
 /// It stands alone, since an app with no module may have copies too.
-const COPIES: &str = include_str!("../../../../runtime-js/copies.js");
+const COPIES: [&str; 2] = [OPTIONS, include_str!("../../../../runtime-js/copies.js")];
+
+const HOT: [&str; 6] = [
+    OPTIONS,
+    include_str!("../../../../runtime-js/hot/files.js"),
+    include_str!("../../../../runtime-js/hot/wishes.js"),
+    include_str!("../../../../runtime-js/hot/updates.js"),
+    include_str!("../../../../runtime-js/hot/entries.js"),
+    include_str!("../../../../runtime-js/hot/index.js"),
+];
+
+const OPTIONS: &str = include_str!("../../../../runtime-js/options.js");
+
+/// Under hot reload these are there from the start, so that the first use of one does not change the runtime.
+const HOT_FEATURES: [&str; 9] =
+    ["hot", "commonjs", "computed", "dynamic", "hoist", "inline", "namespace", "require", "wrapped"];
 
 /// Fields of the runtime that no capsule reads and no built-in has, so that they can ship with short names. At most 26.
 const PRIVATE_FIELDS: [&str; 25] = [
@@ -76,7 +92,8 @@ const PRIVATE_FIELDS: [&str; 25] = [
 enum Embedded<'a> {
     Helpers(&'a BTreeSet<Helper>),
     Runtime(&'a [&'static str]),
-    Copies,
+    Copies { is_hot: bool },
+    Hot,
 }
 
 pub type RuntimeCache = Memo<Result<String, String>>;
@@ -95,12 +112,16 @@ impl<'a> RealmWriter<'a> {
         let graph = &self.analysis.graph;
         let mut scripts =
             self.layout.in_realm(self.realm).filter_map(|placed| graph[placed.copy.artifact.file()].as_script());
-        let has_helpers = !helpers.is_empty() || scripts.any(|script| script.facts.lowering.uses_helpers());
+        let is_hot = self.is_hot();
+        if is_hot {
+            self.written.add_script(&self.own_file("hot.js"), &self.embedded(&Embedded::Hot)?);
+        }
+        let has_helpers = is_hot || !helpers.is_empty() || scripts.any(|script| script.facts.lowering.uses_helpers());
         if has_helpers {
             self.written.add_script(&self.own_file("helpers.js"), &self.embedded(&Embedded::Helpers(helpers))?);
         }
         if self.layout.in_realm(self.realm).any(|placed| copy_frame(graph, self.layout, placed).is_some()) {
-            self.written.add_script(&self.own_file("copies.js"), &self.embedded(&Embedded::Copies)?);
+            self.written.add_script(&self.own_file("copies.js"), &self.embedded(&Embedded::Copies { is_hot })?);
         }
         if self.capsules().next().is_some() {
             let runtime = self.embedded(&Embedded::Runtime(&self.features(has_helpers)))?;
@@ -111,11 +132,16 @@ impl<'a> RealmWriter<'a> {
         Ok(())
     }
 
+    fn is_hot(&self) -> bool {
+        self.analysis.graph.project.is_hot && self.layout.packages.has_entries(self.realm)
+    }
+
     fn embedded(&self, wanted: &Embedded<'_>) -> Result<String> {
         let compact = || match wanted {
             Embedded::Helpers(helpers) => lower::helper_module(helpers),
             Embedded::Runtime(features) => embed::compact_with(&SOURCES, &[], features, &PRIVATE_FIELDS),
-            Embedded::Copies => embed::compact(&[COPIES], &[]),
+            Embedded::Copies { is_hot } => embed::compact_with(&COPIES, &[], if *is_hot { &["hot"] } else { &[] }, &[]),
+            Embedded::Hot => embed::compact(&HOT, &[]),
         };
         self.cache.get(wanted, || compact().map_err(|error| error.to_string())).map_err(anyhow::Error::msg)
     }
@@ -182,6 +208,8 @@ impl<'a> RealmWriter<'a> {
             ("retry", any(&|_, node| node.facts().maker.is_split_runtime)),
             ("register", registrations.is_managed),
         ];
-        features.into_iter().filter(|(_, is_used)| *is_used).map(|(feature, _)| feature).collect()
+        let used = features.into_iter().filter(|(_, is_used)| *is_used).map(|(feature, _)| feature);
+        let steady = if self.is_hot() { &HOT_FEATURES[..] } else { &[] };
+        Vec::from_iter(BTreeSet::from_iter(used.chain(steady.iter().copied())))
     }
 }

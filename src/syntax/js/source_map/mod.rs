@@ -1,11 +1,13 @@
 //! Finds a script's source map, and keeps it right through edits.
 
+mod joining;
 mod lines;
 mod shifter;
 
 use base64::Engine;
 use oxc_sourcemap::{SourceMap, Token};
 
+pub use self::joining::{Stretch, join};
 pub use self::lines::Lines;
 pub use self::shifter::Shifter;
 use super::edit::{Edits, Offsets};
