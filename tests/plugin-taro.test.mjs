@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { run, sample, stylesOf } from './support/frameworks.mjs'
+import { developSample, run, sample, stylesOf } from './support/frameworks.mjs'
 import { exists, homeOf, mentions, read, write } from './support/index.mjs'
 import { HOME, assertImagesFollow, assertStockMoves, stockBuild, testPlugin } from './support/plugin-suite.mjs'
 
@@ -25,6 +25,28 @@ for (const compiler of ['webpack5', 'vite']) {
         for (const route of ['shop/one/index', 'shop/two/index']) assert.equal(stylesOf(placed(), route).split('.shop-stock').length, 2)
       })
     },
+  })
+
+  test(`with ${compiler}, a component that is saved keeps its state, and the page is not mounted again`, async t => {
+    const dev = await developSample(t, settings, {
+      'src/Counter.jsx': `import { View } from '@tarojs/components'; import { useState } from 'react'
+        export const Counter = () => { const [n, set] = useState(0); wx.tap = () => set(n + 1); return <View>{'ONE ' + n}</View> }`,
+      'src/pages/home/index.jsx': `import { useLoad, useUnload } from '@tarojs/taro'; import { Counter } from '../../Counter.jsx'
+        export default function Home() { useLoad(() => (wx.hooks ??= []).push('load')); useUnload(() => wx.hooks.push('unload')); return <Counter/> }`,
+    })
+    await dev.run.open(HOME)
+    mentions(await dev.run.tap(), 'ONE 1')
+    for (const [from, to, count] of [['ONE', 'SECOND_MARK', 1], ['SECOND_MARK', 'THIRD_MARK', 2]]) {
+      await dev.edit('src/Counter.jsx', from, to)
+      mentions(await dev.run.shown(HOME), `${to} ${count}`)
+      mentions(await dev.run.tap(), `${to} ${count + 1}`)
+    }
+    assert.deepEqual([...dev.run.wx.hooks], ['load'])
+
+    // React could not tell that this takes the place of the other, so the page is mounted again.
+    await dev.edit('src/pages/home/index.jsx', 'function Home', 'function RenamedHome', 'RenamedHome')
+    mentions(await dev.run.shown(HOME), 'THIRD_MARK 0')
+    assert.deepEqual([...dev.run.wx.hooks], ['load', 'unload', 'load'])
   })
 
   test(`a stock build with ${compiler} is placed, and told of the plugin`, t => {

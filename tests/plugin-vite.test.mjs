@@ -4,8 +4,10 @@ import { spawnSync } from 'node:child_process'
 import path from 'node:path'
 import { describe, test } from 'node:test'
 import { setTimeout } from 'node:timers/promises'
+import { openInDevTools, written } from './support/devtools.mjs'
 import { assertEdition } from './support/editions.mjs'
 import { stylesOf } from './support/frameworks.mjs'
+import { boot } from './support/host.mjs'
 import { PAGE, ROOT, appJson, component, exists, files, homeOf, homesOf, launch, mentions, plain, projectFile, read, scratch, shipped, succeeds, tree, unit, write } from './support/index.mjs'
 import { install, installVpt, linkPackages } from './support/install.mjs'
 import { assertSamePicture, bytesOf, photo, png } from './support/pictures.mjs'
@@ -158,6 +160,29 @@ for (const [name, bundler] of Object.entries(BUNDLERS)) {
       mentions(missing.output, 'pages/gone has no script', 'app.json:1')
       mentions(awaiting.output, 'top-level await in app.js')
       mentions(misspelt.output, /unknown key .?budgte.? in the plugin's options/, /did you mean .?budget/)
+    })
+
+    test('in watch mode a source file is the unit of hot reload', async t => {
+      const page = (names, more) => `import { ${names} } from '../../store.js'; import { word } from '../../word.js'; Page({ next, word: () => word, ${more} })`
+      const word = value => `export const word = '${value}'; import.meta.hot?.dispose(() => wx.told('${value}'))`
+      const project = setUp(bundler, {
+        [`${PAGE}.js`]: page('next', ''),
+        'store.js': `let n = 0; export const next = () => ++n, peek = () => n`,
+        'word.js': word('ONE_MARK'),
+      })
+      const watcher = project.watch(), told = []
+      t.after(watcher.stop)
+      await written(watcher, project.dist, 'ONE_MARK')
+      const tools = openInDevTools(t, project.dist, { start: dir => boot(dir, { globals: { wx: { told: value => told.push(value) } } }) })
+      ;(await tools.host.openPage(PAGE)).next()
+      for (const [mark, file, code] of [['TWO_MARK', 'word.js', word('TWO_MARK')], ['PEEK_MARK', `${PAGE}.js`, page('next, peek', 'PEEK_MARK: peek')]]) {
+        write(project.dir, { [`src/${file}`]: code })
+        await written(watcher, project.dist, mark)
+        const event = tools.nextEvent()
+        assert.deepEqual(event.changed, [`${PAGE}.js`], watcher.printed.stdout)
+        await tools.deliver(event)
+      }
+      assert.deepEqual([tools.page(PAGE).word(), tools.page(PAGE).PEEK_MARK(), told], ['TWO_MARK', 1, ['ONE_MARK']])
     })
 
     test('watch mode follows markup, Sass, scripts and new pages', async t => {

@@ -22,7 +22,23 @@ class VptPlugin {
     if (support.expect(mpx.options?.mode, 'the mode of MpxWebpackPlugin') !== 'wx' || buildsPlugin(compiler)) return
     support.expectVersion(compiler.context, '@mpxjs/webpack-plugin', /^2\./)
     applyVpt(compiler, { support, root: compiler.context, options: this.options, loadedFirst: ['bundle'] })
+    compiler.hooks.emit.tap('vpt', compilation => {
+      if (!compiler.watchMode || !compilation.getAsset('app.json')) return
+      compilation.updateAsset('app.json', given => new compiler.webpack.sources.RawSource(inSteadyOrder(given.source().toString())))
+    })
   }
+}
+
+/**
+ * Mpx lists pages as they finish building. Any change of app.json restarts the app.
+ * @param {string} text
+ */
+function inSteadyOrder(text) {
+  /** @type {{ pages: string[], subPackages?: { root: string, pages: string[] }[] }} */
+  const app = JSON.parse(text)
+  app.pages.push(...app.pages.splice(1).sort())
+  for (const { pages } of app.subPackages?.sort((one, other) => (one.root < other.root ? -1 : 1)) ?? []) pages.sort()
+  return JSON.stringify(app, null, 2)
 }
 
 /**

@@ -3,6 +3,7 @@
 
 const { failure } = require('./lib/failure.js')
 const Support = require('./lib/support.js')
+const { prepareRefresh } = require('./lib/taro/refresh.js')
 const { useVite } = require('./lib/taro/vite.js')
 const { useWebpack } = require('./lib/taro/webpack.js')
 
@@ -22,7 +23,7 @@ function vpt(context, options = {}) {
 
   const root = context.paths.appPath
   support.expectVersion(root, '@tarojs/taro', /^(3\.6|4)\./)
-  context.modifyRunnerOpts(({ opts: config }) => {
+  context.modifyRunnerOpts(async ({ opts: config }) => {
     if (Object.keys(config.prerender ?? {}).length) {
       throw failure('vpt/taro cannot place a build with `prerender`', 'take out one of the two')
     }
@@ -30,7 +31,8 @@ function vpt(context, options = {}) {
     if (typeof config.output?.clean === 'object') config.output.clean = false
     const compiler = typeof config.compiler === 'object' ? config.compiler.type : config.compiler
     const use = compiler === 'vite' ? useVite : useWebpack
-    use(context, config, { support, root, options })
+    const settings = { support, root, options }
+    use(context, config, settings, await prepareRefresh(context, config, settings))
   })
 }
 

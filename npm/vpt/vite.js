@@ -5,12 +5,14 @@ const fs = require('node:fs')
 const path = require('node:path')
 const { failure } = require('./lib/failure.js')
 const { nameIn } = require('./lib/files.js')
+const { DEFINITION } = require('./lib/hot.js')
 const { announceStaging } = require('./lib/rollup/announce.js')
+const { STEADY_NAMES, isOwnScript, keepExports } = require('./lib/rollup/hot.js')
 const { withLibraryChunks } = require('./lib/rollup/libraries.js')
 const Output = require('./lib/rollup/output.js')
 const { compileStyle } = require('./lib/rollup/styles.js')
 
-/** @import { Plugin, PluginContext } from 'rollup' */
+/** @import { OutputOptions, Plugin, PluginContext } from 'rollup' */
 /** @import { Options, Sources } from './lib/types' */
 
 /** What the binary writes for the host's `require`, so that the bundler leaves the call alone. */
@@ -24,7 +26,7 @@ const SOURCE_DIRS = ['src', 'miniprogram', '.']
  * @returns {Plugin & Record<string, unknown>}
  */
 function vpt({ source: named, ...options } = {}) {
-  /** @type {{ root: string } | undefined} */
+  /** @type {{ root: string, build: { outDir?: string } } | undefined} */
   let viteConfig
   /** @type {Output} */
   let output
@@ -32,6 +34,7 @@ function vpt({ source: named, ...options } = {}) {
   let sources
   let source = ''
   let hasLibraries = false
+  let isHot = false
 
   /** @param {PluginContext} context */
   function start(context) {
@@ -54,6 +57,7 @@ function vpt({ source: named, ...options } = {}) {
       return {
         // With no input, Vite would look for index.html. It would also empty the output at each rebuild.
         build: { rollupOptions: { input: {} }, modulePreload: false, ...(config.build?.watch ? { emptyOutDir: false } : {}) },
+        ...(config.build?.watch ? { define: DEFINITION } : {}),
         // Older Vite refuses top-level await for the sake of browsers, but vpt's runtime provides it.
         ...(usesEsbuild ? { esbuild: { supported: { 'top-level-await': true } } } : {}),
       }
@@ -67,9 +71,11 @@ function vpt({ source: named, ...options } = {}) {
       },
     },
     // Rolldown settles the output's options before it builds.
-    async options() {
+    async options(given) {
       start(/** @type {any} */ (this))
       hasLibraries = await output.placer.hasLibraries()
+      isHot = await output.placer.isHot(output.dirs?.out ?? path.resolve(output.settings.root, viteConfig?.build.outDir ?? 'dist'))
+      return isHot ? { ...given, preserveEntrySignatures: 'allow-extension' } : null
     },
     async buildStart({ plugins }) {
       await output.placer.begin()
@@ -108,11 +114,15 @@ function vpt({ source: named, ...options } = {}) {
       if (code) this.addWatchFile(id)
       return code
     },
+    moduleParsed({ id, isEntry, meta }) {
+      if (isHot && !isEntry && !meta.commonjs?.isCommonJS && isOwnScript(id)) keepExports(this, id)
+    },
     async buildEnd() {
       await output.findLibraries(this)
     },
     outputOptions(given) {
       start(/** @type {any} */ (this))
+      if (isHot) return { ...output.redirect(given), ...fileForEachSource(source) }
       /** @param {string} id */
       const chunkOf = id => output.libraryChunks.get(id)
       return { ...output.redirect(given), ...(hasLibraries && withLibraryChunks(given, chunkOf, 'rolldownVersion' in this.meta)) }
@@ -121,6 +131,15 @@ function vpt({ source: named, ...options } = {}) {
     renderChunk: code => (code.includes(HIDDEN_REQUIRE) ? { code: code.replaceAll(HIDDEN_REQUIRE, 'require'), map: null } : null),
     writeBundle: { order: 'post', sequential: true, handler: (_, bundle) => output.place(bundle) },
   }
+}
+
+/**
+ * @param {string} source
+ * @returns {OutputOptions}
+ */
+function fileForEachSource(source) {
+  const names = { entryFileNames: '[name].js', chunkFileNames: '[name].js', assetFileNames: 'assets/[name][extname]' }
+  return { ...STEADY_NAMES, ...names, preserveModules: true, preserveModulesRoot: source, manualChunks: undefined }
 }
 
 /**

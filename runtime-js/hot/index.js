@@ -20,8 +20,9 @@ function open(hostRequire, { path, id, entry }) {
     take({ ...update, files: [[path, id, update.revision, false, body], ...update.files] })
     const start = () => (module.exports = exportsOf(file, module))
     if (!entry) return void start()
+    file.isRefreshed = entry === 'reactPage' && Boolean(file.isOpened && file.module)
     // The host runs it again to get new options, even if the change has stopped below it.
-    if (file.isOpened) drop(/** @type {string} */ (id))
+    if (file.isOpened && !file.isRefreshed) drop(/** @type {string} */ (id))
     file.isOpened = true
     runEntry(file, start)
   }

@@ -10,8 +10,8 @@ interface Frame {
   path: string
   /** The module that it is a file of. vpt's own files have none. */
   id?: string
-  /** Present if the host runs it to register something. A framework's page holds its `data` itself. */
-  entry?: 'page' | 'other'
+  /** Present if the host runs it to register something. A framework renders a page's `data` from its own state. */
+  entry?: 'page' | 'frameworkPage' | 'reactPage' | 'component'
 }
 
 /** The newest code of one file of the output. */
@@ -29,6 +29,8 @@ interface HotFile extends Frame {
   /** Repeats the entry's last call of Page or Component. */
   registerAgain?: () => void
   hasRegistered?: boolean
+  /** Whether the host is running it for a change that has been accepted below it, and that React has rendered. */
+  isRefreshed?: boolean
   /** The instances of a page. */
   visits?: Visit[]
 }
@@ -52,6 +54,12 @@ interface Visit {
   initial: Map<string, string>
   /** Its data, from when the page was registered anew until the host has replaced it. */
   kept?: Record<string, unknown>
+  /** Whether React is to know nothing of that replacement. */
+  isHidden?: boolean
+  /** The instance that React renders into. */
+  owner: any
+  /** The hooks that the replacement has yet to replay. */
+  replays: Set<string>
 }
 
 /** `import.meta.hot`. */
@@ -60,6 +68,8 @@ interface HotContext {
   accept(dependencies?: any, callback?: any): void
   dispose(callback: (data: any) => void): void
   invalidate(): void
+  /** For the files that vpt makes of webpack's modules. */
+  install(list: unknown, modules: Record<string, Function>): void
 }
 
 /** What one run of a module has asked for through its context. */

@@ -2,6 +2,7 @@
 
 import { resolve } from './files.js'
 import { invalidate } from './updates.js'
+import { install } from './webpack.js'
 
 /** By module ID, those of its latest run. @type {Map<string, Wishes>} */
 export const wishesById = new Map()
@@ -31,6 +32,7 @@ function createWishes(id) {
       accept: (dependencies, callback) => void wishes.acceptors.push(createAcceptor(id, dependencies, callback)),
       dispose: callback => void (wishes.disposer = callback),
       invalidate: () => invalidate(id),
+      install: (list, modules) => install(id, list, modules),
     },
   }
   return wishes

@@ -22,8 +22,8 @@ pub struct Baseline {
     on_disk: Tree,
     /// By path. A file that has gone stays, since the app still has it.
     known: FxHashMap<String, Known>,
-    /// By module ID, a hash of how it is placed and loaded.
-    shapes: FxHashMap<String, u128>,
+    /// By module ID.
+    shapes: FxHashMap<String, Shape>,
     /// The hashes of the files that DevTools reads only at launch.
     configs: BTreeMap<String, u64>,
     revision: u64,
@@ -35,6 +35,15 @@ struct Known {
     /// 0 until it first changes.
     revision: u64,
     is_new: bool,
+}
+
+/// Hashes of what cannot change in a running app.
+#[derive(Clone, Copy)]
+struct Shape {
+    /// Its paths, and how it is loaded.
+    place: u128,
+    /// Those of webpack's that it holds.
+    modules: u128,
 }
 
 impl Baseline {
@@ -119,7 +128,8 @@ impl Baseline {
             };
             let (shape, name) = (shape(scripts, module), || graph.project.origin_of(graph[module].name()).to_owned());
             match self.shapes.insert(graph[module].id().to_owned(), shape) {
-                Some(earlier) if earlier != shape => return Err(Restart::Moved(name())),
+                Some(earlier) if earlier.modules != shape.modules => return Err(Restart::Webpack(name())),
+                Some(earlier) if earlier.place != shape.place => return Err(Restart::Moved(name())),
                 _ if !script.is_framed => return Err(Restart::Unframed(name())),
                 // A module that gains a bridge or a shell is the same module.
                 Some(_) if known.is_none() => {}
@@ -156,10 +166,12 @@ impl Baseline {
     }
 }
 
-fn shape(scripts: &Scripts<'_>, module: FileId) -> u128 {
+fn shape(scripts: &Scripts<'_>, module: FileId) -> Shape {
     let (graph, layout) = (scripts.graph(), &scripts.placement.layout);
     let paths = Vec::from_iter(layout.contents_of(graph, module).map(|placed| placed.path.as_str()));
-    key_of((graph[module].kind() as u8, paths))
+    let node = &graph[module];
+    let modules = Vec::from_iter(node.facts().webpack.modules.iter().map(|module| module.span.text(node.text())));
+    Shape { place: key_of((node.kind() as u8, paths)), modules: key_of(modules) }
 }
 
 fn configs(scripts: &Scripts<'_>, output: &Tree) -> BTreeMap<String, u64> {

@@ -10,6 +10,7 @@ use crate::base::path;
 use crate::base::span::Span;
 use crate::base::tree::Tree;
 use crate::input::entries::EntryKind;
+use crate::input::framework::Framework;
 use crate::input::marks::{HOT_CONTEXT, MARKER};
 use crate::syntax::js::edit::{Edits, Spliced};
 use crate::syntax::js::source_map::{self, Attached, Stretch};
@@ -127,10 +128,14 @@ fn opening(scripts: &Scripts<'_>, script: &Script<'_>) -> String {
     let mut frame = format!("path:{}", quote(script.path));
     if let Some(module) = script.module {
         frame += &format!(",id:{}", quote(graph[module].id()));
-        // A framework renders a page's data from its own state.
-        let keeps_data = graph.entry_kind(module) == Some(EntryKind::Page) && graph.project.framework.is_none();
         if script.is_entry {
-            frame += if keeps_data { ",entry:\"page\"" } else { ",entry:\"other\"" };
+            let entry = match graph.project.framework {
+                _ if graph.entry_kind(module) != Some(EntryKind::Page) => "component",
+                _ if !graph.project.is_generated(graph[module].name()) => "page",
+                Some(Framework::Taro) => "reactPage",
+                _ => "frameworkPage",
+            };
+            frame += &format!(",entry:{}", quote(entry));
         }
     }
     let runtime = quote(&path::specifier(script.path, runtime.as_str()));

@@ -5,7 +5,7 @@ use super::scripts::{Scripts, is_reloadable};
 use crate::base::ids::{FileId, IdVec, PackageId, RealmId};
 use crate::base::path;
 use crate::base::search::{self, Found};
-use crate::graph::{EdgeKind, Graph};
+use crate::graph::{EdgeKind, Graph, Node};
 use crate::place::assign::Artifact;
 
 /// Which script may load which, in any way.
@@ -40,7 +40,7 @@ impl Loads {
             let (node, has_users) = (&graph[script], !self.users[script].is_empty());
             let why = if scripts.files_of(script).any(|file| !file.is_framed) {
                 Restart::Unframed
-            } else if node.facts().is_webpack_chunk() || !node.facts().webpack.modules.is_empty() {
+            } else if is_kept_by_webpack(node) {
                 Restart::Webpack
             } else if elsewhere.contains(&script) {
                 Restart::Elsewhere
@@ -52,6 +52,13 @@ impl Loads {
             Some(why(graph.project.origin_of(node.name()).to_owned()))
         })
     }
+}
+
+/// Whether webpack would not run some of its code again, and that code may hold what has changed.
+fn is_kept_by_webpack(script: &Node) -> bool {
+    let facts = script.facts();
+    let is_in_module = |span| facts.webpack.modules.iter().any(|module| module.span.contains(span));
+    facts.is_webpack_chunk() || facts.requests.iter().any(|request| is_in_module(request.span))
 }
 
 fn needs_of(graph: &Graph<'_>, script: FileId) -> Vec<FileId> {

@@ -45,7 +45,8 @@ impl<'a> User<'a> {
     /// A script that cannot be read is left for scanning to tell of, if anything loads it.
     fn read(project: &Project, name: &'a str) -> Option<Self> {
         let file = &project.tree[name];
-        if !file.contains("import.meta") {
+        // A plugin writes the variable in its place, since bundlers would not let it through.
+        if !file.contains("import.meta") && (project.is_hot || !file.contains(HOT_CONTEXT)) {
             return None;
         }
         let text = file.text(name).ok()?;
@@ -74,7 +75,8 @@ impl<'a> User<'a> {
 fn is_meta_hot(expr: &Expr) -> bool {
     let member = expr.as_member().or_else(|| expr.as_opt_chain()?.base.as_member());
     let is_meta = |object: &Expr| object.as_meta_prop().is_some_and(|meta| meta.kind == MetaPropKind::ImportMeta);
-    member.is_some_and(|member| is_meta(&member.obj) && member_name(&member.prop) == Some("hot"))
+    expr.is_ident_ref_to(HOT_CONTEXT)
+        || member.is_some_and(|member| is_meta(&member.obj) && member_name(&member.prop) == Some("hot"))
 }
 
 /// Whether `expr` does nothing but give `undefined` where there is no hot reload.

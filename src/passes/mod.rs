@@ -1,6 +1,7 @@
 //! Passes turn a project into another project, before it is placed. This is the one driver of them all.
 
 mod chunks;
+mod hot_modules;
 pub mod hotcode;
 mod libraries;
 mod lists;
@@ -14,6 +15,7 @@ use std::cell::OnceCell;
 
 use anyhow::Result;
 
+use self::hot_modules::HotModules;
 use self::libraries::Libraries;
 use self::meta_hot::MetaHot;
 use self::oversized::Oversized;
@@ -71,7 +73,7 @@ impl Driver<'_> {
     /// Runs the passes, places what they have made, and hands that to `finish`. Dividing comes last, as it compares plans.
     pub fn run<T>(&self, project: &Project, finish: impl FnOnce(Placement<'_>, Remarks) -> Result<T>) -> Result<T> {
         let mut project = Cow::Borrowed(project);
-        let always: [&dyn Pass; 4] = [&MetaHot, &Libraries, &Pictures, &Oversized];
+        let always: [&dyn Pass; 5] = [&MetaHot, &Libraries, &HotModules, &Pictures, &Oversized];
         let mut passes = self.chosen.iter().copied().chain(always);
         let mut remarks = Remarks::default();
         loop {

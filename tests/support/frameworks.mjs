@@ -3,8 +3,9 @@ import assert from 'node:assert/strict'
 import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
+import { openInDevTools, written } from './devtools.mjs'
 import { consoleText } from './hotcode.mjs'
-import { ROOT, exists, launch, packages, read } from './index.mjs'
+import { ROOT, exists, launch, packages, read, write } from './index.mjs'
 import { install, installVpt } from './install.mjs'
 import { keepRunning } from './watch.mjs'
 
@@ -68,13 +69,15 @@ export function run(t, dir, options) {
   const adapt = (kind, given) => withLifetimes(given, kind === 'Page' ? given : (given.methods ??= {}))
   const host = launch(t, dir, { globals: { wx }, adapt, ...options })
 
-  let page
-  async function shown() {
+  let last
+  async function shown(route) {
     for (let turn = 0; turn < 3; turn++) await host.idle().then(() => host.later(20))
     assert.deepEqual([host.errors, host.logs.filter(log => log.level === 'error')], [[], []])
-    return JSON.stringify(page.data)
+    return JSON.stringify(host.shown.findLast(visit => visit.route === route).page.data)
   }
   return {
+    host,
+    shown,
     stats: host.stats,
     wx: host.context.wx,
     /** The console of an instrumented build. */
@@ -83,14 +86,37 @@ export function run(t, dir, options) {
       return consoleText(host)
     },
     async open(route) {
-      page = await host.openPage(route)
-      return shown()
+      await host.openPage((last = route))
+      return shown(route)
     },
-    async tap() {
+    async tap(route = last) {
       await host.context.wx.tap()
-      return shown()
+      return shown(route)
     },
   }
+}
+
+/** Starts the dev mode of a sample, with `more` files, and opens it in the model of DevTools. `edit` returns the scripts that changed. */
+export async function developSample(t, { name, watch, env, watchEnv = env, out: usual, watchOut = usual }, more = {}) {
+  const project = sample(name), out = path.join(project.dir, watchOut)
+  write(project.dir, more)
+  const watcher = project.watch(watch, watchEnv)
+  t.after(watcher.stop)
+  await written(watcher, out, 'ABOUT_MARK')
+  const tools = openInDevTools(t, out, { start: dir => run(t, dir) })
+  return Object.assign(tools, {
+    dir: project.dir,
+    printed: () => watcher.printed.stdout + watcher.printed.stderr,
+    /** `mark` is in the output only afterwards. */
+    async edit(file, from, to, mark = to.match(/[\p{L}_]+/u)[0]) {
+      write(project.dir, { [file]: read(project.dir, file).replace(from, to) })
+      await written(watcher, out, mark)
+      const event = tools.nextEvent()
+      assert.ok(!event.changed.includes('app.js'), tools.printed())
+      await tools.deliver(event)
+      return event.changed.filter(changed => changed.endsWith('.js'))
+    },
+  })
 }
 
 /** The text of all the styles that apply to `route`. */

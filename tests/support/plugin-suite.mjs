@@ -5,7 +5,7 @@ import { SourceMap } from 'node:module'
 import path from 'node:path'
 import { before, describe, test } from 'node:test'
 import { assertEdition } from './editions.mjs'
-import { run, sample, stylesOf } from './frameworks.mjs'
+import { developSample, run, sample, stylesOf } from './frameworks.mjs'
 import { collect } from './hotcode.mjs'
 import { exists, files, holders, homeOf, homesOf, mentions, packages, read, scratch, subpackages, succeeds, tree, write } from './index.mjs'
 
@@ -157,7 +157,9 @@ export function testPlugin(title, { name, env, build, out, watch, watchEnv = env
   })
 
   test(`${title}: in watch mode a rebuild changes only what it must, and an error keeps the last app`, async t => {
-    const project = sample(name), placed = path.join(project.dir, watchOut), watcher = project.watch(watch, watchEnv)
+    const project = sample(name), placed = path.join(project.dir, watchOut)
+    write(placed, { 'project.private.config.json': '{ "setting": { "compileHotReLoad": false } }' })
+    const watcher = project.watch(watch, watchEnv)
     t.after(watcher.stop)
     const edit = (file, from, to) => write(project.dir, { [file]: read(project.dir, file).replace(from, to) })
     const written = () => Object.fromEntries(files(placed).map(file => [file, fs.statSync(path.join(placed, file)).mtimeMs]))
@@ -185,6 +187,28 @@ export function testPlugin(title, { name, env, build, out, watch, watchEnv = env
     assert.deepEqual(tree(placed), good)
     write(project.dir, { 'vpt.config.json': '{}' })
     await shows('一共 42')
+  })
+
+  test(`${title}: in watch mode a save reloads its page, and other modules keep their state`, async t => {
+    const dev = await developSample(t, { name, watch, watchEnv, watchOut })
+    await dev.run.open(HOME)
+    mentions(await dev.run.tap(), BILL)
+    mentions(await dev.run.open(ABOUT), 'count 11')
+    mentions(await dev.run.open('shop/one/index'), 'STOCK_MARK 1')
+
+    assert.deepEqual(await dev.edit('src/pages/about/text.js', 'ABOUT_MARK', 'ABOUT_EDITED'), [`${ABOUT}.js`])
+    mentions(await dev.run.shown(ABOUT), 'ABOUT_EDITED', 'count 11')
+    const page = files(dev.dir).find(file => /^src\/shop\/one\/index\.(vue|jsx|mpx)$/.test(file))
+    assert.deepEqual(await dev.edit(page, "'../stock.js'", "$&; wx.PAGE_EDITED = true", 'PAGE_EDITED'), ['shop/one/index.js'])
+    // React Refresh keeps what the page had got.
+    const visits = name === 'taro' ? 1 : 2
+    mentions(await dev.run.shown('shop/one/index'), `STOCK_MARK ${visits}`)
+    mentions(await dev.run.open('shop/two/index'), `STOCK_MARK ${visits + 1}`)
+    assert.ok(dev.run.wx.PAGE_EDITED)
+
+    assert.deepEqual(await dev.edit('src/lazy/words/zh.js', '合计', '共计'), [`${HOME}.js`])
+    mentions(await dev.run.tap(HOME), '共计 42')
+    assert.equal(dev.restarts, 0, dev.printed())
   })
 }
 

@@ -57,6 +57,15 @@ class Placer {
     return this.#ask({ command: 'resolve', importer, specifier })
   }
 
+  /**
+   * Whether a build that ends in `out` is for hot reload.
+   * @param {string} out
+   * @returns {Promise<boolean>}
+   */
+  isHot(out) {
+    return this.#ask({ command: 'isHot', out })
+  }
+
   /** @returns {Promise<boolean>} */
   hasLibraries() {
     return this.#ask({ command: 'hasLibraries' })

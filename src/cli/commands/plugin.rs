@@ -24,10 +24,10 @@ use crate::input::manifest::Manifest;
 use crate::input::tools::{Location, ProjectFile, Tools};
 use crate::input::{CONFIG_NAME, Project};
 use crate::place::sources::Sources;
-use crate::report;
 use crate::store::{self, Destination, Target, Workspace};
 use crate::syntax::js::source_map::source_name;
 use crate::syntax::json::Json;
+use crate::{hot, report};
 
 /// The plugin writes it into the build.
 const MANIFEST_NAME: &str = "vpt-manifest.json";
@@ -43,6 +43,10 @@ enum Request {
     Resolve {
         importer: String,
         specifier: String,
+    },
+    /// Whether the build that is to end in `out` will be reloaded in place, as far as can be told before it has.
+    IsHot {
+        out: PathBuf,
     },
     HasLibraries,
     /// Which of these sources `async` names. The bundler must keep those apart from the rest.
@@ -153,6 +157,11 @@ impl<'a> Server<'a> {
             }
             Request::Resolve { importer, specifier } => {
                 json!(self.sources.as_ref().and_then(|sources| sources.lead(&importer, &specifier)))
+            }
+            Request::IsHot { out } => {
+                let dirs = [Some(&*out), self.args.source.as_deref(), Some(Path::new(""))].into_iter().flatten();
+                let read = |name: &str| dirs.clone().find_map(|dir| store::read_file(&dir.join(name)).ok());
+                json!(self.args.watch && hot::setting::is_on(read))
             }
             Request::HasLibraries => json!(!self.library_patterns().is_empty()),
             Request::Libraries { sources } => {

@@ -1,7 +1,10 @@
 // uni-app and Taro have Vite build a CommonJS library with one chunk for all of npm. This makes it ES modules with import().
 'use strict'
 
+const path = require('node:path')
+const { DEFINITION } = require('../hot.js')
 const { announceStaging } = require('./announce.js')
+const { STEADY_NAMES, isOwnScript, keepUsedExports, steadyChunks } = require('./hot.js')
 const { SHARED, staticClosure } = require('./libraries.js')
 const Output = require('./output.js')
 
@@ -9,7 +12,7 @@ const Output = require('./output.js')
 /** @import Support from '../support.js' */
 /** @import { Options } from '../types' */
 
-/** @typedef {{ root: string, build: { lib: unknown }, plugins: Plugin[] }} ViteConfig */
+/** @typedef {{ root: string, build: { lib: unknown, outDir?: string }, plugins: Plugin[] }} ViteConfig */
 /** @typedef {(id: string) => string | null | void} ChunkOf The framework's choice of a chunk for a module. */
 
 /**
@@ -19,6 +22,7 @@ const Output = require('./output.js')
  * @property {Options} options
  * @property {(id: string) => boolean} [isUnit] Whether the framework finds this page or component by a sham import().
  * @property {(graph: ManualChunkMeta, chunkOf: ChunkOf) => Map<string, string>} [moreChunks] Chunks for other modules than the app's.
+ * @property {() => string[]} [pageIds] The modules of its pages, if the app does not import them.
  * @property {(chunk: OutputChunk) => string[]} [stylesOf]
  * @property {(bundle: OutputBundle, staging: string) => void} [check] Throws if the build is of no use.
  * @property {(dirs: { staging: string, out: string }) => void} [onStaging]
@@ -31,7 +35,7 @@ function frameworkPlugins(framework) {
 
 /**
  * @param {Framework} framework
- * @returns {Plugin & { enforce: string, configResolved(config: ViteConfig): void }}
+ * @returns {Plugin & { enforce: string, config(config: { build?: { watch?: unknown } }): object | null, configResolved(config: ViteConfig): void }}
  */
 function mainPlugin(framework) {
   const { support, root, options, isUnit = () => false } = framework
@@ -41,22 +45,33 @@ function mainPlugin(framework) {
   let build
   /** @type {unknown} */
   let library
+  let out = ''
+  /** @type {string | undefined} */
+  let appId
+  /** Under hot reload, the modules that keep all their exports. @type {Set<string> | undefined} */
+  let steady
 
   return {
     name: 'vpt',
     enforce: 'post',
+    config: config => (config.build?.watch ? { define: DEFINITION } : null),
     configResolved(config) {
       build = config.build
+      out = path.resolve(root, build.outDir ?? 'dist')
       library = support.expect(build.lib, 'a library build')
     },
-    async buildStart() {
+    async buildStart({ input }) {
       build.lib = library
       output ??= new Output({ root, options, isWatching: this.meta.watchMode })
       await output.placer.begin()
+      steady = (await output.placer.isHot(output.dirs?.out ?? out)) ? new Set() : undefined
+      appId = steady && (await this.resolve(Object.values(input)[0], undefined, { isEntry: true }))?.id
     },
     // Rollup would take a component for lazy code, and so leave what it shares with its parent in the parent's file.
-    moduleParsed({ id }) {
+    async moduleParsed({ id }) {
       if (isUnit(id)) this.emitFile({ type: 'chunk', id })
+      // The app's entry holds the build up until all modules are known. Any entry that came before it would run first.
+      if (steady && id === appId) await keepUsedExports(this, root, framework.pageIds?.() ?? [], steady)
     },
     async buildEnd() {
       await output.findLibraries(this)
@@ -64,7 +79,7 @@ function mainPlugin(framework) {
     outputOptions(given) {
       const redirected = output.redirect(given)
       if (output.dirs) framework.onStaging?.(output.dirs)
-      return { ...redirected, ...chunking(given, framework, output) }
+      return { ...redirected, ...chunking(given, framework, output, steady), ...(steady && STEADY_NAMES) }
     },
     // Vite minifies a library of ES modules only in part.
     renderStart() {
@@ -98,9 +113,10 @@ function mainPlugin(framework) {
  * @param {OutputOptions} given
  * @param {Framework} framework
  * @param {Output} output
+ * @param {Set<string>} [steady] Given under hot reload, where each of the app's own scripts has a chunk.
  * @returns {OutputOptions}
  */
-function chunking({ manualChunks, chunkFileNames }, { support, isUnit, moreChunks }, output) {
+function chunking({ manualChunks, chunkFileNames }, { support, root, isUnit, moreChunks }, output, steady) {
   const original = support.expect(typeof manualChunks === 'function' ? manualChunks : null, 'a function for `manualChunks`')
   /** @type {Map<string, string | null | void> | undefined} */
   let chunks
@@ -111,11 +127,15 @@ function chunking({ manualChunks, chunkFileNames }, { support, isUnit, moreChunk
       if (!chunks) {
         /** @type {ChunkOf} */
         const chunkOf = module => original(module, graph)
-        const entries = [...graph.getModuleIds()].filter(module => graph.getModuleInfo(module)?.isEntry && !isUnit?.(module))
+        const entries = [...graph.getModuleIds()].filter(module => graph.getModuleInfo(module)?.isEntry && !isUnit?.(module) && !steady?.has(module))
         chunks = new Map(moreChunks?.(graph, chunkOf))
         for (const module of staticClosure(entries, graph.getModuleInfo)) chunks.set(module, chunks.get(module) ?? chunkOf(module))
         for (const [module, chunk] of output.libraryChunks) if (chunk !== SHARED) chunks.delete(module)
         names = new Set(chunks.values())
+        for (const [module, chunk] of steady ? steadyChunks(graph, steady, root) : []) {
+          const isTaken = output.libraryChunks.has(module) || (chunks.get(module) && !isOwnScript(module))
+          if (!isTaken && !isStyle(module)) chunks.set(module, chunk)
+        }
       }
       return chunks.get(id) ?? output.libraryChunks.get(id)
     },

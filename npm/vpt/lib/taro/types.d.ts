@@ -4,9 +4,10 @@ import type Support from '../support.js'
 import type { Options } from '../types'
 
 export interface Context {
-  paths: { appPath: string }
-  runOpts: { _?: string[]; options?: { platform?: string; blended?: boolean; newBlended?: boolean; plugin?: string } }
-  modifyRunnerOpts(hook: (event: { opts: Config }) => void): void
+  paths: { appPath: string; outputPath: string }
+  initialConfig: { mini?: { debugReact?: boolean } }
+  runOpts: { _?: string[]; options?: { platform?: string; isWatch?: boolean; blended?: boolean; newBlended?: boolean; plugin?: string } }
+  modifyRunnerOpts(hook: (event: { opts: Config }) => Promise<void>): void
   /** `chain` is of webpack-chain. */
   modifyWebpackChain(hook: (event: { chain: any }) => void): void
   modifyViteConfig(hook: (event: { viteConfig: { plugins: Plugin[] }; viteCompilerContext: ViteContext }) => void): void
@@ -17,6 +18,7 @@ export interface Config {
   output?: { clean?: boolean | object }
   prerender?: object
   commonChunks?: unknown
+  framework?: string
 }
 
 export interface ViteContext {
@@ -28,6 +30,14 @@ export interface ViteContext {
 export interface Subpackage {
   root: string
   independent?: boolean
+}
+
+/** What a bundler needs for React Refresh. */
+export interface Refresh {
+  /** The paths of vpt's runtime for it, and of its own. */
+  runtime: string
+  library: string
+  babelPlugins: [path: string, options: object][]
 }
 
 export interface Settings {

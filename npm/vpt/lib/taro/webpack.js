@@ -2,9 +2,10 @@
 'use strict'
 
 const { applyVpt } = require('../webpack/index.js')
+const { HOOK, RUNTIME } = require('./refresh.js')
 
 /** @import { Compiler } from 'webpack' */
-/** @import { Config, Context, Settings } from './types' */
+/** @import { Config, Context, Refresh, Settings } from './types' */
 
 /** The shared chunks that app.js loads, unless `commonChunks` names others. */
 const COMMON_CHUNKS = ['vendors', 'taro', 'common']
@@ -13,8 +14,9 @@ const COMMON_CHUNKS = ['vendors', 'taro', 'common']
  * @param {Context} context
  * @param {Config} config
  * @param {Settings} settings
+ * @param {Refresh} [refresh]
  */
-function useWebpack(context, config, settings) {
+function useWebpack(context, config, settings, refresh) {
   // Prebundling puts every library in the main package, behind a loader of its own.
   if (typeof config.compiler === 'object') config.compiler.prebundle = { enable: false }
   const loadedFirst = config.commonChunks ? [] : COMMON_CHUNKS
@@ -24,8 +26,12 @@ function useWebpack(context, config, settings) {
     const babel = settings.support.expect(chain.module.rules.get('script')?.uses.get('babelLoader'), "Babel's rule")
     babel.tap((/** @type {{ plugins?: unknown[] }} */ options = {}) => ({
       ...options,
-      plugins: [...(options.plugins ?? []), require.resolve('../webpack/keep-import.js')],
+      plugins: [...(options.plugins ?? []), require.resolve('../webpack/keep-import.js'), ...(refresh?.babelPlugins ?? [])],
     }))
+    if (!refresh) return
+    chain.resolve.alias.set(RUNTIME, refresh.runtime).set('react-refresh/runtime$', refresh.library)
+    const provide = (/** @type {Compiler} */ compiler) => new compiler.webpack.ProvidePlugin({ [HOOK]: [RUNTIME, 'hook'] }).apply(compiler)
+    chain.plugin('vpt-refresh').use({ apply: provide })
   })
 }
 

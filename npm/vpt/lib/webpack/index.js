@@ -44,6 +44,7 @@ function applyVpt(compiler, { support, root, options, loadedFirst, webpack4 }) {
       if (compiler.options.output.clean === true) empty(out)
       output = { placer: new Placer({ root, options, isWatching }), staging: makeStaging(out, isWatching), out }
       compiler.outputPath = output.staging
+      if (isWatching) webpack.prepareHotReload(compiler)
     }
     await output.placer.begin()
   }

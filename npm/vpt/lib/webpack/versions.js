@@ -3,6 +3,7 @@
 
 const { createRequire } = require('node:module')
 const path = require('node:path')
+const { DEFINITION } = require('../hot.js')
 
 /** @import { Chunk, ChunkGraph, ChunkGroup, Compilation, Compiler, Module, sources } from 'webpack' */
 
@@ -18,6 +19,7 @@ const path = require('node:path')
  * @property {(compilation: Compilation) => Compilation['hooks']['optimizeChunks']} splittingHook
  * @property {(compilation: Compilation, loaderOf: LoaderOf) => void} replaceLoader
  * @property {(compilation: Compilation, run: () => void) => void} afterMinifying It is before source maps are written.
+ * @property {(compiler: Compiler) => void} prepareHotReload Lets `import.meta.hot` through, and has the runtime show its cache.
  * @property {(module: Module) => void} keepApart It is joined with no other module.
  * @property {(compilation: Compilation, module: Module) => string | number | null} idOf
  * @property {(compilation: Compilation, group: ChunkGroup) => Module | null | undefined} targetOf
@@ -32,7 +34,7 @@ const firstDependency = group => [...group.blocksIterable].flatMap(block => bloc
  * @param {Compiler} compiler
  * @returns {Webpack}
  */
-function webpack5({ webpack: { Compilation, RuntimeGlobals, RuntimeModule, sources } }) {
+function webpack5({ webpack: { Compilation, DefinePlugin, RuntimeGlobals, RuntimeModule, sources } }) {
   return {
     sources,
     graph: compilation => compilation.chunkGraph,
@@ -50,6 +52,16 @@ function webpack5({ webpack: { Compilation, RuntimeGlobals, RuntimeModule, sourc
     },
     afterMinifying(compilation, run) {
       compilation.hooks.processAssets.tap({ name: 'vpt', stage: Compilation.PROCESS_ASSETS_STAGE_DEV_TOOLING - 1 }, run)
+    },
+    prepareHotReload(compiler) {
+      new DefinePlugin(DEFINITION).apply(compiler)
+      compiler.hooks.compilation.tap('vpt', ({ hooks, moduleGraph }) => {
+        // A new use of an export must not change the module that has it.
+        hooks.optimizeDependencies.tap({ name: 'vpt', stage: 100 }, modules => {
+          for (const module of modules) moduleGraph.getExportsInfo(module).setUsedInUnknownWay(undefined)
+        })
+        hooks.additionalTreeRuntimeRequirements.tap('vpt', (_, needs) => void needs.add(RuntimeGlobals.moduleCache))
+      })
     },
     keepApart: module => Object.assign(module.buildInfo ?? {}, APART),
     idOf: (compilation, module) => compilation.chunkGraph.getModuleId(module),
@@ -85,6 +97,8 @@ function webpack4(dir) {
     afterMinifying(compilation, run) {
       compilation.hooks.afterOptimizeChunkAssets.tap({ name: 'vpt', stage: -100 }, run)
     },
+    // It cannot parse `import.meta`, and always shows its cache.
+    prepareHotReload() {},
     keepApart: module => Object.assign(module.buildMeta ?? {}, APART),
     idOf: (_, module) => module.id,
     targetOf: (_, group) => /** @type {any} */ (firstDependency(group))?.module,
