@@ -1,56 +1,92 @@
-// --watch on bigapp: the time to write out a change to one small chunk, and memory over many of them.
+// --watch with hot reload: the time to write out a save, the files that it rewrites, and memory over many saves.
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
 import fs from 'node:fs'
-import { read, scratch, write } from '../../tests/support/index.mjs'
+import path from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { written } from '../../tests/support/devtools.mjs'
+import { sample } from '../../tests/support/frameworks.mjs'
+import { exists, read, scratch, write } from '../../tests/support/index.mjs'
 import { watch } from '../../tests/support/watch.mjs'
 import { DIST, manifest } from '../support/bigapp.mjs'
-import { atMost, megabytes, ms, number, percent, table } from '../support/markdown.mjs'
+import { atMost, megabytes, ms, number, table } from '../support/markdown.mjs'
+import { manyPages } from '../support/shapes.mjs'
 import { median } from '../support/statistics.mjs'
 
-const REBUILDS = 1000
-const MEMORY_AFTER = [1, 10, 100, 250, 500, 750, REBUILDS]
-const MOST_OF_FULL = 0.1
+const SAVES = 30
+const MANY_SAVES = 1000
+const MEMORY_AFTER = [10, 100, 500, MANY_SAVES]
+const MOST_MS = 50
+const MOST_OF_FRAMEWORK = 0.1
+const UNI_PAGES = 100
 
 const residentBytes = pid => 1024 * execFileSync('ps', ['-o', 'rss=', '-p', String(pid)], { encoding: 'utf8' })
 
-/** Calls `use(placed, pid)` on a new watcher. `placed(n)` waits for its nth placement, counted from 0. */
-async function watching(dir, use) {
-  const { until, runs, pid, stop } = watch([dir, '--out', scratch(), '--watch'])
+/** Saves `file` of `dir` many times under a new watcher. */
+async function measure(dir, file, saves) {
+  const { until, runs, pid, printed, stop } = watch([dir, '--out', scratch(), '--watch'])
+  const placed = n => until(() => runs()[n] ?? assert.fail(`no placement ${n}`)), code = read(dir, file), rebuilds = [], memory = []
   try {
-    return await use(n => until(() => runs()[n] ?? assert.fail(`no placement ${n}`)), pid)
+    await placed(0)
+    for (let n = 1; n <= saves; n++) {
+      // New text each time, so that a cache which never forgets would show.
+      write(dir, { [file]: `${code}\nconsole.log(${n})` })
+      rebuilds.push(await placed(n))
+      if (MEMORY_AFTER.includes(n)) memory.push(residentBytes(pid))
+    }
+    assert.ok(rebuilds.every(run => run.changed) && !printed.stdout.includes('restart'), printed.stdout.slice(-500))
+    return { time: median(rebuilds.map(run => run.ms)), changed: median(rebuilds.map(run => run.changed)), memory }
   } finally {
     await stop()
   }
 }
 
-export default async function () {
-  const dir = scratch('dist'), chunk = manifest['src/features/counter.js'].file, code = read(DIST, chunk)
-  fs.cpSync(DIST, dir, { recursive: true })
-
-  const fullRuns = [], rebuilds = [], memory = {}
-  while (fullRuns.length < 5) fullRuns.push((await watching(dir, placed => placed(0))).ms)
-
-  await watching(dir, async (placed, pid) => {
-    await placed(0)
-    for (let n = 1; n <= REBUILDS; n++) {
-      // New text each time, so that a cache which never forgets would show.
-      write(dir, { [chunk]: `${code}\nconsole.log(${n})` })
-      const run = await placed(n)
-      assert.ok(run.changed, `rebuild ${n} changed nothing`)
-      rebuilds.push(run.ms)
-      if (MEMORY_AFTER.includes(n)) memory[number(n)] = residentBytes(pid)
+/** The time from a save of a page to its new script, in the dev mode of uni-app. Returns a copy of the output too. */
+async function measureUni(env) {
+  const project = sample('uni'), out = path.join(project.dir, 'dist/dev/mp-weixin')
+  const routes = Array.from({ length: UNI_PAGES }, (_, i) => `pages/p${i}/index`), config = JSON.parse(read(project.dir, 'src/pages.json'))
+  const page = mark => `<template><view>{{ text }}</view></template><script setup>const text = '${mark}' + Date.now()</script>`
+  config.pages.push(...routes.map(route => ({ path: route })))
+  write(project.dir, { 'src/pages.json': JSON.stringify(config), ...Object.fromEntries(routes.map(route => [`src/${route}.vue`, page('FIRST')])) })
+  const watcher = project.watch(['../node_modules/@dcloudio/vite-plugin-uni/bin/uni.js', '-p', 'mp-weixin'], env), times = []
+  try {
+    await written(watcher, out, 'FIRST')
+    for (let n = 0; n < 10; n++) {
+      await sleep(1000)
+      const started = performance.now(), script = `${routes[0]}.js`
+      write(project.dir, { [`src/${routes[0]}.vue`]: page(`SAVE_${n}`) })
+      while (!exists(out, script) || !read(out, script).includes(`SAVE_${n}`)) await sleep(2)
+      times.push(performance.now() - started)
     }
-  })
+    await sleep(1000)
+    const copy = scratch('dist')
+    fs.cpSync(out, copy, { recursive: true })
+    return { time: median(times), copy }
+  } finally {
+    await watcher.stop()
+  }
+}
 
-  const [full, rebuild] = [Math.min(...fullRuns), median(rebuilds)]
+export default async function () {
+  const bigapp = scratch('dist'), pages = manyPages(500)
+  fs.cpSync(DIST, bigapp, { recursive: true })
+  const rows = {
+    'bigapp, a lazy chunk': await measure(bigapp, manifest['src/features/counter.js'].file, MANY_SAVES),
+    '500 pages, a page': await measure(pages, 'pages/s0/p3/index.js', SAVES),
+    '500 pages, a module that 13 of them import': await measure(pages, 'utils/u3.js', SAVES),
+  }
+  const [stock, withPlugin] = [await measureUni({ STOCK: '1' }), await measureUni({})]
+  const own = await measure(stock.copy, 'pages/p0/index.js', SAVES), share = ratio => number(ratio, 3)
   return [
+    table(Object.entries(rows).map(([name, { time, changed }]) =>
+      ({ 'A save in': name, 'Median': ms(time, 1), 'Target': atMost(time, MOST_MS, ms), 'Files written, with vpt.lock and source maps': changed }))),
+    table(rows['bigapp, a lazy chunk'].memory.map((bytes, i) => ({ 'After save': number(MEMORY_AFTER[i]), 'Resident memory': megabytes(bytes, 1) }))),
     table([{
-      'Full run, best of 5': ms(full, 1),
-      [`A change to ${code.length} bytes, median of ${number(REBUILDS)}`]: ms(rebuild, 1),
-      'Share': percent(rebuild / full),
-      'Target': atMost(rebuild / full, MOST_OF_FULL, percent),
+      [`uni-app's own dev mode, ${UNI_PAGES} pages`]: ms(stock.time),
+      'With vpt/uni': ms(withPlugin.time),
+      "vpt's part, on its output": ms(own.time, 1),
+      'Ratio': share(own.time / stock.time),
+      'Target': atMost(own.time / stock.time, MOST_OF_FRAMEWORK, share),
     }]),
-    table(Object.entries(memory).map(([after, bytes]) => ({ 'After rebuild': after, 'Resident memory': megabytes(bytes, 1) }))),
   ]
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::Result;
-use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use crate::{host, hot, store};
 
@@ -95,14 +95,14 @@ impl Watcher {
                 || path.ends_with(crate::input::CONFIG_NAME)
                 || *path == config
         };
-        let mut system = notify::recommended_watcher(move |event: notify::Result<Event>| {
-            // vpt's own reading is an access. An error or a rescan may stand for anything.
-            if event.map_or(true, |event| {
-                event.need_rescan() || (!event.kind.is_access() && event.paths.iter().any(&matters))
-            }) {
+        let on_event = move |event: notify::Result<Event>| {
+            // An error or a rescan may stand for anything.
+            if event.map_or(true, |event| event.need_rescan() || event.paths.iter().any(&matters)) {
                 let _ = sender.try_send(());
             }
-        })?;
+        };
+        // vpt's own reading would be an event too.
+        let mut system = RecommendedWatcher::new(on_event, Config::default().with_event_kinds(EventKindMask::CORE))?;
         let opened = self.hot_setting.get().map(|(dir, _)| dir).filter(|dir| dir.is_dir());
         self.sees_setting = opened.is_some();
         let parents = [&self.dir, &self.config]

@@ -24,16 +24,18 @@ const UNPOISONED: &str = "nothing that can panic runs under the lock";
 pub struct ScanCache {
     scripts: Memo<Result<Arc<Facts>, Diagnostic>>,
     pub(super) markup: Memo<Result<Role, Diagnostic>>,
+    signs: Memo<Option<Regex>>,
 }
 
 impl ScanCache {
     pub fn remembering() -> Self {
-        Self { scripts: Memo::remembering(), markup: Memo::remembering() }
+        Self { scripts: Memo::remembering(), markup: Memo::remembering(), signs: Memo::remembering() }
     }
 
     pub fn sweep(&mut self, failed: bool) {
         self.scripts.sweep(failed);
         self.markup.sweep(failed);
+        self.signs.sweep(failed);
     }
 }
 
@@ -69,7 +71,7 @@ impl<'a, 'c> Reader<'a, 'c> {
             project,
             cache,
             target,
-            path_sign: path_sign(project),
+            path_sign: path_sign(project).and_then(|pattern| cache.signs.get(&pattern, || Regex::new(&pattern).ok())),
             registering,
             scanned: Mutex::default(),
             loadable: Mutex::default(),
@@ -204,7 +206,7 @@ impl<'a, 'c> Reader<'a, 'c> {
 }
 
 /// In an app with no assets, a path can only name a page or a component. Large libraries name none, and are spared a walk.
-fn path_sign(project: &Project) -> Option<Regex> {
+fn path_sign(project: &Project) -> Option<String> {
     let is_nameable = |file: &String| {
         project.host().is_asset(file)
             && !project.is_unit_config(file)
@@ -225,5 +227,5 @@ fn path_sign(project: &Project) -> Option<Regex> {
         "index" => format!("{}/index", regex::escape(path::name_of(path::dir_of(route)))),
         name => format!("/{}", regex::escape(name)),
     });
-    Regex::new(&ends.collect::<Vec<_>>().join("|")).ok()
+    Some(ends.collect::<Vec<_>>().join("|"))
 }

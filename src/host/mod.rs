@@ -95,7 +95,8 @@ impl Host {
     /// Whether an app could mean to show or read `file`, be it uploaded or not.
     pub fn is_asset(&self, file: &str) -> bool {
         let mut known = self.asset_extensions.iter().chain(self.vanishing_extensions);
-        known.any(|known| known.eq_ignore_ascii_case(path::extension(file))) && !is_project_file(file)
+        let extension = path::extension(file);
+        known.any(|known| known.eq_ignore_ascii_case(extension)) && !is_project_file(file)
     }
 
     pub fn entry_script(&self) -> String {

@@ -1,7 +1,10 @@
 //! Gives `import.meta.hot` its value. Without hot reload that is `undefined`, and the code that it guards is left out.
 
+use std::sync::LazyLock;
+
 use anyhow::Result;
 use rayon::prelude::*;
+use regex::bytes::Regex;
 use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
 
@@ -17,6 +20,10 @@ use crate::syntax::js::paths::member_name;
 use crate::syntax::js::reprint::Reprinted;
 use crate::syntax::js::scope::pattern_names;
 use crate::syntax::js::typescript::strip_types;
+
+/// Large libraries use `import.meta` for other ends, and are spared a parse.
+static SIGN: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"(?-u)import\.meta\s*(\??\.\s*|\[.)hot"#).expect("the pattern is a constant"));
 
 pub struct MetaHot;
 
@@ -46,7 +53,7 @@ impl<'a> User<'a> {
     fn read(project: &Project, name: &'a str) -> Option<Self> {
         let file = &project.tree[name];
         // A plugin writes the variable in its place, since bundlers would not let it through.
-        if !file.contains("import.meta") && (project.is_hot || !file.contains(HOT_CONTEXT)) {
+        if !SIGN.is_match(file.bytes()) && (project.is_hot || !file.contains(HOT_CONTEXT)) {
             return None;
         }
         let text = file.text(name).ok()?;

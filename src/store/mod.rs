@@ -2,6 +2,7 @@
 
 mod disk;
 mod journal;
+mod listing;
 mod lock;
 mod merge;
 mod original;
@@ -17,9 +18,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+pub use self::listing::read_tree;
 use self::lock::DirLock;
 use self::original::Original;
-pub use self::read::{read_file, read_stream, read_tree};
+pub use self::read::{read_file, read_stream};
 pub use self::record::Stage;
 pub use self::shelf::DiskShelf;
 pub use self::target::{Destination, Target};

@@ -7,8 +7,9 @@ use anyhow::Result;
 use relative_path::{PathExt, RelativePathBuf};
 
 use super::journal::Transaction;
+use super::listing;
 use super::merge::merge;
-use super::read::{self, MAX_FILE_BYTES};
+use super::read::MAX_FILE_BYTES;
 use super::record::{Record, Stage};
 use super::undo::{OnEdit, Undo, set_aside};
 use super::workspace::{Workspace, check_is_whole};
@@ -45,7 +46,7 @@ impl Destination {
         let real_out = real_path(out)?;
         if real_dir.starts_with(&real_out) {
             return Err(files::overlap(dir, out).into());
-        } else if real_out.starts_with(&real_dir) && !read::is_kept_apart(&real_dir, &real_out) {
+        } else if real_out.starts_with(&real_dir) && !listing::is_kept_apart(&real_dir, &real_out) {
             return Err(files::out_is_input(out).into());
         }
         Ok(())

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::listing::{Listing, read_tree};
 use super::lock::DirLock;
-use super::read::{Listing, read_files, read_tree};
+use super::read::read_files;
 use super::record::{Record, Stage, is_record};
 use super::undo::{OnEdit, Undo};
 use super::{Cache, journal, source};

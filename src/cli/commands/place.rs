@@ -94,8 +94,8 @@ fn watch(args: &PlaceArgs, config: &Config) -> Result<()> {
         files.sweep(outcome.is_err());
         match outcome {
             Ok(_) if config.quiet || config.json => {}
-            Ok(changed) => {
-                let elapsed = started.elapsed().as_secs_f64() * 1000.0;
+            Ok(Written { changed, at }) => {
+                let elapsed = (at - started).as_secs_f64() * 1000.0;
                 let dir = args.dir.display();
                 report::print(&format!("Placed in {elapsed:.1} ms. Files changed: {changed}. Watching {dir}\n"))?;
             }
@@ -105,8 +105,7 @@ fn watch(args: &PlaceArgs, config: &Config) -> Result<()> {
     }
 }
 
-/// Returns how many files changed.
-fn place_and_tell(args: &PlaceArgs, is_json: bool, history: &mut History, files: &store::Cache) -> Result<usize> {
+fn place_and_tell(args: &PlaceArgs, is_json: bool, history: &mut History, files: &store::Cache) -> Result<Written> {
     let outcome = place_once(args, history, files);
     let json = match (&outcome, history.plan.take()) {
         (Err(failure), plan) if is_json || plan.is_some() => Some(plan::with_failure(plan, failure)),
@@ -116,7 +115,7 @@ fn place_and_tell(args: &PlaceArgs, is_json: bool, history: &mut History, files:
     outcome
 }
 
-fn place_once(PlaceArgs { dir, options }: &PlaceArgs, history: &mut History, files: &store::Cache) -> Result<usize> {
+fn place_once(PlaceArgs { dir, options }: &PlaceArgs, history: &mut History, files: &store::Cache) -> Result<Written> {
     let workspace = Workspace::open(dir, files)?;
     let (mut input, undone) = workspace.unplaced()?;
     let config = Config::load(options, dir, &input)?;
@@ -126,10 +125,10 @@ fn place_once(PlaceArgs { dir, options }: &PlaceArgs, history: &mut History, fil
         adopt_manifest(dir, &mut input, &root, manifest)?;
     }
     let target = open_target(workspace, &mut input, &config.destination, files)?;
-    let Outcome { changed, summary } =
+    let Outcome { written, summary } =
         Job { dir, input, warnings: Vec::from_iter(undone), config: &config, target }.run(history)?;
     report::print(&summary)?;
-    Ok(changed)
+    Ok(written)
 }
 
 /// One placing, with all that it needs read.
@@ -144,10 +143,16 @@ pub struct Job<'a> {
 }
 
 pub struct Outcome {
-    /// How many files changed.
-    pub changed: usize,
+    written: Written,
     /// Empty if none is due.
     pub summary: String,
+}
+
+struct Written {
+    /// How many files changed.
+    changed: usize,
+    /// When the last was in place.
+    at: Instant,
 }
 
 impl Job<'_> {
@@ -177,12 +182,13 @@ impl Job<'_> {
             cdn::write(config, &placement.savings.published)?;
             let restart = history.session.rewrite(mode, &project, placement, &mut output.files)?;
             let changed = target.write(Stage::Place, &input, output).inspect_err(|_| history.session.forget())?;
+            let written = Written { changed, at: Instant::now() };
             warnings.extend(placement.diagnostics.warnings());
             let has_summary = history.warnings.is_none() && !config.quiet && !config.json;
             let summary = has_summary.then(|| remarks.summary + &report::summary::summary(placement));
             let summary = summary.or(restart.filter(|_| !config.quiet && !config.json));
             let earlier = config.destination.is_live.then(|| placement.to_earlier());
-            Ok((Outcome { changed, summary: summary.unwrap_or_default() }, earlier))
+            Ok((Outcome { written, summary: summary.unwrap_or_default() }, earlier))
         })?;
         history.cache.earlier = earlier.unwrap_or_default();
         history.tell(&warnings);
