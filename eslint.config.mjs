@@ -38,6 +38,10 @@ export default [
       },
     },
   },
+  {
+    files: ['runtime-js/hot/*.js'],
+    languageOptions: { globals: { ...readonly('getCurrentPages'), ...Object.fromEntries(['Page', 'Component', 'Behavior'].map(name => [name, 'writable'])) } },
+  },
   // Reached only by an app whose own source has BigInt literals or `using`.
   { files: ['runtime-js/lowering/*.js'], languageOptions: { globals: readonly('BigInt', 'SuppressedError') } },
   // These are chunks, which `vpt place` rewrites.

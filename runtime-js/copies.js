@@ -1,7 +1,7 @@
 // A script that several subpackages have a copy of runs once, from whichever copy comes first.
 // This file is sloppy, so that a host which does not let `Component` be replaced ignores the attempt.
 
-import { copyOf } from './options.js'
+import { copyOf, duplicate } from './options.js'
 
 /** By module ID. @type {Map<string, HostModule>} */
 const firstCopies = new Map()

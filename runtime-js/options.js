@@ -19,7 +19,7 @@ export function copyOf(options) {
  * @param {number} depth
  * @returns {any}
  */
-function duplicate(value, depth) {
+export function duplicate(value, depth) {
   if (!depth || !value || typeof value !== 'object') return value
   if (Array.isArray(value)) return value.slice()
   const copy = Object.assign(Object.create(Object.getPrototypeOf(value)), value)

@@ -106,6 +106,8 @@ for (const [dialect, settings] of Object.entries(DIALECTS)) {
 for (const [kind, define] of Object.entries({
   Page: data => `Page({ data: ${data}, onLoad(query) { this.seen = [query.id, this.route, this.data.typed] } })`,
   Component: data => `Component({ data: ${data}, methods: { onLoad(query) { this.seen = [query.id, this.route, this.data.typed] } } })`,
+  'a behavior': data => `const inner = Behavior({ methods: { onLoad(query) { this.seen = [query.id, this.route, this.data.typed] } } })
+    Component({ data: ${data}, behaviors: [Behavior({ behaviors: [inner] })] })`,
 })) {
   test(`each instance of a page built with ${kind} keeps its data and query, but for what the edit has changed`, async t => {
     const dev = await started(t, { [HOME]: define(`{ typed: '', list: [1], gone: 1 }`) })
@@ -119,6 +121,19 @@ for (const [kind, define] of Object.entries({
     assert.equal((await dev.host.openPage(PAGE)).data.typed, '')
   })
 }
+
+test('a reloaded component names no behavior that its view has not heard of, and has what that has', async t => {
+  const shared = value => ({ 'shared.js': `export const shared = Behavior({ data: { a: '${value}' }, methods: { get: () => '${value}' }, attached() { global.runs.push('${value}') } })` })
+  const dev = await started(t, {
+    ...unit(PAGE, 'Page({})', { usingComponents: { card: '/card' } }), ...shared('ONE'),
+    ...component('card', `import { shared } from './shared.js'; Component({ behaviors: [shared], data: { b: 1 } })`),
+  })
+  const options = () => dev.host.definitions.get('card').options, known = options().behaviors
+  await assertHot(dev, shared('TWO'))
+  assert.ok(options().behaviors.every(behavior => known.includes(behavior)))
+  options().behaviors.forEach(behavior => behavior.lifetimes.attached())
+  assert.deepEqual([plain(options().data), options().methods.get(), runs(dev)], [{ a: 'TWO', b: 1 }, 'TWO', ['TWO']])
+})
 
 test('where DevTools keeps the instance, a page that is opened later does not get its data', async t => {
   const dev = await started(t, home(`data: { typed: '' }`), { replays: false })

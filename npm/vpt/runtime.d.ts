@@ -1,5 +1,24 @@
 // Add "vpt/runtime" to `compilerOptions.types`, and have the bundler leave `vpt:runtime` external.
 
+interface ImportMeta {
+  /** Present only under hot reload. The code that it guards is left out of any other build. */
+  readonly hot?: VptHotContext
+}
+
+interface VptHotContext {
+  /** It is the same object for each version of the module. */
+  readonly data: any
+  /** Keeps a change of this module from its importers. */
+  accept(callback?: (module: any) => void): void
+  /** Keeps a change of these modules, which it imports, from this one. */
+  accept(dependency: string, callback?: (module: any) => void): void
+  accept(dependencies: readonly string[], callback?: (modules: any[]) => void): void
+  /** `callback` is called before this version is replaced. */
+  dispose(callback: (data: any) => void): void
+  /** In the callback of `accept`, passes the change on to the importers after all. */
+  invalidate(): void
+}
+
 declare module 'vpt:runtime' {
   /** Logged and thrown by a moved function that is called before it has been downloaded. */
   export interface HotcodeError extends Error {

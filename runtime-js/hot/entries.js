@@ -2,7 +2,8 @@
 // This file is sloppy, since it replaces the host's functions.
 
 import { copyOf } from '../options.js'
-import { withHandover } from './pages.js'
+import { notingBehaviors, useKnownBehaviors } from './behaviors.js'
+import { lendRoute, withHandover } from './pages.js'
 
 /** The entry that the host is running. @type {HotFile | undefined} */
 let running
@@ -33,13 +34,20 @@ function watched(register, hasMethods) {
     const entry = running
     if (!entry || !args[0]) return register(...args)
     const untouched = copyOf(args[0])
-    /** @param {any} options */
-    const call = options => register(entry.entry === 'component' ? options : withHandover(entry, options, hasMethods))
+    /** @this {any} */
+    function onCreated() {
+      lendRoute(/** @type {HotFile} */ (entry), this)
+    }
     entry.hasRegistered = true
-    entry.registerAgain = () => call(copyOf(untouched))
-    return call(args[0])
+    entry.registerAgain = () => {
+      const options = copyOf(untouched)
+      useKnownBehaviors(entry, options, hasMethods, onCreated)
+      return register(entry.entry === 'component' ? options : withHandover(entry, options, hasMethods))
+    }
+    return entry.registerAgain()
   }
 }
 
 Page = watched(Page, false)
 Component = watched(Component, true)
+Behavior = notingBehaviors(Behavior)

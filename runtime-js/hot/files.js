@@ -96,7 +96,7 @@ export function createRequire(from, host, hostsFile) {
   /** @param {string} specifier @param {unknown} hostsExports */
   const finish = (specifier, hostsExports) => {
     const file = find(specifier)
-    return file && file.require ? exportsOf(file) : hostsExports
+    return file && 'require' in file ? exportsOf(file) : hostsExports
   }
   /** @param {string} specifier */
   const load = specifier =>

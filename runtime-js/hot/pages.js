@@ -1,6 +1,6 @@
 // DevTools replaces each instance of a page that it reloads. This hands the route, the query and the data on to the new one.
 
-import { copyOf } from '../options.js'
+import { inheritedOnLoad } from './behaviors.js'
 import { hidingReloads, takeOverTree } from './react.js'
 
 /** The key with which a page waits for a library. It is not the app's. */
@@ -18,23 +18,14 @@ export function withHandover(entry, options, hasMethods) {
     visit.isHidden = entry.isRefreshed && (!visit.kept || visit.isHidden)
     visit.kept = { ...visit.latest.data }
   }
-  const changed = copyOf(entry.entry === 'reactPage' ? hidingReloads(entry, options) : options)
+  const changed = entry.entry === 'reactPage' ? hidingReloads(entry, options) : options
   const hooks = hasMethods ? (changed.methods = changed.methods || {}) : changed
-  const own = hooks.onLoad
-  /** @type {any} */
-  const first = {}
-  // uni-app tells a page from a component by this, before `onLoad`.
-  if (hasMethods) first.created = /** @this {any} */ function () { lendRoute(entry, this) }
-  if (!own && changed.behaviors) {
-    // An `onLoad` of vpt's would hide that of a behavior.
-    first.ready = /** @this {any} */ function () { arrive(entry, this, initial, undefined) }
-  } else {
-    hooks.onLoad = /** @this {any} @param {unknown} query @param {unknown[]} rest */ function (query, ...rest) {
-      const visit = arrive(entry, this, initial, query)
-      return own && own.call(this, visit.query, ...rest)
-    }
+  // An `onLoad` of vpt's hides that of a behavior.
+  const own = hooks.onLoad || inheritedOnLoad(changed)
+  hooks.onLoad = /** @this {any} @param {unknown} query @param {unknown[]} rest */ function (query, ...rest) {
+    const visit = arrive(entry, this, initial, query)
+    return own && own.call(this, visit.query, ...rest)
   }
-  if (first.created || first.ready) changed.behaviors = [Behavior(first), ...(changed.behaviors || [])]
   return changed
 }
 
@@ -43,7 +34,7 @@ function textOf(value) {
   try {
     return JSON.stringify(value)
   } catch (error) {
-    return ''
+    return String(error)
   }
 }
 
@@ -54,10 +45,11 @@ function openVisits(entry) {
 }
 
 /**
+ * uni-app tells a page from a component by its route, before `onLoad`.
  * @param {HotFile} entry
  * @param {any} page
  */
-function lendRoute(entry, page) {
+export function lendRoute(entry, page) {
   const visit = openVisits(entry).find(({ kept }) => kept)
   if (visit && !page.route) page.route = visit.first.route
 }

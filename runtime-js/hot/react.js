@@ -3,7 +3,7 @@
 /** How long DevTools may take from unloading an instance to loading the next. */
 const MOST_MS_TO_REPLACE = 1000
 
-const REPLAYED = ['onLoad', 'onShow', 'onReady']
+const REPLAYED = ['onLoad', 'onShow']
 
 /** What Taro asks of the instance that it renders into. */
 const FORWARDED = ['setData', 'createSelectorQuery', 'createIntersectionObserver', 'selectComponent', 'selectAllComponents']

@@ -27,7 +27,8 @@ interface HotFile extends Frame {
   /** Whether the host has run it before. */
   isOpened?: boolean
   /** Repeats the entry's last call of Page or Component. */
-  registerAgain?: () => void
+  registerAgain?: () => unknown
+  proxy?: BehaviorProxy
   hasRegistered?: boolean
   /** Whether the host is running it for a change that has been accepted below it, and that React has rendered. */
   isRefreshed?: boolean
@@ -42,6 +43,14 @@ interface Update {
   files: [path: string, id: string | undefined, revision: number, isNew: boolean, body: HotBody][]
   /** Who loads whom, from those files upwards. */
   users: [id: string, users: string[]][]
+}
+
+/** A behavior that an entry has had from the start, and that calls the hooks of `newer` ones. */
+interface BehaviorProxy {
+  behavior: unknown
+  /** How many behaviors there were then. */
+  known: number
+  newer: any[]
 }
 
 /** One opening of a page, through all its reloads. */
@@ -89,5 +98,3 @@ interface HotApi {
   /** What the file that once exported this exports now. */
   newest(exports: any): any
 }
-
-declare const getCurrentPages: () => any[]

@@ -46,7 +46,8 @@ function createWishes(id) {
  */
 function createAcceptor(id, dependencies, callback = () => {}) {
   if (!dependencies || typeof dependencies === 'function') {
-    return { accepts: other => other === id, tell: (_, exports) => dependencies && dependencies(exports) }
+    const own = /** @type {Function} */ (dependencies || callback)
+    return { accepts: other => other === id, tell: (_, exports) => own(exports) }
   }
   const isList = Array.isArray(dependencies)
   const stems = (isList ? dependencies : [dependencies]).map(specifier => stem(resolve(id, specifier)))

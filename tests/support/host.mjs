@@ -264,7 +264,9 @@ export function boot(dir, { globals, failDownload = false, downloadDelay = 0, ho
     const page = instantiate(route, register(route, ['Page', 'Component']), { route })
     pages.push(page)
     shown.push({ route, page })
-    show(page, query)
+    page.onLoad?.(query)
+    page.onShow?.()
+    page.onReady?.()
     return page
   }
 
@@ -281,12 +283,6 @@ export function boot(dir, { globals, failDownload = false, downloadDelay = 0, ho
       },
     }
     return page
-  }
-
-  function show(page, query) {
-    page.onLoad?.(query)
-    page.onShow?.()
-    page.onReady?.()
   }
 
   /** The instances that are rendered. After a reload they are not those of the stack. */
@@ -313,7 +309,10 @@ export function boot(dir, { globals, failDownload = false, downloadDelay = 0, ho
         continue
       }
       visit.page.onUnload?.()
-      show((visit.page = fresh), {})
+      // The base library gives no query, and no `onReady`.
+      visit.page = fresh
+      fresh.onLoad?.()
+      fresh.onShow?.()
     }
   }
 

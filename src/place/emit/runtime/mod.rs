@@ -44,13 +44,14 @@ const SOURCES: [&str; 16] = [
 /// It stands alone, since an app with no module may have copies too.
 const COPIES: [&str; 2] = [OPTIONS, include_str!("../../../../runtime-js/copies.js")];
 
-const HOT: [&str; 9] = [
+const HOT: [&str; 10] = [
     OPTIONS,
     include_str!("../../../../runtime-js/hot/files.js"),
     include_str!("../../../../runtime-js/hot/wishes.js"),
     include_str!("../../../../runtime-js/hot/updates.js"),
     include_str!("../../../../runtime-js/hot/webpack.js"),
     include_str!("../../../../runtime-js/hot/react.js"),
+    include_str!("../../../../runtime-js/hot/behaviors.js"),
     include_str!("../../../../runtime-js/hot/pages.js"),
     include_str!("../../../../runtime-js/hot/entries.js"),
     include_str!("../../../../runtime-js/hot/index.js"),
