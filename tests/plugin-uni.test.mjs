@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import path from 'node:path'
 import { test } from 'node:test'
-import { run, sample, stylesOf } from './support/frameworks.mjs'
+import { developSample, run, sample, stylesOf } from './support/frameworks.mjs'
 import { ROOT, exists, homeOf, homesOf, mentions, read, refuses, scratch, succeeds, write } from './support/index.mjs'
 import { HOME, assertImagesFollow, assertStockMoves, stockBuild, testPlugin } from './support/plugin-suite.mjs'
 
@@ -130,4 +130,13 @@ test("`why` reads the plugin's output where one page's name begins with another'
 
 test('a stock build with no import() is placed, and told of the plugin', t => {
   return assertStockMoves(t, stockBuild(UNI, { 'src/work.js': 'export const work = () => 0' }), 'vpt/uni')
+})
+
+test("a saved .vue file reloads only its page, even if it is the first to use some of Vue's functions", async t => {
+  const dev = await developSample(t, UNI), page = 'shop/one/index'
+  await dev.run.open(page)
+  const code = `<template><view v-for="item in items" :key="item" :style="{ order: item }" @tap="count++">{{ item }}</view></template>
+    <script setup>import { computed, shallowRef } from 'vue'; const count = shallowRef(0), items = computed(() => ['EDITED_MARK' + count.value])</script>`
+  assert.deepEqual(await dev.edit(`src/${page}.vue`, /[^]*/, code, 'EDITED_MARK'), [`${page}.js`])
+  mentions(await dev.run.shown(page), 'EDITED_MARK0')
 })

@@ -185,6 +185,33 @@ for (const [name, bundler] of Object.entries(BUNDLERS)) {
       assert.deepEqual([tools.page(PAGE).word(), tools.page(PAGE).PEEK_MARK(), told], ['TWO_MARK', 1, ['ONE_MARK']])
     })
 
+    test("under hot reload the app is the same, with npm, styles, an async library and WeChat's ways", async t => {
+      const isVite = name.startsWith('Vite'), kit = name === 'Rollup' ? '../../../node_modules/tools/index.js' : 'tools'
+      const page = (names, more) => `import { ${names} } from '${kit}'; import { draw } from '../../plot.js'; ${isVite ? `import './look.css'` : ''}
+        Page({ sum: async () => [${names}, draw()].join(), ${more} })`
+      const project = setUp(bundler, { ...WECHATS_WAYS, [`${PAGE}.js`]: page('one', ''), 'pages/i/look.css': '.LOOK_ONE { color: red }', 'plot.js': `export const draw = () => 'PLOT_MARK'` })
+      write(project.dir, {
+        'vpt.config.json': '{ "async": ["src/plot.js"] }',
+        'node_modules/tools/package.json': '{ "type": "module", "main": "index.js", "sideEffects": false }',
+        'node_modules/tools/index.js': `export { one } from './one.js'; export { two } from './two.js'`,
+        'node_modules/tools/one.js': 'export const one = [1]',
+        'node_modules/tools/two.js': 'export const two = [2]',
+      })
+      const watcher = project.watch()
+      t.after(watcher.stop)
+      await written(watcher, project.dist, 'PLOT_MARK')
+      const tools = openInDevTools(t, project.dist), [prices, tax] = await tools.host.app.ask()
+      assert.deepEqual([prices.shared === tools.host.app.state, plain(tax), (await tools.host.app.load()).mark], [true, { rate: 13 }, 'LAZY_MARK'])
+      assert.deepEqual([await (await tools.host.openPage(PAGE)).sum(), homeOf(project.dist, 'PLOT_MARK').slice(0, 4)], ['1,PLOT_MARK', 'sub/'])
+
+      write(project.dir, { 'src/pages/i/look.css': '.LOOK_TWO { color: red }', [`src/${PAGE}.js`]: page('one, two', 'EDITED_MARK: 1') })
+      await written(watcher, project.dist, 'EDITED_MARK')
+      if (isVite) await watcher.until(() => mentions(stylesOf(project.dist, PAGE), 'LOOK_TWO'))
+      await tools.deliver(tools.nextEvent())
+      assert.equal(tools.restarts, 0, watcher.printed.stdout)
+      assert.equal(await tools.page(PAGE).sum(), '1,2,PLOT_MARK')
+    })
+
     test('watch mode follows markup, Sass, scripts and new pages', async t => {
       const project = setUp(bundler, { ...WECHATS_WAYS, [`${PAGE}.scss`]: `@use 'theme'; .a { color: theme.$main }`, 'pages/i/_theme.scss': '$main: teal;' })
       const { dist } = project, watcher = project.watch()
