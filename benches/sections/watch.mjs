@@ -8,7 +8,7 @@ import { written } from '../../tests/support/devtools.mjs'
 import { sample } from '../../tests/support/frameworks.mjs'
 import { exists, read, scratch, write } from '../../tests/support/index.mjs'
 import { watch } from '../../tests/support/watch.mjs'
-import { DIST, manifest } from '../support/bigapp.mjs'
+import { DIST } from '../support/bigapp.mjs'
 import { atMost, megabytes, ms, number, table } from '../support/markdown.mjs'
 import { manyPages } from '../support/shapes.mjs'
 import { median } from '../support/statistics.mjs'
@@ -71,7 +71,7 @@ export default async function () {
   const bigapp = scratch('dist'), pages = manyPages(500)
   fs.cpSync(DIST, bigapp, { recursive: true })
   const rows = {
-    'bigapp, a lazy chunk': await measure(bigapp, manifest['src/features/counter.js'].file, MANY_SAVES),
+    'bigapp, a page': await measure(bigapp, 'pages/home/index.js', MANY_SAVES),
     '500 pages, a page': await measure(pages, 'pages/s0/p3/index.js', SAVES),
     '500 pages, a module that 13 of them import': await measure(pages, 'utils/u3.js', SAVES),
   }
@@ -80,7 +80,7 @@ export default async function () {
   return [
     table(Object.entries(rows).map(([name, { time, changed }]) =>
       ({ 'A save in': name, 'Median': ms(time, 1), 'Target': atMost(time, MOST_MS, ms), 'Files written, with vpt.lock and source maps': changed }))),
-    table(rows['bigapp, a lazy chunk'].memory.map((bytes, i) => ({ 'After save': number(MEMORY_AFTER[i]), 'Resident memory': megabytes(bytes, 1) }))),
+    table(rows['bigapp, a page'].memory.map((bytes, i) => ({ 'After save': number(MEMORY_AFTER[i]), 'Resident memory': megabytes(bytes, 1) }))),
     table([{
       [`uni-app's own dev mode, ${UNI_PAGES} pages`]: ms(stock.time),
       'With vpt/uni': ms(withPlugin.time),
