@@ -5,7 +5,8 @@ import { SourceMap } from 'node:module'
 import path from 'node:path'
 import { test } from 'node:test'
 import { compiled, develop, snapshot } from './support/devtools.mjs'
-import { PAGE, appJson, component, homesOf, launch, mentions, place, plain, projectFile, read, shipped, unit, write } from './support/index.mjs'
+import { PAGE, appJson, component, homesOf, launch, mentions, place, plain, project, projectFile, read, scratch, shipped, unit, write } from './support/index.mjs'
+import { watch } from './support/watch.mjs'
 
 const HOME = `${PAGE}.js`
 const word = value => ({ 'word.js': `global.runs.push('${value}'); export const word = '${value}'` })
@@ -251,6 +252,15 @@ test('the setting is watched where DevTools writes it, and with it off the scrip
   fs.rmSync(path.join(dev.out, 'project.private.config.json'))
   await dev.after(() => write(dev.out, { 'project.config.json': read(dev.out, 'project.config.json').replace(/("compileHotReLoad": ?)true/, '$1false') }))
   assert.deepEqual(scripts(dev.out), scripts(place(dev.dir)))
+})
+
+test('a first build that fails with the setting off is tried again only after a save', async t => {
+  const dir = project({ ...projectFile({ compileHotReLoad: false }), 'app.js': 'App({' }), watcher = watch([dir, '--out', scratch(), '--watch'])
+  t.after(watcher.stop)
+  await watcher.until(() => mentions(watcher.printed.stderr, 'app.js'))
+  write(dir, { 'app.js': 'App({})' })
+  await watcher.until(() => assert.ok(watcher.runs().length))
+  assert.equal(watcher.printed.stderr.match(/^error/gm).length, 1)
 })
 
 test('a project file above the output is read too', async t => {

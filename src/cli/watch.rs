@@ -126,7 +126,8 @@ impl Watcher {
     pub fn wait(&mut self) -> Result<()> {
         if self.system.is_some() && !self.sees_setting {
             self.attach()?;
-            if self.hot_setting.is_outdated() {
+            // It may have changed before it was watched.
+            if self.sees_setting && self.hot_setting.is_outdated() {
                 return Ok(());
             }
         }
