@@ -3,6 +3,7 @@ import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { boot } from './support/host.mjs'
 import { PAGE, appJson, files, holders, homeOf, mentions, padding, place, project, refuses, scratch, shipped, subpackages, tree, unit, uploaded, write, writeProject } from './support/index.mjs'
 import { chunk, loading, markOf } from './support/plans.mjs'
@@ -79,6 +80,22 @@ test('a change that keeps the size and the time of a file is seen', async t => {
     fs.utimesSync(file, 1e9, 1e9)
     await watcher.serves(v)
   }
+})
+
+test('what is read in a pause between writes is neither written nor told of', async t => {
+  const watcher = await started(t)
+  // A loaded machine can stretch the pause, so one in ten is enough.
+  for (let attempt = 0; attempt < 10; attempt++) {
+    const [runs, told] = [watcher.runs().length, watcher.printed.stderr.length]
+    for (const text of ['export const v = "HALF"', 'export const']) {
+      write(watcher.dir, { 'lazy.js': text })
+      await sleep(40)
+    }
+    write(watcher.dir, version(`WHOLE${attempt}`))
+    await watcher.serves(`WHOLE${attempt}`)
+    if (watcher.runs().slice(runs).filter(run => run.changed).length === 1 && watcher.printed.stderr.length === told) return
+  }
+  assert.fail('a half-written input was placed each time')
 })
 
 test('a burst of writes is placed as one', async t => {

@@ -22,20 +22,28 @@ const UNI_PAGES = 100
 
 const residentBytes = pid => 1024 * execFileSync('ps', ['-o', 'rss=', '-p', String(pid)], { encoding: 'utf8' })
 
+/** From Linux's count of its ticks, which are 10 ms each. */
+const cpuMs = pid => 10 * read('/proc', `${pid}/stat`).split(' ').slice(13, 15).reduce((sum, ticks) => sum + Number(ticks), 0)
+
 /** Saves `file` of `dir` many times under a new watcher. */
 async function measure(dir, file, saves) {
   const { until, runs, pid, printed, stop } = watch([dir, '--out', scratch(), '--watch'])
-  const placed = n => until(() => runs()[n] ?? assert.fail(`no placement ${n}`)), code = read(dir, file), rebuilds = [], memory = []
+  const code = read(dir, file), rebuilds = [], memory = []
   try {
-    await placed(0)
+    await until(() => assert.ok(runs().length))
+    const idle = cpuMs(pid)
     for (let n = 1; n <= saves; n++) {
       // New text each time, so that a cache which never forgets would show.
+      const started = performance.now()
       write(dir, { [file]: `${code}\nconsole.log(${n})` })
-      rebuilds.push(await placed(n))
+      // Its line comes just after its last byte.
+      while (runs().length <= n) await sleep(2)
+      rebuilds.push({ ...runs()[n], whole: performance.now() - started })
       if (MEMORY_AFTER.includes(n)) memory.push(residentBytes(pid))
     }
     assert.ok(rebuilds.every(run => run.changed) && !printed.stdout.includes('restart'), printed.stdout.slice(-500))
-    return { time: median(rebuilds.map(run => run.ms)), changed: median(rebuilds.map(run => run.changed)), memory }
+    const [time, whole, changed] = ['ms', 'whole', 'changed'].map(key => median(rebuilds.map(run => run[key])))
+    return { time, whole, changed, cpu: (cpuMs(pid) - idle) / saves, memory }
   } finally {
     await stop()
   }
@@ -48,6 +56,8 @@ async function measureUni(env) {
   const page = mark => `<template><view>{{ text }}</view></template><script setup>const text = '${mark}' + Date.now()</script>`
   config.pages.push(...routes.map(route => ({ path: route })))
   write(project.dir, { 'src/pages.json': JSON.stringify(config), ...Object.fromEntries(routes.map(route => [`src/${route}.vue`, page('FIRST')])) })
+  // Without the plugin, uni-app has no import().
+  write(project.dir, { 'src/work.js': 'export const work = () => 1' })
   const watcher = project.watch(['../node_modules/@dcloudio/vite-plugin-uni/bin/uni.js', '-p', 'mp-weixin'], env), times = []
   try {
     await written(watcher, out, 'FIRST')
@@ -78,15 +88,21 @@ export default async function () {
   const [stock, withPlugin] = [await measureUni({ STOCK: '1' }), await measureUni({})]
   const own = await measure(stock.copy, 'pages/p0/index.js', SAVES), share = ratio => number(ratio, 3)
   return [
-    table(Object.entries(rows).map(([name, { time, changed }]) =>
-      ({ 'A save in': name, 'Median': ms(time, 1), 'Target': atMost(time, MOST_MS, ms), 'Files written, with vpt.lock and source maps': changed }))),
+    table(Object.entries(rows).map(([name, { time, whole, cpu, changed }]) => ({
+      'A save in': name,
+      'From the save': ms(whole),
+      'After the quiet': ms(time, 1),
+      'Target': atMost(time, MOST_MS, ms),
+      'CPU': ms(cpu),
+      'Files written, with vpt.lock and source maps': changed,
+    }))),
     table(rows['bigapp, a page'].memory.map((bytes, i) => ({ 'After save': number(MEMORY_AFTER[i]), 'Resident memory': megabytes(bytes, 1) }))),
     table([{
       [`uni-app's own dev mode, ${UNI_PAGES} pages`]: ms(stock.time),
       'With vpt/uni': ms(withPlugin.time),
-      "vpt's part, on its output": ms(own.time, 1),
-      'Ratio': share(own.time / stock.time),
-      'Target': atMost(own.time / stock.time, MOST_OF_FRAMEWORK, share),
+      "vpt's CPU, on its output": ms(own.cpu),
+      'Ratio': share(own.cpu / stock.time),
+      'Target': atMost(own.cpu / stock.time, MOST_OF_FRAMEWORK, share),
     }]),
   ]
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
@@ -12,6 +12,9 @@ use crate::{host, hot, store};
 
 /// A burst of writes has ended when nothing has changed for this long.
 const QUIET: Duration = Duration::from_millis(100);
+
+/// A save has mostly ended after this long. A rebuild starts then, and writes only once the quiet is complete.
+const FIRST_QUIET: Duration = Duration::from_millis(10);
 
 /// How often to look for a directory that has gone, since then there is nothing to watch.
 const RETRY: Duration = Duration::from_millis(200);
@@ -35,7 +38,18 @@ impl HotSetting {
     }
 }
 
+/// Whether the input of the rebuild at hand is known to be whole.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Input {
+    /// It is if nothing is written until then.
+    Likely(Instant),
+    /// Since then.
+    Whole(Instant),
+    Outdated,
+}
+
 pub struct Watcher {
+    input: Input,
     dir: PathBuf,
     config: PathBuf,
     /// What vpt itself writes, which may lie in `dir`.
@@ -61,6 +75,7 @@ impl Watcher {
         // One waiting change says as much as many.
         let (sender, changes) = sync_channel(1);
         let mut watcher = Self {
+            input: Input::Whole(Instant::now()),
             dir: store::real_path(dir)?,
             config: store::real_path(config)?,
             outputs,
@@ -124,6 +139,34 @@ impl Watcher {
 
     /// Returns once something has changed and the writing has stopped.
     pub fn wait(&mut self) -> Result<()> {
+        self.wait_for_quiet(QUIET)
+    }
+
+    /// Returns once the writing has most likely stopped, which [`Self::confirm`] then has to show.
+    pub fn wait_briefly(&mut self) -> Result<()> {
+        // A bundler pauses between its writes, and needs the cores itself.
+        let quiet = if self.input == Input::Outdated { QUIET } else { FIRST_QUIET };
+        self.wait_for_quiet(quiet)?;
+        let end = Instant::now() + (QUIET - quiet);
+        self.input = if quiet == QUIET { Input::Whole(end) } else { Input::Likely(end) };
+        Ok(())
+    }
+
+    /// Waits for the rest of the quiet.
+    pub fn confirm(&mut self) -> Input {
+        if let Input::Likely(end) = self.input {
+            self.input = match self.changes.recv_timeout(end.saturating_duration_since(Instant::now())) {
+                Ok(()) => {
+                    let _ = self.sender.try_send(());
+                    Input::Outdated
+                }
+                Err(_) => Input::Whole(end),
+            };
+        }
+        self.input
+    }
+
+    fn wait_for_quiet(&mut self, quiet: Duration) -> Result<()> {
         if self.system.is_some() && !self.sees_setting {
             self.attach()?;
             // It may have changed before it was watched.
@@ -139,10 +182,10 @@ impl Watcher {
             self.attach()?;
             if self.system.is_none() {
                 std::thread::sleep(RETRY);
-            } else if self.changes.recv_timeout(QUIET).is_err() {
+            } else if self.changes.recv_timeout(quiet).is_err() {
                 return Ok(());
             } else {
-                while self.changes.recv_timeout(QUIET / 4).is_ok() {}
+                while self.changes.recv_timeout(quiet / 4).is_ok() {}
             }
         }
     }

@@ -13,7 +13,7 @@ use crate::base::diagnostic::{self, Diagnostic, files};
 use crate::base::tree::Tree;
 use crate::cli::args::PlaceArgs;
 use crate::cli::config::Config;
-use crate::cli::watch::{HotSetting, Watcher};
+use crate::cli::watch::{HotSetting, Input, Watcher};
 use crate::hot::{self, Mode};
 use crate::input::Project;
 use crate::input::tools::{Location, Tools};
@@ -30,7 +30,10 @@ pub fn run(args @ PlaceArgs { dir, options }: &PlaceArgs) -> Result<()> {
         Ok(config) if config.destination.is_live => watch(args, &config),
         config => {
             let is_json = config.map_or(options.json, |config| config.json);
-            place_and_tell(args, is_json, &mut History::default(), &store::Cache::default()).map(drop)
+            let mut history = History::default();
+            let outcome = place_once(args, &mut history, &store::Cache::default(), &mut || true);
+            tell_json(is_json, &outcome, &mut history)?;
+            outcome.map(drop)
         }
     }
 }
@@ -88,34 +91,39 @@ fn watch(args: &PlaceArgs, config: &Config) -> Result<()> {
     let mut watcher = Watcher::new(&args.dir, &config.path, outputs, history.hot_setting.clone())?;
     let mut files = store::Cache::remembering();
     loop {
-        let started = Instant::now();
-        let outcome = place_and_tell(args, config.json, &mut history, &files);
+        let outcome = place_once(args, &mut history, &files, &mut || watcher.confirm() != Input::Outdated);
         history.cache.sweep(outcome.is_err());
         files.sweep(outcome.is_err());
-        match outcome {
-            Ok(_) if config.quiet || config.json => {}
-            Ok(Written { changed, at }) => {
-                let elapsed = (at - started).as_secs_f64() * 1000.0;
-                let dir = args.dir.display();
-                report::print(&format!("Placed in {elapsed:.1} ms. Files changed: {changed}. Watching {dir}\n"))?;
+        // What is wrong with a half-written input is not worth telling.
+        if let Input::Whole(since) = watcher.confirm() {
+            tell_json(config.json, &outcome, &mut history)?;
+            match outcome {
+                Ok(_) if config.quiet || config.json => {}
+                Ok(Written { changed, at }) => {
+                    let (elapsed, dir) = ((at - since).as_secs_f64() * 1000.0, args.dir.display());
+                    report::print(&format!("Placed in {elapsed:.1} ms. Files changed: {changed}. Watching {dir}\n"))?;
+                }
+                Err(error) => diagnostic::print_error(&error),
             }
-            Err(error) => diagnostic::print_error(&error),
         }
-        watcher.wait()?;
+        watcher.wait_briefly()?;
     }
 }
 
-fn place_and_tell(args: &PlaceArgs, is_json: bool, history: &mut History, files: &store::Cache) -> Result<Written> {
-    let outcome = place_once(args, history, files);
-    let json = match (&outcome, history.plan.take()) {
+fn tell_json(is_json: bool, outcome: &Result<Written>, history: &mut History) -> Result<()> {
+    let json = match (outcome, history.plan.take()) {
         (Err(failure), plan) if is_json || plan.is_some() => Some(plan::with_failure(plan, failure)),
         (_, plan) => plan,
     };
-    json.map(|json| report::print(&format!("{json:#}\n"))).transpose()?;
-    outcome
+    json.map_or(Ok(()), |json| report::print(&format!("{json:#}\n")))
 }
 
-fn place_once(PlaceArgs { dir, options }: &PlaceArgs, history: &mut History, files: &store::Cache) -> Result<Written> {
+fn place_once(
+    PlaceArgs { dir, options }: &PlaceArgs,
+    history: &mut History,
+    files: &store::Cache,
+    is_input_whole: &mut dyn FnMut() -> bool,
+) -> Result<Written> {
     let workspace = Workspace::open(dir, files)?;
     let (mut input, undone) = workspace.unplaced()?;
     let config = Config::load(options, dir, &input)?;
@@ -126,7 +134,7 @@ fn place_once(PlaceArgs { dir, options }: &PlaceArgs, history: &mut History, fil
     }
     let target = open_target(workspace, &mut input, &config.destination, files)?;
     let Outcome { written, summary } =
-        Job { dir, input, warnings: Vec::from_iter(undone), config: &config, target }.run(history)?;
+        Job { dir, input, warnings: Vec::from_iter(undone), config: &config, target }.run(history, is_input_whole)?;
     report::print(&summary)?;
     Ok(written)
 }
@@ -156,7 +164,8 @@ struct Written {
 }
 
 impl Job<'_> {
-    pub fn run(self, history: &mut History) -> Result<Outcome> {
+    /// `is_input_whole` is asked before anything is written.
+    pub fn run(self, history: &mut History, is_input_whole: &mut dyn FnMut() -> bool) -> Result<Outcome> {
         let Self { dir, mut input, mut warnings, config, target } = self;
         keep_report_apart(dir, config, &mut input)?;
         cdn::keep_apart(dir, config, &mut input)?;
@@ -174,6 +183,7 @@ impl Job<'_> {
             };
             let placement = &driver.check(&project, placement)?;
             warnings.extend(remarks.warnings);
+            anyhow::ensure!(is_input_whole(), "the input has changed since it was read");
             // The reports come before the limits, since they show what to do about a refusal.
             history.plan = write_reports(placement, config, &warnings)?;
             placement.diagnostics.check()?;

@@ -241,7 +241,9 @@ impl<'a> Server<'a> {
         target.inputs.extend(self.args.source.clone());
         target.adopt_strangers(&mut input);
         let dir = self.args.source.as_ref().unwrap_or(&dirs.out);
-        Ok(Job { dir, input, warnings: Vec::new(), config: &config, target }.run(&mut self.history)?.summary)
+        Ok(Job { dir, input, warnings: Vec::new(), config: &config, target }
+            .run(&mut self.history, &mut || true)?
+            .summary)
     }
 
     fn read_build(&self, dirs: &Dirs) -> Result<Build> {
