@@ -34,7 +34,8 @@ function vpt({ source: named, ...options } = {}) {
   let sources
   let source = ''
   let hasLibraries = false
-  let isHot = false
+  /** @type {boolean | undefined} */
+  let isHot
 
   /** @param {PluginContext} context */
   function start(context) {
@@ -74,7 +75,7 @@ function vpt({ source: named, ...options } = {}) {
     async options(given) {
       start(/** @type {any} */ (this))
       hasLibraries = await output.placer.hasLibraries()
-      isHot = await output.placer.isHot(output.dirs?.out ?? path.resolve(output.settings.root, viteConfig?.build.outDir ?? 'dist'))
+      isHot ??= await output.placer.isHot(path.resolve(output.settings.root, viteConfig?.build.outDir ?? 'dist'))
       return isHot ? { ...given, preserveEntrySignatures: 'allow-extension' } : null
     },
     async buildStart({ plugins }) {

@@ -20,8 +20,10 @@ use self::restart::Restart;
 use self::scripts::Scripts;
 use crate::base::memo::key_of;
 use crate::base::path;
+use crate::base::search::Found;
 use crate::base::tree::Tree;
 use crate::input::Project;
+use crate::input::manifest::Manifest;
 use crate::place::Placement;
 
 /// What a save does to the running app.
@@ -58,14 +60,8 @@ pub struct Session {
 
 impl Session {
     /// Turns `output`, which is all that the directory is to hold, into what is written. Returns the line that tells of a restart.
-    pub fn rewrite(
-        &mut self,
-        mode: Mode,
-        project: &Project,
-        placement: &Placement<'_>,
-        output: &mut Tree,
-    ) -> Result<Option<String>> {
-        let baseline = self.baseline.take();
+    pub fn rewrite(&mut self, mode: Mode, placement: &Placement<'_>, output: &mut Tree) -> Result<Option<String>> {
+        let (project, baseline) = (placement.graph().project, self.baseline.take());
         let restart = match mode {
             Mode::Plain => None,
             Mode::Skyline => {
@@ -110,6 +106,7 @@ fn saved_files(project: &Project, last: &Tree) -> Vec<String> {
     let is_same = |name: &str| last.get(name).map(|file| file.hash) == project.tree.get(name).map(|file| file.hash);
     let gone = last.keys().filter(|name| !project.tree.contains_key(*name));
     let saved = project.tree.keys().chain(gone).filter(|name| !is_same(name) && path::extension(name) != "map");
-    let source_of = |name: &String| project.manifest.chunks.get(name).and_then(|chunk| chunk.source.clone());
-    saved.map(|name| source_of(name).unwrap_or_else(|| name.clone())).collect()
+    let Manifest { chunks, module_files, .. } = &project.manifest;
+    let source_of = |name: &String| module_files.get(name).or_else(|| chunks.get(name)?.source.as_ref());
+    Found::from_iter(saved.map(|name| source_of(name).unwrap_or(name))).into_iter().cloned().collect()
 }

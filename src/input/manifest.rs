@@ -20,6 +20,8 @@ pub struct Manifest {
     pub is_from_plugin: bool,
     /// The files of the app whose content the bundler has taken into a chunk.
     pub bundled_files: BTreeSet<String>,
+    /// Under hot reload, the source of each file that vpt has made of one of webpack's modules.
+    pub module_files: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Default)]
@@ -118,7 +120,7 @@ impl Manifest {
                 let source = source.as_deref().map(source_name);
                 (file, Chunk { entry_name: None, source, inputs, modules, styles, is_script })
             });
-        Self { chunks: chunks.collect(), loose_styles, is_from_plugin: true, bundled_files }
+        Self { chunks: chunks.collect(), loose_styles, is_from_plugin: true, bundled_files, ..Self::default() }
     }
 
     fn from_vite(listed: BTreeMap<String, ViteChunk>) -> Option<Self> {

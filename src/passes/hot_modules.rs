@@ -38,10 +38,10 @@ impl Pass for HotModules {
             Vec::from_iter(Found::from_iter(ids.iter().filter_map(|id| names.get(id))).into_iter().cloned())
         };
 
-        // The blocks of one source run again together, since Mpx's hand things to each other as they run.
+        // The blocks of an .mpx file run again together, since they hand things to each other as they run.
         let mut blocks: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for &id in registry.definitions.keys() {
-            blocks.entry(registry.file_of(id)).or_default().push(id.clone());
+            blocks.entry(registry.mpx_file_of(id)).or_default().push(id.clone());
         }
         blocks.remove(&None);
 
@@ -56,7 +56,7 @@ impl Pass for HotModules {
                     let edits =
                         chunks::between(node, &format!("{HOT_CONTEXT}.install({list},{{"), [module].into_iter(), "})");
                     rewrites.push(Rewrite { source: node.source(), name: name.clone(), edits });
-                    let others = blocks.get(&registry.file_of(&module.id)).into_iter().flatten();
+                    let others = blocks.get(&registry.mpx_file_of(&module.id)).into_iter().flatten();
                     let needs = module.needs.iter().chain(others).filter(|id| **id != module.id);
                     preludes.insert(name.clone(), files_of(&Vec::from_iter(needs.cloned())));
                 }
@@ -68,6 +68,8 @@ impl Pass for HotModules {
         }
         let mut derived = rewrite::derive(project, &rewrites)?;
         preludes.into_iter().for_each(|(script, files)| derived.preludes.entry(script).or_default().extend(files));
+        let with_source = |(id, name): (&&Atom, &String)| Some((name.clone(), registry.source_of(id)?.to_owned()));
+        derived.manifest.module_files = names.iter().filter_map(with_source).collect();
         Ok(Some(Made { project: derived, remarks: Remarks::default() }))
     }
 }
@@ -119,9 +121,9 @@ impl<'g> Registry<'g> {
     }
 
     /// Mpx names a block by its file and a second extension.
-    fn file_of(&self, id: &Atom) -> Option<&'g str> {
+    fn mpx_file_of(&self, id: &Atom) -> Option<&'g str> {
         let source = self.source_of(id)?;
-        Some(Some(path::without_extension(source)).filter(|file| path::extension(file) == "mpx").unwrap_or(source))
+        [source, path::without_extension(source)].into_iter().find(|file| path::extension(file) == "mpx")
     }
 
     /// The app's own modules, with all that need them.

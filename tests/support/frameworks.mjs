@@ -106,6 +106,7 @@ export async function developSample(t, { name, watch, env, watchEnv = env, out: 
   const tools = openInDevTools(t, out, { start: dir => run(t, dir) })
   return Object.assign(tools, {
     dir: project.dir,
+    until: watcher.until,
     printed: () => watcher.printed.stdout + watcher.printed.stderr,
     /** `mark` is in the output only afterwards. */
     async edit(file, from, to, mark = to.match(/[\p{L}_]+/u)[0]) {

@@ -158,7 +158,8 @@ export function testPlugin(title, { name, env, build, out, watch, watchEnv = env
 
   test(`${title}: in watch mode a rebuild changes only what it must, and an error keeps the last app`, async t => {
     const project = sample(name), placed = path.join(project.dir, watchOut)
-    write(placed, { 'project.private.config.json': '{ "setting": { "compileHotReLoad": false } }' })
+    const turnHotReloadOff = () => write(placed, { 'project.private.config.json': '{ "setting": { "compileHotReLoad": false } }' })
+    turnHotReloadOff()
     const watcher = project.watch(watch, watchEnv)
     t.after(watcher.stop)
     const edit = (file, from, to) => write(project.dir, { [file]: read(project.dir, file).replace(from, to) })
@@ -170,6 +171,9 @@ export function testPlugin(title, { name, env, build, out, watch, watchEnv = env
       assert.ok(!exists(placed, 'vpt-staging'), 'vpt is still writing')
     })
     await shows(BILL)
+    // uni-app with Vue 2 empties the output as it starts.
+    turnHotReloadOff()
+    await watcher.until(() => assert.ok(!exists(placed, 'vpt/hot.js')))
 
     // Taro's first rebuild differs from its first build.
     edit('src/lazy/words/zh.js', '合计', '共计')
@@ -209,6 +213,8 @@ export function testPlugin(title, { name, env, build, out, watch, watchEnv = env
     assert.deepEqual(await dev.edit('src/lazy/words/zh.js', '合计', '共计'), [`${HOME}.js`])
     mentions(await dev.run.tap(HOME), '共计 42')
     assert.equal(dev.restarts, 0, dev.printed())
+    write(dev.dir, { 'src/store.js': `${read(dev.dir, 'src/store.js')}\nwx.edited = true` })
+    await dev.until(() => mentions(dev.printed(), /will restart for [^:]*store\.js/))
   })
 }
 

@@ -190,7 +190,7 @@ impl Job<'_> {
 
             let mut output = placement.whole_output(&mut input, &config.settings)?;
             cdn::write(config, &placement.savings.published)?;
-            let restart = history.session.rewrite(mode, &project, placement, &mut output.files)?;
+            let restart = history.session.rewrite(mode, placement, &mut output.files)?;
             let changed = target.write(Stage::Place, &input, output).inspect_err(|_| history.session.forget())?;
             let written = Written { changed, at: Instant::now() };
             warnings.extend(placement.diagnostics.warnings());

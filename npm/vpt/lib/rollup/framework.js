@@ -46,6 +46,8 @@ function mainPlugin(framework) {
   /** @type {unknown} */
   let library
   let out = ''
+  /** @type {boolean | undefined} */
+  let isHot
   /** @type {string | undefined} */
   let appId
   /** Under hot reload, the modules that keep all their exports. @type {Set<string> | undefined} */
@@ -64,7 +66,8 @@ function mainPlugin(framework) {
       build.lib = library
       output ??= new Output({ root, options, isWatching: this.meta.watchMode })
       await output.placer.begin()
-      steady = (await output.placer.isHot(output.dirs?.out ?? out)) ? new Set() : undefined
+      isHot ??= await output.placer.isHot(out)
+      steady = isHot ? new Set() : undefined
       appId = steady && (await this.resolve(Object.values(input)[0], undefined, { isEntry: true }))?.id
     },
     // Rollup would take a component for lazy code, and so leave what it shares with its parent in the parent's file.

@@ -88,7 +88,7 @@ function lazyGroups(runtime) {
  */
 function makeInstaller({ sources: { ConcatSource } }, compilation, file) {
   const { globalObject = '' } = compilation.outputOptions
-  const parameter = /^[\w$]+$/.test(globalObject) && globalObject !== 'this' ? globalObject : ''
+  const parameter = /^[\w$]+$/.test(globalObject) && !['this', 'wx'].includes(globalObject) ? globalObject : ''
   compilation.updateAsset(file, source => new ConcatSource(`module.exports=function(${parameter}){\n`, source, '\n}'))
 }
 
