@@ -1,6 +1,9 @@
 // Add "vpt/runtime" to `compilerOptions.types`, and have the bundler leave `vpt:runtime` external.
 
-interface ImportMeta {
+// It is inherited, so that Vite's own declaration may stand beside it.
+interface ImportMeta extends VptImportMeta {}
+
+interface VptImportMeta {
   /** Present only under hot reload. The code that it guards is left out of any other build. */
   readonly hot?: VptHotContext
 }
