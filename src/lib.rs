@@ -1,6 +1,10 @@
 //! vpt frees WeChat Mini Programs from the 2 MB package limit. docs/architecture.md is the map of this crate.
 
+// First, so that all others have `tr!`.
+#[macro_use]
 mod base;
+
+mod advice;
 pub mod cli;
 mod codec;
 mod graph;
@@ -14,6 +18,8 @@ mod scan;
 mod store;
 mod syntax;
 mod verify;
+
+rust_i18n::i18n!("locales");
 
 pub use base::diagnostic;
 pub use syntax::js::parse::STACK_BYTES;

@@ -1,5 +1,8 @@
 //! What every other part builds on. Nothing here touches the disk or knows of WeChat.
 
+#[macro_use]
+pub mod language;
+
 pub mod child;
 pub mod consent;
 pub mod diagnostic;
@@ -15,3 +18,4 @@ pub mod search;
 pub mod span;
 pub mod terminal;
 pub mod tree;
+pub mod wording;

@@ -63,6 +63,14 @@ pub fn without_hash(file: &str) -> &str {
     parts.filter(|(_, hash)| hash.starts_with('-')).map_or(file, |(name, _)| name)
 }
 
+/// `chart-*.js` for `chart-B4x_9aQ1.js`. `None` if the end of its name is more likely a word, as in `user-settings.js`.
+pub fn with_star_for_hash(file: &str) -> Option<String> {
+    let start = without_hash(file);
+    let hash = without_extension(file).get(start.len()..)?;
+    let is_word = hash.chars().all(|character| character.is_ascii_lowercase() || character == '-');
+    (!is_word && !hash.contains('/')).then(|| format!("{start}-*.{}", extension(file)))
+}
+
 pub fn with_extension(file: &str, extension: &str) -> String {
     format!("{}.{extension}", without_extension(file))
 }

@@ -17,6 +17,8 @@ pub struct Retention<T> {
     retained: Vec<u64>,
     /// For each, the places of those nodes in a walk of the dominator tree. Its own is the first.
     places: Vec<Range<usize>>,
+    /// The node at each place.
+    walk: Vec<usize>,
 }
 
 impl<T: Copy + Eq + Hash> Retention<T> {
@@ -51,7 +53,9 @@ impl<T: Copy + Eq + Hash> Retention<T> {
             next_free[keeper(index)] = places[index].end;
             next_free[index] = start + 1;
         }
-        Self { nodes, users, retained, places }
+        let mut walk = Vec::from_iter(0..nodes.len());
+        walk.sort_unstable_by_key(|index| places[*index].start);
+        Self { nodes, users, retained, places, walk }
     }
 
     /// Nearest to the root first.
@@ -75,6 +79,11 @@ impl<T: Copy + Eq + Hash> Retention<T> {
     /// Whether every way to `node` goes through `keeper`.
     pub fn keeps(&self, keeper: T, node: T) -> bool {
         self.places[self.index(keeper)].contains(&self.places[self.index(node)].start)
+    }
+
+    /// `keeper`, and all that it keeps.
+    pub fn kept_by(&self, keeper: T) -> impl Iterator<Item = T> {
+        self.walk[self.places[self.index(keeper)].clone()].iter().map(|index| self.nodes[*index])
     }
 
     /// Those that lead to `node` directly and do not depend on it, the nearest to the root first.
@@ -111,6 +120,7 @@ mod tests {
                 let left = search::closure([0], |from| next(from).filter(|to| *to != node));
                 let lost: Vec<_> = retention.nodes().filter(|other| !left.contains(other)).collect();
                 prop_assert_eq!(retention.retained(node), lost.iter().map(|other| 1u64 << other).sum::<u64>());
+                prop_assert!(retention.kept_by(node).count() == lost.len() && retention.kept_by(node).all(|it| lost.contains(&it)));
                 prop_assert!(retention.nodes().all(|other| retention.keeps(node, other) == lost.contains(&other)));
             }
         }

@@ -47,6 +47,13 @@ impl Span {
         overlapping.map(|other| other.end.min(self.end) - other.start.max(self.start)).sum()
     }
 
+    /// The line and the column at which it starts in `text`, each from 1.
+    pub fn position_in(self, text: &str) -> (usize, usize) {
+        let before = &text[..text.floor_char_boundary(self.start as usize)];
+        let line_start = memchr::memrchr(b'\n', before.as_bytes()).map_or(0, |newline| newline + 1);
+        (memchr::memchr_iter(b'\n', before.as_bytes()).count() + 1, before[line_start..].chars().count() + 1)
+    }
+
     pub fn text(self, text: &str) -> &str {
         &text[self.start as usize..self.end as usize]
     }

@@ -10,6 +10,21 @@ pub fn printable(name: &str) -> String {
     name.replace(char::is_control, "\u{fffd}")
 }
 
+/// How many columns `text` takes. A Chinese character takes two.
+pub fn width(text: &str) -> usize {
+    unicode_width::UnicodeWidthStr::width(text)
+}
+
+/// `text` with spaces after it, up to so many `columns`.
+pub fn padded(text: &str, columns: usize) -> String {
+    format!("{text}{}", " ".repeat(columns.saturating_sub(width(text))))
+}
+
+/// Likewise with spaces before it.
+pub fn right_aligned(text: &str, columns: usize) -> String {
+    format!("{}{text}", " ".repeat(columns.saturating_sub(width(text))))
+}
+
 /// The command that is running, with `more` after it, as it can be typed into a shell.
 pub fn command_with(more: &[&std::ffi::OsStr]) -> String {
     let quoted = |word: std::ffi::OsString| {

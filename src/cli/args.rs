@@ -1,4 +1,4 @@
-//! The command lines of `vpt place`, of the process that runs it for a plugin, and of `vpt verify`.
+//! The command lines of `vpt place` and of the commands around it.
 
 use std::path::PathBuf;
 
@@ -17,9 +17,6 @@ pub struct PlaceArgs {
 
 #[derive(Args, Default)]
 pub struct PlaceOptions {
-    /// Settings to read [default: vpt.config.json in DIR, here, or beside DIR]
-    #[arg(long, value_name = "FILE")]
-    pub config: Option<PathBuf>,
     /// Write here and leave DIR as it is
     #[arg(long)]
     pub out: Option<PathBuf>,
@@ -29,6 +26,38 @@ pub struct PlaceOptions {
     /// Go on where a file in --out has been edited, and keep that as NAME.edited
     #[arg(long)]
     pub force: bool,
+    /// Place again whenever DIR changes. Needs --out
+    #[arg(long)]
+    pub watch: bool,
+    /// Check and report, but write nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Fail if main needs a costly move that the file of --plan does not have
+    #[arg(long)]
+    pub frozen: bool,
+    /// Print only warnings and errors
+    #[arg(short, long)]
+    pub quiet: bool,
+    /// Print the whole plan as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Write a treemap of the plan to an HTML file
+    #[arg(long, value_name = "FILE")]
+    pub report: Option<PathBuf>,
+    /// Settings as JSON
+    #[arg(skip)]
+    pub plugin_options: Option<String>,
+    #[command(flatten)]
+    pub settings: SettingFlags,
+}
+
+// The flags that shape the plan. A doc comment here would become the help of each command that takes them.
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Settings")]
+pub struct SettingFlags {
+    /// Settings to read [default: vpt.config.json in DIR, here, or beside DIR]
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
     /// Vite's manifest or esbuild's metafile [default: found in DIR]
     #[arg(long, value_name = "FILE")]
     pub manifest: Option<PathBuf>,
@@ -38,6 +67,9 @@ pub struct PlaceOptions {
     /// Copy shared files and move pages until main is no larger; 0 asks for the smallest main [default: 1500000, more for a game]
     #[arg(long, value_name = "BYTES")]
     pub main_budget: Option<u64>,
+    /// Keep the costly moves in this file, and make them again in later runs
+    #[arg(long, value_name = "FILE")]
+    pub plan: Option<PathBuf>,
     /// Move images and other assets too. This says that no path of theirs comes from your server
     #[arg(long)]
     pub move_assets: bool,
@@ -71,24 +103,30 @@ pub struct PlaceOptions {
     /// Take these chunks to begin with 'use shared'. May be repeated
     #[arg(long, value_name = "GLOB")]
     pub use_shared: Vec<String>,
-    /// Place again whenever DIR changes. Needs --out
+}
+
+#[derive(Args)]
+pub struct WhyArgs {
+    /// A file, a page, a component or its tag, an npm package, or a source file
+    pub name: String,
+    /// A build, placed or not [default: dist if there is one, else .]
+    pub dir: Option<PathBuf>,
+    #[command(flatten)]
+    pub settings: SettingFlags,
+}
+
+#[derive(Args)]
+pub struct DiffArgs {
+    /// What `vpt place --json` printed before a change
+    pub old: PathBuf,
+    /// What it prints after
+    pub new: PathBuf,
+    /// Write Markdown, for a pull request
     #[arg(long)]
-    pub watch: bool,
-    /// Check and report, but write nothing
-    #[arg(long)]
-    pub dry_run: bool,
-    /// Print only warnings and errors
-    #[arg(short, long)]
-    pub quiet: bool,
-    /// Print the whole plan as JSON
-    #[arg(long)]
-    pub json: bool,
-    /// Write a treemap of the plan to an HTML file
-    #[arg(long, value_name = "FILE")]
-    pub report: Option<PathBuf>,
-    /// Settings as JSON
-    #[arg(skip)]
-    pub plugin_options: Option<String>,
+    pub markdown: bool,
+    /// Exit with 1 if main, before any moves, has grown by more
+    #[arg(long, value_name = "BYTES")]
+    pub max_growth: Option<u64>,
 }
 
 #[derive(Args)]

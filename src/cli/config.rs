@@ -6,11 +6,12 @@ use anyhow::Result;
 use clap::ValueEnum;
 
 use crate::base::consent::Consent;
-use crate::base::diagnostic::{Diagnostic, closest, project, shrink};
+use crate::base::diagnostic::{self, Diagnostic, closest, project, shrink};
 use crate::base::file::File;
 use crate::base::tree::Tree;
-use crate::cli::args::PlaceOptions;
+use crate::cli::args::{PlaceOptions, SettingFlags};
 use crate::cli::hotcode_step::{Command, Step};
+use crate::cli::plan_file::{self, PlanFile};
 use crate::host;
 use crate::input::classify::CDN_DIR;
 use crate::passes::Pass;
@@ -22,7 +23,7 @@ use crate::syntax::json::{Field, Json};
 use crate::input::CONFIG_NAME as NAME;
 
 /// npm/vpt/vpt.schema.json describes the same keys, and a test holds the two together.
-const KEYS: [&str; 26] = [
+const KEYS: [&str; 28] = [
     "$schema",
     "out",
     "inPlace",
@@ -46,6 +47,8 @@ const KEYS: [&str; 26] = [
     "quiet",
     "json",
     "report",
+    "plan",
+    "frozen",
     "components",
     "preload",
     "hotcode",
@@ -67,6 +70,7 @@ pub struct Config {
     pub quiet: bool,
     pub json: bool,
     pub report: Option<PathBuf>,
+    pub plan: Option<PlanFile>,
     /// Where the images for the CDN go, if there is one.
     pub cdn_dir: Option<PathBuf>,
     /// What to do to the scripts before they are placed.
@@ -100,11 +104,39 @@ impl Config {
         let bytes_at = |key, least, most| optional(&get(key), |field| bytes(field, least, most));
         let configured_out = path_at("out")?;
         let is_live = flags.watch | flag_at("watch")?;
-        let consent_at = |key, flag| if flag { Ok(Consent::All) } else { consent(&get(key)) };
-        let strings_at = |key, flag: &[String]| if flag.is_empty() { strings(&get(key)) } else { Ok(flag.to_vec()) };
-        let cdn = cdn(&get("cdn"), flags.cdn.as_deref())?;
         let cdn_dir = optional(&get("cdn").get("out"), |field| file_path(field, base_of("cdn")))?;
         let quiet = flags.quiet | flag_at("quiet")?;
+        let plan = flags.settings.plan.clone().or(path_at("plan")?);
+        let is_frozen = flags.frozen | flag_at("frozen")?;
+        if is_frozen && plan.is_none() {
+            return Err(diagnostic::plan::frozen_without_plan().into());
+        }
+        let mut settings = Settings {
+            preload: get("preload")
+                .members()?
+                .iter()
+                .map(|(route, globs)| Ok(((*route).to_owned(), strings(globs)?)))
+                .collect::<Result<_>>()?,
+            lazy: strings(&get("lazy"))?,
+            libraries: strings(&get("async"))?,
+            use_worker: strings(&get("useWorker"))?,
+            use_shared: strings(&get("useShared"))?,
+            budget: bytes_at("budget", 1, host::MAX_BUDGET)?.unwrap_or(host::DEFAULT_BUDGET),
+            main_budget: bytes_at("mainBudget", 0, host::APP_LIMIT)?,
+            keep_in_main: strings(&get("keepInMain"))?,
+            move_assets: consent(&get("moveAssets"))?,
+            lossy: consent(&get("lossy"))?,
+            drop_unused: consent(&get("dropUnused"))?,
+            cdn: cdn(&get("cdn"), flags.settings.cdn.as_deref())?,
+            shows_progress: !quiet,
+            plugin_bytes: plugin_bytes(&get("pluginBytes"))?,
+            is_development: is_live,
+            target: optional(&get("target"), target)?,
+            minify: optional(&get("minify"), Field::flag)?,
+            components: components(&get("components"))?,
+            planned_moves: plan.as_deref().map(plan_file::read_moves).transpose()?.unwrap_or_default(),
+        };
+        flags.settings.overrule(&mut settings)?;
         Ok(Self {
             destination: Destination {
                 out: if flags.in_place { None } else { flags.out.clone().or(configured_out) },
@@ -114,41 +146,50 @@ impl Config {
                 is_live,
                 is_bundlers: false,
             },
-            manifest: flags.manifest.clone().or(path_at("manifest")?),
+            manifest: flags.settings.manifest.clone().or(path_at("manifest")?),
             path: path.clone(),
             quiet,
             json: flags.json | flag_at("json")?,
             report: flags.report.clone().or(path_at("report")?),
-            cdn_dir: cdn.is_some().then(|| cdn_dir.unwrap_or_else(|| CDN_DIR.into())),
+            plan: plan.map(|path| PlanFile { path, is_frozen }),
+            cdn_dir: settings.cdn.is_some().then(|| cdn_dir.unwrap_or_else(|| CDN_DIR.into())),
             hotcode: optional(&get("hotcode"), |field| hotcode(field, base_of("hotcode")))?,
-            settings: Settings {
-                preload: get("preload")
-                    .members()?
-                    .iter()
-                    .map(|(route, globs)| Ok(((*route).to_owned(), strings(globs)?)))
-                    .collect::<Result<_>>()?,
-                lazy: strings_at("lazy", &flags.lazy)?,
-                libraries: strings_at("async", &flags.libraries)?,
-                use_worker: strings_at("useWorker", &flags.use_worker)?,
-                use_shared: strings_at("useShared", &flags.use_shared)?,
-                budget: flags.budget.or(bytes_at("budget", 1, host::MAX_BUDGET)?).unwrap_or(host::DEFAULT_BUDGET),
-                main_budget: flags.main_budget.or(bytes_at("mainBudget", 0, host::APP_LIMIT)?),
-                keep_in_main: strings(&get("keepInMain"))?,
-                move_assets: consent_at("moveAssets", flags.move_assets)?,
-                lossy: consent_at("lossy", flags.lossy)?,
-                drop_unused: consent_at("dropUnused", flags.drop_unused)?,
-                cdn,
-                shows_progress: !quiet,
-                plugin_bytes: plugin_bytes(&get("pluginBytes"))?,
-                is_development: is_live,
-                target: flags.target.or(optional(&get("target"), target)?),
-                minify: match (flags.minify, flags.no_minify) {
-                    (false, false) => optional(&get("minify"), Field::flag)?,
-                    (minify, _) => Some(minify),
-                },
-                components: components(&get("components"))?,
-            },
+            settings,
         })
+    }
+}
+
+impl SettingFlags {
+    /// Puts each flag that is given in the place of its setting.
+    pub fn overrule(&self, settings: &mut Settings) -> Result<(), Diagnostic> {
+        let lists = [
+            (&self.lazy, &mut settings.lazy),
+            (&self.libraries, &mut settings.libraries),
+            (&self.use_worker, &mut settings.use_worker),
+            (&self.use_shared, &mut settings.use_shared),
+        ];
+        for (flag, list) in lists.into_iter().filter(|(flag, _)| !flag.is_empty()) {
+            list.clone_from(flag);
+        }
+        let consents = [
+            (self.move_assets, &mut settings.move_assets),
+            (self.lossy, &mut settings.lossy),
+            (self.drop_unused, &mut settings.drop_unused),
+        ];
+        for (_, consent) in consents.into_iter().filter(|(is_given, _)| *is_given) {
+            *consent = Consent::All;
+        }
+        if let Some(base) = &self.cdn {
+            let include = settings.cdn.take().map_or(Consent::All, |cdn| cdn.include);
+            settings.cdn = Some(Cdn { base: cdn_base(base)?, include });
+        }
+        settings.budget = self.budget.unwrap_or(settings.budget);
+        settings.main_budget = self.main_budget.or(settings.main_budget);
+        settings.target = self.target.or(settings.target);
+        if self.minify || self.no_minify {
+            settings.minify = Some(self.minify);
+        }
+        Ok(())
     }
 }
 
@@ -161,12 +202,12 @@ fn check_keys(settings: &Field<'_>, known: &[&str]) -> Result<(), Diagnostic> {
 }
 
 fn find(flags: &PlaceOptions, dir: &Path, input: &Tree) -> Result<(PathBuf, File)> {
-    if let (None, Some(file)) = (&flags.config, input.get(NAME)) {
+    if let (None, Some(file)) = (&flags.settings.config, input.get(NAME)) {
         return Ok((dir.join(NAME), file.clone()));
     }
     let nearby =
         [dir.join(NAME), PathBuf::from(NAME), dir.join("..").join(NAME)].into_iter().find(|path| path.is_file());
-    Ok(match flags.config.clone().or(nearby) {
+    Ok(match flags.settings.config.clone().or(nearby) {
         Some(path) => (path.clone(), crate::store::read_file(&path)?),
         None => (NAME.into(), File::new("{}")),
     })
@@ -231,6 +272,11 @@ fn cdn(field: &Field<'_>, flag: Option<&str>) -> Result<Option<Cdn>, Diagnostic>
         None if field.value().is_some() => field.get("base").string()?,
         None => return Ok(None),
     };
+    let include = optional(&field.get("include"), consent)?.unwrap_or(Consent::All);
+    Ok(Some(Cdn { base: cdn_base(base)?, include }))
+}
+
+fn cdn_base(base: &str) -> Result<String, Diagnostic> {
     let is_plain = |character: char| character.is_ascii_alphanumeric() || "-._~:/%@".contains(character);
     let rest = ["https://", "http://", "cloud://"].iter().find_map(|scheme| base.trim().strip_prefix(scheme));
     if !rest
@@ -238,8 +284,7 @@ fn cdn(field: &Field<'_>, flag: Option<&str>) -> Result<Option<Cdn>, Diagnostic>
     {
         return Err(shrink::bad_cdn_base(base));
     }
-    let include = optional(&field.get("include"), consent)?.unwrap_or(Consent::All);
-    Ok(Some(Cdn { base: format!("{}/", base.trim().trim_end_matches('/')), include }))
+    Ok(format!("{}/", base.trim().trim_end_matches('/')))
 }
 
 fn plugin_bytes(field: &Field<'_>) -> Result<Vec<(String, u64)>, Diagnostic> {

@@ -5,13 +5,14 @@ mod commands;
 mod config;
 mod hotcode_args;
 mod hotcode_step;
+mod plan_file;
 mod watch;
 
 use std::path::PathBuf;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use self::args::{PlaceArgs, PluginArgs, VerifyArgs};
+use self::args::{DiffArgs, PlaceArgs, PluginArgs, VerifyArgs, WhyArgs};
 use crate::report;
 
 const EXAMPLES: &str = "\
@@ -42,8 +43,13 @@ const WHY_EXAMPLES: &str = "\
 Examples:
   vpt why dayjs
   vpt why van-calendar .
-  vpt why images/banner.png .
+  vpt why images/banner.png . --main-budget 0
   vpt why src/utils/format.ts build";
+
+const DIFF_EXAMPLES: &str = "\
+Examples:
+  vpt diff old.json new.json
+  vpt diff old.json new.json --markdown --max-growth 50000";
 
 const HOTCODE_EXAMPLES: &str = "\
 Examples:
@@ -76,15 +82,10 @@ enum Command {
     Verify(VerifyArgs),
     /// Show where something lies, what keeps it there, and what would take it out of main
     #[command(after_help = WHY_EXAMPLES)]
-    Why {
-        /// A file, a page, a component or its tag, an npm package, or a source file
-        name: String,
-        /// A build, placed or not [default: dist if there is one, else .]
-        dir: Option<PathBuf>,
-        /// Vite's manifest or esbuild's metafile [default: found in DIR]
-        #[arg(long, value_name = "FILE")]
-        manifest: Option<PathBuf>,
-    },
+    Why(WhyArgs),
+    /// Compare two plans that `vpt place --json` has printed
+    #[command(after_help = DIFF_EXAMPLES)]
+    Diff(DiffArgs),
     /// Record which code runs, then remove the rest or move it out of the main package
     #[command(subcommand, after_help = HOTCODE_EXAMPLES)]
     Hotcode(hotcode_args::Hotcode),
@@ -123,7 +124,8 @@ impl Cli {
         match &self.command {
             Command::Place(args) => commands::place::run(args),
             Command::Verify(args) => commands::verify::run(args),
-            Command::Why { name, dir, manifest } => commands::why::run(name, dir.as_deref(), manifest.as_deref()),
+            Command::Why(args) => commands::why::run(args),
+            Command::Diff(args) => commands::diff::run(args),
             Command::Hotcode(command) => commands::hotcode::run(command),
             Command::Restore { dir, force } => commands::restore::run(dir, *force),
             Command::Completions { shell } => {

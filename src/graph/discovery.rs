@@ -143,7 +143,7 @@ impl<'a, 'c> Discovery<'a, 'c> {
             RequestKind::RequireAsync if may_move => found.is_required = true,
             RequestKind::RequireAsync => {
                 found.is_required = true;
-                found.pin.get_or_insert(Pin::RequireAsync(importer));
+                found.pin.get_or_insert(Pin::RequireAsync(importer, request.span));
             }
         }
         Some(Requested { node, spelling: *spelling })

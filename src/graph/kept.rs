@@ -12,10 +12,8 @@ use crate::base::path;
 pub fn keep_in_main(graph: &mut Graph<'_>, patterns: &[String]) -> Result<(), Diagnostic> {
     let project = graph.project;
     for glob in Glob::all(patterns)? {
-        let is_named = |file: &str| glob.matches_file(file);
-        let is_kept = |id: &_| is_named(graph[*id].name()) || is_named(&graph.host_path(*id));
-        let kept: Vec<_> = graph.nodes.ids().filter(is_kept).collect();
-        if kept.is_empty() && !project.tree.keys().any(|file| is_named(file)) {
+        let kept: Vec<_> = graph.nodes.ids().filter(|file| graph.is_named_by(*file, &glob)).collect();
+        if kept.is_empty() && !project.tree.keys().any(|file| glob.matches_file(file)) {
             let similar = closest(&glob.pattern, project.tree.keys().map(String::as_str));
             return Err(project::matches_nothing("`keepInMain`", &glob.pattern, similar));
         }
@@ -46,6 +44,10 @@ pub fn find_plugin_users(graph: &mut Graph<'_>) {
 }
 
 impl Graph<'_> {
+    pub fn is_named_by(&self, file: FileId, glob: &Glob) -> bool {
+        glob.matches_file(self[file].name()) || glob.matches_file(&self.host_path(file))
+    }
+
     pub fn users_of_plugin(&self, plugin: &str) -> impl Iterator<Item = FileId> {
         self.nodes.ids().filter(move |file| uses_plugin(&self[*file], plugin))
     }

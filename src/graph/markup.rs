@@ -10,6 +10,7 @@ use super::node::{Edge, EdgeKind, Node, Role};
 use super::reader::ScanCache;
 use super::reasons::Pin;
 use super::sheets::{self, Sheets};
+use super::uses::Spot;
 use crate::base::diagnostic::{Diagnostic, Diagnostics, markup};
 use crate::base::file::File;
 use crate::base::ids::UnitId;
@@ -160,14 +161,14 @@ fn follow_links(graph: &mut Graph<'_>, mut next: usize, cache: &ScanCache, fault
             if let Role::Style(style) = &graph[source].role {
                 report_rejected(graph, source, style, faults);
                 if (style.has_unread_import || !style.embedded.is_empty()) && is_preprocessed(name) {
-                    unread.push(source);
+                    unread.push((source, Span::default()));
                 }
             }
             for link in links(&graph[source]) {
                 match resolve(project, name, link) {
                     Some(target) => found.push((source, target, link.span)),
                     None if project.app.is_extended(name, &link.text) => {}
-                    None if is_preprocessed(name) => unread.push(source),
+                    None if is_preprocessed(name) => unread.push((source, link.span)),
                     None => report_missing(graph, source, link, faults),
                 }
             }
@@ -183,12 +184,12 @@ fn follow_links(graph: &mut Graph<'_>, mut next: usize, cache: &ScanCache, fault
 
 /// An import that vpt cannot follow, such as one with a variable in it, may mean any Less or Sass file. The path of a
 /// file that Less embeds is read from whichever of them imports it.
-fn keep_preprocessed(graph: &mut Graph<'_>, unread: &[FileId], cache: &ScanCache, faults: &mut Diagnostics) {
-    let Some(&cause) = unread.first() else { return };
+fn keep_preprocessed(graph: &mut Graph<'_>, unread: &[Spot], cache: &ScanCache, faults: &mut Diagnostics) {
+    let Some(&(sheet, span)) = unread.first() else { return };
     let all: Vec<_> = graph.project.tree.keys().map(String::as_str).filter(|file| is_preprocessed(file)).collect();
     add_all(graph, all.iter().copied().collect(), cache, faults);
     for file in all {
-        graph.pin(graph.file(file).expect("it has just been added"), Pin::UnreadImport(cause));
+        graph.pin(graph.file(file).expect("it has just been added"), Pin::UnreadImport(sheet, span));
     }
 }
 

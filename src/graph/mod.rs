@@ -32,7 +32,7 @@ pub use self::navigation::Navigation;
 pub use self::node::{Edge, EdgeKind, Fate, Levelled, Node, Overlay, Requested, Role, Script, ScriptKind};
 use self::reader::Reader;
 pub use self::reader::ScanCache;
-pub use self::reasons::{Effect, EffectKind, Hold, Pin};
+pub use self::reasons::{Effect, EffectKind, Hold, Naming, Pin};
 pub use self::uses::{Spot, Uses};
 use crate::base::consent::Consent;
 use crate::base::diagnostic::Diagnostics;

@@ -164,6 +164,16 @@ impl<'a> Graph<'a> {
         self[node].unit.map(|unit| &self.units[unit])
     }
 
+    /// Whether `file` is a script that WeChat runs by its path.
+    pub fn is_entry(&self, file: FileId) -> bool {
+        self.unit_of(file).is_some_and(|unit| unit.entry.is_pinned && unit.script == file)
+    }
+
+    /// Whether they are one file, or files of one unit.
+    pub fn go_together(&self, one: FileId, other: FileId) -> bool {
+        one == other || (self[one].unit.is_some() && self[one].unit == self[other].unit)
+    }
+
     pub fn unit_at(&self, route: &str) -> Option<&Unit<'a>> {
         self.project.entries.by_route.get_index_of(route).map(|index| &self.units[UnitId::from_index(index)])
     }
@@ -258,18 +268,23 @@ impl<'a> Graph<'a> {
     }
 
     pub fn excerpt(&self, node: FileId, span: Span) -> Excerpt {
+        let (file, text, span) = self.as_written(node, span);
+        Excerpt::new(file, text, span)
+    }
+
+    /// The user's own file, its text, and what `span` of `node` is in that.
+    pub(super) fn as_written(&self, node: FileId, span: Span) -> (&str, &str, Span) {
         let node = &self[node];
+        let from = |start| Span::new(start, start + span.size());
         if let Some(derivation) = self.project.derivations.get(node.name()) {
             let source = derivation.file.text(&derivation.origin).expect("a script was made from this text");
-            let start = derivation.origin_of(span.start);
-            return Excerpt::new(&derivation.origin, source, Span::new(start, start + span.size()));
+            return (&derivation.origin, source, from(derivation.origin_of(span.start)));
         }
         let Some(stripped) = node.as_script().and_then(|script| script.facts.stripped.as_ref()) else {
-            return Excerpt::new(node.name(), node.text(), span);
+            return (node.name(), node.text(), span);
         };
-        let start = stripped.offsets.origin(span.start).unwrap_or(0);
         let source = node.file.text(node.name()).expect("types were stripped from this text");
-        Excerpt::new(node.name(), source, Span::new(start, start + span.size()))
+        (node.name(), source, from(stripped.offsets.origin(span.start).unwrap_or(0)))
     }
 
     /// `roots` and all that `next` leads to from them, nearest first.

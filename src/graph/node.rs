@@ -158,6 +158,11 @@ pub enum EdgeKind {
 }
 
 impl EdgeKind {
+    /// Whether its target may arrive after a download.
+    pub fn is_later(self) -> bool {
+        matches!(self, Self::DynamicImport | Self::RequireAsync)
+    }
+
     /// Whether the output has it as a path, as opposed to a module ID.
     pub fn is_written_as_path(self) -> bool {
         !matches!(self, Self::Import | Self::DynamicImport)
@@ -229,6 +234,10 @@ impl Node {
             Role::Script(script) => Some(script),
             _ => None,
         }
+    }
+
+    pub fn is_asset(&self) -> bool {
+        matches!(self.role, Role::Asset(_))
     }
 
     pub fn as_template(&self) -> Option<&Template> {

@@ -2,8 +2,9 @@
 
 use crate::base::ids::FileId;
 use crate::base::span::Span;
+use crate::syntax::reference::Mention;
 
-/// Those with a file have it as their cause.
+/// Those with a file have it as their cause. An empty span stands for the whole file.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pin {
     HostPath,
@@ -11,24 +12,39 @@ pub enum Pin {
     Route,
     Included,
     Kept,
-    ComputedRequire(FileId),
+    ComputedRequire(FileId, Span),
     LentToPlugin(FileId),
-    RequireAsync(FileId),
+    RequireAsync(FileId, Span),
     HostModule,
-    UnreadImport(FileId),
+    UnreadImport(FileId, Span),
     /// A relative path may lead from this component to an asset, or from a page to this asset.
-    RelativePath(FileId),
+    RelativePath(Naming),
     /// With the number of names in the path of the directory that it is read from.
-    LoosePath(FileId, usize),
+    LoosePath(Naming, usize),
     /// The host is asked there for a path that could be any.
     OpenPath(FileId, Span),
-    ForWorker(FileId),
-    Relation(FileId),
+    ForWorker(Naming),
+    Relation(FileId, Span),
     /// The path of this component can be seen: in `is`, in a selector, or as the base of its router.
     SeenPath(FileId),
     /// A subpackage's component that would run sooner or be styled otherwise in main.
     NotForMain,
     Unnamed,
+}
+
+/// Text that may be the path of an asset.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Naming {
+    pub file: FileId,
+    pub span: Span,
+    /// Whether it is only a part of a path, so that vpt has to guess at the rest.
+    pub is_guess: bool,
+}
+
+impl Naming {
+    pub(super) fn of(file: FileId, Mention { pattern, written, .. }: &Mention) -> Self {
+        Self { file, span: *written, is_guess: !pattern.rest.is_empty() || pattern.stem().is_empty() }
+    }
 }
 
 impl Pin {
@@ -37,7 +53,7 @@ impl Pin {
     pub fn deepest_root(self) -> usize {
         match self {
             Self::Route
-            | Self::RequireAsync(_)
+            | Self::RequireAsync(..)
             | Self::HostModule
             | Self::RelativePath(_)
             | Self::SeenPath(_)
@@ -47,12 +63,12 @@ impl Pin {
             Self::HostPath
             | Self::Included
             | Self::Kept
-            | Self::ComputedRequire(_)
+            | Self::ComputedRequire(..)
             | Self::LentToPlugin(_)
-            | Self::UnreadImport(_)
+            | Self::UnreadImport(..)
             | Self::OpenPath(..)
             | Self::ForWorker(_)
-            | Self::Relation(_) => 0,
+            | Self::Relation(..) => 0,
         }
     }
 }

@@ -56,7 +56,8 @@ impl Class {
     }
 }
 
-const ROOT_FILES: [&str; 8] = [
+const ROOT_FILES: [&str; 9] = [
+    "vpt.plan.json",
     "package.json",
     "package-lock.json",
     "npm-shrinkwrap.json",

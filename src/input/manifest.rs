@@ -51,6 +51,14 @@ pub struct Chunk {
     is_script: bool,
 }
 
+impl Chunk {
+    /// The source that it stands for, or else the largest in it.
+    pub fn main_source(&self) -> Option<&str> {
+        let largest = || self.inputs.iter().max_by_key(|(_, bytes)| *bytes).map(|(source, _)| source);
+        self.source.as_ref().or_else(largest).map(String::as_str)
+    }
+}
+
 /// The record of a run holds this file, so a new field needs a default.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

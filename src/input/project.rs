@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::app::App;
 use super::classify::Class;
 use super::derivation::Derivation;
-use super::entries::{Entries, Entry, EntryKind, EntrySearch, Placeholders};
+use super::entries::{ComponentUse, Entries, Entry, EntryKind, EntrySearch, Placeholders};
 use super::framework::Framework;
 use super::libraries::Libraries;
 use super::manifest::Manifest;
@@ -22,7 +22,7 @@ use crate::base::file::File;
 use crate::base::path;
 use crate::base::tree::Tree;
 use crate::host::{self, Host};
-use crate::syntax::json::Json;
+use crate::syntax::json::{Field, Json};
 
 /// The module through which an app talks to vpt's runtime. Bundlers leave it external.
 pub const API_SPECIFIER: &str = "vpt:runtime";
@@ -85,19 +85,11 @@ impl Project {
         tree.remove(CONFIG_NAME);
 
         let has_typescript = tools.has_plugin("typescript");
-        let script_of = |route: &str| builds::entry_script(&tree, &manifest, has_typescript, route);
-        if was_placed && script_of(host.entry).is_none() {
+        if was_placed && builds::entry_script(&tree, &manifest, has_typescript, host.entry).is_none() {
             return Err(project::placed_without_record(origin.dir).into());
         }
         let framework = Framework::of(&tree);
-        let placeholders = match framework {
-            _ if manifest.is_from_plugin => Placeholders::Added,
-            Some(_) => Placeholders::AddedWithWarning,
-            None => Placeholders::Required,
-        };
-        let search =
-            EntrySearch { host, tree: &tree, app: &app, script_of: &script_of, expects_npm: true, placeholders };
-        let entries = search.run()?;
+        let entries = find_entries(&tree, &tools, &app, &manifest, framework)?;
         layouts::check_typescript(&tree, &entries)?;
         builds::mark_outdated(&mut tree, input, &entries);
         let api = add_api(&mut tree)?;
@@ -189,6 +181,25 @@ impl Project {
             entry.script = path::with_extension(&entry.script, "js");
         }
         project
+    }
+
+    /// The app once the user has edited its files, so that they are those of `tree`.
+    pub fn revised(&self, tree: Tree) -> Result<Self> {
+        let app = read_app(self.host(), Path::new(""), &tree)?;
+        let entries = find_entries(&tree, &self.tools, &app, &self.manifest, self.framework)?;
+        Ok(Self { classes: classify(&tree, &self.tools), tree, app, entries, ..self.clone() })
+    }
+
+    /// Whether `file` is the user's own work, and no tool would write it again.
+    pub fn is_handwritten(&self, file: &str) -> bool {
+        let is_bundled = self.manifest.chunks.contains_key(file) || self.has_own_map(file);
+        self.framework.is_none() && !is_bundled && !path::is_built_npm(file) && self.api.as_deref() != Some(file)
+    }
+
+    /// Where `used` is written.
+    pub fn field_of(&self, used: &ComponentUse) -> Field<'_> {
+        let json = self.entries.by_route.get(&used.user).and_then(|entry| entry.json.as_ref());
+        used.field.iter().fold(json.unwrap_or(&self.app.json).root(), |field, key| field.get(key))
     }
 
     pub fn is_library_loader(&self, script: &str) -> bool {
@@ -297,6 +308,22 @@ impl Project {
                 && (self.entries.by_route.contains_key(route) || self.host_script(route).is_some() || is_of_component())
         })
     }
+}
+
+fn find_entries(
+    tree: &Tree,
+    tools: &Tools,
+    app: &App,
+    manifest: &Manifest,
+    framework: Option<Framework>,
+) -> Result<Entries> {
+    let script_of = |route: &str| builds::entry_script(tree, manifest, tools.has_plugin("typescript"), route);
+    let placeholders = match framework {
+        _ if manifest.is_from_plugin => Placeholders::Added,
+        Some(_) => Placeholders::AddedWithWarning,
+        None => Placeholders::Required,
+    };
+    Ok(EntrySearch { host: tools.host, tree, app, script_of: &script_of, expects_npm: true, placeholders }.run()?)
 }
 
 fn classify(tree: &Tree, tools: &Tools) -> FxHashMap<String, Class> {

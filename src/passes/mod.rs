@@ -22,11 +22,11 @@ use self::meta_hot::MetaHot;
 use self::oversized::Oversized;
 use self::parts::Pictures;
 use self::threads::Threads;
-use crate::base::diagnostic::{self, Diagnostic};
+use crate::base::diagnostic::Diagnostic;
 use crate::input::Project;
 use crate::place::{self, Basis, Cache, Placement, Settings};
 
-pub trait Pass {
+pub trait Pass: Sync {
     /// `None` if it leaves the project as it is.
     fn apply(&self, draft: &Draft<'_>) -> Result<Option<Made>>;
 }
@@ -91,29 +91,5 @@ impl Driver<'_> {
             remarks.warnings.extend(made.remarks.warnings);
             project = Cow::Owned(made.project);
         }
-    }
-
-    /// Adds to `placement`, which `project` has come to, the libraries that could be async. One that has `wanted` in its name
-    /// is tried first.
-    pub fn try_libraries<'p>(
-        &self,
-        project: &Project,
-        placement: Placement<'p>,
-        wanted: Option<&str>,
-    ) -> Placement<'p> {
-        let measure = |settings: &Settings| {
-            Driver { settings, ..*self }.run(project, |other, remarks| {
-                anyhow::ensure!(!remarks.warnings.iter().any(diagnostic::libraries::is_unawaited), "it may throw");
-                Ok(other.sizes())
-            })
-        };
-        Placement { trials: libraries::trials::try_heaviest(&placement, self.settings, wanted, measure), ..placement }
-    }
-
-    /// Adds to the diagnostics of `placement`, which `project` has come to, all that is wrong with its output. If that is
-    /// too large, other settings are tried.
-    pub fn check<'p>(&self, project: &Project, placement: Placement<'p>) -> Result<Placement<'p>> {
-        let measure = |settings: &Settings| Driver { settings, ..*self }.run(project, |other, _| Ok(other.sizes()));
-        place::checked(placement, self.settings, self.cache, measure)
     }
 }

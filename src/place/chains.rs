@@ -28,9 +28,9 @@ impl StartupChain {
         Self { chain, savings }
     }
 
-    /// The link that saves the most, as importer, imported and bytes. `None` if no single one saves anything.
-    pub fn best_cut(&self) -> Option<(FileId, FileId, u64)> {
+    /// The link that saves the most, as importer and imported. `None` if no single one saves anything.
+    pub fn best_cut(&self) -> Option<(FileId, FileId)> {
         let (link, saving) = self.chain.windows(2).zip(&self.savings).max_by_key(|(_, saving)| **saving)?;
-        (*saving > 0).then_some((link[0], link[1], *saving))
+        (*saving > 0).then_some((link[0], link[1]))
     }
 }

@@ -35,7 +35,7 @@ impl Fitter<'_> {
             return Ok(self.attempt(shrinker, Moves::Any)?.arrangement);
         }
         let free = self.attempt(shrinker, Moves::Free)?;
-        if free.pressures.iter().all(Vec::is_empty) {
+        if free.pressures.iter().all(Vec::is_empty) && self.settings.planned_moves.is_empty() {
             return Ok(free.arrangement);
         }
         self.shrink(shrinker, Moves::Free, Some(free))?;

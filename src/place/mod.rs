@@ -7,15 +7,16 @@ pub mod assign;
 mod chains;
 mod check;
 mod compile;
+mod costly;
 pub mod division;
 pub mod emit;
 mod fit;
+pub mod holders;
 mod link;
 pub mod packages;
 mod placement;
 pub mod plugins;
 mod pressure;
-mod remedies;
 mod settings;
 pub mod shrink;
 mod sketch;
@@ -29,6 +30,7 @@ use self::arrangement::Arrangement;
 use self::assign::{Earlier, Preloads};
 pub use self::compile::preprocessor;
 use self::compile::{CompileCache, Compiler};
+pub use self::costly::CostlyMoves;
 use self::emit::RuntimeCache;
 use self::fit::Fitter;
 pub use self::link::Analysis;
@@ -37,29 +39,31 @@ pub use self::placement::Placement;
 use self::plugins::Plugins;
 pub use self::settings::{Cdn, DEFAULT_PLACEHOLDER, Settings};
 use self::shrink::{RuleCache, Shrinker, WordCache};
-pub use self::trial::{Sizes, Trial};
+pub use self::trial::{Remedy, Sizes};
+use crate::base::diagnostic::Diagnostics;
 use crate::base::memo::Memo;
 use crate::codec::{Codecs, Shelf};
 use crate::graph::launch::ProgramCache;
 use crate::graph::{self, Graph, ScanCache};
 use crate::input::Project;
 
-/// Writes its source maps, and adds to its diagnostics all that is wrong with the output, such as a package over its limit. `measure` plans anew.
+/// Writes its source maps, and adds to its diagnostics all that is wrong with the output, such as a package over its limit.
 pub fn checked<'a>(
     mut placement: Placement<'a>,
     settings: &Settings,
     cache: &Cache,
-    measure: impl Fn(&Settings) -> Result<Sizes>,
+    remedies: &[Remedy],
 ) -> Result<Placement<'a>> {
     let compiler = Compiler { analysis: &placement.analysis, minify: settings.minify, cache: &cache.compiled };
     emit::write_maps(&compiler, &std::mem::take(&mut placement.unmapped), &mut placement.output)?;
-    let remedies = match placement.excess() > 0 && !settings.is_development {
-        true => remedies::try_all(&placement, settings, measure)?,
-        false => Vec::new(),
-    };
-    let mut diagnostics = std::mem::take(&mut placement.diagnostics);
-    check::output(&placement, &remedies, settings, &mut diagnostics);
-    Ok(Placement { diagnostics, ..placement })
+    Ok(Placement { diagnostics: faults(&placement, settings, remedies), ..placement })
+}
+
+/// Its diagnostics, and all that is wrong with its output.
+pub fn faults(placement: &Placement<'_>, settings: &Settings, remedies: &[Remedy]) -> Diagnostics {
+    let mut diagnostics = placement.diagnostics.clone();
+    check::output(placement, remedies, settings, &mut diagnostics);
+    diagnostics
 }
 
 /// Whether a plan is the first of an app.
@@ -101,7 +105,6 @@ pub fn plan<'a>(project: &'a Project, basis: Basis<'_>, settings: &Settings, cac
         analysis,
         savings,
         division: Default::default(),
-        trials: Vec::new(),
         layout,
         downloads,
         obstacles,

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::assign::{Artifact, Downloads, Earlier, Obstacle, Reason, Rules};
 use super::chains::StartupChain;
 use super::compile::overlaid;
+use super::costly::CostlyMoves;
 use super::division::{Content, Division};
 use super::emit::{Contents, Layout, Placed, Shipped, Unmapped, project_file};
 use super::link::Analysis;
@@ -13,7 +14,7 @@ use super::packages::PackageKind;
 use super::plugins::Plugins;
 use super::settings::Settings;
 use super::shrink::Savings;
-use super::trial::{Sizes, Trial};
+use super::trial::Sizes;
 use crate::base::diagnostic::Diagnostics;
 use crate::base::file::File;
 use crate::base::ids::{FileId, PackageId, RealmId};
@@ -30,8 +31,6 @@ pub struct Placement<'a> {
     pub analysis: Analysis<'a>,
     pub savings: Savings,
     pub division: Division,
-    /// Empty unless they have been asked for.
-    pub trials: Vec<Trial>,
     pub layout: Layout,
     /// For each realm.
     pub downloads: Vec<Downloads>,
@@ -117,6 +116,28 @@ impl<'a> Placement<'a> {
         layout.is_copied(placed) || (placed.copy.is_startup && layout.packages[placed.copy.package].is_generated())
     }
 
+    /// The directories of pages that have become subpackages.
+    pub fn page_roots(&self) -> impl Iterator<Item = &str> {
+        let packages = self.layout.packages.ids().map(|package| &self.layout.packages[package]);
+        packages.filter(|package| package.kind == PackageKind::Pages).map(|package| package.root.as_str())
+    }
+
+    pub fn costly_moves(&self) -> CostlyMoves {
+        let mut moves = CostlyMoves { pages: self.page_roots().map(str::to_owned).collect(), ..CostlyMoves::default() };
+        for placed in self.layout.in_realm(RealmId::APP).filter(|it| it.copy.is_startup && self.is_costly(it)) {
+            let names = if self.layout.is_copied(placed) { &mut moves.copies } else { &mut moves.waiting };
+            names.insert(CostlyMoves::name_of(self.graph(), placed.copy.artifact.file()));
+        }
+        moves
+    }
+
+    /// The routes of the pages whose directories have become subpackages.
+    pub fn moved_pages(&self) -> impl Iterator<Item = &str> {
+        let packages = &self.layout.packages;
+        let routes = self.graph().pages().map(|(_, page)| page.route);
+        routes.filter(|route| packages[packages.containing(route)].kind == PackageKind::Pages)
+    }
+
     /// Whether it only serves to decide how the app is divided.
     pub fn is_sketch(&self) -> bool {
         self.graph().nodes.values().any(|node| node.overlay.is_sketched)
@@ -129,10 +150,9 @@ impl<'a> Placement<'a> {
 
     /// Whether main is over its budget, or would be without costly moves.
     pub fn is_pressed(&self, settings: &Settings) -> bool {
-        let Layout { packages, placed, .. } = &self.layout;
         self.over_budget(settings) > 0
-            || packages.ids().any(|package| packages[package].kind == PackageKind::Pages)
-            || placed.iter().any(|placed| self.is_costly(placed))
+            || self.page_roots().next().is_some()
+            || self.layout.placed.iter().any(|placed| self.is_costly(placed))
     }
 
     /// Whether the app leads to the input file `name`.
@@ -153,15 +173,10 @@ impl<'a> Placement<'a> {
             package.is_generated().then_some((graph[placed.copy.artifact.file()].id(), package.root.as_str()))
         });
         let costly = layout.in_realm(RealmId::APP).filter(|placed| self.is_costly(placed));
-        let of_pages = layout
-            .packages
-            .ids()
-            .map(|package| &layout.packages[package])
-            .filter(|package| package.kind == PackageKind::Pages);
         Earlier::of(
             lazy,
             costly.map(|placed| graph[placed.copy.artifact.file()].name()),
-            of_pages.map(|package| package.root.clone()).collect(),
+            self.page_roots().map(str::to_owned).collect(),
         )
     }
 

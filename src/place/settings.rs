@@ -1,5 +1,6 @@
 //! What the user asks of `place`.
 
+use super::costly::CostlyMoves;
 use crate::base::consent::Consent;
 use crate::graph;
 use crate::host::Host;
@@ -48,6 +49,9 @@ pub struct Settings {
     /// The sizes of plugins, by their names in app.json.
     #[serde(default)]
     pub plugin_bytes: Vec<(String, u64)>,
+    /// Those of `--plan`, which are made whether main needs them or not.
+    #[serde(default, skip_serializing_if = "CostlyMoves::is_empty")]
+    pub planned_moves: CostlyMoves,
     /// Whether the output is for the simulator, which runs it whatever its size.
     #[serde(skip)]
     pub is_development: bool,

@@ -1,20 +1,18 @@
-//! What a plan with other settings comes to.
+//! What a plan comes to that is made with some change.
 
 use std::collections::BTreeMap;
 
-use crate::base::ids::FileId;
+use crate::base::diagnostic::Excerpt;
 
-/// A library that `async` would accept, with what that comes to.
-pub struct Trial {
-    pub pattern: String,
-    /// The script that has most of it.
-    pub script: FileId,
-    /// Of main.
-    pub freed: u64,
+/// A change that leaves the app less far over its limits.
+pub struct Remedy {
+    /// A clause in the imperative.
+    pub advice: String,
+    /// The place to edit, if there is only one.
+    pub at: Option<Excerpt>,
     pub sizes: Sizes,
 }
 
-/// What a plan comes to.
 #[derive(Clone)]
 pub struct Sizes {
     pub excess: u64,

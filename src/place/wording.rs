@@ -8,11 +8,9 @@ impl Placement<'_> {
     /// The end of a sentence such as "It stays in main, since …", for the `reason` of `file`.
     pub fn describe(&self, file: FileId, reason: &Reason) -> String {
         let graph = self.graph();
-        let about = |cause: FileId, text: String| match cause == file
-            || (graph[cause].unit.is_some() && graph[cause].unit == graph[file].unit)
-        {
-            true => text,
-            false => format!("it goes with {}, which stays since {text}", graph[cause].path),
+        let about = |cause: FileId, reason: String| match graph.go_together(cause, file) {
+            true => reason,
+            false => tr!("it goes with {file}, which stays since {reason}", file = graph[cause].path, reason),
         };
         let relates_it = |pair: &(FileId, FileId)| {
             let ends = [pair.0, pair.1];
@@ -26,7 +24,7 @@ impl Placement<'_> {
             Reason::NeededBy(user) if graph.ties.iter().any(relates_it) => {
                 format!("`relations` tie it to other components, and {} needs one of them at once", graph[*user].path)
             }
-            Reason::NeededBy(user) => format!("{} needs it at once", graph[*user].path),
+            Reason::NeededBy(user) => tr!("{at} needs it at once", at = graph.cite_need(*user, file)),
             Reason::OutOfReach => "code in other packages needs it at a path that all of them can reach".to_owned(),
             Reason::Single(Single::HidesRegistration(by)) => {
                 single(format!("{} calls `Component` in a way that a copy could not repeat", graph[*by].path))

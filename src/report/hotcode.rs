@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::fmt::Write;
 
-use crate::base::diagnostic::grouped;
 use crate::base::terminal::{HEADING, printable};
 use crate::base::tree::Tree;
+use crate::base::wording::grouped;
 use crate::passes::hotcode::build::Build;
 use crate::passes::hotcode::split::Outcome;
 

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::counted;
 use crate::base::ids::{FileId, PackageId};
 use crate::base::search::Found;
+use crate::base::wording::some_of;
 use crate::graph::Node;
 use crate::place::Placement;
 
@@ -54,12 +54,11 @@ impl Library<'_> {
     }
 
     pub fn who_waits(&self) -> String {
-        let (named, others) = self.waiting_pages.split_at(self.waiting_pages.len().min(NAMED));
-        match (named.len(), others.len()) {
-            (0, _) => "no page waits for it".to_owned(),
-            (1, _) => format!("{} waits for it", named[0]),
-            (_, 0) => format!("{} wait for it", named.join(", ")),
-            (_, more) => format!("{} and {} wait for it", named.join(", "), counted(more, "other page")),
+        let pages = some_of(&self.waiting_pages, NAMED);
+        match self.waiting_pages.len() {
+            0 => tr!("no page waits for it"),
+            1 => tr!("{pages} waits for it", pages),
+            _ => tr!("{pages} wait for it", pages),
         }
     }
 }

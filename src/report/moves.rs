@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::{counted, size};
 use crate::base::ids::{FileId, PackageId, RealmId};
+use crate::base::wording::{Noun, counted, size};
 use crate::place::Placement;
 use crate::place::packages::PackageKind;
 
@@ -87,17 +87,15 @@ fn move_of(placement: &Placement<'_>, file: FileId) -> Option<Move> {
 }
 
 fn describe(placement: &Placement<'_>, kind: Move, tally: &Tally) -> String {
-    let packages = &placement.layout.packages;
-    let files = counted(tally.files, "file");
+    let files = counted(tally.files, Noun::File);
     match kind {
         Move::ToItsUser => format!("{files} that only one subpackage needs"),
         Move::ToWorker => format!("{files} that only the worker needs"),
         Move::Lazy => format!("{files} that only import() reaches"),
         Move::Waiting => format!("{files} that wait behind a placeholder or `require.async`"),
         Move::WithPages => {
-            let has_moved = |route| packages[packages.containing(route)].kind == PackageKind::Pages;
-            let pages = placement.graph().pages().filter(|(_, page)| has_moved(page.route)).count();
-            format!("{}, with what nothing else in main needs; routes stay the same", counted(pages, "page"))
+            let pages = placement.moved_pages().count();
+            format!("{}, with what nothing else in main needs; routes stay the same", counted(pages, Noun::Page))
         }
         Move::Copied => {
             format!("{files} that only subpackages share; the copies add {}", size(tally.of_all_copies - tally.bytes))

@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::counted;
 use super::sources::sources_of;
 use crate::base::path;
+use crate::base::wording::some_of;
 use crate::place::Placement;
 use crate::place::division::{Content, Wholeness};
 use crate::place::emit::Shipped;
@@ -106,11 +106,7 @@ fn listed(names: impl Iterator<Item = (String, u64)>) -> String {
     let mut weights: IndexMap<String, u64> = IndexMap::new();
     names.for_each(|(name, bytes)| *weights.entry(name).or_default() += bytes);
     weights.sort_by(|_, one, _, other| other.cmp(one));
-    let first = Vec::from_iter(weights.keys().take(NAMED).map(String::as_str)).join(", ");
-    match weights.len().saturating_sub(NAMED) {
-        0 => first,
-        others => format!("{first} and {}", counted(others, "other")),
-    }
+    some_of(&Vec::from_iter(weights.keys()), NAMED)
 }
 
 /// `None` if the reason for its place says so already.

@@ -7,14 +7,16 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::assets::{self, Asset};
-use super::explain::{Change, Explainer};
+use super::explain::Explainer;
 use super::imports::{Import, imports};
 use super::libraries::{Library, libraries};
 use super::moves::{Moves, moves};
+use super::pages::{self, MovedPage, StuckPages};
 use super::parts::{self, Divided, Held};
 use super::shrunk::{self, Shrunk};
 use super::sources::{Source, sources_of};
 use super::threads::{self, ThreadModule};
+use crate::advice::{Advice, Change};
 use crate::base::diagnostic::{self, Diagnostic, Diagnostics};
 use crate::base::ids::PackageId;
 use crate::place::emit::Shipped;
@@ -22,9 +24,6 @@ use crate::place::packages::PackageKind;
 use crate::place::{Placement, Settings};
 
 const VERSION: u32 = 1;
-
-/// How many of the changes that would shrink main are told.
-const CHANGES: usize = 5;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -37,8 +36,10 @@ pub struct Plan<'a> {
     imports: Vec<Import<'a>>,
     preloads: BTreeMap<&'a str, Vec<&'a str>>,
     left_out: Vec<&'a str>,
-    changes: Vec<Change>,
+    changes: Vec<&'a Change>,
     moves: Moves,
+    moved_pages: Vec<MovedPage<'a>>,
+    stuck_pages: Vec<StuckPages<'a>>,
     shrunk: Vec<Shrunk<'a>>,
     divided: Vec<Divided<'a>>,
     libraries: Vec<Library<'a>>,
@@ -68,26 +69,26 @@ struct File<'a> {
     part: Option<Vec<Held<'a>>>,
     sources: Vec<Source>,
     why: String,
-    change: Option<Change>,
+    change: Option<&'a Change>,
 }
 
 impl<'a> Plan<'a> {
     /// `warnings` are those from before the placing.
-    pub fn of(placement: &'a Placement<'a>, settings: &Settings, warnings: &[Diagnostic]) -> Self {
+    pub fn of(placement: &'a Placement<'a>, settings: &Settings, advice: &'a Advice, warnings: &[Diagnostic]) -> Self {
         let graph = placement.graph();
         let packages = &placement.layout.packages;
-        let explainer = Explainer::new(placement, settings);
+        let explainer = Explainer::new(placement);
         let file = |package: PackageId, file: &'a Shipped| {
-            let explanation = explainer.explain(package, file);
+            let input = file.node.map(|_| placement.input_name(file));
             File {
                 path: file.name.as_str(),
                 bytes: file.bytes,
-                input: file.node.map(|_| placement.input_name(file)),
+                input,
                 module: placement.script_in(file).map(|script| graph[script].name()),
                 part: parts::of_file(placement, file),
                 sources: sources_of(placement, file),
-                why: explainer.in_words(&explanation),
-                change: explanation.change,
+                why: explainer.in_words(explainer.explain(package, file)),
+                change: if package == PackageId::MAIN { input.and_then(|name| advice.change_for(name)) } else { None },
             }
         };
         let package = |id: PackageId| Package {
@@ -117,8 +118,10 @@ impl<'a> Plan<'a> {
             imports: imports(placement, usize::MAX),
             preloads: placement.preloads.iter().map(|(route, preloaded)| (route.as_str(), labels(preloaded))).collect(),
             left_out: placement.left_out(),
-            changes: explainer.best_changes(CHANGES),
+            changes: advice.changes(),
             moves: moves(placement),
+            moved_pages: pages::moved(placement),
+            stuck_pages: pages::stuck(placement),
             shrunk: shrunk::files(placement),
             divided: parts::divided(placement),
             libraries: libraries(placement),

@@ -5,10 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use super::counted;
-use crate::base::diagnostic::grouped;
 use crate::base::file::File;
 use crate::base::ids::FileId;
+use crate::base::wording::{Noun, counted, grouped};
 use crate::codec::ImageFormat;
 use crate::graph::Fate;
 use crate::place::Placement;
@@ -84,7 +83,7 @@ pub fn kinds(placement: &Placement<'_>) -> Vec<(u64, String)> {
         *gain += *before as i64 - *after as i64;
     }
     let line = |(way, (files, gain)): (Way, (usize, i64))| {
-        (gain.max(0) as u64, format!("{}: {}", counted(files, "file"), describe(way)))
+        (gain.max(0) as u64, format!("{}: {}", counted(files, Noun::File), describe(way)))
     };
     tallies.into_iter().map(line).collect()
 }

@@ -10,15 +10,16 @@ use super::assets::{self, Asset};
 use super::imports::imports;
 use super::libraries::libraries;
 use super::moves::{Moves, moves};
+use super::pages::{self, StuckPages};
 use super::parts::{self, Divided};
 use super::shrunk::{self, Shrunk};
 use super::sources::sources_of;
 use super::threads::{self, ThreadModule};
-use super::{counted, size};
-use crate::base::diagnostic::grouped;
 use crate::base::ids::PackageId;
 use crate::base::path;
 use crate::base::terminal::{DIM, HEADING, printable};
+use crate::base::wording::some_of;
+use crate::base::wording::{Noun, counted, grouped, size};
 use crate::host;
 use crate::input::Class;
 use crate::input::threads::Home;
@@ -31,6 +32,7 @@ const LISTED: usize = 5;
 pub fn summary(placement: &Placement<'_>) -> String {
     let mut text =
         packages(placement) + &shrunk(placement) + &dropped(placement) + &divided(placement) + &moved(placement);
+    text += &stuck(placement);
     text += &awaited(placement);
     text += &homes(placement);
     let _ = writeln!(text, "\n{HEADING}Heaviest in main{HEADING:#}");
@@ -48,10 +50,10 @@ pub fn summary(placement: &Placement<'_>) -> String {
             size(import.downloaded_bytes),
             printable(import.target),
             size(import.needed_bytes),
-            counted(import.packages.len(), "package"),
+            counted(import.packages.len(), Noun::Package),
         );
     }
-    text += &listed_assets("Large assets", "that a CDN could serve", &assets::large(placement));
+    text += &listed_assets("Large assets", "of 200 KB or more", &assets::large(placement));
     text +=
         &listed_assets("Unnamed assets", "that nothing names, and that ship all the same", &assets::unnamed(placement));
     text + &left_out(placement)
@@ -84,7 +86,7 @@ fn dropped(placement: &Placement<'_>) -> String {
     }
     let glyphs = shrunk::dropped_glyphs(placement).len();
     if glyphs > 0 {
-        let _ = writeln!(lines, "  {:>9}  {} of icon fonts", "", counted(glyphs, "glyph"));
+        let _ = writeln!(lines, "  {:>9}  {} of icon fonts", "", counted(glyphs, Noun::Glyph));
     }
     if lines.is_empty() {
         return lines;
@@ -97,15 +99,29 @@ fn divided(placement: &Placement<'_>) -> String {
     if scripts.is_empty() {
         return String::new();
     }
-    let count = counted(scripts.len(), "script");
+    let count = counted(scripts.len(), Noun::Script);
     let mut text = format!("\n{HEADING}Divided{HEADING:#}  {DIM}{count}, of which main needs only a part{DIM:#}\n");
     for Divided { path, parts, part_bytes, dropped_bytes, .. } in scripts.into_iter().take(LISTED) {
-        let moved = (parts > 0).then(|| format!("{} in {}", size(part_bytes), counted(parts, "part")));
+        let moved = (parts > 0).then(|| format!("{} in {}", size(part_bytes), counted(parts, Noun::Part)));
         let unused = (dropped_bytes > 0).then(|| format!("{} that nothing uses left out", size(dropped_bytes)));
         let what = Vec::from_iter(moved.into_iter().chain(unused)).join(", ");
         let _ = writeln!(text, "  {:>9}  {}  {DIM}{what}{DIM:#}", size(part_bytes + dropped_bytes), printable(path));
     }
     text
+}
+
+fn stuck(placement: &Placement<'_>) -> String {
+    let mut lines = String::new();
+    for StuckPages { beside, routes, bytes } in pages::stuck(placement) {
+        let beside = tr!("beside {route}", route = printable(beside));
+        let _ = writeln!(lines, "  {:>9}  {}  {DIM}{beside}{DIM:#}", size(bytes), printable(&some_of(&routes, 3)));
+    }
+    let note = tr!("they could leave main from a directory with no tab or first page in it");
+    if lines.is_empty() {
+        lines
+    } else {
+        format!("\n{HEADING}{}{HEADING:#}  {DIM}{note}{DIM:#}\n{lines}", tr!("Stuck pages"))
+    }
 }
 
 fn awaited(placement: &Placement<'_>) -> String {
@@ -144,7 +160,7 @@ fn listed_assets(heading: &str, what: &str, assets: &[Asset<'_>]) -> String {
     if assets.is_empty() {
         return String::new();
     }
-    let files = counted(assets.len(), "file");
+    let files = counted(assets.len(), Noun::File);
     let bytes = size(assets.iter().map(|asset| asset.bytes).sum());
     let mut text = format!("\n{HEADING}{heading}{HEADING:#}  {DIM}{files} {what}, {bytes} in all{DIM:#}\n");
     for Asset { path, package, bytes } in assets.iter().take(LISTED) {
@@ -166,7 +182,7 @@ fn left_out(placement: &Placement<'_>) -> String {
     let bytes = size(files.iter().map(|name| tree[*name].size()).sum());
     let mut text = format!(
         "\n{HEADING}Left out{HEADING:#}  {DIM}{} that nothing can load, {bytes} in all{DIM:#}\n",
-        counted(files.len(), "file")
+        counted(files.len(), Noun::File)
     );
     for name in files.into_iter().take(LISTED) {
         let _ = writeln!(text, "  {:>9}  {}", size(tree[name].size()), printable(name));

@@ -6,21 +6,29 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashSet;
 
-use super::counted;
-use super::explain::{Explainer, Explanation, Link};
+use super::explain::{Explainer, Explanation, how};
 use super::names::{Listed, Names, ends_in};
-use crate::base::diagnostic::{Diagnostic, grouped, place};
+use crate::advice::{Advice, Change, Question};
+use crate::base::diagnostic::{Diagnostic, place};
+use crate::base::ids::PackageId;
 use crate::base::path;
 use crate::base::terminal::{DIM, HEADING, printable};
+use crate::base::wording::some_of;
+use crate::base::wording::{Noun, counted, grouped};
 use crate::graph::Fate;
 use crate::input::Class;
+use crate::place::Placement;
 use crate::place::division::Content;
-use crate::place::{Placement, Settings};
 
 /// How many files are explained when a name is spread over many.
 const EXPLAINED: usize = 10;
 
-pub fn why(placement: &Placement<'_>, settings: &Settings, typed: &str) -> Result<String, Diagnostic> {
+/// `advise` tries the changes that could take some files out of main.
+pub fn why(
+    placement: &Placement<'_>,
+    typed: &str,
+    advise: impl FnOnce(&Question<'_>) -> Advice,
+) -> Result<String, Diagnostic> {
     let name = typed.replace('\\', "/");
     let name = name.trim_start_matches("./").trim_matches('/');
     let names = Names::of(placement);
@@ -30,7 +38,10 @@ pub fn why(placement: &Placement<'_>, settings: &Settings, typed: &str) -> Resul
     }
     found.sort_by_key(|(listed, bytes)| (listed.package, Reverse(*bytes)));
 
-    let explainer = Explainer::new(placement, settings);
+    let in_main = found.iter().filter(|(listed, _)| listed.package == PackageId::MAIN);
+    let question = Question { name, files: in_main.filter_map(|(listed, _)| listed.file.node).collect() };
+    let advice = if question.files.is_empty() { Advice::default() } else { advise(&question) };
+    let explainer = Explainer::new(placement);
     let nodes: FxHashSet<_> =
         found.iter().filter_map(|(listed, _)| Some((listed.package, listed.file.node?))).collect();
     let mut text = if found.len() > 1 { totals(placement, name, &found) } else { String::new() };
@@ -40,7 +51,7 @@ pub fn why(placement: &Placement<'_>, settings: &Settings, typed: &str) -> Resul
         // What another of these files brings along is no news.
         let unit = listed.file.node.and_then(|node| placement.graph().unit_of(node));
         let script = unit.map(|unit| unit.script).filter(|script| listed.file.node != Some(*script));
-        let mut bringers = explanation.chain.iter().rev().skip(1).map(|link| link.file).chain(script);
+        let mut bringers = explanation.chain.iter().rev().skip(1).copied().chain(script);
         let is_part = placement.contents_of_part(listed.file).is_some();
         let is_shell = listed.file.node.is_none() && !nodes.is_empty();
         if is_shell || (!is_part && bringers.any(|file| nodes.contains(&(listed.package, file)))) {
@@ -52,6 +63,10 @@ pub fn why(placement: &Placement<'_>, settings: &Settings, typed: &str) -> Resul
         explained += 1;
         text += &heading(placement, name, listed, *bytes);
         text += &paragraph(placement, &explanation);
+        if listed.package == PackageId::MAIN {
+            text.extend(advice.change_for(placement.input_name(listed.file)).map(change));
+        }
+        text.push('\n');
     }
     Ok(format!("{}\n", text.trim_end()))
 }
@@ -71,7 +86,7 @@ fn totals(placement: &Placement<'_>, name: &str, found: &[(&Listed<'_>, u64)]) -
             "{} is {} bytes of {package}, in {}.",
             printable(name),
             grouped(bytes),
-            counted(files, "file")
+            counted(files, Noun::File)
         );
     }
     text + "\n"
@@ -89,25 +104,38 @@ fn heading(placement: &Placement<'_>, name: &str, Listed { package, file, .. }: 
     )
 }
 
-fn paragraph(placement: &Placement<'_>, Explanation { reason, treatment, chain, change }: &Explanation) -> String {
+fn paragraph(placement: &Placement<'_>, Explanation { reason, treatment, chain }: &Explanation) -> String {
+    let graph = placement.graph();
     let mut text: String =
         treatment.iter().chain([reason]).map(|sentence| format!("  {}\n", printable(sentence))).collect();
-    for Link { file, how, frees } in chain {
-        let name = printable(placement.graph()[*file].name());
-        let note = match frees {
-            Some(0) => "; as import(), this alone would free nothing".to_owned(),
-            Some(bytes) => format!("; as import(), this would take {} bytes out of main", grouped(*bytes)),
-            None => String::new(),
-        };
-        let _ = match how {
-            Some(how) => writeln!(text, "    -> {name}  {DIM}({how}{note}){DIM:#}"),
-            None => writeln!(text, "    {name}"),
-        };
+    if let Some(entry) = chain.first() {
+        let _ = writeln!(text, "  {}\n    {}", tr!("It is reached by:"), printable(graph[*entry].name()));
     }
-    if let Some(change) = change {
-        let _ = writeln!(text, "  {}. That frees up to {} bytes.", printable(&change.text), grouped(change.bytes));
+    for link in chain.windows(2) {
+        let _ = writeln!(
+            text,
+            "    -> {}  {DIM}({}){DIM:#}",
+            printable(graph[link[1]].name()),
+            how(graph, link[0], link[1])
+        );
     }
-    text + "\n"
+    text
+}
+
+fn change(Change { text, bytes, pages, edits, .. }: &Change) -> String {
+    let gain = match u64::try_from(*bytes) {
+        Ok(bytes) => tr!("{text}. That frees {bytes} bytes of main.", text, bytes = grouped(bytes)),
+        Err(_) => tr!("{text}. Main then grows by {bytes} bytes.", text, bytes = grouped(bytes.unsigned_abs())),
+    };
+    let mut lines = vec![gain];
+    if !pages.is_empty() {
+        lines.push(tr!("These pages no longer have to move: {pages}.", pages = some_of(pages, EXPLAINED)));
+    }
+    if edits.len() > 1 {
+        lines.push(tr!("The places to edit:"));
+        lines.extend(edits.iter().map(|edit| format!("  {edit}")));
+    }
+    lines.iter().map(|line| format!("  {}\n", printable(line))).collect()
 }
 
 /// For a file of the input that is not uploaded.

@@ -8,6 +8,7 @@ use swc_common::Spanned;
 use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
 
+use crate::base::span::Span;
 use crate::host::api;
 use crate::syntax::js::landmarks::Landmarks;
 use crate::syntax::js::paths::member_name;
@@ -26,6 +27,8 @@ pub struct ComponentFacts {
     pub reads_path_of_scope: bool,
     /// Whether it reads the `is` of anything else.
     pub reads_other_paths: bool,
+    /// Where it first reads any of those.
+    pub path_read: Option<Span>,
     /// The strings that it compares an `is` with. Such a read counts as none of the above.
     pub compared_paths: Vec<Atom>,
     /// Whether it gives objects an `is` of its own.
@@ -74,7 +77,7 @@ impl ComponentWalk {
         }
     }
 
-    fn note_read(&mut self, object: Option<&Expr>, name: &str) {
+    fn note_read(&mut self, object: Option<&Expr>, name: &str, span: Span) {
         let is_scope = object.and_then(Expr::as_member).is_some_and(|it| it.prop.is_ident_with("$scope"));
         let is_own = is_scope || object.is_some_and(Expr::is_this);
         let is_path = matches!(name, "is" | "router");
@@ -82,6 +85,9 @@ impl ComponentWalk {
         self.facts.reads_path_of_scope |= is_scope && is_path;
         self.facts.reads_other_paths |=
             !is_own && name == "is" && !object.is_some_and(|it| it.is_ident_ref_to("Object"));
+        if self.facts.reads_own_path || self.facts.reads_other_paths {
+            self.facts.path_read.get_or_insert(span);
+        }
     }
 
     fn note_write(&mut self, name: Option<&str>, value: &Expr) {
@@ -121,7 +127,7 @@ impl Visit for ComponentWalk {
     }
 
     fn visit_member_expr(&mut self, member: &MemberExpr) {
-        self.note_read(Some(&member.obj), member_name(&member.prop).unwrap_or(""));
+        self.note_read(Some(&member.obj), member_name(&member.prop).unwrap_or(""), Span::of(member));
         member.visit_children_with(self);
     }
 
@@ -158,7 +164,7 @@ impl Visit for ComponentWalk {
 
     fn visit_var_declarator(&mut self, declarator: &VarDeclarator) {
         for property in declarator.name.as_object().iter().flat_map(|pattern| &pattern.props) {
-            self.note_read(declarator.init.as_deref(), taken_name(property));
+            self.note_read(declarator.init.as_deref(), taken_name(property), Span::of(property));
         }
         if !declarator.name.is_object() {
             declarator.name.visit_with(self);
@@ -167,7 +173,7 @@ impl Visit for ComponentWalk {
     }
 
     fn visit_object_pat_prop(&mut self, property: &ObjectPatProp) {
-        self.note_read(None, taken_name(property));
+        self.note_read(None, taken_name(property), Span::of(property));
         property.visit_children_with(self);
     }
 

@@ -58,6 +58,8 @@ pub struct Mention {
     pub pattern: Pattern,
     /// Where the start of the pattern is written.
     pub span: Span,
+    /// From the first of its known text to the last, to show the user.
+    pub written: Span,
     pub usage: Usage,
     /// What the host does with it, if a script is seen to hand it over.
     pub given_to: Option<PathUse>,
@@ -119,7 +121,19 @@ impl Mention {
             Segment::Computed if usage == Usage::Shown => (Span::default(), Usage::ShownEnd),
             Segment::Computed => (Span::default(), Usage::Loose),
         };
-        pattern.is_plausible(is_shown).then_some(Self { pattern, span, usage, given_to: None, keys: Vec::new() })
+        let known = segments.iter().filter_map(|segment| match segment {
+            Segment::Text(_, span) => Some(*span),
+            Segment::Computed => None,
+        });
+        let written = known.reduce(|first, next| Span::new(first.start, next.end.max(first.end))).unwrap_or_default();
+        pattern.is_plausible(is_shown).then_some(Self {
+            pattern,
+            span,
+            written,
+            usage,
+            given_to: None,
+            keys: Vec::new(),
+        })
     }
 
     /// The paths inside a longer text: in a query, in HTML or in a style. They may end up anywhere.
@@ -152,7 +166,8 @@ impl Mention {
     /// A word that is the name of a directory, in a script that joins names into paths.
     pub fn directory(name: &str) -> Self {
         let pattern = Pattern { start: format!("./{name}/"), rest: Vec::new() };
-        Self { pattern, span: Span::default(), usage: Usage::Loose, given_to: None, keys: Vec::new() }
+        let span = Span::default();
+        Self { pattern, span, written: span, usage: Usage::Loose, given_to: None, keys: Vec::new() }
     }
 
     pub fn literal(text: &str, span: Span, usage: Usage) -> Option<Self> {

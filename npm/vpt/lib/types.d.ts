@@ -27,6 +27,10 @@ export interface Options {
   quiet?: boolean
   /** Write a treemap of the plan to this HTML file. */
   report?: string
+  /** Keep the costly moves in this file, and make them again in later runs. */
+  plan?: string
+  /** Fail if main needs a costly move that the file of `plan` does not have. */
+  frozen?: boolean
   /** Components to move out of the main package, by path or by tag. As an object, each with its placeholder. */
   components?: string[] | Record<string, string>
   /** For each route, globs for the sources that it will soon import. */

@@ -6,7 +6,6 @@ use super::{Diagnostic, Excerpt, Severity, grouped, listed};
 pub struct Cut {
     pub at: Excerpt,
     pub imported: String,
-    pub bytes: u64,
 }
 
 impl Cut {
@@ -62,27 +61,13 @@ impl std::fmt::Display for Excess {
     }
 }
 
-pub fn package_too_large(
-    package: &str,
-    excess: Excess,
-    files: &[(&str, u64)],
-    chain: &[&str],
-    cut: Option<Cut>,
-) -> Diagnostic {
+pub fn package_too_large(package: &str, excess: Excess, files: &[(&str, u64)], chain: &[&str]) -> Diagnostic {
     let mut error = Diagnostic::error("package-too-large", format!("the package {package} is {excess}"))
         .note(size_note("its largest files", files));
     if let [_, .., last] = chain {
         error = error.note(format!("{last} is its largest script; {}", chain_note(chain)));
     }
-    let cure = "load what can wait with import(), and serve large assets from a CDN; \
-                `vpt why NAME` shows what keeps a file here";
-    let Some(cut) = cut else { return error.help(cure) };
-    let advice = format!("{}: that frees {} bytes", cut.advice(), grouped(cut.bytes));
-    if excess.bytes.saturating_sub(cut.bytes) <= excess.limit {
-        error.help(advice).at(cut.at)
-    } else {
-        error.note(format!("{advice}, which is not enough")).help(cure)
-    }
+    error.help("`vpt why NAME` shows what keeps a file here")
 }
 
 /// `at` is the directive of its largest module.
@@ -94,53 +79,11 @@ pub fn worker_too_large(excess: Excess, files: &[(&str, u64)], at: Excerpt) -> D
         .help("keep large data outside the worker, and pass it in as an argument")
 }
 
-/// One that states an assumption, and frees bytes by it.
-#[derive(Clone, PartialEq, Eq)]
-pub enum Setting {
-    MoveAssets,
-    Lossy,
-    DropUnused,
-    Cdn,
-    /// With the library's name.
-    Async(String),
-}
-
-impl Setting {
-    /// All that need no name.
-    pub const ALL: [Self; 4] = [Self::MoveAssets, Self::Lossy, Self::DropUnused, Self::Cdn];
-
-    fn flag(&self) -> String {
-        match self {
-            Self::MoveAssets => "--move-assets".to_owned(),
-            Self::Lossy => "--lossy".to_owned(),
-            Self::DropUnused => "--drop-unused".to_owned(),
-            Self::Cdn => "--cdn URL".to_owned(),
-            Self::Async(library) if library.contains([' ', '[']) => format!("--async \"{library}\""),
-            Self::Async(library) => format!("--async {library}"),
-        }
-    }
-
-    fn assumption(&self) -> &'static str {
-        match self {
-            Self::MoveAssets => "your server sends no paths of the app's own files",
-            Self::Lossy => "images may change in ways that are hard to see",
-            Self::DropUnused => "your server sends no class names or paths",
-            Self::Cdn => "a CDN can serve your images, and your server sends no paths of them",
-            Self::Async(_) => "what uses this library may wait for its download",
-        }
-    }
-}
-
-fn remedy_advice(settings: &[Setting], bytes: u64) -> String {
-    let flags = settings.iter().map(|setting| setting.flag()).collect::<Vec<_>>().join(" ");
-    let condition = if let [only] = settings { only.assumption() } else { "the app allows each of them" };
-    format!("if {condition}, pass {flags}: that frees {} bytes", grouped(bytes))
-}
-
 /// Something that has a part in a package's being too large.
 pub enum Hint<'a> {
     Remedy {
-        settings: &'a [Setting],
+        advice: &'a str,
+        at: Option<&'a Excerpt>,
         bytes: u64,
         is_enough: bool,
     },
@@ -153,13 +96,15 @@ pub enum Hint<'a> {
 pub fn with_hints(error: Diagnostic, hints: &[Hint<'_>]) -> Diagnostic {
     let first_cure = hints.iter().position(|hint| matches!(hint, Hint::Remedy { is_enough: true, .. }));
     hints.iter().enumerate().fold(error, |error, (index, hint)| match *hint {
-        Hint::Remedy { settings, bytes, .. } if Some(index) == first_cure => {
-            let without_assumption = error.0.help.clone();
-            without_assumption.into_iter().fold(error, Diagnostic::note).help(remedy_advice(settings, bytes))
+        Hint::Remedy { advice, at, bytes, .. } if Some(index) == first_cure => {
+            let cure = tr!("{advice}: that frees {bytes} bytes", advice, bytes = grouped(bytes));
+            at.into_iter().cloned().fold(error, Diagnostic::at).help(cure)
         }
-        Hint::Remedy { settings, bytes, is_enough } => {
-            let verdict = if is_enough { "which is enough too" } else { "which is not enough" };
-            error.note(format!("{}, {verdict}", remedy_advice(settings, bytes)))
+        Hint::Remedy { advice, bytes, is_enough: true, .. } => {
+            error.note(tr!("{advice}: that frees {bytes} bytes, which is enough too", advice, bytes = grouped(bytes)))
+        }
+        Hint::Remedy { advice, bytes, .. } => {
+            error.note(tr!("{advice}: that frees {bytes} bytes, which is not enough", advice, bytes = grouped(bytes)))
         }
         Hint::Unnamed(asset, bytes) => error.note(format!(
             "nothing names {asset} ({} bytes); if the app does not use it, list it in `packOptions.ignore`",

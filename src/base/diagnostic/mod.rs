@@ -7,6 +7,7 @@ pub mod libraries;
 pub mod limits;
 pub mod markup;
 pub mod place;
+pub mod plan;
 pub mod project;
 pub mod script;
 pub mod shrink;
@@ -20,6 +21,7 @@ use serde::Serialize;
 
 pub use self::collection::Diagnostics;
 use crate::base::span::Span;
+use crate::base::wording::grouped;
 
 /// The most bytes that are underlined. The renderer cuts a minified line down to what is around them.
 const MARKED: usize = 48;
@@ -74,10 +76,11 @@ impl Excerpt {
         let line_end =
             memchr::memchr2(b'\r', b'\n', &text.as_bytes()[start..]).map_or(text.len(), |length| start + length);
         let end = text.floor_char_boundary((span.end as usize).clamp(start, line_end.min(start + MARKED)));
+        let (line, column) = span.position_in(text);
         Self {
             file: file.to_owned(),
-            line: text[..start].matches('\n').count() + 1,
-            column: text[line_start..start].chars().count() + 1,
+            line,
+            column,
             text: text[line_start..line_end].to_owned(),
             marked: start - line_start..end - line_start,
         }
@@ -95,6 +98,10 @@ impl Diagnostic {
 
     fn warning(code: &'static str, title: impl Into<String>) -> Self {
         Self::new(code, Severity::Warning, title.into())
+    }
+
+    pub fn code(&self) -> &'static str {
+        self.0.code
     }
 
     /// The same message for a fault that leaves the app able to start. `consequence` says what it does break.
@@ -216,13 +223,6 @@ pub fn internal_fault(panic: &std::panic::PanicHookInfo<'_>) -> Diagnostic {
     )
     .note(panic.location().map(ToString::to_string).unwrap_or_default())
     .help("your files are as they were; please report this, with the input if you can")
-}
-
-/// A number with its thousands separated.
-pub fn grouped(number: u64) -> String {
-    let digits = number.to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    groups.join(",")
 }
 
 /// The first few of `items`, one a line.

@@ -5,7 +5,8 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::inputs::Original;
-use crate::base::diagnostic::{Diagnostic, files, grouped, hotcode};
+use crate::base::diagnostic::{Diagnostic, files, hotcode};
+use crate::base::wording::grouped;
 use crate::cli::hotcode_args::CollectArgs;
 use crate::cli::hotcode_step::read_profile;
 use crate::passes::hotcode::build::Build;

@@ -9,6 +9,7 @@ use crate::base::file::File;
 use crate::base::path;
 use crate::base::terminal::command_with;
 use crate::base::tree::Tree;
+use crate::cli::config::Config;
 use crate::host::PROJECT_FILE;
 use crate::input::manifest::Manifest;
 use crate::input::tools::{Location, ProjectFile, Tools, declared_root};
@@ -88,6 +89,14 @@ pub fn check_report_path(report: &Path, shipped: &Path, is_report: fn(&File) -> 
     }
     if store::read_file(report).is_ok_and(|file| file.size() > 0 && !is_report(&file)) {
         return Err(files::report_replaces(report).into());
+    }
+    Ok(())
+}
+
+/// The file of `--plan` is no part of the app.
+pub fn keep_plan_apart(dir: &Path, config: &Config, input: &mut Tree) -> Result<()> {
+    if let Some(name) = config.plan.as_ref().map(|plan| store::name_within(dir, &plan.path)).transpose()?.flatten() {
+        input.remove(&name);
     }
     Ok(())
 }

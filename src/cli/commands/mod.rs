@@ -3,6 +3,7 @@
 mod cdn;
 pub mod children;
 mod collect;
+pub mod diff;
 pub mod entries;
 pub mod hotcode;
 mod inputs;

@@ -8,7 +8,8 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::cdn;
-use super::inputs::{adopt_manifest, check_report_path, open_target, read_project};
+use super::inputs::{adopt_manifest, check_report_path, keep_plan_apart, open_target, read_project};
+use crate::advice::Advice;
 use crate::base::diagnostic::{self, Diagnostic};
 use crate::base::tree::Tree;
 use crate::cli::args::PlaceArgs;
@@ -17,7 +18,7 @@ use crate::cli::watch::{HotSetting, Input, Watcher};
 use crate::hot::{self, Mode};
 use crate::input::Project;
 use crate::input::tools::{Location, Tools};
-use crate::passes::Driver;
+use crate::passes::{Driver, Remarks};
 use crate::place::{self, Placement};
 use crate::report;
 use crate::report::plan::{self, Plan};
@@ -168,6 +169,10 @@ impl Job<'_> {
     pub fn run(self, history: &mut History, is_input_whole: &mut dyn FnMut() -> bool) -> Result<Outcome> {
         let Self { dir, mut input, mut warnings, config, target } = self;
         keep_report_apart(dir, config, &mut input)?;
+        if let (Some(plan), false) = (&config.plan, config.destination.dry_run) {
+            plan.check_path(config.destination.out.as_deref().unwrap_or(dir))?;
+        }
+        keep_plan_apart(dir, config, &mut input)?;
         cdn::keep_apart(dir, config, &mut input)?;
         let mut project = read_project(dir, &mut input, config.destination.out.as_deref(), config.manifest.as_deref())?;
         project.is_in_place = target.is_in_place();
@@ -175,31 +180,41 @@ impl Job<'_> {
         let mode = history.choose_mode(&project, &input, &target, config)?;
         project.is_hot = mode == Mode::Hot;
         let driver = Driver { chosen: &config.passes(), settings: &config.settings, cache: &history.cache };
-        let (outcome, earlier) = driver.run(&project, |placement, remarks| {
+        // A watcher follows the plan, but it is no release, and so leaves the file alone.
+        let plan_file = config.plan.as_ref().filter(|_| !config.destination.is_live);
+        let finish = |placement: Placement<'_>, remarks: Remarks, driver: &Driver<'_>| {
+            let Driver { settings, cache, .. } = *driver;
             let has_advice = config.json || config.report.is_some() || placement.excess() > 0;
-            let placement = match has_advice && !config.settings.is_development {
-                true => driver.try_libraries(&project, placement, None),
-                false => placement,
+            let advice = match has_advice && !settings.is_development {
+                true => Advice::of(&placement, &project, driver, None),
+                false => Advice::default(),
             };
-            let placement = &driver.check(&project, placement)?;
+            let placement = &place::checked(placement, settings, cache, &advice.remedies)?;
             warnings.extend(remarks.warnings);
             anyhow::ensure!(is_input_whole(), "the input has changed since it was read");
             // The reports come before the limits, since they show what to do about a refusal.
-            history.plan = write_reports(placement, config, &warnings)?;
+            history.plan = write_reports(placement, config, &advice, &warnings)?;
             placement.diagnostics.check()?;
 
-            let mut output = placement.whole_output(&mut input, &config.settings)?;
+            let mut output = placement.whole_output(&mut input, settings)?;
             cdn::write(config, &placement.savings.published)?;
             let restart = history.session.rewrite(mode, placement, &mut output.files)?;
             let changed = target.write(Stage::Place, &input, output).inspect_err(|_| history.session.forget())?;
             let written = Written { changed, at: Instant::now() };
+            if let (Some(plan_file), false) = (plan_file, config.destination.dry_run) {
+                plan_file.write(placement)?;
+            }
             warnings.extend(placement.diagnostics.warnings());
             let has_summary = history.warnings.is_none() && !config.quiet && !config.json;
             let summary = has_summary.then(|| remarks.summary + &report::summary::summary(placement));
             let summary = summary.or(restart.filter(|_| !config.quiet && !config.json));
             let earlier = config.destination.is_live.then(|| placement.to_earlier());
             Ok((Outcome { written, summary: summary.unwrap_or_default() }, earlier))
-        })?;
+        };
+        let (outcome, earlier) = match plan_file {
+            Some(plan_file) => plan_file.follow(&driver, &project, finish)?,
+            None => driver.run(&project, |placement, remarks| finish(placement, remarks, &driver))?,
+        };
         history.cache.earlier = earlier.unwrap_or_default();
         history.tell(&warnings);
         Ok(outcome)
@@ -217,11 +232,16 @@ fn keep_report_apart(dir: &Path, config: &Config, input: &mut Tree) -> Result<()
 }
 
 /// Returns the plan, if `--json` asks for it.
-fn write_reports(placement: &Placement<'_>, config: &Config, warnings: &[Diagnostic]) -> Result<Option<Value>> {
+fn write_reports(
+    placement: &Placement<'_>,
+    config: &Config,
+    advice: &Advice,
+    warnings: &[Diagnostic],
+) -> Result<Option<Value>> {
     if !config.json && config.report.is_none() {
         return Ok(None);
     }
-    let plan = Plan::of(placement, &config.settings, warnings);
+    let plan = Plan::of(placement, &config.settings, advice, warnings);
     if let Some(file) = &config.report {
         store::write_file(file, report::html::page(placement, &plan)?.as_bytes())?;
     }

@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::inputs::ADOPTED_MANIFEST;
 use crate::base::diagnostic::project;
 use crate::base::path;
+use crate::base::wording::{Noun, counted};
 use crate::host;
 use crate::input::marks::is_leftover;
 use crate::report;
@@ -23,6 +24,6 @@ pub fn run(dir: &Path, force: bool) -> Result<()> {
     original.retain(|name, _| !name.ends_with(ADOPTED_MANIFEST));
     report::print(&match workspace.restore(&original)? {
         0 => format!("There is nothing of vpt's in {}.\n", dir.display()),
-        changed => format!("Restored {}: {} changed.\n", dir.display(), report::counted(changed, "file")),
+        changed => format!("Restored {}: {} changed.\n", dir.display(), counted(changed, Noun::File)),
     })
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use crate::base::ids::FileId;
 use crate::base::search::Chains;
 use crate::base::span::Span;
-use crate::graph::{Graph, Node, Pin, Unit};
+use crate::graph::{Graph, Naming, Node, Pin, Unit};
 
 /// The pin that the first of them puts on every asset within its reach. `is_apart` picks the independent subpackages.
 pub fn first(graph: &Graph<'_>, is_apart: bool) -> Option<Pin> {
@@ -30,10 +30,14 @@ fn foreign_component(graph: &Graph<'_>) -> Option<Pin> {
     Some(Pin::OpenPath(graph.units.values().find(has_foreign)?.config?, Span::at(0)))
 }
 
-/// The scripts of the units that resolve computed paths against their own directories, each with the template that does.
-pub fn resolvers(graph: &Graph<'_>) -> IndexMap<FileId, FileId> {
+/// The scripts of the units that resolve computed paths against their own directories, each with the path.
+pub fn resolvers(graph: &Graph<'_>) -> IndexMap<FileId, Naming> {
     let users = graph.users(Node::markup);
-    let resolving = graph.nodes.ids().filter(|file| graph[*file].as_template().is_some_and(|it| it.resolves_paths));
+    let path_in = |file: FileId| Some(Naming { file, span: graph[file].as_template()?.resolved_path?, is_guess: true });
+    let resolving = graph.nodes.ids().filter(|file| path_in(*file).is_some());
     let chains = Chains::search(resolving, |template| users[template].iter().copied());
-    chains.nodes().filter_map(|file| Some((graph.unit_of(file)?.script, chains.way_back(file).last()?))).collect()
+    chains
+        .nodes()
+        .filter_map(|file| Some((graph.unit_of(file)?.script, path_in(chains.way_back(file).last()?)?)))
+        .collect()
 }

@@ -9,7 +9,7 @@ use super::index::{Assets, Match, Query};
 use crate::base::ids::FileId;
 use crate::base::path;
 use crate::base::span::Span;
-use crate::graph::{Edge, EdgeKind, Graph, Levelled, Pin, Uses};
+use crate::graph::{Edge, EdgeKind, Graph, Levelled, Naming, Pin, Uses};
 use crate::syntax::reference::{Mention, Usage};
 
 /// What is done for the assets that a query names.
@@ -32,8 +32,7 @@ pub enum Claim {
 
 /// The files that make one claim.
 pub struct Claimants<'g> {
-    pub first: FileId,
-    pub span: Span,
+    pub first: Naming,
     /// The deepest directory that holds them all.
     pub dir: &'g str,
     pub uses: Uses,
@@ -48,10 +47,10 @@ pub struct Findings<'g> {
     pub changes: Changes,
 }
 
-/// A path in `source` may lead from the directory of the unit of `script` to an asset that does not go with it.
+/// The path `source` may lead from the directory of the unit of `script` to an asset that does not go with it.
 pub struct Climb {
     pub script: FileId,
-    pub source: FileId,
+    pub source: Naming,
     /// Whether it is sure to pass through the root on its way.
     pub reaches_root: bool,
 }
@@ -101,7 +100,7 @@ impl<'g> Findings<'g> {
         let dir = path::dir_of(self.graph[source].name());
         let is_whole = query.pattern.rest.is_empty() && !query.is_open && self.matches(&query).len() == 1;
         let is_only_shown = mention.usage == Usage::Data && matches!(claim, Claim::Rewritten | Claim::Relative(_));
-        let first = || Claimants { first: source, span: mention.span, dir, uses: Uses::default() };
+        let first = || Claimants { first: Naming::of(source, mention), dir, uses: Uses::default() };
         let claimants = self.claims.entry((claim, query)).or_insert_with(first);
         if claim == Claim::ByExtension {
             claimants.uses.is_guessed = true;

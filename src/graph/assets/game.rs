@@ -12,7 +12,8 @@ use super::findings::{Changes, Claim, Findings};
 use super::index::{Assets, Base, Query};
 use crate::base::ids::FileId;
 use crate::base::path;
-use crate::graph::{Graph, Pin};
+use crate::base::span::Span;
+use crate::graph::{Graph, Naming, Pin};
 use crate::syntax::reference::{Mention, Usage};
 
 /// These name no other file.
@@ -72,6 +73,7 @@ fn read_data(graph: &Graph<'_>, assets: &BTreeMap<&str, FileId>, data: FileId) -
         return findings;
     }
     let dir = path::dir_of(node.name());
+    let in_data = Naming { file: data, span: Span::default(), is_guess: false };
     let found: FxHashSet<_> = FILE_NAME.find_iter(node.file.bytes()).map(|found| found.as_bytes()).collect();
     for text in found.into_iter().filter_map(|bytes| str::from_utf8(bytes).ok()) {
         let text = percent_encoding::percent_decode_str(text).decode_utf8_lossy().replace('\\', "/");
@@ -80,7 +82,7 @@ fn read_data(graph: &Graph<'_>, assets: &BTreeMap<&str, FileId>, data: FileId) -
         for name in names {
             let at = |base| assets.get(path::join_url(base, name).as_str()).copied();
             let from_root = if !path::is_relative(name) { at("") } else { None };
-            findings.pins.extend(from_root.map(|asset| (asset, Pin::LoosePath(data, 0))));
+            findings.pins.extend(from_root.map(|asset| (asset, Pin::LoosePath(in_data, 0))));
             findings.ties.extend(at(dir).filter(|asset| *asset != data).map(|asset| (data, asset)));
         }
     }

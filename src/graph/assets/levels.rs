@@ -7,7 +7,7 @@ use super::Survey;
 use super::findings::{Changes, Climb};
 use crate::base::ids::FileId;
 use crate::base::path;
-use crate::graph::{Graph, Levelled, Pin};
+use crate::graph::{Graph, Levelled, Naming, Pin};
 use crate::input::entries::EntryKind;
 
 /// Some assets, by the first name in their paths: the deepest directory that holds them all.
@@ -23,8 +23,8 @@ impl<'g> Tops<'g> {
         Self(tops)
     }
 
-    /// What it means for the unit of `script` that a path in `source` may lead from there to any of them.
-    pub fn climb(&self, graph: &Graph<'_>, script: FileId, source: FileId) -> Option<Climb> {
+    /// What it means for the unit of `script` that the path `source` may lead from there to any of them.
+    pub fn climb(&self, graph: &Graph<'_>, script: FileId, source: Naming) -> Option<Climb> {
         let route = graph.unit_of(script)?.route;
         let near = self.0.get(top_of(route));
         let has_neighbours = near.is_some_and(|dir| path::shared_dir(dir, path::dir_of(route)) != path::dir_of(route));

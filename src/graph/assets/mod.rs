@@ -22,6 +22,7 @@ use self::index::Assets;
 use self::owners::Owners;
 use super::model::Graph;
 use super::node::Node;
+use super::reasons::Naming;
 use crate::base::consent::Consent;
 use crate::base::diagnostic::Diagnostics;
 use crate::base::ids::FileId;
@@ -63,8 +64,8 @@ struct Survey<'g> {
     assets: &'g Assets<'g>,
     owners: Owners<'g>,
     freed: Found<FileId>,
-    /// The scripts of the units that resolve computed paths against their own directories, each with the template that does.
-    resolvers: IndexMap<FileId, FileId>,
+    /// The scripts of the units that resolve computed paths against their own directories, each with the path.
+    resolvers: IndexMap<FileId, Naming>,
     of_workers: Found<FileId>,
 }
 

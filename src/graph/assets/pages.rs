@@ -14,7 +14,7 @@ use super::index::{Base, Match, Query};
 use super::levels::Tops;
 use crate::base::ids::{FileId, IdVec};
 use crate::base::{path, search};
-use crate::graph::{Node, Pin, Role};
+use crate::graph::{Naming, Node, Pin, Role};
 use crate::syntax::reference::{Mention, Usage};
 
 /// The scripts of some units, by the directory that a relative path is read from.
@@ -65,7 +65,7 @@ struct Reader<'r, 'g> {
     findings: &'r mut Findings<'g>,
     data: DataReaders<'g>,
     /// The relative paths that may be handed to any component. Each has its number of `../`, if known, and a source.
-    relative: IndexMap<(Query, Option<usize>), FileId>,
+    relative: IndexMap<(Query, Option<usize>), Naming>,
     /// For the paths of templates that begin with something computed.
     tops: FxHashMap<Query, Tops<'g>>,
 }
@@ -88,7 +88,7 @@ impl<'g> Reader<'_, 'g> {
             let Some(query) = Query::from(dir, mention, self.survey.assets) else { continue };
             let depth = path::shared_depth(dir, &path::join_url(dir, mention.pattern.dir()));
             if self.findings.claim(Claim::Relative(depth), source, mention, query) {
-                self.pin_all(scripts, source);
+                self.pin_all(scripts, Naming::of(source, mention));
             }
         }
     }
@@ -104,13 +104,14 @@ impl<'g> Reader<'_, 'g> {
             let tops = self.tops.entry(query.clone()).or_insert_with(|| {
                 Tops::of(graph, self.findings.matches(&query).iter().map(|found| found.asset).filter(stays))
             });
+            let source = Naming::of(source, mention);
             self.findings
                 .climbs
                 .extend(viewers.values().flatten().filter_map(|script| tops.climb(graph, *script, source)));
         }
     }
 
-    fn pin_all(&mut self, scripts: &[FileId], source: FileId) {
+    fn pin_all(&mut self, scripts: &[FileId], source: Naming) {
         self.findings.changes.pins.extend(scripts.iter().map(|script| (*script, Pin::RelativePath(source))));
     }
 
@@ -128,7 +129,7 @@ impl<'g> Reader<'_, 'g> {
         let ups = pattern.has_known_start().then(|| pattern.start.split('/').filter(|name| *name == "..").count());
         for query in self.findings.claim_loosely(source, mention) {
             if query.base == Base::AnyDirectory || ups.is_none() {
-                self.relative.entry((query, ups)).or_insert(source);
+                self.relative.entry((query, ups)).or_insert(Naming::of(source, mention));
             }
         }
     }

@@ -62,7 +62,7 @@ impl Judge<'_, '_> {
             Claim::Unanchored if is_within(claimants.dir) && is_within(base) => None,
             Claim::Loose | Claim::BelowRoot => Some(Pin::LoosePath(source, path::depth(base))),
             Claim::Unanchored => Some(Pin::LoosePath(source, 0)),
-            Claim::ByExtension => Some(Pin::OpenPath(source, claimants.span)),
+            Claim::ByExtension => Some(Pin::OpenPath(source.file, source.span)),
             Claim::Relative(depth) => Some(Pin::LoosePath(source, depth)),
             Claim::ForWorker => Some(Pin::ForWorker(source)),
         };

@@ -41,10 +41,10 @@ pub fn tie(graph: &mut Graph<'_>) {
     };
     readings
         .retain(|reading| !reading.is_guess || !given_names.contains(&reading.site) || has_unseen(reading.component));
-    for Reading { component, site: (script, _), is_absolute, is_relative, related, .. } in readings {
+    for Reading { component, site: (script, span), is_absolute, is_relative, related, .. } in readings {
         for other in related {
             if is_absolute {
-                graph.pin(other, Pin::Relation(script));
+                graph.pin(other, Pin::Relation(script, span));
             }
             if is_relative {
                 graph.ties.push((component, other));

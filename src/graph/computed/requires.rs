@@ -31,11 +31,19 @@ impl Requires {
         let facts = scripts.found[script.index()].facts.clone();
         let prefixes = &facts.loads.require_prefixes;
         let is_unbounded = prefixes.len() < facts.loads.loose_requires.len() || prefixes.iter().any(String::is_empty);
-        let starts = match is_unbounded {
-            true => vec![String::new()],
-            false => prefixes.iter().flat_map(|prefix| beginnings(project, &name, prefix)).collect(),
+        let calls = prefixes.iter().zip(facts.loads.loose_requires.iter().map(|require| require.span));
+        // Each with the `require` that asks for it.
+        let starts: Vec<_> = if is_unbounded {
+            let is_aligned = prefixes.len() == facts.loads.loose_requires.len();
+            let without_prefix = calls.clone().find(|(prefix, _)| is_aligned && prefix.is_empty());
+            vec![(String::new(), without_prefix.map(|(_, span)| span).unwrap_or_default())]
+        } else {
+            let of_call = |(prefix, span): (&String, _)| {
+                beginnings(project, &name, prefix).into_iter().map(move |start| (start, span)).collect::<Vec<_>>()
+            };
+            calls.flat_map(of_call).collect()
         };
-        for start in &starts {
+        for (start, _) in &starts {
             if !self.0.contains_key(start) {
                 self.0.insert(start.clone(), Targets::find(scripts, start, faults));
             }
@@ -48,8 +56,8 @@ impl Requires {
             && !project.tools.drops_unused()
             && !project.app.is_apart(&name)
             && project.host().has_pages
-            && starts.iter().all(|start| self.0[start].are_all_in_main);
-        for start in &starts {
+            && starts.iter().all(|(start, _)| self.0[start].are_all_in_main);
+        for (start, span) in &starts {
             let targets = self.0.get_mut(start).expect("they have just been found");
             let Some(&first) = targets.scripts.first() else { continue };
             if may_move {
@@ -57,7 +65,7 @@ impl Requires {
                 let other = *scripts.found[script.index()].computed.get_or_insert(first);
                 scripts.ties.push((other, first));
             } else {
-                targets.pin(scripts, script);
+                targets.pin(scripts, Pin::ComputedRequire(script, *span));
             }
             if !is_relative {
                 scripts.found[script.index()].pin.get_or_insert(Pin::HostModule);
@@ -87,9 +95,9 @@ impl Targets {
         }
     }
 
-    fn pin(&mut self, scripts: &mut Discovery<'_, '_>, requirer: FileId) {
+    fn pin(&mut self, scripts: &mut Discovery<'_, '_>, pin: Pin) {
         if !std::mem::replace(&mut self.are_pinned, true) {
-            self.scripts.iter().for_each(|target| scripts.pin(*target, Pin::ComputedRequire(requirer)));
+            self.scripts.iter().for_each(|target| scripts.pin(*target, pin));
         }
     }
 

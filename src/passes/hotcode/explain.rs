@@ -9,10 +9,11 @@ use anyhow::Result;
 use super::build::Build;
 use super::filter::Filter;
 use super::profile::Profile;
-use crate::base::diagnostic::{Diagnostic, Excerpt, grouped, hotcode};
+use crate::base::diagnostic::{Diagnostic, Excerpt, hotcode};
 use crate::base::path;
 use crate::base::span::Span;
 use crate::base::terminal::{HEADING, printable};
+use crate::base::wording::grouped;
 use crate::input::rewrite::Source;
 
 pub fn locate(build: &Build<'_>, number: usize) -> Result<Diagnostic> {

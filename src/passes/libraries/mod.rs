@@ -9,7 +9,6 @@ mod named;
 mod pages;
 mod refusals;
 mod registries;
-pub mod trials;
 mod users;
 mod waits;
 

@@ -114,7 +114,7 @@ fn assign_within(task: &Task<'_>, declared: &Packages, overheads: &Overheads, bo
     let demand = Demand::of(&placer, RealmId::APP, declared);
     let mut startup = Startup::divide(&demand, declared, &[]);
     let obstacles = Obstacles::find(&demand, declared);
-    let is_settled = startup.is_enough() && !earlier.has_plan();
+    let is_settled = startup.is_enough() && !earlier.has_plan() && task.planned_moves().pages.is_empty();
     let roots = if is_settled { Vec::new() } else { page_roots(&demand, declared, &obstacles) };
     if !roots.is_empty() {
         startup = Startup::divide(&demand, declared, &roots);

@@ -60,11 +60,6 @@ impl Reason {
             (None, None) => Self::AtHome,
         }
     }
-
-    /// Whether it would keep the file in main if nothing else did, and whatever the budget.
-    pub fn is_firm(&self) -> bool {
-        !matches!(self, Self::NeededBy(_) | Self::WithinBudget)
-    }
 }
 
 pub fn by_file(

@@ -50,7 +50,7 @@ impl<'a> Startup<'a> {
             most_growth: (total + EXTRA_GROWTH).min(host::APP_LIMIT as i64 - total - 4 * MARGIN),
         };
         let optional = map.sites.iter().enumerate().filter_map(|(index, site)| match site {
-            Site::Pages(root) if !placer.earlier.has_plan() => Some((1 << index, root.cost)),
+            Site::Pages(root) if !root.is_settled => Some((1 << index, root.cost)),
             Site::Group(group) if !group.is_wanted => Some((1 << index, (group.bytes + ROUND_TRIP_BYTES) as i64)),
             _ => None,
         });
@@ -121,7 +121,7 @@ impl<'a> Startup<'a> {
 
 /// Pieces that need each other in a circle are one parcel.
 fn parcels(demand: &Demand<'_>, map: &SiteMap<'_>, outside: &Found<PieceId>) -> (Vec<Vec<PieceId>>, Vec<Parcel>) {
-    let Placer { host, pieces, graph, earlier, .. } = demand.placer;
+    let Placer { host, pieces, graph, task, .. } = demand.placer;
     let mut needs = DiGraph::<PieceId, ()>::new();
     outside.iter().for_each(|piece| _ = needs.add_node(*piece));
     for (index, &piece) in outside.iter().enumerate() {
@@ -166,7 +166,7 @@ fn parcels(demand: &Demand<'_>, map: &SiteMap<'_>, outside: &Found<PieceId>) -> 
                 // In a game, any string that spells the path is rewritten, and it may also be shown or stored.
                 1 if !host.has_pages && graph[pieces[first].file()].as_script().is_none() => Urgency::Costly,
                 1 => Urgency::Free,
-                _ if earlier.has_paid_for(graph[pieces[first].file()].name()) => Urgency::Free,
+                _ if task.has_paid_for(pieces[first].file(), &task.planned_moves().copies) => Urgency::Free,
                 _ => Urgency::Costly,
             },
         }

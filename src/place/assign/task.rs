@@ -1,5 +1,7 @@
 //! What the placer is given, and the sizes that it aims at.
 
+use std::collections::BTreeSet;
+
 use super::earlier::Earlier;
 use super::preloads::Preloads;
 use super::share::LEVELS;
@@ -7,6 +9,7 @@ use crate::base::ids::{FileId, IdVec, PackageId};
 use crate::graph::launch::ProgramCache;
 use crate::host;
 use crate::place::compile::sizes::Size;
+use crate::place::costly::CostlyMoves;
 use crate::place::link::Analysis;
 use crate::place::plugins::Plugins;
 use crate::place::settings::Settings;
@@ -32,6 +35,21 @@ pub enum Moves {
 }
 
 impl Task<'_> {
+    /// An attempt with free moves goes without them, so that a plan does not change what is shrunk.
+    pub fn planned_moves(&self) -> &CostlyMoves {
+        if self.moves == Moves::Free { CostlyMoves::NONE } else { &self.settings.planned_moves }
+    }
+
+    /// Whether the last rebuild has paid for moving `file`, or it is among the `planned` ones.
+    pub fn has_paid_for(&self, file: FileId, planned: &BTreeSet<String>) -> bool {
+        let graph = &self.analysis.graph;
+        let name = graph[file].name();
+        // A plan cannot tell one part of a script from another. It allows their copies, and main's budget picks them.
+        let is_part = graph.project.origin_of(name) != name;
+        self.earlier.has_paid_for(name)
+            || (!planned.is_empty() && !is_part && planned.contains(&CostlyMoves::name_of(graph, file)))
+    }
+
     /// What the placer strives for.
     pub fn main_goals(&self) -> [i64; LEVELS] {
         if self.moves == Moves::Free { [i64::from(u32::MAX); LEVELS] } else { self.main_marks() }

@@ -27,13 +27,13 @@ pub fn group(
     is_placed: impl Fn(PieceId) -> bool,
     most: usize,
 ) -> Vec<Group> {
-    let Placer { graph, pieces, earlier, .. } = placer;
+    let Placer { graph, pieces, task, .. } = placer;
     let awaited = members.iter().flat_map(|piece| pieces[*piece].needs_where(|need| need == Need::Waiting));
     let mut awaited: Vec<_> = awaited.filter(|piece| members.contains(piece) && !is_placed(*piece)).collect();
     let is_wanted = |piece: PieceId| {
-        pieces[piece]
-            .files()
-            .any(|file| graph.placeholders.contains_key(&file) || earlier.has_paid_for(graph[file].name()))
+        pieces[piece].files().any(|file| {
+            graph.placeholders.contains_key(&file) || task.has_paid_for(file, &task.planned_moves().waiting)
+        })
     };
     awaited.sort_by_cached_key(|piece| (!is_wanted(*piece), *piece));
     awaited.dedup();

@@ -13,9 +13,8 @@ use crate::place::assign::{Reason, Shortage};
 use crate::place::chains::StartupChain;
 use crate::place::packages::Packages;
 use crate::place::placement::Placement;
-use crate::place::remedies::Remedy;
 use crate::place::settings::Settings;
-use crate::place::trial::Sizes;
+use crate::place::trial::{Remedy, Sizes};
 use crate::scan::RequestKind;
 
 /// A refusal does not go into what would free less than this.
@@ -34,13 +33,13 @@ pub fn startup(graph: &Graph<'_>, faults: &mut Diagnostics) {
 }
 
 fn cut(graph: &Graph<'_>, reason: &StartupChain) -> Option<Cut> {
-    let (importer, imported, bytes) = reason.best_cut()?;
+    let (importer, imported) = reason.best_cut()?;
     if graph.project.is_generated(graph[importer].name()) {
         return None;
     }
     let mut imports = graph[importer].requests().filter(|(request, _)| request.kind == RequestKind::Static);
     let (request, _) = imports.find(|(_, target)| target.node == imported)?;
-    Some(Cut { at: graph.excerpt(importer, request.span), imported: graph[imported].path.to_string(), bytes })
+    Some(Cut { at: graph.excerpt(importer, request.span), imported: graph[imported].path.to_string() })
 }
 
 pub fn sizes(placement: &Placement<'_>, remedies: &[Remedy], settings: &Settings, faults: &mut Diagnostics) {
@@ -96,10 +95,8 @@ fn oversized(placement: &Placement<'_>, id: PackageId, excess: Excess) -> Diagno
     let reason = scripts.max_by_key(|(_, bytes)| *bytes).map(|(script, _)| placement.startup_chain(id, script));
     match reason.filter(|reason| !reason.chain.is_empty()) {
         None if package.is_generated() => limits::chunk_too_large(files[0].0, excess),
-        None => limits::package_too_large(package.label(), excess, &files, &[], None),
-        Some(reason) => {
-            limits::package_too_large(package.label(), excess, &files, &graph.names(&reason.chain), cut(graph, &reason))
-        }
+        None => limits::package_too_large(package.label(), excess, &files, &[]),
+        Some(reason) => limits::package_too_large(package.label(), excess, &files, &graph.names(&reason.chain)),
     }
 }
 
@@ -116,9 +113,14 @@ fn largest_in_worker(placement: &Placement<'_>, package: PackageId) -> Option<Fi
 
 /// `gain` tells what a remedy has freed where the app is too large.
 fn remedy_hints<'a>(remedies: &'a [Remedy], gain: impl Fn(&Sizes) -> Option<u64>) -> Vec<Hint<'a>> {
-    let hint = |Remedy { settings, sizes }: &'a Remedy| {
+    let hint = |Remedy { advice, at, sizes }: &'a Remedy| {
         let (bytes, is_enough) = (gain(sizes)?, sizes.excess == 0);
-        (is_enough || bytes >= LEAST_WORTH_TELLING).then_some(Hint::Remedy { settings, bytes, is_enough })
+        (is_enough || bytes >= LEAST_WORTH_TELLING).then_some(Hint::Remedy {
+            advice,
+            at: at.as_ref(),
+            bytes,
+            is_enough,
+        })
     };
     remedies.iter().filter_map(hint).collect()
 }

@@ -8,8 +8,8 @@ mod upload;
 
 pub use self::limits::{package_count, startup};
 use super::placement::Placement;
-use super::remedies::Remedy;
 use super::settings::Settings;
+use super::trial::Remedy;
 use crate::base::diagnostic::Diagnostics;
 
 pub fn output(placement: &Placement<'_>, remedies: &[Remedy], settings: &Settings, faults: &mut Diagnostics) {

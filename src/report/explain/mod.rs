@@ -1,28 +1,23 @@
-//! Why a file lies where it does, and what would take it out of main. `why`, `--json` and the report all tell this.
+//! Why a file lies where it does. `why`, `--json` and the report all tell this.
 
-mod changes;
-mod holders;
+mod chains;
 mod pages;
 
-pub use self::changes::Change;
-use self::holders::{Holder, Holders, is_later};
+use self::chains::Ways;
+pub use self::chains::how;
 use super::libraries::{Library, libraries};
 use super::{parts, shrunk, threads};
 use crate::base::ids::{FileId, PackageId};
-use crate::graph::{EdgeKind, Graph, Unit};
+use crate::graph::{Graph, Unit};
 use crate::input::entries::EntryKind;
+use crate::place::Placement;
 use crate::place::assign::Reason;
 use crate::place::emit::Shipped;
 use crate::place::packages::PackageKind;
-use crate::place::{Placement, Settings};
-
-/// Of a longer chain, only the links nearest to the file are told.
-const MOST_LINKS: usize = 24;
 
 pub struct Explainer<'a> {
     placement: &'a Placement<'a>,
-    holders: Holders,
-    main_budget: u64,
+    ways: Ways,
     libraries: Vec<Library<'a>>,
 }
 
@@ -33,23 +28,12 @@ pub struct Explanation {
     /// A sentence on how it has been shrunk or divided.
     pub treatment: Option<String>,
     /// From an entry to the file. Empty if that would tell nothing.
-    pub chain: Vec<Link>,
-    /// Only for a file in main.
-    pub change: Option<Change>,
-}
-
-pub struct Link {
-    pub file: FileId,
-    /// How the file before it names it. `None` for the first.
-    pub how: Option<&'static str>,
-    /// The bytes that would leave main if this link were an `import()`. `None` if it cannot be.
-    pub frees: Option<u64>,
+    pub chain: Vec<FileId>,
 }
 
 impl<'a> Explainer<'a> {
-    pub fn new(placement: &'a Placement<'a>, settings: &Settings) -> Self {
-        let main_budget = settings.main_budget(placement.graph().project.host());
-        Self { placement, holders: Holders::find(placement), main_budget, libraries: libraries(placement) }
+    pub fn new(placement: &'a Placement<'a>) -> Self {
+        Self { placement, ways: Ways::find(placement), libraries: libraries(placement) }
     }
 
     fn graph(&self) -> &'a Graph<'a> {
@@ -57,147 +41,94 @@ impl<'a> Explainer<'a> {
     }
 
     pub fn explain(&self, package: PackageId, file: &Shipped) -> Explanation {
-        let Some(node) = file.node else {
-            return Explanation { reason: self.reason_of_stranger(file).to_owned(), ..Explanation::default() };
-        };
-        if self.graph().project.is_library_loader(self.graph()[node].name()) {
-            return Explanation {
-                reason: "It fetches the libraries that `async` names.".to_owned(),
-                ..Explanation::default()
-            };
+        let graph = self.graph();
+        let only = |reason| Explanation { reason, ..Explanation::default() };
+        let Some(node) = file.node else { return only(self.reason_of_stranger(file)) };
+        if graph.project.is_library_loader(graph[node].name()) {
+            return only(tr!("It fetches the libraries that `async` names."));
         } else if let Some(library) = self.libraries.iter().find(|it| it.has(node) && !self.is_startup(node, package)) {
-            let reason =
-                format!("It is downloaded with {}, which `async` names: {}.", library.name, library.who_waits());
-            return Explanation { reason, ..Explanation::default() };
+            let (name, who) = (library.name, library.who_waits());
+            return only(tr!("It is downloaded with {name}, which `async` names: {who}.", name, who));
         }
-        let chain = self.chain(package, node);
-        let change = (package == PackageId::MAIN).then(|| self.change_for(node)).flatten();
+        let entry = graph.unit_of(node).filter(|unit| unit.entry.is_pinned);
+        let chain = if entry.is_some() { Vec::new() } else { self.ways.to(node, package) };
+        let reason = threads::reason(self.placement, package, node).unwrap_or_else(|| match entry {
+            Some(entry) => self.reason_of_entry(package, entry, node),
+            None => self.reason(package, node, &chain),
+        });
         let treatment = shrunk::sentence(self.placement, node).or_else(|| parts::sentence(self.placement, file));
-        let reason = match threads::reason(self.placement, package, node) {
-            Some(reason) if chain.is_empty() => reason.to_owned(),
-            Some(reason) => format!("{reason} It is reached by:"),
-            None => self.reason(package, node, !chain.is_empty()),
-        };
-        Explanation { reason, treatment, chain, change }
+        Explanation { reason, treatment, chain }
     }
 
     /// The reason and the chain as one text.
-    pub fn in_words(&self, Explanation { treatment, reason, chain, .. }: &Explanation) -> String {
-        let reason = treatment.as_ref().map_or_else(|| reason.clone(), |treatment| format!("{treatment} {reason}"));
-        let names: Vec<_> = chain.iter().map(|link| self.graph()[link.file].name()).collect();
-        if names.is_empty() { reason } else { format!("{reason} {}", names.join(" → ")) }
+    pub fn in_words(&self, Explanation { treatment, reason, chain }: Explanation) -> String {
+        let names = self.graph().names(&chain).join(" → ");
+        let chain = (!chain.is_empty()).then(|| format!("{} {names}", tr!("It is reached by:")));
+        Vec::from_iter(treatment.into_iter().chain([reason]).chain(chain)).join(" ")
     }
 
-    fn reason_of_stranger(&self, file: &Shipped) -> &'static str {
+    fn reason_of_stranger(&self, file: &Shipped) -> String {
         let project = self.graph().project;
         let name = file.name.as_str();
         if self.graph().module(name).is_some() {
-            "It is a shell, which WeChat loads by this path, and which starts the module of that name."
+            tr!("It is a shell, which WeChat loads by this path, and which starts the module of that name.")
         } else if project.tree.contains_key(name) || project.bystanders.contains_key(name) {
-            "It is no part of the app that vpt can see, but the upload takes it."
+            tr!("It is no part of the app that vpt can see, but the upload takes it.")
         } else if self.placement.output.contains_key(name) {
-            "It is part of vpt's runtime, which loads the app's modules."
+            tr!("It is part of vpt's runtime, which loads the app's modules.")
         } else {
-            "The developer tools add it to the upload."
+            tr!("The developer tools add it to the upload.")
         }
     }
 
-    fn reason(&self, package: PackageId, file: FileId, has_chain: bool) -> String {
+    fn reason(&self, package: PackageId, file: FileId, chain: &[FileId]) -> String {
         let graph = self.graph();
-        let unit = graph.unit_of(file);
-        if let Some(unit) = unit.filter(|unit| unit.entry.is_pinned) {
-            return self.reason_of_entry(package, unit, file);
-        }
         let recorded = if package == PackageId::MAIN { self.placement.reasons.get(&file) } else { None };
-        let pin = graph[file].pin.or(unit.and_then(|unit| graph[unit.script].pin));
-        let firm = match recorded {
-            Some(reason) => reason.is_firm().then(|| self.placement.describe(file, reason)),
-            None => pin.map(|pin| pin.describe(graph)),
-        };
-        if let Some(firm) = firm {
-            let lead_in = if has_chain && !graph[file].is_unnamed { " It is reached by:" } else { "" };
-            let place =
-                if recorded.is_none_or(|it| matches!(it, Reason::Pinned(..))) { "where it was put" } else { "in main" };
-            return format!("It stays {place}, since {firm}.{lead_in}");
-        }
-        let reason = if !has_chain {
-            match self.is_startup(file, package) {
-                true => "It stays where it was put.",
-                false => "It is lazy: only an import() of an expression can reach it.",
+        let pin = graph[file].pin.or(graph.unit_of(file).and_then(|unit| graph[unit.script].pin));
+        // The files of a component are there for whatever needs its script.
+        let user = chain.iter().rev().find(|other| !graph.go_together(**other, file));
+        match (recorded, pin, user) {
+            (Some(reason @ Reason::Pinned(..)), ..) => {
+                tr!("It stays where it was put, since {reason}.", reason = self.placement.describe(file, reason))
             }
-        } else if !self.is_startup(file, package) {
-            "It is lazy, and is reached by:"
-        } else if package != PackageId::MAIN {
-            "That package needs it at once, because of:"
-        } else if self.holders.is_for_budget(file) {
-            "Only pages that could move, or subpackages, need it. It is reached by:"
-        } else {
-            "Main needs it at once, because of:"
-        };
-        reason.to_owned()
+            (Some(reason), ..) => {
+                tr!("It stays in main, since {reason}.", reason = self.placement.describe(file, reason))
+            }
+            (None, Some(pin), _) => tr!("It stays where it was put, since {reason}.", reason = pin.describe(graph)),
+            (None, None, Some(user)) if self.is_startup(file, package) => {
+                tr!("That package needs it at once, because of {at}.", at = graph.cite_need(*user, file))
+            }
+            (None, None, None) if self.is_startup(file, package) => tr!("It stays where it was put."),
+            (None, None, Some(_)) => tr!("It is lazy: nothing needs it before an import() does."),
+            (None, None, None) => tr!("It is lazy: only an import() of an expression can reach it."),
+        }
     }
 
     fn reason_of_entry(&self, package: PackageId, unit: &Unit<'_>, file: FileId) -> String {
         let what = match unit.script == file {
-            true => "It is an entry, which WeChat runs by its path.".to_owned(),
-            false => format!("It belongs to the entry {}, which WeChat runs by its path.", unit.route),
+            true => tr!("It is an entry, which WeChat runs by its path."),
+            false => tr!("It belongs to the entry {route}, which WeChat runs by its path.", route = unit.route),
         };
         if unit.entry.kind != EntryKind::Page {
             return what;
         }
         let place = match (self.placement.layout.packages[package].kind, self.placement.obstacles.get(&unit.script)) {
             (PackageKind::Pages, _) => {
-                "Its directory has become a subpackage, to make room in main. Its route is the same".to_owned()
+                tr!("Its directory has become a subpackage, to make room in main. Its route is the same.")
             }
             (PackageKind::Main, Some(obstacle)) => {
-                format!("It stays, since {}", pages::obstacle(self.graph(), unit, *obstacle).0)
+                tr!("It stays, since {reason}.", reason = pages::obstacle(self.graph(), unit, *obstacle))
             }
             (PackageKind::Main, None) => {
-                "It could move, but --main-budget does not need that, or it would gain nothing".to_owned()
+                tr!("It could move, but --main-budget does not need that, or it would gain nothing.")
             }
-            _ => "app.json puts it there".to_owned(),
+            _ => tr!("app.json puts it there."),
         };
-        format!("{what} {place}.")
+        format!("{what} {place}")
     }
 
     fn is_startup(&self, file: FileId, package: PackageId) -> bool {
         let mut copies = self.placement.layout.contents_of(self.graph(), file);
         copies.any(|placed| placed.copy.package == package && placed.copy.is_startup)
-    }
-
-    fn chain(&self, package: PackageId, file: FileId) -> Vec<Link> {
-        let graph = self.graph();
-        let mut files: Vec<_> = self.holders.way_back(file, package).take(MOST_LINKS).collect();
-        if files.len() < 2 || graph.unit_of(file).is_some_and(|unit| unit.entry.is_pinned) {
-            return Vec::new();
-        }
-        files.reverse();
-        let link = |pair: &[FileId]| {
-            let edges = graph[pair[0]].edges.iter().filter(|edge| edge.target == pair[1]);
-            let kind = edges.map(|edge| edge.kind).min_by_key(|kind| is_later(*kind));
-            let is_load = matches!(kind, Some(EdgeKind::Import | EdgeKind::Require))
-                && !graph.project.is_worker_stub(graph[pair[0]].name());
-            let holder = Holder::File(pair[1]);
-            let main = &self.holders.main;
-            let is_weighed = is_load && package == PackageId::MAIN && main.contains(holder);
-            Link { file: pair[1], how: Some(how(kind)), frees: is_weighed.then(|| main.freed_by_first_user(holder)) }
-        };
-        let first = Link { file: files[0], how: None, frees: None };
-        std::iter::once(first).chain(files.windows(2).map(link)).collect()
-    }
-}
-
-fn how(kind: Option<EdgeKind>) -> &'static str {
-    match kind {
-        Some(EdgeKind::Import) => "import",
-        Some(EdgeKind::DynamicImport) => "import()",
-        Some(EdgeKind::Require) => "require",
-        Some(EdgeKind::RequireAsync) => "require.async",
-        Some(EdgeKind::ComputedRequire) => "a computed require",
-        Some(EdgeKind::Component { .. }) => "a component",
-        Some(EdgeKind::Markup | EdgeKind::Sheet) => "pulled in",
-        Some(EdgeKind::SharedRules) => "rules that it shares with other sheets",
-        Some(EdgeKind::Asset { .. }) => "by its path",
-        None => "goes with it",
     }
 }

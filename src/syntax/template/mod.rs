@@ -23,8 +23,8 @@ use crate::host::api;
 #[derive(Clone, Default)]
 pub struct Template {
     pub references: References,
-    /// Whether it shows a file whose path comes from data or a script, and may be relative to its unit.
-    pub resolves_paths: bool,
+    /// Where it first shows a file whose path comes from data or a script, and may be relative to its unit.
+    pub resolved_path: Option<Span>,
     /// The tags that it renders, or hands to a generic component.
     pub tags: BTreeSet<String>,
     /// Each value that it does more with than show: `item.icon`, for `data-src="{{item.icon}}"`.
@@ -57,7 +57,9 @@ impl Template {
 
     fn read_tag(&mut self, tag: &Tag<'_>, text: &str) {
         self.tags.insert(tag.name.to_owned());
-        self.resolves_paths |= api::is_scripted_media(tag.name);
+        if api::is_scripted_media(tag.name) {
+            self.resolved_path.get_or_insert(Span::default());
+        }
         self.references.has_canvas |= tag.name == "canvas" || tag.name.starts_with("xr-");
         self.references.draws_images |= tag.name.starts_with("xr-");
         for attribute in &tag.attributes {
@@ -113,11 +115,14 @@ impl Template {
         for path in value.readings(&mut self.references.mentions) {
             let pattern = Pattern::of(&path);
             let is_open = pattern.start.is_empty() && !pattern.rest.is_empty();
-            self.resolves_paths |= is_open;
+            if is_open {
+                self.resolved_path.get_or_insert(span);
+            }
             if is_open && pattern.end().is_empty() {
                 self.references.open_path.get_or_insert(span);
             }
-            let with_span = |mention: Mention| if is_open { Mention { span, ..mention } } else { mention };
+            let with_span =
+                |mention: Mention| if is_open { Mention { span, written: span, ..mention } } else { mention };
             self.references.mentions.extend(Mention::of(&path, Usage::Shown).map(with_span));
         }
     }

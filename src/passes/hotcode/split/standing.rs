@@ -56,7 +56,7 @@ impl Standings {
         let is_by_path = |script: &FileId| graph[*script].is_root_script() || awaited.contains(script);
         let is_fetched = |script: &&FileId| {
             let node = &graph[**script];
-            matches!(node.pin, Some(Pin::RequireAsync(_))) || !node.is_root_script()
+            matches!(node.pin, Some(Pin::RequireAsync(..))) || !node.is_root_script()
         };
         let (apart_roots, roots): (Vec<_>, Vec<_>) =
             graph.scripts().filter(is_by_path).partition(|script| graph.project.app.is_apart(graph[*script].name()));

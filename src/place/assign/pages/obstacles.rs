@@ -34,6 +34,13 @@ pub enum Obstacle {
     Helpers,
 }
 
+impl Obstacle {
+    /// Whether the page could move if it lay in a directory of its own.
+    pub fn is_of_directory(self) -> bool {
+        matches!(self, Self::NoDirectory | Self::Neighbour(_) | Self::Nested)
+    }
+}
+
 /// A piece of main that keeps its path, and so goes with its directory.
 pub struct PinnedPiece<'a> {
     pub piece: PieceId,

@@ -26,6 +26,8 @@ pub struct Root<'a> {
     bytes: u64,
     /// The wait that it adds, as bytes.
     pub cost: i64,
+    /// Whether an earlier plan has made it a root, which it then stays.
+    pub is_settled: bool,
 }
 
 /// At most `most` roots that do not nest, those with the least cost for their bytes first.
@@ -51,7 +53,7 @@ pub fn choose<'a>(
             break;
         }
     }
-    roots.sort_by_key(|root| Reverse(root.bytes));
+    roots.sort_by_key(|root| Reverse((root.is_settled, root.bytes)));
     roots.truncate(most);
     roots.sort_by(|a, b| (a.cost as f64 / a.bytes as f64).total_cmp(&(b.cost as f64 / b.bytes as f64)));
     roots
@@ -72,8 +74,9 @@ impl<'a> Directory<'a> {
         let staying: u64 =
             self.own_pages.iter().map(|bytes| STAYING_WEIGHT * bytes + 2 * (ROUND_TRIP_BYTES + price)).sum();
         let apart = staying + self.children.iter().map(|child| child.cheapest(price, roots)).sum::<u64>();
+        let holds_settled = roots[earlier..].iter().any(|root| root.is_settled);
         match &self.whole {
-            Some((root, cost)) if cost + price < apart => {
+            Some((root, cost)) if root.is_settled || (cost + price < apart && !holds_settled) => {
                 roots.truncate(earlier);
                 roots.push(root.clone());
                 cost + price
@@ -130,7 +133,8 @@ impl<'a> Survey<'_, 'a> {
         let left_in_main = bytes.saturating_sub(host::DEFAULT_BUDGET);
         // Each step from the start is taken by about half as many visitors. A wait always costs more than one copy.
         let cost = download + ((4 * download) >> distance);
-        let root = Root { dir, bytes: bytes.max(1), cost: cost as i64 };
+        let is_settled = self.placer.task.planned_moves().pages.contains(dir);
+        let root = Root { dir, bytes: bytes.max(1), cost: cost as i64, is_settled };
         Some((root, bytes + ways_in * download / SHIPPING_WEIGHT + STAYING_WEIGHT * left_in_main))
     }
 }
@@ -138,6 +142,6 @@ impl<'a> Survey<'_, 'a> {
 impl<'a> Root<'a> {
     /// One that is there already, and so costs nothing.
     pub fn settled(dir: &'a str) -> Self {
-        Self { dir, bytes: 1, cost: 0 }
+        Self { dir, bytes: 1, cost: 0, is_settled: true }
     }
 }
