@@ -1,6 +1,5 @@
 use std::process::ExitCode;
 
-use clap::Parser;
 use vpt::cli::Cli;
 
 #[global_allocator]
@@ -18,7 +17,7 @@ fn main() -> ExitCode {
         vpt::diagnostic::internal_fault(panic).print();
         std::process::exit(INTERNAL_FAULT);
     }));
-    match run(&Cli::parse()) {
+    match run(&Cli::read()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             vpt::diagnostic::print_error(&error);

@@ -21,7 +21,12 @@ const SKELETON: [(&str, &str); 5] = [
 
 /// Paths are relative to `cwd`, so that no message holds a temporary directory's name.
 fn vpt(cwd: &Path, args: &[&str]) -> Output {
-    Command::new(env!("CARGO_BIN_EXE_vpt")).args(args).current_dir(cwd).env("NO_COLOR", "1").output().unwrap()
+    Command::new(env!("CARGO_BIN_EXE_vpt"))
+        .args(args)
+        .current_dir(cwd)
+        .envs([("NO_COLOR", "1"), ("VPT_LANG", "en")])
+        .output()
+        .unwrap()
 }
 
 /// Places `SKELETON` with `files` on top, and returns the refusal.

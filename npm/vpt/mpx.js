@@ -7,7 +7,7 @@ const { applyVpt } = require('./lib/webpack/index.js')
 /** @import { Compiler } from 'webpack' */
 /** @import { Options } from './lib/types' */
 
-const support = new Support('vpt/mpx', 'Mpx 2 with webpack 5')
+const support = new Support('vpt/mpx', 'Mpx 2 (webpack 5)')
 
 class VptPlugin {
   /** @param {Options} [options] */

@@ -2,6 +2,7 @@
 'use strict'
 
 const { failure } = require('./lib/failure.js')
+const { tr } = require('./lib/language.js')
 const Support = require('./lib/support.js')
 const { prepareRefresh } = require('./lib/taro/refresh.js')
 const { useVite } = require('./lib/taro/vite.js')
@@ -10,7 +11,7 @@ const { useWebpack } = require('./lib/taro/webpack.js')
 /** @import { Context } from './lib/taro/types' */
 /** @import { Options } from './lib/types' */
 
-const support = new Support('vpt/taro', 'Taro 3.6 and 4')
+const support = new Support('vpt/taro', 'Taro 3.6 / 4')
 
 /**
  * @param {Context} context
@@ -25,7 +26,7 @@ function vpt(context, options = {}) {
   support.expectVersion(root, '@tarojs/taro', /^(3\.6|4)\./)
   context.modifyRunnerOpts(async ({ opts: config }) => {
     if (Object.keys(config.prerender ?? {}).length) {
-      throw failure('vpt/taro cannot place a build with `prerender`', 'take out one of the two')
+      throw failure(tr('vpt/taro cannot place a build with `prerender`'), tr('take out one of the two'))
     }
     // Taro would keep some directories but delete vpt's record of what has left them. vpt removes its own old files.
     if (typeof config.output?.clean === 'object') config.output.clean = false

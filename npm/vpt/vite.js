@@ -6,6 +6,7 @@ const path = require('node:path')
 const { failure } = require('./lib/failure.js')
 const { nameIn } = require('./lib/files.js')
 const { DEFINITION } = require('./lib/hot.js')
+const { tr } = require('./lib/language.js')
 const { announceStaging } = require('./lib/rollup/announce.js')
 const { STEADY_NAMES, isOwnScript, keepExports } = require('./lib/rollup/hot.js')
 const { withLibraryChunks } = require('./lib/rollup/libraries.js')
@@ -180,8 +181,8 @@ function findSource(root, named) {
   // Bundlers know a module by its real path.
   if (found) return fs.realpathSync(found)
   throw failure(
-    `there is no ${dirs.map(dir => path.posix.join(dir, 'app.json')).join(' or ')} in ${root}`,
-    "name the directory that holds app.json or game.json: vpt({ source: 'app' })",
+    tr('there is no {files} in {root}', { files: dirs.map(dir => path.posix.join(dir, 'app.json')).join(tr(' or ')), root }),
+    tr("name the directory that holds app.json or game.json: vpt({ source: 'app' })"),
   )
 }
 

@@ -11,6 +11,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::language::{self, Language};
+
 /// Bytes that go through JSON as base64.
 pub struct Blob(pub Vec<u8>);
 
@@ -82,6 +84,7 @@ struct Process(Child);
 
 impl Process {
     fn start(mut command: Command) -> std::io::Result<Self> {
+        command.env(language::VARIABLE, Language::current().tag());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().map(Self)
     }
 

@@ -15,7 +15,7 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn new(title: &'static str, steps: usize, is_wanted: bool) -> Self {
+    pub fn new(title: String, steps: usize, is_wanted: bool) -> Self {
         let style = ProgressStyle::with_template("{msg} {bar:24} {pos}/{len} {elapsed}").expect("it is a constant");
         let bar = ProgressBar::with_draw_target(Some(steps as u64), ProgressDrawTarget::hidden());
         let bar = bar.with_style(style).with_message(title);

@@ -89,7 +89,8 @@ impl Config {
         let (path, file) = find(flags, dir, input)?;
         let name = path.display().to_string();
         let json = Json::parse_lenient(&name, &file.decoded(&name)?)?;
-        let overrides = Json::parse_lenient("the plugin's options", flags.plugin_options.as_deref().unwrap_or("{}"))?;
+        let overrides =
+            Json::parse_lenient(&tr!("the plugin's options"), flags.plugin_options.as_deref().unwrap_or("{}"))?;
         check_keys(&json.root(), &KEYS)?;
         check_keys(&overrides.root(), &KEYS.into_iter().filter(|key| !COMMAND_KEYS.contains(key)).collect::<Vec<_>>())?;
 
@@ -233,7 +234,7 @@ fn hotcode(field: &Field<'_>, base: &Path) -> Result<Step, Diagnostic> {
         Ok("debug") => Command::Slot { send, profile: Some(profile()?) },
         Ok("split") => Command::Split { profile: profile()? },
         Ok("remove") => Command::Remove { profile: profile()?, keep_switch: field.get("keepSwitch").flag()? },
-        _ => return Err(field.get("command").expected("\"slot\", \"debug\", \"split\" or \"remove\"")),
+        _ => return Err(field.get("command").expected(tr!("\"slot\", \"debug\", \"split\" or \"remove\""))),
     };
     Ok(Step { command, include: strings(&field.get("include"))?, exclude: strings(&field.get("exclude"))? })
 }
@@ -241,12 +242,14 @@ fn hotcode(field: &Field<'_>, base: &Path) -> Result<Step, Diagnostic> {
 fn bytes(field: &Field<'_>, least: u64, most: u64) -> Result<u64, Diagnostic> {
     let is_valid = |bytes: &f64| bytes.fract() == 0.0 && (least as f64..=most as f64).contains(bytes);
     let bytes = field.value().and_then(serde_json::Value::as_f64).filter(is_valid).map(|bytes| bytes as u64);
-    bytes.ok_or_else(|| field.expected(&format!("a whole number of bytes from {least} to {most}, without quotes")))
+    bytes.ok_or_else(|| {
+        field.expected(tr!("a whole number of bytes from {least} to {most}, without quotes", least, most))
+    })
 }
 
 fn target(field: &Field<'_>) -> Result<Edition, Diagnostic> {
     Edition::from_str(field.string()?.trim(), true)
-        .map_err(|_| field.expected("a year from es2018 to es2025, or esnext"))
+        .map_err(|_| field.expected(tr!("a year from es2018 to es2025, or esnext")))
 }
 
 /// A list of strings, or one alone.
@@ -260,7 +263,7 @@ fn consent(field: &Field<'_>) -> Result<Consent, Diagnostic> {
         (Ok(true), _) => Consent::All,
         (Ok(false), _) => Consent::No,
         (_, Ok(globs)) => Consent::Matching(globs),
-        _ => return Err(field.expected("true, false, or a list of globs")),
+        _ => return Err(field.expected(tr!("true, false, or a list of globs"))),
     })
 }
 

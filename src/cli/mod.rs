@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod config;
+mod help;
 mod hotcode_args;
 mod hotcode_step;
 mod plan_file;
@@ -70,6 +71,9 @@ Examples:
 pub struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// The language of help, messages and reports [default: VPT_LANG, or else the system's]
+    #[arg(long, global = true, value_parser = ["zh", "en"], ignore_case = true, help_heading = "Options")]
+    lang: Option<String>,
 }
 
 #[derive(Subcommand)]

@@ -76,7 +76,7 @@ fn is_strict(facts: &Facts, kind: ScriptKind) -> bool {
 fn check_proposals(graph: &Graph<'_>, script: FileId, faults: &mut Diagnostics) {
     let Script { facts, is_transpiled, .. } = graph[script].script();
     if let (Some(span), false) = (facts.maker.first_decorator, facts.maker.is_left_to_tools) {
-        faults.push(script::needs_transpiler("a decorator", graph.excerpt(script, span)));
+        faults.push(script::needs_transpiler(&tr!("a decorator"), graph.excerpt(script, span)));
     } else if let (Some(span), false) = (facts.maker.first_default_from, is_transpiled) {
         faults.push(script::needs_transpiler("`export name from`", graph.excerpt(script, span)));
     }

@@ -225,13 +225,14 @@ fn spellings(project: &Project, source: &str, link: &Link, base: String) -> Vec<
 
 fn report_missing(graph: &Graph<'_>, source: FileId, link: &Link, faults: &mut Diagnostics) {
     // The wxss compiler stops at a missing import. The wxml compiler goes on without the file.
-    let consequence = (link.extension != "wxss").then_some("what uses it will not be shown");
+    let consequence = (link.extension != "wxss").then_some(tr!("what uses it will not be shown"));
     faults.fault(consequence, || markup::missing_file(&link.text, graph.excerpt(source, link.span)));
 }
 
 fn report_rejected(graph: &Graph<'_>, source: FileId, style: &Style, faults: &mut Diagnostics) {
     let Some((span, what)) = style.rejected else { return };
     // A wxss file may be written for a newer compiler than the one that is known; a bundler's CSS is not.
-    let consequence = graph[source].name().ends_with(".wxss").then_some("newer versions of the tools may accept it");
+    let consequence =
+        graph[source].name().ends_with(".wxss").then_some(tr!("newer versions of the tools may accept it"));
     faults.fault(consequence, || markup::rejected_style(what, graph.excerpt(source, span)));
 }

@@ -11,14 +11,14 @@ use crate::syntax::reference::Mention;
 
 pub fn report(graph: &Graph<'_>, faults: &mut Diagnostics) {
     let Some(framework) = graph.project.stock_framework() else { return };
-    faults.push(place::stock_build(framework.name(), framework.loss(), framework.plugin_advice()));
+    faults.push(place::stock_build(framework.name(), &framework.loss(), &framework.plugin_advice()));
     if framework != (Framework::Uni { has_vue_2: false }) {
         return;
     }
     for script in graph.scripts().filter(|script| !graph[*script].is_module()) {
         for mention in graph[script].mentions().iter().filter(|mention| was_import(graph, &graph[script], mention)) {
             let at = || graph.excerpt(script, mention.span);
-            faults.fault(None, || place::import_made_string(&mention.pattern.start, framework.plugin_advice(), at()));
+            faults.fault(None, || place::import_made_string(&mention.pattern.start, &framework.plugin_advice(), at()));
         }
     }
 }

@@ -30,11 +30,11 @@ pub fn report(graph: &Graph<'_>, unresolved: &[Unresolved], faults: &mut Diagnos
         let consequence = match (request.kind, resolution) {
             _ if is_optional => continue,
             (_, Resolution::Provided) => continue,
-            (RequestKind::Dynamic { .. }, Resolution::UnknownPackage) => Some("this import() will reject"),
+            (RequestKind::Dynamic { .. }, Resolution::UnknownPackage) => Some(tr!("this import() will reject")),
             (RequestKind::Dynamic { .. }, _) => None,
             (RequestKind::Static, _) if !script.is_transpiled => None,
             _ if stops_launch => None,
-            _ => Some("the app starts, but this will fail when it runs"),
+            _ => Some(tr!("the app starts, but this will fail when it runs")),
         };
         faults.fault(consequence, || describe(graph, fault, request));
     }

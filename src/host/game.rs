@@ -8,7 +8,6 @@ pub const MINI_GAME: Host = Host {
     main_limit: 4 * MIB,
     subpackage_limit: None,
     default_main_budget: 4 * MIB - MARGIN,
-    lesser_accounts: "a game without virtual payment",
     has_pages: false,
     loader: Loader::LoadSubpackage,
     can_drop_unused: false,

@@ -9,7 +9,6 @@ pub const MINI_PROGRAM: Host = Host {
     subpackage_limit: Some(2 * MIB),
     // DevTools' code quality scan wants main under this.
     default_main_budget: 1_500_000,
-    lesser_accounts: "a service provider",
     has_pages: true,
     loader: Loader::RequireAsync,
     can_drop_unused: true,

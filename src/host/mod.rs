@@ -62,8 +62,6 @@ pub struct Host {
     /// Of any other.
     pub subpackage_limit: Option<u64>,
     pub default_main_budget: u64,
-    /// Who is held to [`LESSER_APP_LIMIT`].
-    pub lesser_accounts: &'static str,
     /// If not, there is no markup either, and every path of an asset is read from the app's root.
     pub has_pages: bool,
     pub loader: Loader,

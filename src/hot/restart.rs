@@ -1,5 +1,7 @@
 //! Why a change cannot be hot.
 
+use crate::base::wording::some_of;
+
 /// An update is not worth writing into more pages and components than this.
 pub const MOST_ENTRIES: usize = 50;
 
@@ -37,25 +39,21 @@ impl Restart {
     pub fn line(&self, saved: &[String]) -> Option<String> {
         let why = match self {
             Self::Skyline if saved.is_empty() => return None,
-            Self::Skyline => "Skyline has no hot reload".to_owned(),
-            Self::Setting => "hot reload starts afresh".to_owned(),
-            Self::Config(file) => format!("DevTools reads {file} only at launch"),
-            Self::Root(script) => format!("{script} runs only once"),
-            Self::SharedEntry(script) => format!("another script loads the page or component {script}"),
-            Self::Unframed(script) => format!("{script} is npm's or a worker's"),
-            Self::Webpack(script) => format!("webpack keeps the modules of {script}"),
-            Self::WithWorker(script) => format!("the worker shares {script}"),
-            Self::Elsewhere(script) => format!("{script} also runs for another package"),
-            Self::Moved(script) => format!("{script} is placed or loaded in another way now"),
-            Self::Treatment(entry, script) => format!("DevTools compiles {script} unlike {entry}"),
-            Self::Runtime => "vpt's runtime has changed".to_owned(),
-            Self::TooWide => format!("it affects more than {MOST_ENTRIES} pages and components"),
+            Self::Skyline => tr!("Skyline has no hot reload"),
+            Self::Setting => tr!("hot reload starts afresh"),
+            Self::Config(file) => tr!("DevTools reads {file} only at launch", file),
+            Self::Root(script) => tr!("{script} runs only once", script),
+            Self::SharedEntry(script) => tr!("another script loads the page or component {script}", script),
+            Self::Unframed(script) => tr!("{script} is npm's or a worker's", script),
+            Self::Webpack(script) => tr!("webpack keeps the modules of {script}", script),
+            Self::WithWorker(script) => tr!("the worker shares {script}", script),
+            Self::Elsewhere(script) => tr!("{script} also runs for another package", script),
+            Self::Moved(script) => tr!("{script} is placed or loaded in another way now", script),
+            Self::Treatment(entry, script) => tr!("DevTools compiles {script} unlike {entry}", script, entry),
+            Self::Runtime => tr!("vpt's runtime has changed"),
+            Self::TooWide => tr!("it affects more than {most} pages and components", most = MOST_ENTRIES),
         };
-        let what = match saved.len() {
-            0 => "the settings".to_owned(),
-            1..=NAMED => saved.join(", "),
-            all => format!("{} and {} more", saved[..NAMED].join(", "), all - NAMED),
-        };
-        Some(format!("The app will restart for {what}: {why}.\n"))
+        let what = if saved.is_empty() { tr!("the settings") } else { some_of(saved, NAMED) };
+        Some(tr!("The app will restart for {what}: {why}.\n", what, why))
     }
 }

@@ -61,7 +61,7 @@ impl App {
         let root = json.root();
         root.members()?;
         if host.has_pages && root.get("pages").items()?.is_empty() {
-            return Err(root.get("pages").expected("an array with at least one page"));
+            return Err(root.get("pages").expected(tr!("an array with at least one page")));
         }
         let ext = ext.filter(|ext| ext.root().get("extEnable").value() == Some(&Value::Bool(true)));
 
@@ -190,11 +190,11 @@ impl Subpackage {
         if let Some(other) = others.iter().find(overlaps) {
             return Err(project::roots_overlap(&root, &other.root, declared.get("root").excerpt()));
         } else if host.has_pages && declared.get("pages").value().is_none() {
-            return Err(declared.get("pages").expected("an array, even if it is empty"));
+            return Err(declared.get("pages").expected(tr!("an array, even if it is empty")));
         }
         let name = declared.get("name").as_str().map(str::to_owned);
         if name.is_some() && others.iter().any(|other| other.name == name) {
-            return Err(declared.get("name").expected("a name that no other subpackage has"));
+            return Err(declared.get("name").expected(tr!("a name that no other subpackage has")));
         }
         let has_pages = !declared.get("pages").items()?.is_empty();
         let mut plugins = Vec::new();
@@ -206,7 +206,7 @@ impl Subpackage {
         if subpackage.is_independent && subpackage.is_one_script() {
             return Err(declared
                 .get("root")
-                .expected("a directory with a game.js, since the subpackage is independent"));
+                .expected(tr!("a directory with a game.js, since the subpackage is independent")));
         }
         Ok(subpackage)
     }
@@ -291,7 +291,7 @@ fn enclaves(app: &Field<'_>) -> Result<Vec<Enclave>, Diagnostic> {
 pub fn inner_path(field: &Field<'_>, dir: &str) -> Result<String, Diagnostic> {
     let joined = path::join(dir, field.string()?.trim_start_matches('/'))
         .filter(|joined| !joined.is_empty() && !joined.contains('\\'));
-    joined.ok_or_else(|| field.expected("a path inside the app, written with `/`"))
+    joined.ok_or_else(|| field.expected(tr!("a path inside the app, written with `/`")))
 }
 
 fn is_generated_field(declared: &Field<'_>) -> bool {

@@ -77,23 +77,25 @@ impl Framework {
     }
 
     /// What it makes of `import()`.
-    pub fn loss(self) -> &'static str {
+    pub fn loss(self) -> String {
         match self {
-            Self::Uni { has_vue_2: true } => "puts the target of each import(), and every library, in the main package",
-            Self::Uni { .. } => "turns each import() into a string, and puts every library in the main package",
-            Self::Taro => "loads the target of each import() with its importer",
-            Self::Mpx => "loads the target of an import() with a <script> tag, which WeChat does not have",
+            Self::Uni { has_vue_2: true } => {
+                tr!("puts the target of each import(), and every library, in the main package")
+            }
+            Self::Uni { .. } => tr!("turns each import() into a string, and puts every library in the main package"),
+            Self::Taro => tr!("loads the target of each import() with its importer"),
+            Self::Mpx => tr!("loads the target of an import() with a <script> tag, which WeChat does not have"),
         }
     }
 
-    pub fn plugin_advice(self) -> &'static str {
+    pub fn plugin_advice(self) -> String {
         match self {
             Self::Uni { has_vue_2: true } => {
-                "use the plugin vpt/uni: `configureWebpack: { plugins: [require('vpt/uni')()] }` in vue.config.js"
+                tr!("use the plugin vpt/uni: `configureWebpack: { plugins: [require('vpt/uni')()] }` in vue.config.js")
             }
-            Self::Uni { .. } => "use the plugin vpt/uni: `plugins: [uni(), vpt()]` in vite.config.js",
-            Self::Taro => "use the plugin vpt/taro: `plugins: ['vpt/taro']` in config/index.js",
-            Self::Mpx => "use the plugin vpt/mpx: `new VptPlugin()` among webpack's plugins",
+            Self::Uni { .. } => tr!("use the plugin vpt/uni: `plugins: [uni(), vpt()]` in vite.config.js"),
+            Self::Taro => tr!("use the plugin vpt/taro: `plugins: ['vpt/taro']` in config/index.js"),
+            Self::Mpx => tr!("use the plugin vpt/mpx: `new VptPlugin()` among webpack's plugins"),
         }
     }
 }

@@ -53,7 +53,7 @@ impl Rule {
             "suffix" => Some(Self::Suffix(text)),
             "glob" => Glob::new(&text).map(Self::Glob),
             "regexp" => regress::Regex::with_flags(&text, "im").ok().map(Self::Pattern),
-            _ => return Err(field.get("type").expected("file, folder, prefix, suffix, glob or regexp")),
+            _ => return Err(field.get("type").expected(tr!("file, folder, prefix, suffix, glob or regexp"))),
         })
     }
 

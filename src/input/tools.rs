@@ -67,7 +67,8 @@ impl Tools {
         let Some(file) = inside.or(outside) else { return Ok(Self::with_no_file(tree)) };
         let root = file.json.root();
         let declared = declared_root(&file.json);
-        let declared = declared.ok_or_else(|| root.get("miniprogramRoot").expected("a path inside the project"))?;
+        let declared =
+            declared.ok_or_else(|| root.get("miniprogramRoot").expected(tr!("a path inside the project")))?;
         // A copy of the project's file in the output directory still names the directory that it is in.
         let has_app = |dir: &str| host::HOSTS.iter().any(|host| tree.contains_key(&path::under(dir, host.config)));
         let is_app_here = file.location != Location::Inside || (!has_app(&declared) && has_app(""));

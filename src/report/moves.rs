@@ -89,17 +89,24 @@ fn move_of(placement: &Placement<'_>, file: FileId) -> Option<Move> {
 fn describe(placement: &Placement<'_>, kind: Move, tally: &Tally) -> String {
     let files = counted(tally.files, Noun::File);
     match kind {
-        Move::ToItsUser => format!("{files} that only one subpackage needs"),
-        Move::ToWorker => format!("{files} that only the worker needs"),
-        Move::Lazy => format!("{files} that only import() reaches"),
-        Move::Waiting => format!("{files} that wait behind a placeholder or `require.async`"),
+        Move::ToItsUser => tr!("{files} that only one subpackage needs", files),
+        Move::ToWorker => tr!("{files} that only the worker needs", files),
+        Move::Lazy => tr!("{files} that only import() reaches", files),
+        Move::Waiting => tr!("{files} that wait behind a placeholder or `require.async`", files),
         Move::WithPages => {
             let pages = placement.moved_pages().count();
-            format!("{}, with what nothing else in main needs; routes stay the same", counted(pages, Noun::Page))
+            tr!(
+                "{pages}, with what nothing else in main needs; routes stay the same",
+                pages = counted(pages, Noun::Page)
+            )
         }
         Move::Copied => {
-            format!("{files} that only subpackages share; the copies add {}", size(tally.of_all_copies - tally.bytes))
+            tr!(
+                "{files} that only subpackages share; the copies add {bytes}",
+                files,
+                bytes = size(tally.of_all_copies - tally.bytes)
+            )
         }
-        Move::Borrowed => format!("{files} that came into main, for a subpackage that is full or for main itself"),
+        Move::Borrowed => tr!("{files} that came into main, for a subpackage that is full or for main itself", files),
     }
 }

@@ -84,18 +84,19 @@ pub fn sentence(placement: &Placement<'_>, file: &Shipped) -> Option<String> {
         let by_source =
             sources.iter().map(|source| (source.npm.as_ref().unwrap_or(&source.path).clone(), source.bytes));
         let names = if sources.is_empty() { names_of(contents) } else { listed(by_source) };
-        return Some(format!("It is the part of {name} that has {names}."));
+        return Some(tr!("It is the part of {name} that has {names}.", name, names));
     }
     let dropped = placement.division.dropped.get(name);
-    let dropped = dropped.map(|contents| format!("What nothing uses is left out of it: {}.", names_of(contents)));
+    let dropped =
+        dropped.map(|contents| tr!("What nothing uses is left out of it: {names}.", names = names_of(contents)));
     let whole = placement.division.whole.get(name).filter(|_| file.bytes >= LEAST_WORTH_TELLING);
-    dropped.or_else(|| Some(format!("It stays whole, since {}.", wholeness(whole?)?)))
+    dropped.or_else(|| Some(tr!("It stays whole, since {reason}.", reason = wholeness(whole?)?)))
 }
 
 fn names_of(contents: &[Content]) -> String {
     let name = |content: &Content| match &content.source {
         Some(source) => path::npm_package(source).unwrap_or(source).to_owned(),
-        None if content.is_module => format!("webpack's module {}", content.name),
+        None if content.is_module => tr!("webpack's module {id}", id = content.name),
         None => content.name.clone(),
     };
     listed(contents.iter().map(|content| (name(content), content.bytes)))
@@ -113,10 +114,10 @@ fn listed(names: impl Iterator<Item = (String, u64)>) -> String {
 fn wholeness(reason: &Wholeness) -> Option<String> {
     Some(match reason {
         Wholeness::Pinned => return None,
-        Wholeness::AnyModule(at) => format!("the code at {at} may get at any of webpack's modules"),
-        Wholeness::OtherRealm => "an independent subpackage or a worker has a copy of it".to_owned(),
-        Wholeness::UnknownShape => "vpt does not know the shape of this chunk".to_owned(),
-        Wholeness::Escapes(at) => format!("the code at {at} may use any of its exports"),
-        Wholeness::Refused(error) => format!("the divided app would be refused: {error}"),
+        Wholeness::AnyModule(at) => tr!("the code at {at} may get at any of webpack's modules", at),
+        Wholeness::OtherRealm => tr!("an independent subpackage or a worker has a copy of it"),
+        Wholeness::UnknownShape => tr!("vpt does not know the shape of this chunk"),
+        Wholeness::Escapes(at) => tr!("the code at {at} may use any of its exports", at),
+        Wholeness::Refused(error) => tr!("the divided app would be refused: {error}", error),
     })
 }

@@ -83,22 +83,22 @@ pub fn kinds(placement: &Placement<'_>) -> Vec<(u64, String)> {
         *gain += *before as i64 - *after as i64;
     }
     let line = |(way, (files, gain)): (Way, (usize, i64))| {
-        (gain.max(0) as u64, format!("{}: {}", counted(files, Noun::File), describe(way)))
+        (gain.max(0) as u64, tr!("{files}: {how}", files = counted(files, Noun::File), how = describe(way)))
     };
     tallies.into_iter().map(line).collect()
 }
 
-fn describe(way: Way) -> &'static str {
+fn describe(way: Way) -> String {
     match way {
-        Way::Exact => "compressed with the same pixels",
-        Way::Lossy => "compressed with a loss that is hard to see",
-        Way::Font => "a smaller font",
-        Way::Minified => "minified",
-        Way::SharedRules => "repeated rules ship once",
-        Way::Brotli => "compressed as .wasm.br",
-        Way::DroppedRules => "rules dropped that nothing could match",
-        Way::Dropped => "dropped, since nothing could name it",
-        Way::Cdn => "served from the CDN",
+        Way::Exact => tr!("compressed with the same pixels"),
+        Way::Lossy => tr!("compressed with a loss that is hard to see"),
+        Way::Font => tr!("a smaller font"),
+        Way::Minified => tr!("minified"),
+        Way::SharedRules => tr!("repeated rules ship once"),
+        Way::Brotli => tr!("compressed as .wasm.br"),
+        Way::DroppedRules => tr!("rules dropped that nothing could match"),
+        Way::Dropped => tr!("dropped, since nothing could name it"),
+        Way::Cdn => tr!("served from the CDN"),
     }
 }
 
@@ -106,8 +106,13 @@ fn describe(way: Way) -> &'static str {
 pub fn sentence(placement: &Placement<'_>, file: FileId) -> Option<String> {
     let Saving { before, after, ways } = placement.savings.files.get(&file)?;
     if *before == 0 {
-        return Some("It holds rules that several sheets repeated.".to_owned());
+        return Some(tr!("It holds rules that several sheets repeated."));
     }
     let ways: Vec<_> = ways.iter().copied().map(describe).collect();
-    Some(format!("vpt has shrunk it from {} to {} bytes: {}.", grouped(*before), grouped(*after), ways.join("; ")))
+    Some(tr!(
+        "vpt has shrunk it from {before} to {after} bytes: {ways}.",
+        before = grouped(*before),
+        after = grouped(*after),
+        ways = ways.join(&tr!("; "))
+    ))
 }

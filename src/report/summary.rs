@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 use indexmap::IndexMap;
 
 use super::assets::{self, Asset};
-use super::imports::imports;
+use super::imports::{Import, imports};
 use super::libraries::libraries;
 use super::moves::{Moves, moves};
 use super::pages::{self, StuckPages};
@@ -17,7 +17,7 @@ use super::sources::sources_of;
 use super::threads::{self, ThreadModule};
 use crate::base::ids::PackageId;
 use crate::base::path;
-use crate::base::terminal::{DIM, HEADING, printable};
+use crate::base::terminal::{DIM, HEADING, padded, printable, right_aligned, width};
 use crate::base::wording::some_of;
 use crate::base::wording::{Noun, counted, grouped, size};
 use crate::host;
@@ -29,165 +29,176 @@ use crate::place::shrink::Way;
 const BAR_WIDTH: u64 = 24;
 const LISTED: usize = 5;
 
-pub fn summary(placement: &Placement<'_>) -> String {
-    let mut text =
-        packages(placement) + &shrunk(placement) + &dropped(placement) + &divided(placement) + &moved(placement);
-    text += &stuck(placement);
-    text += &awaited(placement);
-    text += &homes(placement);
-    let _ = writeln!(text, "\n{HEADING}Heaviest in main{HEADING:#}");
-    for (name, bytes) in heaviest_in_main(placement).into_iter().take(LISTED) {
-        let _ = writeln!(text, "  {:>9}  {}", size(bytes), printable(&name));
-    }
-    let imports = imports(placement, LISTED);
-    if !imports.is_empty() {
-        let _ = writeln!(text, "\n{HEADING}Costliest import(){HEADING:#}");
-    }
-    for import in &imports {
-        let _ = writeln!(
-            text,
-            "  {:>9}  {}  {DIM}needs {}, {}{DIM:#}",
-            size(import.downloaded_bytes),
-            printable(import.target),
-            size(import.needed_bytes),
-            counted(import.packages.len(), Noun::Package),
-        );
-    }
-    text += &listed_assets("Large assets", "of 200 KB or more", &assets::large(placement));
-    text +=
-        &listed_assets("Unnamed assets", "that nothing names, and that ship all the same", &assets::unnamed(placement));
-    text + &left_out(placement)
+/// A heading, and a line for each of some things.
+struct Section {
+    heading: String,
+    note: String,
+    lines: Vec<Line>,
 }
 
-fn shrunk(placement: &Placement<'_>) -> String {
-    let kinds = shrunk::kinds(placement);
-    if kinds.is_empty() {
-        return String::new();
+struct Line {
+    /// Most often a size.
+    figure: String,
+    subject: String,
+    note: String,
+}
+
+impl Line {
+    fn new(bytes: u64, subject: &str, note: String) -> Self {
+        Self { figure: size(bytes), subject: subject.to_owned(), note }
     }
-    let saved = size(kinds.iter().map(|(bytes, _)| bytes).sum());
-    let mut text = format!("\n{HEADING}Shrunk{HEADING:#}  {DIM}{saved} saved in all{DIM:#}\n");
-    for (bytes, what) in kinds {
-        let _ = writeln!(text, "  {:>9}  {what}", size(bytes));
+}
+
+pub fn summary(placement: &Placement<'_>) -> String {
+    let sections = [
+        shrunk(placement),
+        dropped(placement),
+        divided(placement),
+        moved(placement),
+        stuck(placement),
+        awaited(placement),
+        homes(placement),
+        heaviest(placement),
+        costliest(placement),
+        large_assets(placement),
+        unnamed_assets(placement),
+        left_out(placement),
+    ];
+    let dimmed =
+        |note: &str| if note.is_empty() { String::new() } else { format!("  {DIM}{}{DIM:#}", printable(note)) };
+    let mut text = packages(placement);
+    for Section { heading, note, lines } in sections.into_iter().filter(|section| !section.lines.is_empty()) {
+        let _ = writeln!(text, "\n{HEADING}{heading}{HEADING:#}{}", dimmed(&note));
+        for Line { figure, subject, note } in lines {
+            let _ = writeln!(text, "  {}  {}{}", right_aligned(&figure, 9), printable(&subject), dimmed(&note));
+        }
     }
     text
+}
+
+fn shrunk(placement: &Placement<'_>) -> Section {
+    let kinds = shrunk::kinds(placement);
+    Section {
+        heading: tr!("Shrunk"),
+        note: tr!("{size} saved in all", size = size(kinds.iter().map(|(bytes, _)| bytes).sum())),
+        lines: kinds.iter().map(|(bytes, what)| Line::new(*bytes, what, String::new())).collect(),
+    }
 }
 
 /// Every file that has lost something, since that rests on the user's word.
-fn dropped(placement: &Placement<'_>) -> String {
-    let mut lines = String::new();
-    for Shrunk { path, before, after, ways, dropped_selectors, .. } in shrunk::files(placement) {
-        let what = match dropped_selectors {
-            [] if ways.contains(&Way::Dropped) => String::new(),
-            [] => continue,
-            [only] => format!("  {DIM}{}{DIM:#}", printable(only)),
-            [first, others @ ..] => format!("  {DIM}{} and {} more{DIM:#}", printable(first), others.len()),
-        };
-        let _ = writeln!(lines, "  {:>9}  {}{}", size(before.saturating_sub(after)), printable(path), what);
-    }
+fn dropped(placement: &Placement<'_>) -> Section {
+    let line = |Shrunk { path, before, after, ways, dropped_selectors, .. }| {
+        let has_lost = ways.contains(&Way::Dropped) || !dropped_selectors.is_empty();
+        has_lost.then(|| Line::new(before.saturating_sub(after), path, some_of(dropped_selectors, 1)))
+    };
+    let mut lines: Vec<_> = shrunk::files(placement).into_iter().filter_map(line).collect();
     let glyphs = shrunk::dropped_glyphs(placement).len();
     if glyphs > 0 {
-        let _ = writeln!(lines, "  {:>9}  {} of icon fonts", "", counted(glyphs, Noun::Glyph));
+        let subject = tr!("{glyphs} of icon fonts", glyphs = counted(glyphs, Noun::Glyph));
+        lines.push(Line { figure: String::new(), subject, note: String::new() });
     }
-    if lines.is_empty() {
-        return lines;
-    }
-    format!("\n{HEADING}Dropped{HEADING:#}  {DIM}--json and --report list every selector and glyph{DIM:#}\n{lines}")
+    Section { heading: tr!("Dropped"), note: tr!("--json and --report list every selector and glyph"), lines }
 }
 
-fn divided(placement: &Placement<'_>) -> String {
+fn divided(placement: &Placement<'_>) -> Section {
     let scripts = parts::divided(placement);
-    if scripts.is_empty() {
-        return String::new();
-    }
-    let count = counted(scripts.len(), Noun::Script);
-    let mut text = format!("\n{HEADING}Divided{HEADING:#}  {DIM}{count}, of which main needs only a part{DIM:#}\n");
-    for Divided { path, parts, part_bytes, dropped_bytes, .. } in scripts.into_iter().take(LISTED) {
-        let moved = (parts > 0).then(|| format!("{} in {}", size(part_bytes), counted(parts, Noun::Part)));
-        let unused = (dropped_bytes > 0).then(|| format!("{} that nothing uses left out", size(dropped_bytes)));
-        let what = Vec::from_iter(moved.into_iter().chain(unused)).join(", ");
-        let _ = writeln!(text, "  {:>9}  {}  {DIM}{what}{DIM:#}", size(part_bytes + dropped_bytes), printable(path));
-    }
-    text
-}
-
-fn stuck(placement: &Placement<'_>) -> String {
-    let mut lines = String::new();
-    for StuckPages { beside, routes, bytes } in pages::stuck(placement) {
-        let beside = tr!("beside {route}", route = printable(beside));
-        let _ = writeln!(lines, "  {:>9}  {}  {DIM}{beside}{DIM:#}", size(bytes), printable(&some_of(&routes, 3)));
-    }
-    let note = tr!("they could leave main from a directory with no tab or first page in it");
-    if lines.is_empty() {
-        lines
-    } else {
-        format!("\n{HEADING}{}{HEADING:#}  {DIM}{note}{DIM:#}\n{lines}", tr!("Stuck pages"))
+    let line = |&Divided { path, parts, part_bytes, dropped_bytes, .. }: &Divided<'_>| {
+        let moved =
+            (parts > 0).then(|| tr!("{size} in {parts}", size = size(part_bytes), parts = counted(parts, Noun::Part)));
+        let unused = (dropped_bytes > 0).then(|| tr!("{size} that nothing uses left out", size = size(dropped_bytes)));
+        Line::new(part_bytes + dropped_bytes, path, some_of(&Vec::from_iter(moved.into_iter().chain(unused)), 2))
+    };
+    Section {
+        heading: tr!("Divided"),
+        note: tr!("{scripts}, of which main needs only a part", scripts = counted(scripts.len(), Noun::Script)),
+        lines: scripts.iter().take(LISTED).map(line).collect(),
     }
 }
 
-fn awaited(placement: &Placement<'_>) -> String {
-    let mut lines = String::new();
-    for library in libraries(placement) {
-        let (name, who) = (printable(library.name), library.who_waits());
-        let _ = writeln!(lines, "  {:>9}  {name}  {DIM}{}{DIM:#}", size(library.bytes), printable(&who));
-    }
-    if lines.is_empty() { lines } else { format!("\n{HEADING}Async{HEADING:#}\n{lines}") }
-}
-
-fn homes(placement: &Placement<'_>) -> String {
-    let mut lines = String::new();
-    for ThreadModule { module, home } in threads::modules(placement) {
-        let _ =
-            writeln!(lines, "  {:>9}  {}", if home == Home::Worker { "worker" } else { "shared" }, printable(module));
-    }
-    if lines.is_empty() { lines } else { format!("\n{HEADING}Threads{HEADING:#}\n{lines}") }
-}
-
-fn moved(placement: &Placement<'_>) -> String {
+fn moved(placement: &Placement<'_>) -> Section {
     let Moves { main_before, kinds } = moves(placement);
-    if kinds.is_empty() {
-        return String::new();
+    let [before, after] = [main_before, placement.package_bytes(PackageId::MAIN)].map(size);
+    Section {
+        heading: tr!("Moves"),
+        note: tr!("main went from {before} to {after}", before, after),
+        lines: kinds.iter().map(|kind| Line::new(kind.bytes, &kind.text, String::new())).collect(),
     }
-    let before = size(main_before);
-    let after = size(placement.package_bytes(PackageId::MAIN));
-    let mut text = format!("\n{HEADING}Moves{HEADING:#}  {DIM}main went from {before} to {after}{DIM:#}\n");
-    for kind in kinds {
-        let _ = writeln!(text, "  {:>9}  {}", size(kind.bytes), kind.text);
-    }
-    text
 }
 
-fn listed_assets(heading: &str, what: &str, assets: &[Asset<'_>]) -> String {
-    if assets.is_empty() {
-        return String::new();
+fn stuck(placement: &Placement<'_>) -> Section {
+    let line = |StuckPages { beside, routes, bytes }| {
+        Line::new(bytes, &some_of(&routes, 3), tr!("beside {route}", route = beside))
+    };
+    Section {
+        heading: tr!("Stuck pages"),
+        note: tr!("they stay in main, since a tab or the first page lies in their directory"),
+        lines: pages::stuck(placement).into_iter().map(line).collect(),
     }
-    let files = counted(assets.len(), Noun::File);
-    let bytes = size(assets.iter().map(|asset| asset.bytes).sum());
-    let mut text = format!("\n{HEADING}{heading}{HEADING:#}  {DIM}{files} {what}, {bytes} in all{DIM:#}\n");
-    for Asset { path, package, bytes } in assets.iter().take(LISTED) {
-        let _ = writeln!(text, "  {:>9}  {}  {DIM}in {}{DIM:#}", size(*bytes), printable(path), printable(package));
+}
+
+fn awaited(placement: &Placement<'_>) -> Section {
+    let lines = libraries(placement).iter().map(|it| Line::new(it.bytes, it.name, it.who_waits())).collect();
+    Section { heading: tr!("Async"), note: String::new(), lines }
+}
+
+fn homes(placement: &Placement<'_>) -> Section {
+    let line = |ThreadModule { module, home }| {
+        let figure = if home == Home::Worker { "worker" } else { "shared" };
+        Line { figure: figure.to_owned(), subject: module.to_owned(), note: String::new() }
+    };
+    Section {
+        heading: tr!("Threads"),
+        note: String::new(),
+        lines: threads::modules(placement).into_iter().map(line).collect(),
     }
-    text
+}
+
+fn heaviest(placement: &Placement<'_>) -> Section {
+    let things = heaviest_in_main(placement).into_iter().take(LISTED);
+    let lines = things.map(|(name, bytes)| Line::new(bytes, &name, String::new())).collect();
+    Section { heading: tr!("Heaviest in main"), note: String::new(), lines }
+}
+
+fn costliest(placement: &Placement<'_>) -> Section {
+    let line = |import: Import<'_>| {
+        let (size, packages) = (size(import.needed_bytes), counted(import.packages.len(), Noun::Package));
+        Line::new(import.downloaded_bytes, import.target, tr!("needs {size}, {packages}", size, packages))
+    };
+    let lines = imports(placement, LISTED).into_iter().map(line).collect();
+    Section { heading: tr!("Costliest import()"), note: String::new(), lines }
+}
+
+fn large_assets(placement: &Placement<'_>) -> Section {
+    let (files, size, lines) = listed_assets(&assets::large(placement));
+    Section { heading: tr!("Large assets"), note: tr!("{files} of 200 KB or more, {size} in all", files, size), lines }
+}
+
+fn unnamed_assets(placement: &Placement<'_>) -> Section {
+    let (files, size, lines) = listed_assets(&assets::unnamed(placement));
+    let note = tr!("{files} that nothing names, and that ship all the same, {size} in all", files, size);
+    Section { heading: tr!("Unnamed assets"), note, lines }
+}
+
+/// How many there are, their size, and the lines of the first few.
+fn listed_assets(assets: &[Asset<'_>]) -> (String, String, Vec<Line>) {
+    let line = |Asset { path, package, bytes }: &Asset<'_>| Line::new(*bytes, path, tr!("in {package}", package));
+    let bytes = assets.iter().map(|asset| asset.bytes).sum();
+    (counted(assets.len(), Noun::File), size(bytes), assets.iter().take(LISTED).map(line).collect())
 }
 
 /// Code that is there for a reason that vpt cannot see would be missed, so the user's own comes first.
-fn left_out(placement: &Placement<'_>) -> String {
+fn left_out(placement: &Placement<'_>) -> Section {
     let project = placement.graph().project;
-    let tree = &project.tree;
-    let mut files = placement.left_out();
-    files.retain(|name| matches!(project.class(name), Class::App | Class::BuiltNpm));
-    if files.is_empty() {
-        return String::new();
+    let bytes_of = |name: &str| project.tree[name].size();
+    let mut names = placement.left_out();
+    names.retain(|name| matches!(project.class(name), Class::App | Class::BuiltNpm));
+    names.sort_by_key(|name| (path::is_built_npm(name), Reverse(bytes_of(name))));
+    let (files, size) = (counted(names.len(), Noun::File), size(names.iter().copied().map(bytes_of).sum()));
+    Section {
+        heading: tr!("Left out"),
+        note: tr!("{files} that nothing can load, {size} in all", files, size),
+        lines: names.into_iter().take(LISTED).map(|name| Line::new(bytes_of(name), name, String::new())).collect(),
     }
-    files.sort_by_key(|name| (path::is_built_npm(name), Reverse(tree[*name].size())));
-    let bytes = size(files.iter().map(|name| tree[*name].size()).sum());
-    let mut text = format!(
-        "\n{HEADING}Left out{HEADING:#}  {DIM}{} that nothing can load, {bytes} in all{DIM:#}\n",
-        counted(files.len(), Noun::File)
-    );
-    for name in files.into_iter().take(LISTED) {
-        let _ = writeln!(text, "  {:>9}  {}", size(tree[name].size()), printable(name));
-    }
-    text
 }
 
 fn packages(placement: &Placement<'_>) -> String {
@@ -196,13 +207,13 @@ fn packages(placement: &Placement<'_>) -> String {
     let mut ids: Vec<_> = packages.uploaded().collect();
     ids[1..].sort_by_key(|package| Reverse(placement.package_bytes(*package)));
     let name = |package: PackageId| printable(packages[package].label());
-    let width = ids.iter().map(|package| name(*package).chars().count()).max().unwrap_or(0);
-    let mut text = format!(
-        "{HEADING}Packages{HEADING:#}  {DIM}{} in all, against a limit of {} MB {}{DIM:#}\n",
-        size(placement.total_bytes()),
-        host.main_limit >> 20,
-        if host.subpackage_limit.is_some() { "each" } else { "for main" },
-    );
+    let columns = ids.iter().map(|package| width(&name(*package))).max().unwrap_or(0);
+    let (total, limit) = (size(placement.total_bytes()), host.main_limit >> 20);
+    let note = match host.subpackage_limit {
+        Some(_) => tr!("{total} in all, against a limit of {limit} MB each", total, limit),
+        None => tr!("{total} in all, against a limit of {limit} MB for main", total, limit),
+    };
+    let mut text = format!("{HEADING}{}{HEADING:#}  {DIM}{note}{DIM:#}\n", tr!("Packages"));
     for package in ids {
         let bytes = placement.package_bytes(package);
         let limit = packages.limit(package);
@@ -216,13 +227,13 @@ fn packages(placement: &Placement<'_>) -> String {
         let full = "█".repeat(filled as usize);
         let empty = "░".repeat((BAR_WIDTH - filled) as usize);
         let share = limit.map(|limit| match bytes > limit {
-            true => format!("  {colour}{} bytes over{colour:#}", grouped(bytes - limit)),
+            true => format!("  {colour}{}{colour:#}", tr!("{bytes} bytes over", bytes = grouped(bytes - limit))),
             false => format!("  {:>3}%", (100.0 * bytes as f64 / limit as f64).round()),
         });
         let _ = writeln!(
             text,
-            "  {:<width$}  {colour}{full}{colour:#}{DIM}{empty}{DIM:#}  {:>9}{}",
-            name(package),
+            "  {}  {colour}{full}{colour:#}{DIM}{empty}{DIM:#}  {:>9}{}",
+            padded(&name(package), columns),
             size(bytes),
             share.unwrap_or_default(),
         );

@@ -1,6 +1,6 @@
 //! Rows of text whose columns line up, in a terminal or in Markdown.
 
-use crate::base::terminal::{DIM, printable, width};
+use crate::base::terminal::{DIM, padded, printable, right_aligned, width};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Column {
@@ -21,13 +21,8 @@ impl Table {
         let widths = Vec::from_iter((0..headings.len()).filter_map(widest));
         let line = |row: &Vec<String>| {
             let cell = |(index, text): (usize, &String)| {
-                let text = printable(text);
-                let padding = " ".repeat(widths[index] - width(&text));
-                if self.columns[index].1 == Column::Names {
-                    format!("  {text}{padding}")
-                } else {
-                    format!("  {padding}{text}")
-                }
+                let align = if self.columns[index].1 == Column::Names { padded } else { right_aligned };
+                format!("  {}", align(&printable(text), widths[index]))
             };
             String::from_iter(row.iter().enumerate().map(cell)).trim_end().to_owned()
         };

@@ -57,7 +57,7 @@ pub fn why(
         if is_shell || (!is_part && bringers.any(|file| nodes.contains(&(listed.package, file)))) {
             continue;
         } else if explained == EXPLAINED {
-            text.push_str("It is in more files too; `vpt place --json` lists them.\n");
+            text.push_str(&tr!("It is in more files too; `vpt place --json` lists them.\n"));
             break;
         }
         explained += 1;
@@ -81,27 +81,25 @@ fn totals(placement: &Placement<'_>, name: &str, found: &[(&Listed<'_>, u64)]) -
     let mut text = String::new();
     for (package, (files, bytes)) in by_package {
         let package = printable(placement.layout.packages[package].label());
-        let _ = writeln!(
-            text,
-            "{} is {} bytes of {package}, in {}.",
-            printable(name),
-            grouped(bytes),
-            counted(files, Noun::File)
-        );
+        let (name, bytes, files) = (printable(name), grouped(bytes), counted(files, Noun::File));
+        text += &tr!("{name} is {bytes} bytes of {package}, in {files}.\n", name, bytes, package, files);
     }
     text + "\n"
 }
 
 fn heading(placement: &Placement<'_>, name: &str, Listed { package, file, .. }: &Listed<'_>, bytes: u64) -> String {
-    let is_part = bytes != file.bytes && bytes != 0;
-    format!(
-        "{}{HEADING}{}{HEADING:#} lies in {HEADING}{}{HEADING:#}: {} bytes{}\n",
-        if placement.contents_of_part(file).is_some() { "A part of " } else { "" },
-        printable(placement.input_name(file)),
-        printable(placement.layout.packages[*package].label()),
-        grouped(file.bytes),
-        if is_part { format!(", of which {} is {}", printable(name), grouped(bytes)) } else { String::new() },
-    )
+    let script = bold(placement.input_name(file));
+    let subject = if placement.contents_of_part(file).is_some() { tr!("A part of {script}", script) } else { script };
+    let package = bold(placement.layout.packages[*package].label());
+    let whole = tr!("{subject} lies in {package}: {bytes} bytes", subject, package, bytes = grouped(file.bytes));
+    if bytes == file.bytes || bytes == 0 {
+        return whole + "\n";
+    }
+    tr!("{whole}, of which {name} is {bytes}\n", whole, name = printable(name), bytes = grouped(bytes))
+}
+
+fn bold(name: &str) -> String {
+    format!("{HEADING}{}{HEADING:#}", printable(name))
 }
 
 fn paragraph(placement: &Placement<'_>, Explanation { reason, treatment, chain }: &Explanation) -> String {
@@ -143,8 +141,8 @@ fn unshipped(placement: &Placement<'_>, name: &str) -> Option<String> {
     let project = placement.graph().project;
     let has_it = |contents: &Vec<Content>| contents.iter().any(|content| content.is_named(name));
     if let Some((script, _)) = placement.division.dropped.iter().find(|(_, contents)| has_it(contents)) {
-        let [name, script] = [name, script].map(printable);
-        return Some(format!("{HEADING}{name}{HEADING:#} of {script} does not ship, since nothing uses it.\n"));
+        let (name, script) = (bold(name), printable(script));
+        return Some(tr!("{name} of {script} does not ship, since nothing uses it.\n", name, script));
     }
     let tagged = project.entries.uses.iter().find(|used| used.tag.as_deref() == Some(name));
     let name = tagged.map_or(name, |used| &used.component);
@@ -153,17 +151,17 @@ fn unshipped(placement: &Placement<'_>, name: &str) -> Option<String> {
     let class = project.class(file);
     let fate = placement.graph().file(file).map(|node| &placement.graph()[node].overlay.fate);
     let reason = if let Some(Fate::Remote(url)) = fate {
-        &format!("it is served from {url}")
+        tr!("it is served from {url}", url)
     } else if fate == Some(&Fate::Dropped) {
-        "nothing could name it, and `dropUnused` covers it"
+        tr!("nothing could name it, and `dropUnused` covers it")
     } else if matches!(class, Class::Ignored | Class::Tooling { is_ignored: true }) {
-        "`packOptions.ignore` names it"
+        tr!("`packOptions.ignore` names it")
     } else if !class.is_for_app() {
-        "it serves the project's developers, and the app does not name it"
+        tr!("it serves the project's developers, and the app does not name it")
     } else if placement.left_out().contains(&file.as_str()) {
-        "nothing can load it"
+        tr!("nothing can load it")
     } else {
-        "the upload drops it"
+        tr!("the upload drops it")
     };
-    Some(format!("{HEADING}{}{HEADING:#} does not ship, since {reason}.\n", printable(file)))
+    Some(tr!("{file} does not ship, since {reason}.\n", file = bold(file), reason))
 }

@@ -15,7 +15,7 @@ const APP_DIRS: [&str; 3] = ["miniprogram", "minigame", "src"];
 /// The end of a sentence such as "It looks like source: …". `tree` holds the files of `dir`.
 pub fn sign(dir: &Path, tree: &Tree) -> Option<String> {
     if let Some(file) = tree.keys().find(|name| classify::marks_a_project(name)) {
-        return Some(format!("it holds {file}"));
+        return Some(tr!("it holds {file}", file));
     }
     let is_typescript_entry = |name: &&String| {
         let has = |extension| tree.contains_key(&path::with_extension(name, extension));
@@ -24,17 +24,17 @@ pub fn sign(dir: &Path, tree: &Tree) -> Option<String> {
             && (has("wxml") || (host::is_config(&path::with_extension(name, "json")) && has("json")))
     };
     if let Some(file) = tree.keys().find(is_typescript_entry) {
-        return Some(format!("{file} is TypeScript"));
+        return Some(tr!("{file} is TypeScript", file));
     }
     if is_native_project(dir, tree) {
-        return Some("it is a DevTools project, with no sign of a bundler or a framework".to_owned());
+        return Some(tr!("it is a DevTools project, with no sign of a bundler or a framework"));
     }
     let repository = super::real_path(dir).ok()?.ancestors().position(|above| above.join(".git").exists())?;
     let Some(tracked) = tracked_files(dir) else {
-        return (repository == 0).then(|| "it is a git repository".to_owned());
+        return (repository == 0).then(|| tr!("it is a git repository"));
     };
     let is_own_script = |name: &&str| path::is_script(name) && !path::is_built_npm(name) && tree.contains_key(*name);
-    tracked.split('\0').find(is_own_script).map(|file| format!("git tracks {file}"))
+    tracked.split('\0').find(is_own_script).map(|file| tr!("git tracks {file}", file))
 }
 
 /// Whether nothing shows that the project's app can be built again.

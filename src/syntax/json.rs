@@ -57,7 +57,7 @@ impl Json {
         };
         let parsed = jsonc_parser::parse_to_ast(text, &Default::default(), options)
             .map_err(|error| malformed(error.kind(), error.range().start, error.range().end))?;
-        let value = parsed.value.ok_or_else(|| malformed(&"the file is empty", 0, 0))?.into();
+        let value = parsed.value.ok_or_else(|| malformed(&tr!("the file is empty"), 0, 0))?.into();
         Ok(Self { name: name.to_owned(), text: text.to_owned(), value })
     }
 
@@ -90,15 +90,17 @@ impl<'a> Field<'a> {
 
     /// False if it is absent.
     pub fn flag(&self) -> Result<bool, Diagnostic> {
-        self.value.map_or(Some(false), Value::as_bool).ok_or_else(|| self.expected("true or false, without quotes"))
+        self.value
+            .map_or(Some(false), Value::as_bool)
+            .ok_or_else(|| self.expected(tr!("true or false, without quotes")))
     }
 
-    pub fn expected(&self, what: &str) -> Diagnostic {
-        project::wrong_type(&self.path.join("."), what, self.excerpt())
+    pub fn expected(&self, what: String) -> Diagnostic {
+        project::wrong_type(&self.path.join("."), &what, self.excerpt())
     }
 
     pub fn string(&self) -> Result<&'a str, Diagnostic> {
-        self.as_str().ok_or_else(|| self.expected("a string"))
+        self.as_str().ok_or_else(|| self.expected(tr!("a string")))
     }
 
     /// For where anything else is no error. To make one means to search the text for the field.
@@ -109,14 +111,14 @@ impl<'a> Field<'a> {
     /// The elements of an array; none if it is absent.
     pub fn items(&self) -> Result<Vec<Self>, Diagnostic> {
         let Some(value) = self.value else { return Ok(Vec::new()) };
-        let items = value.as_array().ok_or_else(|| self.expected("an array"))?;
+        let items = value.as_array().ok_or_else(|| self.expected(tr!("an array")))?;
         Ok(items.iter().enumerate().map(|(index, item)| self.child(index.to_string(), Some(item))).collect())
     }
 
     /// The members of an object; none if it is absent.
     pub fn members(&self) -> Result<Vec<(&'a str, Self)>, Diagnostic> {
         let Some(value) = self.value else { return Ok(Vec::new()) };
-        let members = value.as_object().ok_or_else(|| self.expected("an object"))?;
+        let members = value.as_object().ok_or_else(|| self.expected(tr!("an object")))?;
         Ok(members.iter().map(|(key, value)| (key.as_str(), self.child(key.clone(), Some(value)))).collect())
     }
 

@@ -10,3 +10,6 @@ export const BINARY = process.env.VPT ? path.resolve(process.env.VPT) : debugBui
 
 // Tests keep their shrunk files out of the user's own cache.
 process.env.VPT_CACHE_DIR = path.resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target', 'test-cache')
+
+// They read its messages in English, whatever the system speaks.
+process.env.VPT_LANG = 'en'

@@ -5,7 +5,7 @@
 const { spawn } = require('node:child_process')
 const { constants } = require('node:os')
 const { environment, findBinary } = require('../lib/binary.js')
-const { failure } = require('../lib/failure.js')
+const { cannotStart } = require('../lib/failure.js')
 
 /** @type {NodeJS.Signals[]} */
 const FORWARDED = ['SIGINT', 'SIGTERM', 'SIGHUP']
@@ -21,7 +21,7 @@ function run(binary) {
   const child = spawn(binary, process.argv.slice(2), { stdio: 'inherit', env: environment() })
   for (const signal of FORWARDED) process.on(signal, () => child.kill(signal))
 
-  child.on('error', error => fail(failure(`cannot run ${binary}: ${error.message}`, 'install vpt again')))
+  child.on('error', error => fail(cannotStart(binary, error)))
   child.on('exit', (code, signal) => {
     // The shell's convention, for a signal that does not end Node.
     process.exitCode = signal ? 128 + constants.signals[signal] : (code ?? 1)

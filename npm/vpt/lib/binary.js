@@ -3,22 +3,23 @@
 
 const platforms = require('../platforms.json')
 const { failure } = require('./failure.js')
+const { tr } = require('./language.js')
 
 /** @returns {string} */
 function findBinary() {
   const platform = `${process.platform}-${process.arch}`
   if (!platforms.includes(platform)) {
     throw failure(
-      `vpt has no binary for ${platform}`,
-      `there are binaries for ${platforms.join(', ')}; elsewhere, build it with cargo install`,
+      tr('vpt has no binary for {platform}', { platform }),
+      tr('there are binaries for {platforms}; elsewhere, build it with cargo install', { platforms: platforms.join(', ') }),
     )
   }
   try {
     return require.resolve(`@vpt/${platform}/bin/vpt${process.platform === 'win32' ? '.exe' : ''}`)
   } catch {
     throw failure(
-      `the package @vpt/${platform}, which holds vpt's binary, is not installed`,
-      'install again on this machine, without --omit=optional; node_modules cannot be copied between platforms',
+      tr("the package @vpt/{platform}, which holds vpt's binary, is not installed", { platform }),
+      tr('install again on this machine, without --omit=optional; node_modules cannot be copied between platforms'),
     )
   }
 }

@@ -1,6 +1,8 @@
 // Errors for the user, in the layout of the binary's.
 'use strict'
 
+const { tr } = require('./language.js')
+
 /**
  * Bundlers print the stack, which would only show where vpt noticed.
  * @param {string} message
@@ -14,7 +16,10 @@ function plainError(message) {
  * @param {string} cure
  */
 function failure(problem, cure) {
-  return plainError(`error: ${problem}\n  = help: ${cure}`)
+  return plainError(`${tr('error')}: ${problem}\n  = ${tr('help')}: ${cure}`)
 }
 
-module.exports = { failure, plainError }
+/** @type {(binary: string, cause: Error) => Error} */
+const cannotStart = (binary, cause) => failure(tr('cannot run {binary}: {cause}', { binary, cause: cause.message }), tr('install vpt again'))
+
+module.exports = { cannotStart, failure, plainError }

@@ -5,6 +5,7 @@ const { posix } = require('node:path')
 const readline = require('node:readline')
 // @ts-expect-error Its package has no types.
 const less = require('less')
+const { tr } = require('./language.js')
 
 /** @typedef {{ entry: string, files: Record<string, string>, variables: Record<string, string> | null }} Request */
 
@@ -34,7 +35,7 @@ class GivenFiles extends less.FileManager {
   loadFileSync(written, dir, { rawBuffer }) {
     const names = [dir, '/'].map(base => posix.resolve('/', base, written)).flatMap(name => [name, `${name}.less`])
     const filename = names.find(name => this.#files.has(name.slice(1)))
-    if (!filename) throw { type: 'File', message: `${written} is not among the app's files` }
+    if (!filename) throw { type: 'File', message: tr("{written} is not among the app's files", { written }) }
     const bytes = Buffer.from(this.#files.get(filename.slice(1)) ?? '', 'base64')
     return { filename, contents: rawBuffer ? bytes : bytes.toString() }
   }

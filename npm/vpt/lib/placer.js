@@ -6,7 +6,8 @@ const fs = require('node:fs')
 const path = require('node:path')
 const readline = require('node:readline')
 const { environment, findBinary } = require('./binary.js')
-const { failure, plainError } = require('./failure.js')
+const { cannotStart, failure, plainError } = require('./failure.js')
+const { tr } = require('./language.js')
 
 /** @import { Socket } from 'node:net' */
 /** @import { Lead, Manifest, Options, Sources, ThreadInterface } from './types' */
@@ -27,10 +28,10 @@ class Placer {
     this.#child = spawn(binary, args, { cwd: root, env: environment(), stdio: ['pipe', 'pipe', 'inherit'], windowsHide: true })
 
     /** @param {Error} error */
-    const cannotRun = error => this.#end(failure(`cannot run ${binary}: ${error.message}`, 'install vpt again'))
+    const cannotRun = error => this.#end(cannotStart(binary, error))
     this.#child.on('error', cannotRun)
     this.#child.stdin.on('error', cannotRun)
-    this.#child.on('close', (code, signal) => this.#end(failure(`vpt has ended (${signal ?? code})`, 'start the build again')))
+    this.#child.on('close', (code, signal) => this.#end(failure(tr('vpt has ended ({cause})', { cause: signal ?? code }), tr('start the build again'))))
     readline.createInterface(this.#child.stdout).on('line', line => this.#receive(JSON.parse(line)))
     this.#holdNodeOpen(false)
   }
@@ -125,7 +126,7 @@ class Placer {
   #receive({ value, error }) {
     const asker = this.#waiting.shift()
     this.#holdNodeOpen(this.#waiting.length > 0)
-    if (error) asker?.reject(plainError(`vpt cannot place this build\n${error}`))
+    if (error) asker?.reject(plainError(`${tr('vpt cannot place this build')}\n${error}`))
     else asker?.resolve(value)
   }
 

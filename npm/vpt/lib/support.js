@@ -5,8 +5,9 @@ const fs = require('node:fs')
 const { createRequire } = require('node:module')
 const path = require('node:path')
 const { failure } = require('./failure.js')
+const { tr } = require('./language.js')
 
-const CURE = 'use a version that docs/frameworks.md lists, or take the plugin out and run `vpt place` on the build'
+const cure = () => tr('use a version that docs/frameworks.md lists, or take the plugin out and run `vpt place` on the build')
 
 class Support {
   /**
@@ -21,14 +22,14 @@ class Support {
   /**
    * @template T
    * @param {T} value
-   * @param {string} what
+   * @param {string} what The name of a part of the framework, for whoever mends the plugin.
    * @returns {NonNullable<T>}
    */
   expect(value, what) {
     if (value) return value
     throw failure(
-      `${this.plugin} was written for ${this.framework}, and does not find ${what} in this version`,
-      CURE,
+      tr('{plugin} was written for {framework}, and does not find {what} in this version', { ...this, what }),
+      cure(),
     )
   }
 
@@ -41,12 +42,12 @@ class Support {
   expectVersion(root, name, known) {
     // Not every package exports its package.json.
     const candidates = (createRequire(path.join(root, 'package.json')).resolve.paths(name) ?? []).map(dir => path.join(dir, name, 'package.json'))
-    const file = fs.realpathSync(this.expect(candidates.find(fs.existsSync), `the package ${name}`))
+    const file = fs.realpathSync(this.expect(candidates.find(fs.existsSync), name))
     const { version } = JSON.parse(fs.readFileSync(file, 'utf8'))
     if (known.test(version)) return path.dirname(file)
     throw failure(
-      `${this.plugin} was written for ${this.framework}, and this project has ${name} ${version}`,
-      CURE,
+      tr('{plugin} was written for {framework}, and this project has {name} {version}', { ...this, name, version }),
+      cure(),
     )
   }
 }

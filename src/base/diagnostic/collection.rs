@@ -29,7 +29,8 @@ impl Capped {
     }
 
     fn shown(&self, severity: Severity) -> impl Iterator<Item = Diagnostic> {
-        let rest = (self.dropped > 0).then(|| Diagnostic::new("more", severity, format!("and {} more", self.dropped)));
+        let rest = (self.dropped > 0)
+            .then(|| Diagnostic::new("more", severity, tr!("and {count} more", count = self.dropped)));
         self.kept.iter().cloned().chain(rest)
     }
 }
@@ -42,7 +43,7 @@ impl Diagnostics {
 
     /// For a fault that one large file can have thousands of, since finding a position means reading up to it.
     /// It is an error, unless there is a `consequence` to warn of.
-    pub fn fault(&mut self, consequence: Option<&str>, make: impl FnOnce() -> Diagnostic) {
+    pub fn fault(&mut self, consequence: Option<String>, make: impl FnOnce() -> Diagnostic) {
         match consequence {
             Some(consequence) => self.warnings.push(|| make().tolerated(consequence)),
             None => self.errors.push(make),

@@ -16,19 +16,19 @@ pub enum Early {
 
 /// `owner` is the file with the use, if that could be async itself.
 pub fn cannot_wait(library: &str, why: Early, owner: Option<&str>, at: Excerpt) -> Diagnostic {
-    let join = owner.map(|file| format!(", or name {file} in `async` too")).unwrap_or_default();
+    let join = owner.map(|file| tr!(", or name {file} in `async` too", file)).unwrap_or_default();
     let (reason, cure) = match why {
-        Early::AtTopLevel => ("it is used while a module loads", format!("move this use into a function{join}")),
-        Early::AtLaunch => ("it is used while the app launches", "move this use into an async function".to_owned()),
+        Early::AtTopLevel => (tr!("it is used while a module loads"), tr!("move this use into a function{join}", join)),
+        Early::AtLaunch => (tr!("it is used while the app launches"), tr!("move this use into an async function")),
         Early::ForEffects => (
-            "the app loads it at launch for its effects",
-            "load it in the pages that need it, or take it out of `async`".to_owned(),
+            tr!("the app loads it at launch for its effects"),
+            tr!("load it in the pages that need it, or take it out of `async`"),
         ),
-        Early::HandedOn => ("it is handed on as a module loads", format!("import it where it is used{join}")),
-        Early::InWorker => ("a worker has this code too", "give the worker a file of its own".to_owned()),
-        Early::OwnRequire => ("this file declares a `require` of its own", "give that another name".to_owned()),
+        Early::HandedOn => (tr!("it is handed on as a module loads"), tr!("import it where it is used{join}", join)),
+        Early::InWorker => (tr!("a worker has this code too"), tr!("give the worker a file of its own")),
+        Early::OwnRequire => (tr!("this file declares a `require` of its own"), tr!("give that another name")),
     };
-    Diagnostic::error("cannot-wait", format!("{library} cannot be async: {reason}")).at(at).help(cure)
+    Diagnostic::error("cannot-wait", tr!("{library} cannot be async: {reason}", library, reason)).at(at).help(cure)
 }
 
 const NOTHING_WAITS: &str = "nothing-waits";
@@ -38,32 +38,40 @@ pub fn is_unawaited(warning: &Diagnostic) -> bool {
 }
 
 pub fn nothing_waits(library: &str, entry: &str, at: Excerpt) -> Diagnostic {
-    Diagnostic::warning(NOTHING_WAITS, format!("{entry} may come to use {library} before that has arrived"))
+    Diagnostic::warning(NOTHING_WAITS, tr!("{entry} may come to use {library} before that has arrived", entry, library))
         .at(at)
-        .note("this use would then throw, since no page waits for it")
-        .help("make this function async, or one that leads to it")
+        .note(tr!("this use would then throw, since no page waits for it"))
+        .help(tr!("make this function async, or one that leads to it"))
 }
 
 pub fn cannot_leave(library: &str, reason: &str) -> Diagnostic {
-    Diagnostic::error("cannot-be-async", format!("{library} cannot be async: {reason}")).help("take it out of `async`")
+    Diagnostic::error("cannot-be-async", tr!("{library} cannot be async: {reason}", library, reason))
+        .help(tr!("take it out of `async`"))
 }
 
 pub fn is_entry(pattern: &str, script: &str) -> Diagnostic {
     Diagnostic::error(
         "cannot-be-async",
-        format!("`{pattern}` in `async` is only in {script}, which WeChat runs itself"),
+        tr!("`{pattern}` in `async` is only in {script}, which WeChat runs itself", pattern, script),
     )
-    .help("name a library that it imports; a bundler must keep that in a chunk of its own, as vpt's plugins do")
+    .help(tr!("name a library that it imports; a bundler must keep that in a chunk of its own, as vpt's plugins do"))
 }
 
 /// `plugin` tells how to add the one of a framework that has bundled the app without it.
 pub fn matches_nothing(pattern: &str, similar: Option<&str>, plugin: Option<&str>) -> Diagnostic {
-    let example = similar.map(|name| format!(", such as `{name}`")).unwrap_or_default();
-    let plugin = plugin.map(|advice| format!(". For one that the framework has bundled, {advice}")).unwrap_or_default();
-    Diagnostic::error("matches-nothing", format!("`{pattern}` in `async` matches nothing"))
-        .help(format!("name an npm package, or give the path of a script that the app loads{example}{plugin}"))
+    let example = similar.map(|name| tr!(", such as `{name}`", name)).unwrap_or_default();
+    let plugin =
+        plugin.map(|advice| tr!(". For one that the framework has bundled, {advice}", advice)).unwrap_or_default();
+    Diagnostic::error("matches-nothing", tr!("`{pattern}` in `async` matches nothing", pattern)).help(tr!(
+        "name an npm package, or give the path of a script that the app loads{example}{plugin}",
+        example,
+        plugin
+    ))
 }
 
 pub fn stays(library: &str, reason: &str) -> Diagnostic {
-    Diagnostic::warning("library-stays", format!("{library} is async, and yet stays in the main package: {reason}"))
+    Diagnostic::warning(
+        "library-stays",
+        tr!("{library} is async, and yet stays in the main package: {reason}", library, reason),
+    )
 }

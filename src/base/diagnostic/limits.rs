@@ -11,7 +11,13 @@ pub struct Cut {
 impl Cut {
     fn advice(&self) -> String {
         let Excerpt { file, line, column, .. } = &self.at;
-        format!("at {file}:{line}:{column}, load {} with import() instead", self.imported)
+        tr!(
+            "at {file}:{line}:{column}, load {imported} with import() instead",
+            file,
+            line,
+            column,
+            imported = self.imported
+        )
     }
 }
 
@@ -19,26 +25,27 @@ fn chain_note(chain: &[&str]) -> String {
     let shown = match chain.len() {
         0..=12 => chain.join(" -> "),
         length => {
-            format!("{} -> ({} more) -> {}", chain[..5].join(" -> "), length - 10, chain[length - 5..].join(" -> "))
+            let skipped = tr!("({count} more)", count = length - 10);
+            format!("{} -> {skipped} -> {}", chain[..5].join(" -> "), chain[length - 5..].join(" -> "))
         }
     };
-    format!("it is startup code because of {shown}")
+    tr!("it is startup code because of {shown}", shown)
 }
 
-fn size_note(what: &str, files: &[(&str, u64)]) -> String {
+fn size_note(what: String, files: &[(&str, u64)]) -> String {
     let lines: Vec<_> = files.iter().map(|(name, bytes)| format!("{:>10}  {name}", grouped(*bytes))).collect();
-    format!("{what}, in bytes:\n{}", listed(&lines))
+    tr!("{what}, in bytes:\n{list}", what, list = listed(&lines))
 }
 
 pub fn await_in_startup(at: Excerpt, chain: &[&str], cut: Option<Cut>) -> Diagnostic {
-    let cure = "move the await into an async function, or into a module that is only loaded with import()";
+    let cure = tr!("move the await into an async function, or into a module that is only loaded with import()");
     Diagnostic::error(
         "await-in-startup",
-        format!("top-level await in {}, but WeChat must start a page at once", at.file),
+        tr!("top-level await in {file}, but WeChat must start a page at once", file = at.file),
     )
     .at(at)
     .note(chain_note(chain))
-    .help(cut.map_or(cure.to_owned(), |cut| cut.advice()))
+    .help(cut.map_or(cure, |cut| cut.advice()))
 }
 
 /// A size that is over its limit.
@@ -57,26 +64,27 @@ impl Excess {
 impl std::fmt::Display for Excess {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let Self { bytes, limit } = *self;
-        write!(formatter, "{} bytes, {} over the limit of {}", grouped(bytes), grouped(bytes - limit), grouped(limit))
+        let [bytes, excess, limit] = [bytes, bytes - limit, limit].map(grouped);
+        formatter.write_str(&tr!("{bytes} bytes, {excess} over the limit of {limit}", bytes, excess, limit))
     }
 }
 
 pub fn package_too_large(package: &str, excess: Excess, files: &[(&str, u64)], chain: &[&str]) -> Diagnostic {
-    let mut error = Diagnostic::error("package-too-large", format!("the package {package} is {excess}"))
-        .note(size_note("its largest files", files));
+    let mut error = Diagnostic::error("package-too-large", tr!("the package {package} is {excess}", package, excess))
+        .note(size_note(tr!("its largest files"), files));
     if let [_, .., last] = chain {
-        error = error.note(format!("{last} is its largest script; {}", chain_note(chain)));
+        error = error.note(tr!("{last} is its largest script; {chain_note}", last, chain_note = chain_note(chain)));
     }
-    error.help("`vpt why NAME` shows what keeps a file here")
+    error.help(tr!("`vpt why NAME` shows what keeps a file here"))
 }
 
 /// `at` is the directive of its largest module.
 pub fn worker_too_large(excess: Excess, files: &[(&str, u64)], at: Excerpt) -> Diagnostic {
-    Diagnostic::error("worker-too-large", format!("the worker's package is {excess}"))
+    Diagnostic::error("worker-too-large", tr!("the worker's package is {excess}", excess))
         .at(at)
-        .note(size_note("its largest files", files))
-        .note("WeChat gives a worker one package, so import() frees none of it")
-        .help("keep large data outside the worker, and pass it in as an argument")
+        .note(size_note(tr!("its largest files"), files))
+        .note(tr!("WeChat gives a worker one package, so import() frees none of it"))
+        .help(tr!("keep large data outside the worker, and pass it in as an argument"))
 }
 
 /// Something that has a part in a package's being too large.
@@ -106,21 +114,26 @@ pub fn with_hints(error: Diagnostic, hints: &[Hint<'_>]) -> Diagnostic {
         Hint::Remedy { advice, bytes, .. } => {
             error.note(tr!("{advice}: that frees {bytes} bytes, which is not enough", advice, bytes = grouped(bytes)))
         }
-        Hint::Unnamed(asset, bytes) => error.note(format!(
-            "nothing names {asset} ({} bytes); if the app does not use it, list it in `packOptions.ignore`",
-            grouped(bytes)
+        Hint::Unnamed(asset, bytes) => error.note(tr!(
+            "nothing names {asset} ({bytes} bytes); if the app does not use it, list it in `packOptions.ignore`",
+            asset,
+            bytes = grouped(bytes)
         )),
-        Hint::Preload(file, route) => {
-            error.note(format!("{file} could leave, but then the `preloadRule` of {route} would preload too much"))
+        Hint::Preload(file, route) => error.note(tr!(
+            "{file} could leave, but then the `preloadRule` of {route} would preload too much",
+            file,
+            route
+        )),
+        Hint::Plugin(name, bytes) => {
+            error.note(tr!("the plugin {name} is {bytes} bytes of that", name, bytes = grouped(bytes)))
         }
-        Hint::Plugin(name, bytes) => error.note(format!("the plugin {name} is {} bytes of that", grouped(bytes))),
     })
 }
 
 pub fn unknown_plugin(name: &str, similar: Option<&str>) -> Diagnostic {
     let cure =
-        similar.map_or("name a key of `plugins` in app.json".to_owned(), |similar| format!("did you mean {similar}?"));
-    Diagnostic::error("unknown-plugin", format!("`pluginBytes` names {name}, and the app declares no such plugin"))
+        similar.map_or(tr!("name a key of `plugins` in app.json"), |similar| tr!("did you mean {similar}?", similar));
+    Diagnostic::error("unknown-plugin", tr!("`pluginBytes` names {name}, and the app declares no such plugin", name))
         .help(cure)
 }
 
@@ -135,30 +148,37 @@ pub struct Reserve<'a> {
 impl Reserve<'_> {
     fn tell(&self, severity: Severity, code: &'static str, outcome: &str) -> Diagnostic {
         let Self { package, plugins, bytes, is_guess } = self;
-        let what = if plugins.len() == 1 { "plugin" } else { "plugins" };
-        let title = format!(
-            "the package {package} needs {} bytes for the {what} {}, {outcome}",
-            grouped(*bytes),
-            plugins.join(", ")
+        let what = if plugins.len() == 1 { tr!("plugin") } else { tr!("plugins") };
+        let title = tr!(
+            "the package {package} needs {bytes} bytes for the {what} {plugins}, {outcome}",
+            package,
+            bytes = grouped(*bytes),
+            what,
+            plugins = plugins.join(", "),
+            outcome
         );
         let told = Diagnostic::new(code, severity, title);
         if *is_guess {
-            told.help("that size is a guess: give the true one with `pluginBytes` in vpt.config.json")
+            told.help(tr!("that size is a guess: give the true one with `pluginBytes` in vpt.config.json"))
         } else {
             told
         }
     }
 
     pub fn keeps_out(&self, file: &str) -> Diagnostic {
-        self.tell(Severity::Info, "plugin-room", &format!("so {file} stays in main"))
+        self.tell(Severity::Info, "plugin-room", &tr!("so {file} stays in main", file))
     }
 
     pub fn lowers_budget(&self, budget: u64) -> Diagnostic {
-        self.tell(Severity::Info, "plugin-room", &format!("so vpt aims at {} bytes for the rest", grouped(budget)))
+        self.tell(
+            Severity::Info,
+            "plugin-room",
+            &tr!("so vpt aims at {budget} bytes for the rest", budget = grouped(budget)),
+        )
     }
 
     pub fn is_not_there(&self, room: u64) -> Diagnostic {
-        self.tell(Severity::Warning, "no-room-for-plugin", &format!("and has only {} left", grouped(room)))
+        self.tell(Severity::Warning, "no-room-for-plugin", &tr!("and has only {room} left", room = grouped(room)))
     }
 }
 
@@ -166,41 +186,51 @@ pub fn plugin_of_one_subpackage(name: &str, root: &str) -> Diagnostic {
     Diagnostic::new(
         "plugin-in-main",
         Severity::Info,
-        format!("only the subpackage {root} uses the plugin {name}, which counts towards main"),
+        tr!("only the subpackage {root} uses the plugin {name}, which counts towards main", root, name),
     )
-    .help(format!("declare it under `plugins` of {root} in app.json"))
+    .help(tr!("declare it under `plugins` of {root} in app.json", root))
 }
 
 pub fn chunk_too_large(chunk: &str, excess: Excess) -> Diagnostic {
-    Diagnostic::error("chunk-too-large", format!("the chunk {chunk} is {excess}"))
-        .help("vpt can divide a chunk only at its functions: minify it, or split its data among several files")
+    Diagnostic::error("chunk-too-large", tr!("the chunk {chunk} is {excess}", chunk, excess))
+        .help(tr!("vpt can divide a chunk only at its functions: minify it, or split its data among several files"))
 }
 
 pub fn app_too_large(excess: Excess, files: &[(&str, u64)]) -> Diagnostic {
-    Diagnostic::error("app-too-large", format!("the whole app is {excess}"))
-        .note(size_note("its largest files", files))
-        .help("serve large assets from a CDN, or trim libraries with `vpt hotcode remove`")
+    Diagnostic::error("app-too-large", tr!("the whole app is {excess}", excess))
+        .note(size_note(tr!("its largest files"), files))
+        .help(tr!("serve large assets from a CDN, or trim libraries with `vpt hotcode remove`"))
 }
 
 pub fn too_many_subpackages(count: usize, most: usize, budget: u64) -> Diagnostic {
-    Diagnostic::error("too-many-subpackages", format!("the app needs {count} subpackages, and WeChat allows {most}"))
-        .help(format!("merge some of your own subpackages, or raise --budget from {}", grouped(budget)))
+    Diagnostic::error(
+        "too-many-subpackages",
+        tr!("the app needs {count} subpackages, and WeChat allows {most}", count, most),
+    )
+    .help(tr!("merge some of your own subpackages, or raise --budget from {budget}", budget = grouped(budget)))
 }
 
 pub fn near_the_limit(package: &str, bytes: u64) -> Diagnostic {
     Diagnostic::warning(
         "near-the-limit",
-        format!("the package {package} is {} bytes, close to the limit", grouped(bytes)),
+        tr!("the package {package} is {bytes} bytes, close to the limit", package, bytes = grouped(bytes)),
     )
-    .note("the upload server has been reported to count up to 166 KiB more than this")
+    .note(tr!("the upload server has been reported to count up to 166 KiB more than this"))
 }
 
-pub fn over_lesser_limit(account: &str, excess: Excess) -> Diagnostic {
-    Diagnostic::warning("over-lesser-limit", format!("{account} could not upload this app: it is {excess}"))
+pub fn over_lesser_limit(is_game: bool, excess: Excess) -> Diagnostic {
+    let account = if is_game { tr!("a game without virtual payment") } else { tr!("a service provider") };
+    Diagnostic::warning(
+        "over-lesser-limit",
+        tr!("{account} could not upload this app: it is {excess}", account, excess),
+    )
 }
 
 pub fn preloads_too_much(package: &str, excess: Excess, preloaded: &[(&str, u64)]) -> Diagnostic {
-    Diagnostic::warning("preloads-too-much", format!("the pages of the package {package} preload {excess}"))
-        .note(size_note("the packages that they preload", preloaded))
-        .help("name fewer packages in `preloadRule`")
+    Diagnostic::warning(
+        "preloads-too-much",
+        tr!("the pages of the package {package} preload {excess}", package, excess),
+    )
+    .note(size_note(tr!("the packages that they preload"), preloaded))
+    .help(tr!("name fewer packages in `preloadRule`"))
 }

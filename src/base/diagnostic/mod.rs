@@ -12,6 +12,7 @@ pub mod project;
 pub mod script;
 pub mod shrink;
 pub mod threads;
+pub mod usage;
 pub mod verify;
 
 use std::fmt;
@@ -105,7 +106,7 @@ impl Diagnostic {
     }
 
     /// The same message for a fault that leaves the app able to start. `consequence` says what it does break.
-    pub fn tolerated(mut self, consequence: &str) -> Self {
+    pub fn tolerated(mut self, consequence: String) -> Self {
         self.0.severity = Severity::Warning;
         self.note(consequence)
     }
@@ -128,9 +129,9 @@ impl Diagnostic {
     fn group(&self) -> Group<'_> {
         let Parts { severity, title, excerpt, notes, help, .. } = &*self.0;
         let level = match severity {
-            Severity::Error => Level::ERROR,
-            Severity::Warning => Level::WARNING,
-            Severity::Info => Level::INFO,
+            Severity::Error => Level::ERROR.with_name(tr!("error")),
+            Severity::Warning => Level::WARNING.with_name(tr!("warning")),
+            Severity::Info => Level::INFO.with_name(tr!("info")),
         };
         let mut group = Group::with_title(level.primary_title(title));
         if let Some(Excerpt { file, line, text, marked, .. }) = excerpt {
@@ -141,15 +142,17 @@ impl Diagnostic {
             group = group.element(snippet);
         }
         group
-            .elements(notes.iter().map(|note| Level::NOTE.message(note)))
-            .elements(help.iter().map(|help| Level::HELP.message(help)))
+            .elements(notes.iter().map(|note| Level::NOTE.with_name(tr!("note")).message(note)))
+            .elements(help.iter().map(|help| Level::HELP.with_name(tr!("help")).message(help)))
     }
 
     /// What makes it the same message after an edit, which moves lines and changes sizes.
     pub fn identity(&self) -> String {
         let Parts { title, excerpt, notes, .. } = &*self.0;
+        // Chinese has no space after its punctuation.
+        let is_between_words = |it: char| it.is_whitespace() || !(it.is_ascii() || it.is_alphanumeric());
         let place = excerpt.iter().flat_map(|at| [at.file.as_str(), &at.text[at.marked.clone()]]);
-        let words = std::iter::once(title).chain(notes).flat_map(|text| text.split_whitespace());
+        let words = std::iter::once(title).chain(notes).flat_map(|text| text.split(is_between_words));
         words.filter(|word| word.contains(char::is_alphabetic)).chain(place).collect::<Vec<_>>().join(" ")
     }
 
@@ -212,24 +215,24 @@ pub fn render_error(error: &anyhow::Error) -> String {
 }
 
 pub fn no_threads(cause: &dyn fmt::Display) -> Diagnostic {
-    Diagnostic::error("no-threads", format!("cannot start a thread: {cause}"))
-        .help("its stack reserves 256 MiB of address space and uses little of it; raise the limit on memory (ulimit -v and -d)")
+    Diagnostic::error("no-threads", tr!("cannot start a thread: {cause}", cause))
+        .help(tr!("its stack reserves 256 MiB of address space and uses little of it; raise the limit on memory (ulimit -v and -d)"))
 }
 
 pub fn internal_fault(panic: &std::panic::PanicHookInfo<'_>) -> Diagnostic {
     Diagnostic::error(
         "internal-fault",
-        format!("vpt has a fault of its own: {}", panic.payload_as_str().unwrap_or("unknown")),
+        tr!("vpt has a fault of its own: {cause}", cause = panic.payload_as_str().unwrap_or("unknown")),
     )
     .note(panic.location().map(ToString::to_string).unwrap_or_default())
-    .help("your files are as they were; please report this, with the input if you can")
+    .help(tr!("your files are as they were; please report this, with the input if you can"))
 }
 
 /// The first few of `items`, one a line.
 fn listed(items: &[impl AsRef<str>]) -> String {
     let mut lines: Vec<String> = items.iter().take(LISTED).map(|item| format!("  {}", item.as_ref())).collect();
     if items.len() > LISTED {
-        lines.push(format!("  and {} more", items.len() - LISTED));
+        lines.push(format!("  {}", tr!("and {count} more", count = items.len() - LISTED)));
     }
     lines.join("\n")
 }

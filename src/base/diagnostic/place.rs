@@ -3,252 +3,280 @@
 use super::{Diagnostic, Excerpt, Severity, listed};
 
 fn suggestion(similar: Option<&str>) -> String {
-    similar.map(|name| format!("did you mean `{name}`? If not, ")).unwrap_or_default()
+    similar.map(|name| tr!("did you mean `{name}`? If not, ", name)).unwrap_or_default()
 }
 
 pub fn missing_script(specifier: &str, similar: Option<&str>, is_bundled: bool, at: Excerpt) -> Diagnostic {
     let cure = match is_bundled {
-        true => "run the bundler again, so that it writes the whole build",
-        false => "correct the path, and see that `packOptions.ignore` does not name the file",
+        true => tr!("run the bundler again, so that it writes the whole build"),
+        false => tr!("correct the path, and see that `packOptions.ignore` does not name the file"),
     };
     Diagnostic::error(
         "missing-script",
-        format!("{} imports `{specifier}`, which is not a script in the directory", at.file),
+        tr!("{file} imports `{specifier}`, which is not a script in the directory", file = at.file, specifier),
     )
     .at(at)
-    .help(format!("{}{cure}", suggestion(similar)))
+    .help(suggestion(similar) + &cure)
 }
 
 pub fn required_json(specifier: &str, at: Excerpt) -> Diagnostic {
     Diagnostic::error(
         "required-json",
-        format!("{} requires `{specifier}`, but WeChat's `require` reads no JSON", at.file),
+        tr!("{file} requires `{specifier}`, but WeChat's `require` reads no JSON", file = at.file, specifier),
     )
     .at(at)
-    .help("write `import data from … with { type: 'json' }`, or make the file a script")
+    .help(tr!("write `import data from … with { type: 'json' }`, or make the file a script"))
 }
 
 pub fn outside_directory(specifier: &str, at: Excerpt) -> Diagnostic {
-    Diagnostic::error("outside-directory", format!("{} imports `{specifier}`, which is outside the directory", at.file))
-        .at(at)
-        .help("WeChat uploads only the directory: let the bundler include that file")
+    Diagnostic::error(
+        "outside-directory",
+        tr!("{file} imports `{specifier}`, which is outside the directory", file = at.file, specifier),
+    )
+    .at(at)
+    .help(tr!("WeChat uploads only the directory: let the bundler include that file"))
 }
 
-const PACKAGE_CURE: &str =
-    "build miniprogram_npm before vpt runs (in DevTools: Tools, Build npm), or let the bundler include it";
+fn package_cure() -> String {
+    tr!("build miniprogram_npm before vpt runs (in DevTools: Tools, Build npm), or let the bundler include it")
+}
 
 pub fn unknown_package(specifier: &str, at: Excerpt) -> Diagnostic {
-    Diagnostic::error("unknown-package", format!("nothing provides `{specifier}`")).at(at).help(PACKAGE_CURE)
+    Diagnostic::error("unknown-package", tr!("nothing provides `{specifier}`", specifier)).at(at).help(package_cure())
 }
 
 pub fn missing_export(name: &str, module: &str, similar: Option<&str>, is_bundled: bool, at: Excerpt) -> Diagnostic {
     let cure = match is_bundled {
-        true => "the two files may be from different builds: empty the directory and build again",
-        false => "export it, or take the import out",
+        true => tr!("the two files may be from different builds: empty the directory and build again"),
+        false => tr!("export it, or take the import out"),
     };
-    Diagnostic::error("missing-export", format!("{module} does not export `{name}`"))
+    Diagnostic::error("missing-export", tr!("{module} does not export `{name}`", module, name))
         .at(at)
-        .help(format!("{}{cure}", suggestion(similar)))
+        .help(suggestion(similar) + &cure)
 }
 
 pub fn ambiguous_export(name: &str, module: &str, [first, second]: [&str; 2], at: Excerpt) -> Diagnostic {
     Diagnostic::error(
         "ambiguous-export",
-        format!("`{name}` is ambiguous in {module}: `export *` finds it in both {first} and {second}"),
+        tr!(
+            "`{name}` is ambiguous in {module}: `export *` finds it in both {first} and {second}",
+            name,
+            module,
+            first,
+            second
+        ),
     )
     .at(at)
-    .help(format!("export the one that you mean by name from {module}"))
+    .help(tr!("export the one that you mean by name from {module}", module))
 }
 
 pub fn out_of_reach(script: &str, root: &str, at: Excerpt) -> Diagnostic {
     Diagnostic::error(
         "out-of-reach",
-        format!("{} needs {script} at once, but runs outside the subpackage {root}", at.file),
+        tr!("{file} needs {script} at once, but runs outside the subpackage {root}", file = at.file, script, root),
     )
     .at(at)
-    .help(format!("move {script} to the main package, or load it with import() or require.async"))
+    .help(tr!("move {script} to the main package, or load it with import() or require.async", script))
 }
 
 pub fn shared_registration(chunk: &str, entries: &[&str], at: Option<Excerpt>) -> Diagnostic {
     let shared = Diagnostic::error(
         "shared-registration",
-        format!("{} both register from {chunk}", entries.join(" and ")),
+        tr!("{entries} both register from {chunk}", entries = entries.join(&tr!(" and ")), chunk),
     )
-    .note("a chunk runs once, and WeChat takes a registration only while it loads that page or component")
-    .help("keep pages and components out of the bundler's manual chunks, or have each `export default` its options");
+    .note(tr!("a chunk runs once, and WeChat takes a registration only while it loads that page or component"))
+    .help(tr!(
+        "keep pages and components out of the bundler's manual chunks, or have each `export default` its options"
+    ));
     at.into_iter().fold(shared, Diagnostic::at)
 }
 
 pub fn registers_nothing(entry: &str) -> Diagnostic {
-    Diagnostic::error("registers-nothing", format!("the page {entry} neither calls Page() nor has a default export")).help(
-        "if its source has `export default`, the bundler dropped it: set `preserveEntrySignatures: 'allow-extension'`",
+    Diagnostic::error("registers-nothing", tr!("the page {entry} neither calls Page() nor has a default export", entry)).help(
+        tr!("if its source has `export default`, the bundler dropped it: set `preserveEntrySignatures: 'allow-extension'`"),
     )
 }
 
 pub fn wrong_module_type(file: &str, asked_for_json: bool, at: Excerpt) -> Diagnostic {
     match asked_for_json {
-        true => Diagnostic::error("wrong-module-type", format!("{file} is imported as JSON, but is a script"))
-            .help("leave out the `type` attribute"),
-        false => Diagnostic::error("wrong-module-type", format!("{file} is JSON, but is imported as a script"))
-            .help("add `with { type: 'json' }`"),
+        true => Diagnostic::error("wrong-module-type", tr!("{file} is imported as JSON, but is a script", file))
+            .help(tr!("leave out the `type` attribute")),
+        false => Diagnostic::error("wrong-module-type", tr!("{file} is JSON, but is imported as a script", file))
+            .help(tr!("add `with { type: 'json' }`")),
     }
     .at(at)
 }
 
 pub fn cannot_be_lazy(chunk: &str, reason: &str) -> Diagnostic {
-    Diagnostic::error("cannot-be-lazy", format!("{chunk} cannot be lazy: {reason}"))
-        .help("narrow the glob of --lazy, or load the chunk with import()")
+    Diagnostic::error("cannot-be-lazy", tr!("{chunk} cannot be lazy: {reason}", chunk, reason))
+        .help(tr!("narrow the glob of --lazy, or load the chunk with import()"))
 }
 
 pub fn deferred_commonjs(script: &str, at: Excerpt) -> Diagnostic {
     Diagnostic::error(
         "deferred-commonjs",
-        format!("{script} cannot be deferred: names that come from CommonJS are not known until it has run"),
+        tr!("{script} cannot be deferred: names that come from CommonJS are not known until it has run", script),
     )
     .at(at)
-    .help("import it plainly, and name it with --lazy")
+    .help(tr!("import it plainly, and name it with --lazy"))
 }
 
 pub fn watch_needs_out() -> Diagnostic {
-    Diagnostic::error("watch-needs-out", "--watch needs --out")
-        .help("the bundler keeps writing to DIR, so vpt must write elsewhere; open that directory in DevTools")
+    Diagnostic::error("watch-needs-out", tr!("--watch needs --out"))
+        .help(tr!("the bundler keeps writing to DIR, so vpt must write elsewhere; open that directory in DevTools"))
 }
 
 pub fn no_static_graph(chunk: &str) -> Diagnostic {
     Diagnostic::warning(
         "no-static-graph",
-        format!("{chunk} is from Rspack or webpack, whose module output has no static graph"),
+        tr!("{chunk} is from Rspack or webpack, whose module output has no static graph", chunk),
     )
-    .note("vpt cannot see which chunks an entry needs at once, or which load together")
-    .help("build with Vite, Rolldown, Rollup or esbuild")
+    .note(tr!("vpt cannot see which chunks an entry needs at once, or which load together"))
+    .help(tr!("build with Vite, Rolldown, Rollup or esbuild"))
 }
 
 pub fn stock_build(framework: &str, loss: &str, advice: &str) -> Diagnostic {
     Diagnostic::new(
         "stock-build",
         Severity::Info,
-        format!("this is a build of {framework}, in which import() loads nothing later"),
+        tr!("this is a build of {framework}, in which import() loads nothing later", framework),
     )
-    .note(format!("by itself, {framework} {loss}"))
-    .help(format!("to have import() load a subpackage, {advice}"))
+    .note(tr!("by itself, {framework} {loss}", framework, loss))
+    .help(tr!("to have import() load a subpackage, {advice}", advice))
 }
 
 pub fn import_made_string(specifier: &str, advice: &str, at: Excerpt) -> Diagnostic {
     Diagnostic::error(
         "import-made-string",
-        format!("uni-app has turned the import() of `{specifier}` into a string, which loads nothing"),
+        tr!("uni-app has turned the import() of `{specifier}` into a string, which loads nothing", specifier),
     )
     .at(at)
     .help(advice)
 }
 
 pub fn instrumented() -> Diagnostic {
-    Diagnostic::warning("instrumented", "this build is instrumented: it records which code runs")
-        .help("it is for training and testing; do not release it")
+    Diagnostic::warning("instrumented", tr!("this build is instrumented: it records which code runs"))
+        .help(tr!("it is for training and testing; do not release it"))
 }
 
 pub fn unreached(scripts: &[&str]) -> Diagnostic {
     Diagnostic::warning(
         "unreached",
-        format!("no entry reaches these scripts, so they are left out:\n{}", listed(scripts)),
+        tr!("no entry reaches these scripts, so they are left out:\n{list}", list = listed(scripts)),
     )
 }
 
 pub fn unknown_component(name: &str, similar: Option<&str>) -> Diagnostic {
     Diagnostic::error(
         "unknown-component",
-        format!("`components` in vpt.config.json names `{name}`, which nothing uses"),
+        tr!("`components` in vpt.config.json names `{name}`, which nothing uses", name),
     )
-    .help(format!("{}give a path or a tag from `usingComponents`", suggestion(similar)))
+    .help(tr!("{suggestion}give a path or a tag from `usingComponents`", suggestion = suggestion(similar)))
 }
 
 pub fn markup_out_of_reach(file: &str, root: &str, at: Excerpt) -> Diagnostic {
-    Diagnostic::error("out-of-reach", format!("{} needs {file}, but lies outside the subpackage {root}", at.file))
-        .at(at)
-        .help(format!("move what it needs of {file} to a file of the main package"))
+    Diagnostic::error(
+        "out-of-reach",
+        tr!("{user} needs {file}, but lies outside the subpackage {root}", user = at.file, file, root),
+    )
+    .at(at)
+    .help(tr!("move what it needs of {file} to a file of the main package", file))
 }
 
 pub fn not_minified(script: &str) -> Diagnostic {
-    Diagnostic::warning("not-minified", format!("{script} ships as it is written, since the minifier cannot read it"))
-        .help("if its size matters, minify it yourself")
+    Diagnostic::warning(
+        "not-minified",
+        tr!("{script} ships as it is written, since the minifier cannot read it", script),
+    )
+    .help(tr!("if its size matters, minify it yourself"))
 }
 
 pub fn component_stays(route: &str, reason: &str) -> Diagnostic {
-    Diagnostic::warning("component-stays", format!("the component {route} stays in the main package: {reason}"))
+    Diagnostic::warning(
+        "component-stays",
+        tr!("the component {route} stays in the main package: {reason}", route, reason),
+    )
 }
 
 pub fn not_uploaded(file: &str) -> Diagnostic {
-    Diagnostic::error("not-uploaded", format!("the app needs {file}, which would not be uploaded"))
-        .help("take it out of `packOptions.ignore`, and out of any directory named node_modules")
+    Diagnostic::error("not-uploaded", tr!("the app needs {file}, which would not be uploaded", file))
+        .help(tr!("take it out of `packOptions.ignore`, and out of any directory named node_modules"))
 }
 
 pub fn vanishing(files: &[&str]) -> Diagnostic {
     Diagnostic::warning(
         "vanishing",
-        format!("WeChat does not upload these files, so the app will not find them:\n{}", listed(files)),
+        tr!("WeChat does not upload these files, so the app will not find them:\n{list}", list = listed(files)),
     )
-    .help(
-        "use an extension that it uploads, in lower case, or serve them from a CDN; \
-         list them in `packOptions.ignore` if the app does not need them",
-    )
+    .help(tr!("use an extension that it uploads, in lower case, or serve them from a CDN; \
+         list them in `packOptions.ignore` if the app does not need them"))
 }
 
 pub fn unused_sheets(files: &[&str]) -> Diagnostic {
     Diagnostic::warning(
         "unused-sheets",
-        format!("no script or manifest claims these stylesheets, so no page gets them:\n{}", listed(files)),
+        tr!("no script or manifest claims these stylesheets, so no page gets them:\n{list}", list = listed(files)),
     )
-    .help("`@import` one from a wxss file to use it")
+    .help(tr!("`@import` one from a wxss file to use it"))
 }
 
 pub fn may_vanish(files: &[&str]) -> Diagnostic {
     Diagnostic::warning(
         "may-vanish",
-        format!(
-            "DevTools is reported to upload no directory named like __x__, so the app may not find these:\n{}",
-            listed(files)
+        tr!(
+            "DevTools is reported to upload no directory named like __x__, so the app may not find these:\n{list}",
+            list = listed(files)
         ),
     )
-    .help("rename the directory")
+    .help(tr!("rename the directory"))
 }
 
 pub fn transpiled_again(settings: &str, crowded: Option<&str>) -> Diagnostic {
-    let cause = format!("{settings} has the tools transpile the output again");
+    let cause = tr!("{settings} has the tools transpile the output again", settings);
     match crowded {
         Some(package) => Diagnostic::error(
             "transpiled-again",
-            format!("{cause}, which could push the package {package} over the limit"),
+            tr!("{cause}, which could push the package {package} over the limit", cause, package),
         ),
-        None => Diagnostic::warning("transpiled-again", format!("{cause}, which makes it larger and slower")),
+        None => Diagnostic::warning("transpiled-again", tr!("{cause}, which makes it larger and slower", cause)),
     }
-    .help("set `es6`, `enhance` and `swc` to false there; vpt's output needs none of them")
+    .help(tr!("set `es6`, `enhance` and `swc` to false there; vpt's output needs none of them"))
 }
 
 pub fn exempt_by_move(script: &str, moved: &str, settings: &str) -> Diagnostic {
-    let message = format!("{script} moves to {moved}, where `babelSetting.ignore` would keep it from being transpiled");
-    Diagnostic::error("exempt-by-move", message)
-        .help(format!("list single files there in {settings}, or name {script} in `keepInMain`"))
+    let message = tr!(
+        "{script} moves to {moved}, where `babelSetting.ignore` would keep it from being transpiled",
+        script,
+        moved
+    );
+    Diagnostic::error("exempt-by-move", message).help(tr!(
+        "list single files there in {settings}, or name {script} in `keepInMain`",
+        settings,
+        script
+    ))
 }
 
 pub fn unprotectable(script: &str) -> Diagnostic {
-    let message = format!("{script} needs vpt's runtime, which code protection hides from miniprogram_npm");
+    let message = tr!("{script} needs vpt's runtime, which code protection hides from miniprogram_npm", script);
     Diagnostic::error("unprotectable", message)
-        .help("turn `uglifyFileName` off in project.config.json, or copy the package out of miniprogram_npm")
+        .help(tr!("turn `uglifyFileName` off in project.config.json, or copy the package out of miniprogram_npm"))
 }
 
 pub fn unknown_name(name: &str, similar: Option<&str>) -> Diagnostic {
-    Diagnostic::error("unknown-name", format!("no chunk, source file or npm package is named `{name}`"))
-        .help(format!("{}build with source maps or a metafile, so that vpt can see inside chunks", suggestion(similar)))
+    Diagnostic::error("unknown-name", tr!("no chunk, source file or npm package is named `{name}`", name)).help(tr!(
+        "{suggestion}build with source maps or a metafile, so that vpt can see inside chunks",
+        suggestion = suggestion(similar)
+    ))
 }
 
 pub fn unknown_route(route: &str, similar: Option<&str>) -> Diagnostic {
-    Diagnostic::error("unknown-route", format!("`preload` in vpt.config.json names `{route}`, which is not a page"))
-        .help(format!("{}give a route that app.json lists", suggestion(similar)))
+    Diagnostic::error("unknown-route", tr!("`preload` in vpt.config.json names `{route}`, which is not a page", route))
+        .help(tr!("{suggestion}give a route that app.json lists", suggestion = suggestion(similar)))
 }
 
 pub fn not_preloaded(route: &str, modules: &[&str], reason: &str) -> Diagnostic {
     Diagnostic::warning(
         "not-preloaded",
-        format!("{route} does not preload these modules, since {reason}:\n{}", listed(modules)),
+        tr!("{route} does not preload these modules, since {reason}:\n{list}", route, reason, list = listed(modules)),
     )
 }

@@ -30,18 +30,18 @@ pub fn run(args: &CollectArgs) -> Result<()> {
     // A profile that cannot be read is better found out now than after an hour of testing.
     existing(&args.profile)?;
     let listener = Listener::bind(address)?;
-    report::print(&format!(
-        "Listening on {}. The profile is saved after each post; stop with Ctrl+C.\n",
-        listener.url()
+    report::print(&tr!(
+        "Listening on {url}. The profile is saved after each post; stop with Ctrl+C.\n",
+        url = listener.url()
     ))?;
-    listener.serve(|post| merge(args, build.as_ref(), vec![parse_log("the post", post)?]));
+    listener.serve(|post| merge(args, build.as_ref(), vec![parse_log(&tr!("the post"), post)?]));
     Ok(())
 }
 
 fn read_log(path: &Path) -> Result<Log> {
     let (name, file) = match path.to_str() {
         Some("-") => {
-            ("standard input".to_owned(), store::read_stream(std::io::stdin(), 0, Path::new("standard input"))?)
+            (tr!("standard input"), store::read_stream(std::io::stdin(), 0, Path::new(&tr!("standard input")))?)
         }
         _ => (path.display().to_string(), store::read_file(path)?),
     };
@@ -76,5 +76,12 @@ fn merge(args: &CollectArgs, build: Option<&Build<'_>>, logs: Vec<Log>) -> Resul
     let (ran, all) = profile.totals();
     let percent = 100 * ran / all.max(1);
     let [ran, all, new, chunks] = [ran, all, ran - before, profile.chunks.len()].map(|count| grouped(count as u64));
-    report::print(&format!("{ran} of {all} blocks have run ({percent}%), {new} of them new. Chunks: {chunks}\n"))
+    report::print(&tr!(
+        "{ran} of {all} blocks have run ({percent}), {new} of them new. Chunks: {chunks}\n",
+        ran,
+        all,
+        percent = format!("{percent}%"),
+        new,
+        chunks
+    ))
 }

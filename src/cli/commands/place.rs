@@ -101,8 +101,13 @@ fn watch(args: &PlaceArgs, config: &Config) -> Result<()> {
             match outcome {
                 Ok(_) if config.quiet || config.json => {}
                 Ok(Written { changed, at }) => {
-                    let (elapsed, dir) = ((at - since).as_secs_f64() * 1000.0, args.dir.display());
-                    report::print(&format!("Placed in {elapsed:.1} ms. Files changed: {changed}. Watching {dir}\n"))?;
+                    let (elapsed, dir) = (format!("{:.1}", (at - since).as_secs_f64() * 1000.0), args.dir.display());
+                    report::print(&tr!(
+                        "Placed in {elapsed} ms. Files changed: {changed}. Watching {dir}\n",
+                        elapsed,
+                        changed,
+                        dir
+                    ))?;
                 }
                 Err(error) => diagnostic::print_error(&error),
             }
@@ -191,7 +196,7 @@ impl Job<'_> {
             };
             let placement = &place::checked(placement, settings, cache, &advice.remedies)?;
             warnings.extend(remarks.warnings);
-            anyhow::ensure!(is_input_whole(), "the input has changed since it was read");
+            anyhow::ensure!(is_input_whole(), tr!("the input has changed since it was read"));
             // The reports come before the limits, since they show what to do about a refusal.
             history.plan = write_reports(placement, config, &advice, &warnings)?;
             placement.diagnostics.check()?;

@@ -23,7 +23,7 @@ pub fn run(dir: &Path, force: bool) -> Result<()> {
     }
     original.retain(|name, _| !name.ends_with(ADOPTED_MANIFEST));
     report::print(&match workspace.restore(&original)? {
-        0 => format!("There is nothing of vpt's in {}.\n", dir.display()),
-        changed => format!("Restored {}: {} changed.\n", dir.display(), counted(changed, Noun::File)),
+        0 => tr!("There is nothing of vpt's in {dir}.\n", dir = dir.display()),
+        changed => tr!("Restored {dir}: {files} changed.\n", dir = dir.display(), files = counted(changed, Noun::File)),
     })
 }

@@ -8,6 +8,7 @@ use anyhow::Result;
 
 use super::inputs::{check_report_path, read_project, read_tools};
 use crate::base::diagnostic::{shrink, verify as messages};
+use crate::base::language::{self, Language};
 use crate::base::path;
 use crate::base::tree::Tree;
 use crate::cli::args::{PlaceOptions, VerifyArgs};
@@ -18,8 +19,8 @@ use crate::place::{self, Settings};
 use crate::store::{self, Cache, DiskShelf, OnEdit, Workspace};
 use crate::verify::{self, Job, Moves, Upload};
 
-/// A report of any version has it.
-const REPORT_TITLE: &str = "<title>Verification · vpt</title>";
+/// A report of any version has one.
+const REPORT_TITLES: [&str; 2] = ["<title>Verification · vpt</title>", "<title>验证 · vpt</title>"];
 
 pub fn run(args: &VerifyArgs) -> Result<()> {
     // The npm package sets these variables.
@@ -27,7 +28,7 @@ pub fn run(args: &VerifyArgs) -> Result<()> {
         std::env::var_os("VPT_NODE").zip(std::env::var_os("VPT_RUNNER")).ok_or_else(messages::needs_node)?;
     let (dir, out) = (args.input.as_path(), args.output.as_deref().unwrap_or(&args.input));
     if let Some(report) = &args.report {
-        check_report_path(report, out, |file| file.contains(REPORT_TITLE))?;
+        check_report_path(report, out, |file| REPORT_TITLES.iter().any(|title| file.contains(title)))?;
     }
 
     let settings: Option<Settings> = Workspace::open(out, &Cache::default())?.place_settings();
@@ -57,7 +58,7 @@ pub fn run(args: &VerifyArgs) -> Result<()> {
         json: args.json,
     };
     job.identify_assets(&config.settings, &cache.codecs);
-    hand_over(&job, Command::new(node).arg(runner))
+    hand_over(&job, Command::new(node).arg(runner).env(language::VARIABLE, Language::current().tag()))
 }
 
 /// The files of `dir` as they were before vpt ran there, if it has.

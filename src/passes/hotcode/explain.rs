@@ -12,7 +12,7 @@ use super::profile::Profile;
 use crate::base::diagnostic::{Diagnostic, Excerpt, hotcode};
 use crate::base::path;
 use crate::base::span::Span;
-use crate::base::terminal::{HEADING, printable};
+use crate::base::terminal::{HEADING, printable, right_aligned};
 use crate::base::wording::grouped;
 use crate::input::rewrite::Source;
 
@@ -72,13 +72,13 @@ pub fn coverage(build: &Build<'_>, profile: &Profile) -> Result<String> {
             *sum = Bytes { all: sum.all + bytes.all, cold: sum.cold + bytes.cold };
         }
     }
-    let mut text = table("chunk", chunks);
-    unloaded.iter().for_each(|id| _ = writeln!(text, "{:>12} {:>12} {:>5}  {}", "", "never loaded", "", printable(id)));
+    let mut text = table(&tr!("chunk"), chunks);
+    text.extend(unloaded.iter().map(|id| row(["", &tr!("never loaded"), ""], id) + "\n"));
     text.push('\n');
     text.push_str(&if packages.is_empty() {
-        "Build with source maps to see coverage by npm package.\n".to_owned()
+        tr!("Build with source maps to see coverage by npm package.\n")
     } else {
-        table("npm package", packages)
+        table(&tr!("npm package"), packages)
     });
     Ok(text)
 }
@@ -91,16 +91,15 @@ fn measure(span: Span, cold: &[Span]) -> Bytes {
 fn table(heading: &str, rows: BTreeMap<String, Bytes>) -> String {
     let mut rows: Vec<_> = rows.into_iter().collect();
     rows.sort_by_key(|(_, bytes)| Reverse(bytes.cold));
-    let mut text = format!("{HEADING}{:>12} {:>12} {:>5}  {heading}{HEADING:#}\n", "bytes", "never ran", "ran");
+    let headings = row([&tr!("bytes"), &tr!("never ran"), &tr!("ran")], heading);
+    let mut text = format!("{HEADING}{headings}{HEADING:#}\n");
     for (name, Bytes { all, cold }) in rows {
-        let _ = writeln!(
-            text,
-            "{:>12} {:>12} {:>4}%  {}",
-            grouped(all),
-            grouped(cold),
-            100 - 100 * cold / all.max(1),
-            printable(&name)
-        );
+        let share = format!("{}%", 100 - 100 * cold / all.max(1));
+        let _ = writeln!(text, "{}", row([&grouped(all), &grouped(cold), &share], &name));
     }
     text
+}
+
+fn row([all, cold, share]: [&str; 3], name: &str) -> String {
+    format!("{} {} {}  {}", right_aligned(all, 12), right_aligned(cold, 12), right_aligned(share, 6), printable(name))
 }

@@ -63,7 +63,7 @@ impl Profile {
             profile.merge(
                 key,
                 coverage.ok_or_else(|| {
-                    chunk.expected("as `vpt hotcode collect` wrote it; restore the file, or train again")
+                    chunk.expected(tr!("as `vpt hotcode collect` wrote it; restore the file, or train again"))
                 })?,
             )?;
         }

@@ -47,7 +47,7 @@ impl Named {
                     None => {
                         let similar = closest(&glob.pattern, graph.scripts().map(|script| graph[script].name()));
                         let cure = graph.project.stock_framework().map(|framework| framework.plugin_advice());
-                        libraries::matches_nothing(&glob.pattern, similar, cure)
+                        libraries::matches_nothing(&glob.pattern, similar, cure.as_deref())
                     }
                 });
             }

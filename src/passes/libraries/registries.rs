@@ -34,7 +34,7 @@ pub fn cut<'a>(
     for chunk in graph.scripts().filter(|_| !named.modules.is_empty()) {
         let facts = &graph[chunk].facts().webpack;
         if let Some(span) = facts.doubt {
-            let reason = format!("the code at {} may ask for any module", graph.position(chunk, span));
+            let reason = tr!("the code at {position} may ask for any module", position = graph.position(chunk, span));
             return Err(libraries::cannot_leave(&named.libraries[0].name, &reason));
         }
         for module in &facts.modules {
@@ -42,7 +42,7 @@ pub fn cut<'a>(
             if !named.modules.contains(&target) {
                 continue;
             } else if module.is_bound || !chunks::can_be_cut(graph, chunk) {
-                let reason = format!("vpt cannot take a module out of {}", graph[chunk].name());
+                let reason = tr!("vpt cannot take a module out of {file}", file = graph[chunk].name());
                 return Err(libraries::cannot_leave(&named.libraries[0].name, &reason));
             }
             chunks::remove(edits.entry(chunk).or_default(), &graph[chunk], module);

@@ -69,7 +69,7 @@ fn check_other_realms(graph: &Graph<'_>, faults: &mut Diagnostics) {
         let way = chains.to(module);
         let (Some(&root), Some(&user)) = (way.first(), way.iter().rev().nth(1)) else { continue };
         let realm = match app.subpackage_of(graph[root].name()) {
-            Some(subpackage) => format!("the independent subpackage {}", subpackage.root),
+            Some(subpackage) => tr!("the independent subpackage {root}", root = subpackage.root),
             None => graph[root].name().to_owned(),
         };
         let span = graph[user].edges.iter().find(|edge| edge.target == module).map_or(Span::at(0), |edge| edge.span);

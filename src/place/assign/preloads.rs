@@ -50,16 +50,16 @@ fn declared(Project { app, entries, .. }: &Project, packages: &Packages) -> Resu
         let route = route.trim_start_matches('/');
         let is_page = entries.by_route.get(route).is_some_and(|entry| entry.kind == EntryKind::Page);
         if !is_page && !route.starts_with("__plugin__/") {
-            return Err(rule.expected("the rule of a page that app.json lists"));
+            return Err(rule.expected(tr!("the rule of a page that app.json lists")));
         }
         for field in rule.get("packages").items()? {
             let name = field.string()?;
             let package = match app.subpackages.iter().find(|own| own.is_called(name)) {
                 Some(own) if own.has_pages => packages.with_root(&own.root).expect("each subpackage is declared"),
-                Some(_) => return Err(field.expected("a subpackage that has a page: WeChat preloads no other")),
+                Some(_) => return Err(field.expected(tr!("a subpackage that has a page: WeChat preloads no other"))),
                 None if name == "__APP__" => PackageId::MAIN,
                 None if is_generated_name(path::name_of(name)) => continue,
-                None => return Err(field.expected("the root or name of a subpackage")),
+                None => return Err(field.expected(tr!("the root or name of a subpackage"))),
             };
             rules.entry(route.to_owned()).or_default().insert(package);
         }

@@ -27,7 +27,7 @@ pub fn files(placement: &Placement<'_>, settings: &Settings, faults: &mut Diagno
     let trees = [&placement.output, &project.bystanders];
     // Another plugin of the same build may copy a file after vpt has run.
     let may_come_later = settings.is_development || project.manifest.is_from_plugin;
-    let consequence = may_come_later.then_some("the app cannot be uploaded until it is there");
+    let consequence = may_come_later.then_some(tr!("the app cannot be uploaded until it is there"));
 
     for (named_at, name) in faults.keep(named_paths(project)).unwrap_or_default() {
         let exists = match name.strip_suffix('/') {
@@ -36,7 +36,7 @@ pub fn files(placement: &Placement<'_>, settings: &Settings, faults: &mut Diagno
         };
         if !exists {
             let similar = || project.tree.keys().find(|other| other.eq_ignore_ascii_case(&name));
-            faults.fault(consequence, || project::missing_named_file(&name, similar(), named_at.excerpt()));
+            faults.fault(consequence.clone(), || project::missing_named_file(&name, similar(), named_at.excerpt()));
         }
     }
 }

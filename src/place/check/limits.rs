@@ -47,12 +47,12 @@ pub fn sizes(placement: &Placement<'_>, remedies: &[Remedy], settings: &Settings
     let graph = placement.graph();
     let is_for_simulator =
         settings.is_development || graph.scripts().any(|script| graph[script].facts().maker.is_instrumented);
-    let consequence = is_for_simulator.then_some("this build runs only in the simulator, and cannot be uploaded");
+    let consequence = is_for_simulator.then_some(tr!("this build runs only in the simulator, and cannot be uploaded"));
     for package in packages.ids() {
         let bytes = placement.uploaded_bytes(package);
         let Some(limit) = packages.limit(package) else { continue };
         if let Some(excess) = Excess::of(bytes, limit) {
-            faults.fault(consequence, || {
+            faults.fault(consequence.clone(), || {
                 limits::with_hints(oversized(placement, package, excess), &hints(placement, remedies, package))
             });
         } else if bytes > host::near_limit_mark(limit, settings.budget) {
@@ -66,7 +66,7 @@ pub fn sizes(placement: &Placement<'_>, remedies: &[Remedy], settings: &Settings
             limits::with_hints(limits::app_too_large(excess, &largest(placement, packages.ids())), &hints)
         });
     } else if let Some(excess) = Excess::of(total, host::LESSER_APP_LIMIT) {
-        faults.push(limits::over_lesser_limit(graph.project.host().lesser_accounts, excess));
+        faults.push(limits::over_lesser_limit(!graph.project.host().has_pages, excess));
     }
 }
 

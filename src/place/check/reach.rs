@@ -48,7 +48,9 @@ pub fn scripts(placement: &Placement<'_>, faults: &mut Diagnostics) {
                     _ if is_loaded_first => continue,
                     _ if !is_as_before => None,
                     Certainty::Guarded | Certainty::Listed => continue,
-                    Certainty::Always | Certainty::Maybe => Some("the app starts, but this will fail when it runs"),
+                    Certainty::Always | Certainty::Maybe => {
+                        Some(tr!("the app starts, but this will fail when it runs"))
+                    }
                 };
                 let root = &layout.packages[there].root;
                 faults.fault(consequence, || {
@@ -73,8 +75,8 @@ pub fn markup(placement: &Placement<'_>, faults: &mut Diagnostics) {
             if is_within_reach || !is_followed_on_phone(graph, file, edge) || !told.insert((file, edge.target)) {
                 continue;
             }
-            let consequence =
-                (edge.kind != EdgeKind::Markup).then_some("a phone shows it only once that subpackage has been opened");
+            let consequence = (edge.kind != EdgeKind::Markup)
+                .then_some(tr!("a phone shows it only once that subpackage has been opened"));
             let (target, root) = (graph[edge.target].name(), &layout.packages[there].root);
             faults.fault(consequence, || place::markup_out_of_reach(target, root, graph.excerpt(file, edge.span)));
         }

@@ -41,15 +41,15 @@ impl Preprocessors {
             self.sass.ask(|| own_command("sass"), request)
         };
         reply.map_err(|failure| match failure {
-            Failure::NoStart(cause) => format!("its compiler does not start: {cause}"),
-            Failure::NoReply => "its compiler has crashed, or has taken too long".to_owned(),
+            Failure::NoStart(cause) => tr!("its compiler does not start: {cause}", cause),
+            Failure::NoReply => tr!("its compiler has crashed, or has taken too long"),
         })?
     }
 }
 
 /// The npm package sets these variables.
 fn less_command() -> Result<Command, String> {
-    let missing = "vpt can compile Less only as an npm package, with its optional dependency `less` installed";
+    let missing = tr!("vpt can compile Less only as an npm package, with its optional dependency `less` installed");
     let (node, script) = std::env::var_os("VPT_NODE").zip(std::env::var_os("VPT_LESS")).ok_or(missing)?;
     let mut command = Command::new(node);
     command.arg(script);

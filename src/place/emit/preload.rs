@@ -29,13 +29,13 @@ pub fn grant(task: &Task<'_>, layout: &Layout, contents: &Contents, warnings: &m
     for (route, modules) in &preloads.wishes {
         for (package, modules) in downloads(graph, layout, modules, packages.containing(route)) {
             let obstacle = if matches!(packages[package].kind, PackageKind::User { has_pages: false, .. }) {
-                "they lie in a subpackage of yours that has no page"
+                tr!("they lie in a subpackage of yours that has no page")
             } else if allowances.grant(route, package) {
                 continue;
             } else {
-                "its rule, or those of its package's pages together, would preload too much"
+                tr!("its rule, or those of its package's pages together, would preload too much")
             };
-            warnings.push(place::not_preloaded(route, &graph.names(&modules), obstacle));
+            warnings.push(place::not_preloaded(route, &graph.names(&modules), &obstacle));
         }
     }
     if packages.ids().any(|package| packages[package].kind == PackageKind::Pages) {

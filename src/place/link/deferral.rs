@@ -33,19 +33,22 @@ impl Deferral {
             if let Some(entry) = registrations.owners.get(&node).copied().or(graph[node].unit.map(|_| node)) {
                 return Err(place::cannot_be_lazy(
                     graph[node].name(),
-                    &format!("WeChat needs it to have run when it has loaded the entry {}", graph[entry].name()),
+                    &tr!("WeChat needs it to have run when it has loaded the entry {file}", file = graph[entry].name()),
                 ));
             } else if let Some(other) = neighbour {
                 return Err(place::cannot_be_lazy(
                     graph[node].name(),
-                    &format!("it is on an import cycle with {}, so it has no one time to run", graph[other].name()),
+                    &tr!(
+                        "it is on an import cycle with {file}, so it has no one time to run",
+                        file = graph[other].name()
+                    ),
                 ));
             }
         }
         let below = graph.search(named.iter().copied(), Node::static_imports);
         if let Some(awaiting) = below.nodes().find(|node| graph[*node].facts().module.top_level_await.is_some()) {
             let reason =
-                format!("a use of a binding cannot wait for the top-level await in {}", graph[awaiting].name());
+                tr!("a use of a binding cannot wait for the top-level await in {file}", file = graph[awaiting].name());
             return Err(place::cannot_be_lazy(graph[below.to(awaiting)[0]].name(), &reason));
         }
         Ok(Self { sleeping: below.nodes().collect(), named: named.into_iter().collect() })

@@ -154,11 +154,13 @@ impl<'a> Linker<'a> {
                 place::ambiguous_export(name, graph[node].name(), [graph[first].name(), graph[second].name()], at())
             }),
             Resolved::Missing if is_transpiled && import.uses.is_empty() => {}
-            Resolved::Missing => faults.fault(is_transpiled.then_some("it is undefined, as it is without vpt"), || {
-                let others = graph[node].facts().module.exports.keys().filter(|other| *other != name);
-                let similar = closest(name, others.map(Atom::as_str));
-                place::missing_export(name, graph[node].name(), similar, !is_transpiled, at())
-            }),
+            Resolved::Missing => {
+                faults.fault(is_transpiled.then_some(tr!("it is undefined, as it is without vpt")), || {
+                    let others = graph[node].facts().module.exports.keys().filter(|other| *other != name);
+                    let similar = closest(name, others.map(Atom::as_str));
+                    place::missing_export(name, graph[node].name(), similar, !is_transpiled, at())
+                })
+            }
         }
         Origin { node, key: Key::Absent }
     }

@@ -134,7 +134,7 @@ impl<'a, 's> Shrinker<'a, 's> {
         };
         let mut files: Vec<_> = files.iter().copied().filter(is_open).collect();
         files.sort_by_key(|file| (Reverse(self.bytes(*file)), *file));
-        let progress = Progress::new("Shrinking", files.len(), self.settings.shows_progress && !files.is_empty());
+        let progress = Progress::new(tr!("Shrinking"), files.len(), self.settings.shows_progress && !files.is_empty());
         let mut offers: Vec<(FileId, u64, Offer)> = Vec::new();
         let mut rest = &files[..];
         while let Some(&largest) = rest.first() {

@@ -16,6 +16,7 @@ use cssparser::{ParseError, Parser, Token};
 use self::prefixes::Declaration;
 use self::savings::{Rule, Siblings};
 use super::reference::{Link, Mention, References, Usage};
+use crate::base::diagnostic::markup::Rejected;
 use crate::base::path;
 use crate::base::span::Span;
 
@@ -30,7 +31,7 @@ pub struct Style {
     pub data_urls: Vec<Span>,
     pub font_sources: Vec<Span>,
     /// The first thing that the wxss compiler would reject.
-    pub rejected: Option<(Span, &'static str)>,
+    pub rejected: Option<(Span, Rejected)>,
     pub map_comment: Option<Span>,
     /// Its size without comments and needless white space.
     pub minified_bytes: u64,
@@ -88,7 +89,7 @@ struct Statement {
     commas: u64,
     has_link: bool,
     /// What the wxss compiler would reject if this turns out to be a selector.
-    suspect: Option<(Span, &'static str)>,
+    suspect: Option<(Span, Rejected)>,
     /// Where it begins in the text.
     offset: usize,
     /// What the minifier saves in it, if it turns out to be a declaration.
@@ -209,9 +210,9 @@ impl<'a> Reader<'a> {
     fn token(&mut self, parser: &mut Parser<'_>, token: &Token<'_>, span: Span, statement: &mut Statement) {
         let mut suspect = |what| statement.suspect = statement.suspect.or(Some((span, what)));
         match token {
-            Token::Delim('*') => suspect("the selector `*`"),
-            Token::Delim('&') => suspect("nesting with `&`"),
-            Token::Ident(_) | Token::IDHash(_) if span.text(self.text).contains('\\') => suspect("an escaped name"),
+            Token::Delim('*') => suspect(Rejected::Universal),
+            Token::Delim('&') => suspect(Rejected::Nesting),
+            Token::Ident(_) | Token::IDHash(_) if span.text(self.text).contains('\\') => suspect(Rejected::Escape),
             _ => {}
         }
         match token {
@@ -222,7 +223,7 @@ impl<'a> Reader<'a> {
             Token::AtKeyword(name) if statement.name.is_none() => {
                 let name = format!("@{}", name.to_ascii_lowercase());
                 let rejected = ["@layer", "@container"].into_iter().find(|rejected| *rejected == name);
-                self.style.rejected = self.style.rejected.or(rejected.map(|what| (span, what)));
+                self.style.rejected = self.style.rejected.or(rejected.map(|rule| (span, Rejected::AtRule(rule))));
                 statement.name = Some(name);
             }
             Token::Comma => statement.commas += 1,

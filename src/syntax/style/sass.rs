@@ -23,7 +23,7 @@ pub fn compile(entry: &str, files: &BTreeMap<String, Vec<u8>>) -> Result<String,
         ErrorKind::ParseError { message, loc, .. } => {
             format!("{}:{}: {message}", name_of(loc.file.name().as_ref()), loc.begin.line + 1)
         }
-        _ => "it imports a file that is not text".to_owned(),
+        _ => tr!("it imports a file that is not text"),
     })
 }
 

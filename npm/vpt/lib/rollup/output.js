@@ -4,6 +4,7 @@
 const path = require('node:path')
 const { failure } = require('../failure.js')
 const { makeStaging, nameIn, remove } = require('../files.js')
+const { tr } = require('../language.js')
 const Placer = require('../placer.js')
 const { libraryChunks } = require('./libraries.js')
 const { Threads, isInWorker, withoutMark } = require('./threads.js')
@@ -62,8 +63,8 @@ class Output {
     const isSame = out === this.dirs.out || out === this.dirs.staging
     if (output.file || output.inlineDynamicImports || !isSame) {
       throw failure(
-        'vpt needs a build with one output, in a directory, that is split into chunks',
-        'set `output.dir`, and leave out `output.file` and `output.inlineDynamicImports`',
+        tr('vpt needs a build with one output, in a directory, that is split into chunks'),
+        tr('set `output.dir`, and leave out `output.file` and `output.inlineDynamicImports`'),
       )
     }
     const { sourcemap, sourcemapPathTransform: rename = source => source } = output

@@ -6,6 +6,7 @@ const { createRequire } = require('node:module')
 const path = require('node:path')
 const { fileURLToPath, pathToFileURL } = require('node:url')
 const { failure } = require('../failure.js')
+const { tr } = require('../language.js')
 
 /**
  * @param {string} file
@@ -19,7 +20,7 @@ async function compileStyle(file, root, viteConfig) {
     try {
       return createRequire(path.join(root, 'package.json')).resolve(request)
     } catch {
-      throw failure(`nothing can compile ${file}`, `run \`npm install --save-dev ${request.split('/')[0]}\``)
+      throw failure(tr('nothing can compile {file}', { file }), tr('run `npm install --save-dev {packages}`', { packages: request.split('/')[0] }))
     }
   }
 

@@ -6,6 +6,7 @@ const fs = require('node:fs')
 const path = require('node:path')
 const { failure } = require('../failure.js')
 const { nameIn } = require('../files.js')
+const { tr } = require('../language.js')
 const { DIRECTIVE, SCRIPT, exportsOf, scriptFor } = require('../threads.js')
 const { libraryChunks } = require('./libraries.js')
 
@@ -126,8 +127,8 @@ class Threads {
     const stray = [...chunks.keys()].find(id => !isInWorker(id) && graph.getModuleInfo(id)?.meta.vptThread?.isShim === false)
     if (stray) {
       throw failure(
-        `another plugin has given the worker a second instance of ${nameIn(this.root, stray)}, which has 'use shared'`,
-        'put vpt first among the plugins',
+        tr("another plugin has given the worker a second instance of {file}, which has 'use shared'", { file: nameIn(this.root, stray) }),
+        tr('put vpt first among the plugins'),
       )
     }
     return chunks

@@ -3,6 +3,7 @@
 
 const { createRequire } = require('node:module')
 const path = require('node:path')
+const { tr } = require('../language.js')
 const Placer = require('../placer.js')
 
 /** @import { Config, Context, Refresh, Settings } from './types' */
@@ -12,8 +13,6 @@ const RUNTIME = 'vpt-refresh-runtime'
 
 /** React looks for this variable as it loads. */
 const HOOK = '__REACT_DEVTOOLS_GLOBAL_HOOK__'
-
-const MISSING = 'info: install react-refresh, and components keep their state when you save them'
 
 /**
  * Has Taro take React's development build, which alone can refresh. Returns nothing unless the build is for hot reload.
@@ -28,7 +27,7 @@ async function prepareRefresh(context, config, { root, options }) {
   const isHot = await placer.isHot(context.paths.outputPath).finally(() => placer.close())
   if (!isHot) return undefined
   const dir = findPackage(root)
-  if (!dir) return void console.warn(MISSING)
+  if (!dir) return void console.warn(tr('info: install react-refresh, and components keep their state when you save them'))
   context.initialConfig.mini = { ...context.initialConfig.mini, debugReact: true }
   return {
     runtime: require.resolve('./refresh-runtime.js'),

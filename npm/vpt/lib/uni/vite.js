@@ -5,6 +5,7 @@ const fs = require('node:fs')
 const path = require('node:path')
 const { failure } = require('../failure.js')
 const { nameIn } = require('../files.js')
+const { tr } = require('../language.js')
 const { frameworkPlugins, isStyle } = require('../rollup/framework.js')
 const { isInWorker } = require('../rollup/threads.js')
 const Support = require('../support.js')
@@ -13,7 +14,7 @@ const Support = require('../support.js')
 /** @import { ViteConfig } from '../rollup/framework.js' */
 /** @import { Options } from '../types' */
 
-const support = new Support('vpt/uni', 'uni-app with Vue 3 and Vite 4 or 5')
+const support = new Support('vpt/uni', 'uni-app (Vue 3, Vite 4 / 5)')
 
 /** @param {string} id */
 const isUnit = id => /^uni(Page|Component):\/\//.test(id)
@@ -22,7 +23,7 @@ const isUnit = id => /^uni(Page|Component):\/\//.test(id)
 function vitePlugins(options) {
   const { UNI_PLATFORM, UNI_SUBPACKAGE, UNI_MP_PLUGIN, UNI_APP_X, UNI_CLI_CONTEXT, VITE_ROOT_DIR } = process.env
   if (UNI_PLATFORM !== 'mp-weixin' || UNI_SUBPACKAGE || UNI_MP_PLUGIN) return []
-  if (UNI_APP_X === 'true') throw failure('vpt/uni does not work with uni-app x', 'run `vpt place` on its build instead')
+  if (UNI_APP_X === 'true') throw failure(tr('vpt/uni does not work with uni-app x'), tr('run `vpt place` on its build instead'))
 
   const root = VITE_ROOT_DIR ?? process.cwd()
   const uni = support.expectVersion(UNI_CLI_CONTEXT ?? root, '@dcloudio/vite-plugin-uni', /^3\./)
@@ -82,8 +83,8 @@ function noAsyncComponents(root) {
       const imports = this.parse(code ?? '').body.flatMap(node => (node.type === 'ImportDeclaration' ? node.specifiers : []))
       if (!imports.some(({ local }) => local.name === 'defineAsyncComponent')) return
       throw failure(
-        `${nameIn(root, id.split('?')[0])} calls defineAsyncComponent, and uni-app cannot show such a component in a Mini Program`,
-        "import the component as usual, and name it in vpt's `components` to have it downloaded later",
+        tr('{file} calls defineAsyncComponent, and uni-app cannot show such a component in a Mini Program', { file: nameIn(root, id.split('?')[0]) }),
+        tr("import the component as usual, and name it in vpt's `components` to have it downloaded later"),
       )
     },
   }
@@ -157,8 +158,8 @@ function refuseIndependentPages(bundle, staging) {
   for (const { root, pages, independent } of app.subPackages ?? app.subpackages ?? []) {
     if (independent && pages.some((/** @type {string} */ page) => path.posix.join(root, `${page}.js`) in bundle)) {
       throw failure(
-        `the subpackage ${root} is independent, but the pages of uni-app cannot start without the main package`,
-        'take `independent` out of pages.json',
+        tr('the subpackage {root} is independent, but the pages of uni-app cannot start without the main package', { root }),
+        tr('take `independent` out of pages.json'),
       )
     }
   }

@@ -3,6 +3,7 @@
 
 const { createRequire } = require('node:module')
 const path = require('node:path')
+const { tr } = require('../language.js')
 const Support = require('../support.js')
 const { applyVpt } = require('../webpack/index.js')
 
@@ -11,7 +12,7 @@ const { applyVpt } = require('../webpack/index.js')
 
 /** @typedef {NormalModule['loaders'][number]} Loader */
 
-const support = new Support('vpt/uni', 'uni-app with Vue 2 and Vue CLI 4 or 5')
+const support = new Support('vpt/uni', 'uni-app (Vue 2, Vue CLI 4 / 5)')
 
 /** @param {Options} options */
 function webpackPlugin(options) {
@@ -29,7 +30,7 @@ function webpackPlugin(options) {
       // uni-app would rename the JSON of a component that is no longer used, in the placed app.
       process.env.UNI_FEATURE_OBSOLETE = 'false'
       allowLazyChunks(compiler)
-      if (hasIndependentRuntime()) console.warn(INDEPENDENT_WARNING)
+      if (hasIndependentRuntime()) console.warn(independentWarning())
       else keepImports(compiler)
       const webpackDir = 'webpack' in compiler ? undefined : support.expectVersion(uni, 'webpack', /^4\.4\d\./)
       applyVpt(compiler, { support, root: projectRoot(tools), options, loadedFirst: ['common/vendor'], webpack4: webpackDir })
@@ -37,8 +38,8 @@ function webpackPlugin(options) {
   }
 }
 
-const INDEPENDENT_WARNING =
-  'warning: manifest.json has `independent` for mp-weixin, so vpt/uni leaves each import() in the package of its importer'
+const independentWarning = () =>
+  tr('warning: manifest.json has `independent` for mp-weixin, so vpt/uni leaves each import() in the package of its importer')
 
 /** With this setting, uni-app copies webpack's runtime into each independent subpackage, where it could load no chunk. */
 const hasIndependentRuntime = () => Boolean(/** @type {any} */ (process).UNI_MANIFEST?.['mp-weixin']?.independent)

@@ -1,6 +1,8 @@
 // The move that has probably caused a difference.
 'use strict'
 
+const { tr } = require('../language.js')
+
 /** @import Layout from '../runner/layout.js' */
 /** @import { Difference, Mismatch, Moves } from './types' */
 
@@ -21,7 +23,7 @@ function blame({ files, input, output }, route, { used: [inInput, inOutput], mov
   const movedAs = (/** @type {string} */ file) => (Object.hasOwn(moved, file) ? file : all.find(other => stemOf(other) === stemOf(file)))
   const latestFirst = [...inOutput].reverse().filter(file => Object.hasOwn(moved, file))
   const exercised = new Set(latestFirst.map(file => moved[file]))
-  const newWord = output === 'none' ? undefined : wordsOf(output).find(word => !wordsOf(input).includes(word))
+  const newWord = output === tr('none') ? undefined : wordsOf(output).find(word => !wordsOf(input).includes(word))
   const writers = latestFirst.filter(file => newWord && file.endsWith('.js') && layout.files.has(file) && layout.files.read(file).includes(newWord))
   const file =
     [...files, ...(writers.length === 1 ? writers : []), `${route}.js`].map(movedAs).find(Boolean) ??

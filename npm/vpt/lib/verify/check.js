@@ -2,6 +2,7 @@
 'use strict'
 
 const { failure } = require('../failure.js')
+const { tr } = require('../language.js')
 const { apiNamesIn } = require('../runner/api-names.js')
 const Layout = require('../runner/layout.js')
 const { parseUrl } = require('../runner/url.js')
@@ -26,7 +27,7 @@ async function check(job) {
   const { routes } = layoutOf(job.input)
   const asked = job.visits.map(url => url.replace(/^\/?/, '/'))
   const unknown = asked.find(url => !routes.includes(routeOf(url)))
-  if (unknown) throw failure(`--visit names ${routeOf(unknown)}, which is no page of the app`, `give a route of app.json, such as ${routes[0]}?id=7`)
+  if (unknown) throw failure(tr('--visit names {route}, which is no page of the app', { route: routeOf(unknown) }), tr('give a route of app.json, such as {route}?id=7', { route: routes[0] }))
   const replies = job.replies ? readReplies(job.replies) : []
 
   const pool = new Pool()
@@ -35,10 +36,10 @@ async function check(job) {
     await transpileAll(pool, job)
     pool.setUp({ job, replies, apiNames })
     const urls = [...routes.map(route => `/${route}`), ...asked]
-    const cold = await visitAll(pool, 'Opening pages', urls.map(url => ['visit', [url]]))
+    const cold = await visitAll(pool, tr('Opening pages'), urls.map(url => ['visit', [url]]))
     const soundUrls = urls.filter((_, index) => cold[index].findings.every(({ difference, reason }) => !difference && !reason))
     const tours = planTours(soundUrls, layoutOf(job.output))
-    const toured = await visitAll(pool, 'Touring packages', tours.map(tour => ['tour', tour]))
+    const toured = await visitAll(pool, tr('Touring packages'), tours.map(tour => ['tour', tour]))
     return gather(job, routes, [...cold, ...toured], tours.length)
   } finally {
     await pool.close()
@@ -78,7 +79,7 @@ async function visitAll(pool, title, launches) {
   const outcomes = await Promise.all(launches.map(async ([kind, urls]) => {
     const outcome = await pool.run(kind, urls).catch(error => {
       if (error.code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error
-      return { findings: urls.map(url => ({ route: routeOf(url), reason: 'it runs out of memory', taps: 0 })), used: [], lacking: [] }
+      return { findings: urls.map(url => ({ route: routeOf(url), reason: tr('it runs out of memory'), taps: 0 })), used: [], lacking: [] }
     })
     progress.advance()
     return outcome
@@ -138,7 +139,7 @@ function gather({ moves: { moved }, isRebuilt, input, output }, routes, outcomes
   const asUploaded = (/** @type {string} */ file) => file.replace(/\.ts$/, '.js').replace(/\.(less|s[ac]ss)$/, '.wxss')
   const exercised = new Set(Object.keys(moved).filter(file => used.has(asUploaded(file))).map(file => moved[file]))
   const origins = [...new Set(Object.values(moved))].sort()
-  const uncompiled = Object.keys({ ...input.uncompiled, ...output.uncompiled }).length ? ['a compiler for some Less or Sass'] : []
+  const uncompiled = Object.keys({ ...input.uncompiled, ...output.uncompiled }).length ? [tr('a compiler for some Less or Sass')] : []
   /** @type {Results} */
   const results = {
     version: 1,

@@ -1,6 +1,7 @@
 // What counts as the same, and the first thing that is not.
 'use strict'
 
+const { tr } = require('../language.js')
 const { rowsOf } = require('../runner/rows.js')
 
 /** @import AssetNames from '../runner/assets.js' */
@@ -14,6 +15,8 @@ const { rowsOf } = require('../runner/rows.js')
 
 /** The keys of app.json and of a page's JSON that say where files lie. */
 const OF_LAYOUT = ['pages', 'subPackages', 'subpackages', 'preloadRule', 'workers', 'usingComponents', 'componentPlaceholder', 'componentGenerics']
+
+const FACT_NAMES = { errors: tr('an error'), calls: tr('a call'), storage: tr('storage'), settings: tr('a setting'), taps: tr('what can be tapped') }
 
 /** A page that waits for an async library shows that it does. */
 const OF_WAITING = /^wx\.(show|hide)(Loading|NavigationBarLoading)\(/
@@ -45,11 +48,11 @@ function sightOf(look, assets, moves) {
 
   const { rows, faults } = rowsOf(look, assets)
   const facts = {
-    'an error': [...look.errors, ...faults.map(message => ({ message, stack: '' }))].map(({ message, stack }) => ({ key: errorKey(message), text: message, files: filesIn(`${message} ${stack}`) })),
-    'a call': look.calls.filter(call => !(moves.hasAsyncLibraries && OF_WAITING.test(call))).map(call => factOf(call, [route, ...look.units.map(([unit]) => unit)])),
-    'storage': Object.entries(look.storage).map(([key, value]) => factOf(`${key}: ${value}`)),
-    'a setting': [factOf(`the first page: ${layout.config.pages?.[0]}`), ...settingsIn('app.json'), ...settingsIn(`${route}.json`)],
-    'what can be tapped': look.taps.map(({ label }) => factOf(label)),
+    errors: [...look.errors, ...faults.map(message => ({ message, stack: '' }))].map(({ message, stack }) => ({ key: errorKey(message), text: message, files: filesIn(`${message} ${stack}`) })),
+    calls: look.calls.filter(call => !(moves.hasAsyncLibraries && OF_WAITING.test(call))).map(call => factOf(call, [route, ...look.units.map(([unit]) => unit)])),
+    storage: Object.entries(look.storage).map(([key, value]) => factOf(`${key}: ${value}`)),
+    settings: [factOf(tr('the first page: {route}', { route: layout.config.pages?.[0] })), ...settingsIn('app.json'), ...settingsIn(`${route}.json`)],
+    taps: look.taps.map(({ label }) => factOf(label)),
   }
   const sheets = look.units.filter(([unit]) => look.used.includes(`${unit}.json`)).flatMap(([unit]) => cascade.sheetOf(unit).files)
   const used = [...look.used, ...sheets, ...[...rows, ...Object.values(facts).flat()].flatMap(({ files }) => files)]
@@ -76,14 +79,14 @@ function firstSurplus(own, others) {
 }
 
 /**
- * @param {keyof Sight['facts']} what
+ * @param {keyof Sight['facts']} kind
  * @param {Sight} input
  * @param {Sight} output
  * @returns {Mismatch | undefined}
  */
-function factMismatch(what, input, output) {
-  const [lost, gained] = [firstSurplus(input.facts[what], output.facts[what]), firstSurplus(output.facts[what], input.facts[what])]
-  return (lost ?? gained) && { what, input: lost?.text ?? 'none', output: gained?.text ?? 'none', files: gained?.files ?? [] }
+function factMismatch(kind, input, output) {
+  const [lost, gained] = [firstSurplus(input.facts[kind], output.facts[kind]), firstSurplus(output.facts[kind], input.facts[kind])]
+  return (lost ?? gained) && { what: FACT_NAMES[kind], input: lost?.text ?? tr('none'), output: gained?.text ?? tr('none'), files: gained?.files ?? [] }
 }
 
 /** For a style of the input, one of the output that has been found the same. @type {WeakMap<Row['style'], Row['style']>} */
@@ -99,8 +102,8 @@ function rowMismatch(input, output) {
     const [was, is] = [input.at(index), output.at(index)]
     if (!was || !is || was.text !== is.text || was.depth !== is.depth) {
       const files = [is, ...output.slice(0, index).reverse().filter(row => row.depth < (was ?? is ?? row).depth)].flatMap(row => row?.files ?? [])
-      const nested = (/** @type {Row | undefined} */ row) => (!row ? 'nothing' : was?.text === is?.text ? `${row.text}, at depth ${row.depth}` : row.text)
-      return { what: 'what the page shows', input: nested(was), output: nested(is), files }
+      const nested = (/** @type {Row | undefined} */ row) => (!row ? tr('nothing') : was?.text === is?.text ? tr('{text}, at depth {depth}', row) : row.text)
+      return { what: tr('what the page shows'), input: nested(was), output: nested(is), files }
     }
   }
   for (const [index, was] of input.entries()) {
@@ -110,8 +113,8 @@ function rowMismatch(input, output) {
     const property = Object.keys({ ...was.style, ...is.style }).find(key => was.style[key]?.value !== is.style[key]?.value)
     if (property === undefined) continue
     knownEqual.delete(was.style)
-    const [before, after] = [was, is].map(({ style }) => `${property}: ${style[property]?.value ?? 'not set'}`)
-    return { what: `the style of ${is.text}`, input: before, output: after, files: [is.style[property]?.sheet ?? [], ...is.files].flat() }
+    const [before, after] = [was, is].map(({ style }) => `${property}: ${style[property]?.value ?? tr('not set')}`)
+    return { what: tr('the style of {text}', is), input: before, output: after, files: [is.style[property]?.sheet ?? [], ...is.files].flat() }
   }
   return undefined
 }
@@ -125,16 +128,16 @@ function mismatchOf(input, output) {
   const [was, is] = [input.look, output.look]
   if (was.failure && is.failure) return undefined
   if (was.failure || is.failure) {
-    const files = [...filesIn(is.failure ?? ''), ...output.facts['an error'].flatMap(fact => fact.files)]
-    return { what: 'whether the page works', input: was.failure ?? 'it does', output: is.failure ?? 'it does', files }
+    const files = [...filesIn(is.failure ?? ''), ...output.facts.errors.flatMap(fact => fact.files)]
+    return { what: tr('whether the page works'), input: was.failure ?? tr('it does'), output: is.failure ?? tr('it does'), files }
   }
   const stacks = [was, is].map(({ stack }) => stack.join(' > '))
-  const ofFacts = (/** @type {(keyof Sight['facts'])[]} */ ...kinds) => kinds.map(what => factMismatch(what, input, output)).find(Boolean)
+  const ofFacts = (/** @type {(keyof Sight['facts'])[]} */ ...kinds) => kinds.map(kind => factMismatch(kind, input, output)).find(Boolean)
   return (
-    ofFacts('an error') ??
-    (stacks[0] === stacks[1] ? undefined : { what: 'the open pages', input: stacks[0], output: stacks[1], files: [] }) ??
+    ofFacts('errors') ??
+    (stacks[0] === stacks[1] ? undefined : { what: tr('the open pages'), input: stacks[0], output: stacks[1], files: [] }) ??
     rowMismatch(input.rows, output.rows) ??
-    ofFacts('a call', 'storage', 'a setting', 'what can be tapped')
+    ofFacts('calls', 'storage', 'settings', 'taps')
   )
 }
 

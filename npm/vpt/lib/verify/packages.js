@@ -2,6 +2,7 @@
 'use strict'
 
 const { failure } = require('../failure.js')
+const { tr } = require('../language.js')
 
 /** Each with the version that is tested, and how one begins that will do. */
 const NEEDED = [
@@ -24,8 +25,8 @@ function checkPackages() {
   const wanting = NEEDED.filter(([name, , start]) => !versionOf(name).startsWith(start))
   if (!wanting.length) return
   throw failure(
-    '`vpt verify` needs packages that are not installed with vpt',
-    `run \`npm install --save-dev ${wanting.map(([name, version]) => `${name}@${version}`).join(' ')}\``,
+    tr('`vpt verify` needs packages that are not installed with vpt'),
+    tr('run `npm install --save-dev {packages}`', { packages: wanting.map(([name, version]) => `${name}@${version}`).join(' ') }),
   )
 }
 

@@ -3,11 +3,12 @@
 
 const fs = require('node:fs')
 const { failure } = require('../failure.js')
+const { tr } = require('../language.js')
 
 /** @import { Reply, Request } from '../runner/types' */
 /** @import { SavedReply } from './types' */
 
-const CURE = 'give a HAR from DevTools or a proxy, or JSON such as { "https://shop.example/goods": { "goods": [] } }'
+const CURE = tr('give a HAR from DevTools or a proxy, or JSON such as { "https://shop.example/goods": { "goods": [] } }')
 
 /**
  * @param {string} file
@@ -20,12 +21,12 @@ function readReplies(file) {
     // PowerShell's `>` writes UTF-16.
     json = JSON.parse(new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes))
   } catch (error) {
-    throw failure(`cannot read the replies in ${file}: ${/** @type {Error} */ (error).message}`, CURE)
+    throw failure(tr('cannot read the replies in {file}: {cause}', { file, cause: /** @type {Error} */ (error).message }), CURE)
   }
-  if (Object(json) !== json || Array.isArray(json)) throw failure(`${file} does not hold an object`, CURE)
+  if (Object(json) !== json || Array.isArray(json)) throw failure(tr('{file} does not hold an object', { file }), CURE)
   if (!Array.isArray(json.log?.entries)) return Object.entries(json).map(([key, body]) => fromPair(key, body))
   return json.log.entries.flatMap((/** @type {any} */ entry, /** @type {number} */ index) => {
-    if (typeof entry?.request?.url !== 'string') throw failure(`entry ${index + 1} of ${file} has no request with a URL`, CURE)
+    if (typeof entry?.request?.url !== 'string') throw failure(tr('entry {number} of {file} has no request with a URL', { number: index + 1, file }), CURE)
     // A request that got no answer has the status 0.
     return entry.response?.status ? [fromEntry(entry)] : []
   })

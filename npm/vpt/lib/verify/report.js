@@ -4,17 +4,19 @@
 const fs = require('node:fs')
 const path = require('node:path')
 const { failure } = require('../failure.js')
+const { isChinese, tr } = require('../language.js')
 const { SCREEN, takeScreenshots } = require('./screenshots.js')
 const { conclusionOf, detailsOf } = require('./summary.js')
 const { escapeHtml } = require('./view.js')
 
 /** @import { Finding, PageResult, Results, View } from './types' */
 
-const ORDER = ['different', 'not checked', 'same']
+/** In the order of the page. */
+const RESULTS = { 'different': tr('different'), 'not checked': tr('not checked'), 'same': tr('same') }
 
-const HEAD = `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+const HEAD = `<!doctype html><html lang="${isChinese() ? 'zh' : 'en'}"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<title>Verification · vpt</title>
+<title>${tr('Verification')} · vpt</title>
 <style>
   :root { color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif }
   body { max-width: 820px; margin: 2em auto; padding: 0 1em; overflow-wrap: anywhere }
@@ -34,7 +36,7 @@ const HEAD = `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="v
  */
 function figure(caption, { outline }, shot) {
   const picture = shot ? `<div class="shot sheet${shot.sheet}" role="img" aria-label="${caption}" style="background-position: -${shot.left}px -${shot.top}px"></div>` : ''
-  return `<figure><figcaption>${caption}</figcaption>${picture}<details${shot ? '' : ' open'}><summary>Elements</summary><pre>${escapeHtml(outline)}</pre></details></figure>`
+  return `<figure><figcaption>${caption}</figcaption>${picture}<details${shot ? '' : ' open'}><summary>${tr('Elements')}</summary><pre>${escapeHtml(outline)}</pre></details></figure>`
 }
 
 /**
@@ -42,9 +44,9 @@ function figure(caption, { outline }, shot) {
  * @param {string} sides
  */
 function section({ route, result, reason, differences }, sides) {
-  const details = reason ? [['reason', reason]] : differences.slice(0, 1).flatMap(detailsOf)
+  const details = reason ? [[tr('reason'), reason]] : differences.slice(0, 1).flatMap(detailsOf)
   const list = details.map(([label, text]) => `<dt>${label}</dt><dd>${escapeHtml(text)}</dd>`).join('')
-  return `<details class="${result}"${result === 'different' ? ' open' : ''}><summary>${escapeHtml(route)} <b>${result}</b></summary><dl>${list}</dl><div class="sides">${sides}</div></details>`
+  return `<details class="${result}"${result === 'different' ? ' open' : ''}><summary>${escapeHtml(route)} <b>${RESULTS[result]}</b></summary><dl>${list}</dl><div class="sides">${sides}</div></details>`
 }
 
 /**
@@ -57,17 +59,17 @@ function writeReport(file, results, views) {
   const pictures = takeScreenshots(all.map(view => view.html))
   const shots = new Map(all.map((view, index) => [view, pictures?.shots[index]]))
   const sections = results.pages.map((page, index) => {
-    const sides = (views[index] ?? []).map((view, side) => figure(side ? 'Output' : 'Input', view, shots.get(view)))
-    return { rank: ORDER.indexOf(page.result), html: section(page, sides.join('')) }
+    const sides = (views[index] ?? []).map((view, side) => figure(side ? tr('Output') : tr('Input'), view, shots.get(view)))
+    return { rank: Object.keys(RESULTS).indexOf(page.result), html: section(page, sides.join('')) }
   })
   const remark = pictures
-    ? 'The screenshots are sketches: built-in components are plain boxes, and nothing is loaded from the network.'
-    : 'There are no screenshots, since neither Chrome nor Edge could be run. CHROME_PATH may name one.'
+    ? tr('The screenshots are sketches: built-in components are plain boxes, and nothing is loaded from the network.')
+    : tr('There are no screenshots, since neither Chrome nor Edge could be run. CHROME_PATH may name one.')
   const conclusion = conclusionOf(results)
   const html = [
     HEAD,
     `<style>${(pictures?.sheets ?? []).map((png, index) => `.sheet${index} { background-image: url(data:image/png;base64,${png}) }`).join('\n')}</style>`,
-    '<h1>Is the placed app the same?</h1>',
+    `<h1>${tr('Is the placed app the same?')}</h1>`,
     ...[...conclusion.slice(-1), ...conclusion.slice(0, -1), remark].map(line => `<p>${escapeHtml(line)}</p>`),
     ...sections.sort((one, other) => one.rank - other.rank).map(each => each.html),
   ]
@@ -75,7 +77,7 @@ function writeReport(file, results, views) {
     fs.mkdirSync(path.dirname(file), { recursive: true })
     fs.writeFileSync(file, html.join('\n'))
   } catch (error) {
-    throw failure(`cannot write ${file}: ${/** @type {Error} */ (error).message}`, 'give --report another path')
+    throw failure(tr('cannot write {file}: {cause}', { file, cause: /** @type {Error} */ (error).message }), tr('give --report another path'))
   }
 }
 

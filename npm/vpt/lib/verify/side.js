@@ -2,6 +2,7 @@
 'use strict'
 
 const { Session } = require('node:inspector')
+const { tr } = require('../language.js')
 const App = require('../runner/app.js')
 const AssetNames = require('../runner/assets.js')
 const Phone = require('../runner/phone.js')
@@ -42,7 +43,7 @@ class Side {
     /** @type {{ phone?: Phone, done: Action[] }} */
     const launch = { done: [] }
     // A template may be past the compiler, and an app may spoil the built-ins that the host runs on.
-    return action => this.#step(launch, action).catch(error => ({ ...NOTHING, isFinal: true, failure: `vpt cannot run it: ${error.message}` }))
+    return action => this.#step(launch, action).catch(error => ({ ...NOTHING, isFinal: true, failure: tr('vpt cannot run it: {cause}', { cause: error.message }) }))
   }
 
   /**
@@ -91,7 +92,7 @@ async function watched(phone, action) {
     const below = children.map(busiest).sort((one, other) => other.time - one.time)
     return { time: below.reduce((sum, { time }) => sum + time, hitCount), script: below[0]?.script ?? /^app:\/\/\/(.*)/.exec(url)?.[1] }
   }
-  return { ...NOTHING, isFinal: true, failure: `${busiest(nodes[0].id).script ?? 'a template'} loops, and was stopped` }
+  return { ...NOTHING, isFinal: true, failure: tr('{script} loops, and was stopped', { script: busiest(nodes[0].id).script ?? tr('a template') }) }
 }
 
 module.exports = Side

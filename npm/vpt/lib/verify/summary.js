@@ -1,15 +1,20 @@
 // The results, for a terminal.
 'use strict'
 
+const { tr } = require('../language.js')
+
 /** @import { Difference, Results } from './types' */
 
 const [MOST_DIFFERENCES, MOST_NAMES, MOST_CHARACTERS] = [10, 12, 160]
 
-/** @type {(number: number, noun: string) => string} */
-const count = (number, noun) => `${number} ${noun}${number === 1 ? '' : 's'}`
-
 /** @param {string[]} names */
-const someOf = names => names.slice(0, MOST_NAMES).join(', ') + (names.length > MOST_NAMES ? ` and ${names.length - MOST_NAMES} more` : '')
+function someOf(names) {
+  const first = names.slice(0, MOST_NAMES).join(', ')
+  return names.length > MOST_NAMES ? tr('{first} and {count} more', { first, count: names.length - MOST_NAMES }) : first
+}
+
+/** A Chinese character takes two columns. @param {string} label */
+const padded = label => label.padEnd(9 - (label.match(/\p{Script=Han}/gu) ?? []).length)
 
 /** The app's text must not steer the terminal. @param {string} text */
 const printable = text => text.replace(/\p{Cc}/gu, ' ')
@@ -32,12 +37,12 @@ function excerpt(text, other) {
  */
 function detailsOf({ steps, what, input, output, move }) {
   return [
-    ['steps', steps.join(', ')],
-    ['differs', excerpt(what, '')],
-    ['input', excerpt(input, output)],
-    ['output', excerpt(output, input)],
-    ['cause', move ? `probably that ${move.file} has moved to the package ${move.to}` : 'no moved file has a part in it, so look for an edit of the output'],
-    ...(move ? [['undo it', `"keepInMain": ${JSON.stringify([move.keepInMain])}`]] : []),
+    [tr('steps'), steps.join(', ')],
+    [tr('differs'), excerpt(what, '')],
+    [tr('input'), excerpt(input, output)],
+    [tr('output'), excerpt(output, input)],
+    [tr('cause'), move ? tr('probably that {file} has moved to the package {to}', move) : tr('no moved file has a part in it, so look for an edit of the output')],
+    ...(move ? [[tr('undo it'), `"keepInMain": ${JSON.stringify([move.keepInMain])}`]] : []),
   ]
 }
 
@@ -49,12 +54,12 @@ function conclusionOf({ pages, reach, lacking, comparedWith }) {
   const [same, different, unchecked] = ['same', 'different', 'not checked'].map(wanted => pages.filter(({ result }) => result === wanted).length)
   const { neverExercised } = reach
   return [
-    ...(comparedWith === 'input' ? [] : ['The input cannot run without vpt, so it stands as a build in which nothing has moved.']),
-    `${reach.opened} of ${count(reach.pages, 'page')} opened, and ${reach.nearlyEmpty} of them ${reach.nearlyEmpty === 1 ? 'was' : 'were'} nearly empty. ${count(reach.taps, 'tap')} and ${count(reach.tours, 'tour')} ran.`,
-    ...(reach.nearlyEmpty ? ['To give pages their data, pass --replies or --visit.'] : []),
-    ...(neverExercised.length ? [`Of ${count(reach.movedFiles, 'moved file')}, these were never exercised: ${someOf(neverExercised)}.`] : []),
-    ...(lacking.length ? [`These are only stand-ins here: ${someOf(lacking)}.`] : []),
-    same + different ? `${same} the same, ${different} different, ${unchecked} not checked.` : 'No page could be checked.',
+    ...(comparedWith === 'input' ? [] : [tr('The input cannot run without vpt, so it stands as a build in which nothing has moved.')]),
+    tr('Pages opened: {opened} of {pages}. Nearly empty: {nearlyEmpty}. Taps: {taps}. Tours: {tours}.', reach),
+    ...(reach.nearlyEmpty ? [tr('To give pages their data, pass --replies or --visit.')] : []),
+    ...(neverExercised.length ? [tr('Of the {movedFiles} that moved, these files were never exercised: {files}.', { ...reach, files: someOf(neverExercised) })] : []),
+    ...(lacking.length ? [tr('These are only stand-ins here: {names}.', { names: someOf(lacking) })] : []),
+    same + different ? tr('{same} the same, {different} different, {unchecked} not checked.', { same, different, unchecked }) : tr('No page could be checked.'),
   ]
 }
 
@@ -63,11 +68,11 @@ function summary(results) {
   const different = results.pages.filter(({ result }) => result === 'different')
   const unchecked = results.pages.filter(({ result }) => result === 'not checked')
   const blocks = different.slice(0, MOST_DIFFERENCES).map(({ route, differences: [first] }) => [
-    `${route} is different`,
-    ...detailsOf(first).map(([label, text]) => `  ${label.padEnd(9)}${text}`),
+    tr('{route} is different', { route }),
+    ...detailsOf(first).map(([label, text]) => `  ${padded(label)}${text}`),
   ])
-  if (different.length > MOST_DIFFERENCES) blocks.push([`Also different: ${someOf(different.slice(MOST_DIFFERENCES).map(({ route }) => route))}. --json has them all.`])
-  if (unchecked.length) blocks.push(['Not checked, since they fail on both sides', ...unchecked.map(({ route, reason }) => `  ${route}: ${excerpt(reason ?? '', '')}`)])
+  if (different.length > MOST_DIFFERENCES) blocks.push([tr('Also different: {routes}. --json has them all.', { routes: someOf(different.slice(MOST_DIFFERENCES).map(({ route }) => route)) })])
+  if (unchecked.length) blocks.push([tr('Not checked, since they fail on both sides'), ...unchecked.map(({ route, reason }) => `  ${route}: ${excerpt(reason ?? '', '')}`)])
   return [...blocks, conclusionOf(results)].map(lines => lines.map(printable).join('\n')).join('\n\n')
 }
 

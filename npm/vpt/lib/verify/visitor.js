@@ -1,6 +1,7 @@
 // Does the same to the input and the output, step by step, until they differ.
 'use strict'
 
+const { tr } = require('../language.js')
 const { parseUrl } = require('../runner/url.js')
 const { blame } = require('./blame.js')
 const { mismatchOf, sightOf } = require('./compare.js')
@@ -34,7 +35,7 @@ class Visitor {
     const launch = new Launch(this)
     /** @type {Finding} */
     const finding = { route: parseUrl(url).route, taps: 0, hasOpened: false }
-    let look = await launch.step(finding, { launch: url }, `open ${url}`)
+    let look = await launch.step(finding, { launch: url }, tr('open {url}', { url }))
     const tried = { labels: new Set(), kinds: new Set() }
     while (look && finding.taps < MOST_TAPS) {
       const untried = [...look.taps.entries()].filter(([, { label }]) => !tried.labels.has(label))
@@ -45,8 +46,8 @@ class Visitor {
       tried.labels.add(label)
       tried.kinds.add(kind)
       finding.taps++
-      look = await launch.step(finding, { tap }, `tap ${label}`)
-      if (look && (look.failure || look.stack.join() !== finding.route)) look = await launch.step(finding, { returnTo: url }, 'go back')
+      look = await launch.step(finding, { tap }, tr('tap {label}', { label }))
+      if (look && (look.failure || look.stack.join() !== finding.route)) look = await launch.step(finding, { returnTo: url }, tr('go back'))
     }
     return launch.outcome([finding])
   }
@@ -63,7 +64,7 @@ class Visitor {
       const finding = { route: parseUrl(url).route, taps: 0 }
       const action = findings.length ? { open: url } : { launch: url }
       findings.push(finding)
-      if (!(await launch.step(finding, action, `open ${url}`))) break
+      if (!(await launch.step(finding, action, tr('open {url}', { url })))) break
     }
     return launch.outcome(findings.map(({ route, difference, reason, views }) => ({ route, difference, reason, views: difference && views, taps: 0 })))
   }
@@ -114,7 +115,7 @@ class Launch {
       return undefined
     }
     const { failure, isFinal, thrown } = input.look
-    if (isFirst && thrown) finding.reason = `it throws as it opens: ${thrown}`
+    if (isFirst && thrown) finding.reason = tr('it throws as it opens: {thrown}', { thrown })
     if (failure && (isFirst || isFinal)) finding.reason = failure
     // A tap may lead to a page that does not open. That is told of where the page is visited.
     return failure && (isFinal || !('tap' in action)) ? undefined : input.look

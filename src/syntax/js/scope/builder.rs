@@ -243,7 +243,7 @@ impl Builder {
     }
 
     fn redeclared(&mut self, ident: &Ident) {
-        let reason = format!("`{}` is declared twice", ident.sym);
+        let reason = tr!("`{name}` is declared twice", name = ident.sym);
         self.first_error.get_or_insert(Invalid { span: Span::of(ident), reason });
     }
 }

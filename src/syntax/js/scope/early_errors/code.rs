@@ -17,7 +17,7 @@ impl Checker<'_> {
                 self.brand_check = Span::of(left)
             }
             Expr::PrivateName(_) if Span::of(expr) != self.brand_check => {
-                self.report(expr, "a private name must be followed by `in`")
+                self.report(expr, tr!("a private name must be followed by `in`"))
             }
             Expr::Call(call) if !call.callee.is_expr() => self.special_call(call),
             Expr::New(new) => self.construction(new),
@@ -27,10 +27,10 @@ impl Checker<'_> {
             Expr::Lit(Lit::Str(string))
                 if self.is_module && escapes_eight_or_nine(Span::of(string).text(self.text)) =>
             {
-                self.report(expr, "`\\8`, `\\9`, `\\08` and `\\09` are not allowed in strict code");
+                self.report(expr, tr!("`\\8`, `\\9`, `\\08` and `\\09` are not allowed in strict code"));
             }
             Expr::MetaProp(_) if Span::of(expr).text(self.text).contains("\\u") => {
-                self.report(expr, "a keyword cannot contain an escape")
+                self.report(expr, tr!("a keyword cannot contain an escape"))
             }
             _ => {}
         }
@@ -40,10 +40,10 @@ impl Checker<'_> {
         if call.callee.is_import()
             && (!matches!(call.args.len(), 1 | 2) || call.args.iter().any(|arg| arg.spread.is_some()))
         {
-            self.report(call, "`import()` takes a specifier and, at most, options");
+            self.report(call, tr!("`import()` takes a specifier and, at most, options"));
         }
         if call.callee.is_super_() && !self.may_call_super {
-            self.report(call, "`super()` belongs in the constructor of a derived class");
+            self.report(call, tr!("`super()` belongs in the constructor of a derived class"));
         }
     }
 
@@ -53,14 +53,14 @@ impl Checker<'_> {
             callee = inner;
         }
         if callee.as_call().is_some_and(|call| call.callee.is_import()) {
-            self.report(new, "`import()` cannot be used with `new`");
+            self.report(new, tr!("`import()` cannot be used with `new`"));
         }
     }
 
     fn deletion(&mut self, target: &Expr) {
         let member = target.as_member().or_else(|| target.as_opt_chain()?.base.as_member());
         if member.is_some_and(|member| member.prop.is_private_name()) || (target.is_ident() && self.is_module) {
-            self.report(target, "this cannot be deleted");
+            self.report(target, tr!("this cannot be deleted"));
         }
     }
 
@@ -68,11 +68,11 @@ impl Checker<'_> {
         let mut has_prototype = false;
         for property in object.props.iter().filter_map(PropOrSpread::as_prop) {
             match &**property {
-                Prop::Assign(_) => self.report(property, "`=` in an object literal; did you mean `:`?"),
+                Prop::Assign(_) => self.report(property, tr!("`=` in an object literal; did you mean `:`?")),
                 Prop::KeyValue(pair)
                     if key_name(&pair.key) == Some("__proto__") && std::mem::replace(&mut has_prototype, true) =>
                 {
-                    self.report(&pair.key, "`__proto__` is set twice");
+                    self.report(&pair.key, tr!("`__proto__` is set twice"));
                 }
                 _ => {}
             }
@@ -81,7 +81,7 @@ impl Checker<'_> {
 
     fn regex(&mut self, regex: &Regex) {
         if regex.exp.len() > MAX_BRACKETS && nesting_of(regex) > MAX_BRACKETS {
-            self.report(regex, format!("this regular expression nests deeper than {MAX_BRACKETS} levels"));
+            self.report(regex, tr!("this regular expression nests deeper than {most} levels", most = MAX_BRACKETS));
         } else if let Err(error) =
             swc_ecma_regexp::LiteralParser::new(&regex.exp, Some(&regex.flags), Default::default()).parse()
         {
@@ -91,13 +91,13 @@ impl Checker<'_> {
 
     pub fn shorthand_target(&mut self, shorthand: &AssignPatProp) {
         if self.is_module && matches!(shorthand.key.sym.as_str(), "eval" | "arguments") {
-            self.report(shorthand, format!("`{}` cannot be assigned in strict code", shorthand.key.sym));
+            self.report(shorthand, tr!("`{name}` cannot be assigned in strict code", name = shorthand.key.sym));
         }
     }
 
     pub fn label(&mut self, label: &Ident) {
         if self.is_module && label.sym == "await" {
-            self.report(label, "`await` is a reserved word in a module");
+            self.report(label, tr!("`await` is a reserved word in a module"));
         }
     }
 
@@ -113,7 +113,7 @@ impl Checker<'_> {
                 is_plain && declaration.as_var().is_some_and(|variables| variables.kind == VarDeclKind::Var);
             bound_names(declaration, &mut |name| {
                 if caught.contains(&name.sym) && !is_allowed {
-                    self.report(name, format!("`{}` is declared twice", name.sym));
+                    self.report(name, tr!("`{name}` is declared twice", name = name.sym));
                 }
             });
         }
@@ -130,7 +130,7 @@ impl Checker<'_> {
                 ClassMember::Method(ClassMethod { key, is_static: true, .. })
                 | ClassMember::ClassProp(ClassProp { key, is_static: true, .. }) => {
                     if key_name(key) == Some("prototype") {
-                        self.report(key, "a static member cannot be named `prototype`");
+                        self.report(key, tr!("a static member cannot be named `prototype`"));
                     }
                     continue;
                 }
@@ -144,7 +144,7 @@ impl Checker<'_> {
                 {
                     declared.insert(key.name.clone(), (first, MethodKind::Method));
                 }
-                _ => self.report(key, format!("`#{}` is declared twice", key.name)),
+                _ => self.report(key, tr!("`#{name}` is declared twice", name = key.name)),
             }
         }
         self.classes.push((class.super_class.is_some(), declared.into_keys().collect()));
@@ -160,7 +160,7 @@ impl Checker<'_> {
 
     pub fn private_name(&mut self, name: &PrivateName) {
         if !self.classes.iter().any(|(_, declared)| declared.contains(&name.name)) {
-            self.report(name, format!("`#{}` is not declared in an enclosing class", name.name));
+            self.report(name, tr!("`#{name}` is not declared in an enclosing class", name = name.name));
         }
     }
 }

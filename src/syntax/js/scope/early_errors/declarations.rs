@@ -37,23 +37,23 @@ impl Checker<'_> {
             .for_each(|name| self.check_name(name));
         for local in import.specifiers.iter().map(ImportSpecifier::local) {
             if matches!(local.sym.as_str(), "eval" | "arguments") {
-                self.report(local, format!("a module cannot declare `{}`", local.sym));
+                self.report(local, tr!("a module cannot declare `{name}`", name = local.sym));
             }
         }
         if import.phase == ImportPhase::Defer && !matches!(import.specifiers[..], [ImportSpecifier::Namespace(_)]) {
-            self.report(import, "`import defer` takes only `* as name`");
+            self.report(import, tr!("`import defer` takes only `* as name`"));
         }
     }
 
     fn check_name(&mut self, name: &ModuleExportName) {
         if matches!(name, ModuleExportName::Str(string) if string.value.as_str().is_none()) {
-            self.report(name, "the name of an export must be well-formed Unicode");
+            self.report(name, tr!("the name of an export must be well-formed Unicode"));
         }
     }
 
     fn export(&mut self, name: Atom, node: &impl Spanned) {
         if let Some(name) = self.exported.replace(name) {
-            self.report(node, format!("`{name}` is exported twice"));
+            self.report(node, tr!("`{name}` is exported twice", name));
         }
     }
 
@@ -74,7 +74,7 @@ impl Checker<'_> {
                             let is_declared =
                                 matches!(orig, ModuleExportName::Ident(name) if scopes.top_level(&name.sym).is_some());
                             if export.src.is_none() && !is_declared {
-                                self.report(orig, format!("`{}` is exported but never declared", orig.atom()));
+                                self.report(orig, tr!("`{name}` is exported but never declared", name = orig.atom()));
                             }
                         }
                         ExportSpecifier::Namespace(all) => {
@@ -97,7 +97,7 @@ impl Checker<'_> {
         let (statement, after) = self.text.split_at(Span::of(declaration).end as usize);
         let next = after.trim_start_matches([' ', '\t']).chars().next();
         if !statement.ends_with(';') && next.is_some_and(|next| next != '/' && !next.is_whitespace()) {
-            self.report(declaration, "expected `;` after this");
+            self.report(declaration, tr!("expected `;` after this"));
         }
         let before_source = source.map_or("", |source| self.text[..Span::of(source).start as usize].trim_end());
         if before_source
@@ -105,7 +105,7 @@ impl Checker<'_> {
             .next()
             .is_some_and(|word| word.contains('\\'))
         {
-            self.report(declaration, "a keyword cannot contain an escape");
+            self.report(declaration, tr!("a keyword cannot contain an escape"));
         }
     }
 
@@ -115,10 +115,10 @@ impl Checker<'_> {
             match attribute.as_prop().and_then(|prop| prop.as_key_value()) {
                 Some(KeyValueProp { key, value }) if matches!(**value, Expr::Lit(Lit::Str(_))) => {
                     if !keys.insert(js::key_name(key)) {
-                        self.report(key, "this import attribute is given twice");
+                        self.report(key, tr!("this import attribute is given twice"));
                     }
                 }
-                _ => self.report(attribute, "an import attribute must be a key with a string"),
+                _ => self.report(attribute, tr!("an import attribute must be a key with a string")),
             }
         }
     }
