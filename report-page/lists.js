@@ -1,10 +1,19 @@
 // The text around the treemap: the totals, the lists and the tooltip.
-/* global count, element, exactly, lineage, percent, size, visible */
-/* exported againstLimit, describe, fillList, importRow, someOf, tileRow, totals */
+/* global element, exactly, fileCount, lineage, packageCount, percent, size, someOf, tr, visible */
+/* exported PACKAGE_KINDS, againstLimit, describe, fillList, importRow, tileRow, totals */
 
 const ROWS_AT_ONCE = 100
-const PACKAGE_KINDS = { main: 'main package', user: 'your subpackage', pages: 'subpackage of moved pages', independent: 'independent subpackage', workers: 'workers', generated: 'generated subpackage' }
-const TILE_KINDS = { app: 'app', package: 'package', chunk: 'chunk', file: 'file', npm: 'npm package', source: 'source file', rest: 'code of no known source' }
+
+const PACKAGE_KINDS = {
+  main: tr('main package'),
+  user: tr('your subpackage'),
+  independent: tr('your independent subpackage'),
+  workers: tr('workers'),
+  pages: tr('made by vpt, for pages'),
+  generated: tr('made by vpt, for lazy code'),
+}
+
+const TILE_KINDS = { chunk: tr('script'), file: tr('file'), npm: tr('npm package'), source: tr('source file'), rest: tr('code of no known source') }
 
 /** @param {PlanPackage} home */
 const isOver = ({ bytes, limit }) => limit !== null && bytes > limit
@@ -12,8 +21,9 @@ const isOver = ({ bytes, limit }) => limit !== null && bytes > limit
 /** Near the limit, rounded sizes would hide which side of it the package is on. @param {PlanPackage} home */
 function againstLimit({ bytes, limit }) {
   if (limit === null) return size(bytes)
-  if (bytes > limit) return `${exactly(bytes - limit)} over ${size(limit)}`
-  return bytes > 0.99 * limit ? `${exactly(limit - bytes)} under ${size(limit)}` : `${size(bytes)} of ${size(limit)}`
+  if (bytes > limit) return tr('{bytes} over {limit}', { bytes: exactly(bytes - limit), limit: size(limit) })
+  if (bytes > 0.99 * limit) return tr('{bytes} under {limit}', { bytes: exactly(limit - bytes), limit: size(limit) })
+  return tr('{size} of {limit}', { size: size(bytes), limit: size(limit) })
 }
 
 /** @param {Plan} plan */
@@ -24,38 +34,39 @@ function totals(plan) {
   const needed = plan.imports.reduce((sum, call) => sum + call.neededBytes, 0)
   const downloaded = plan.imports.reduce((sum, call) => sum + call.downloadedBytes, 0)
   const figures = [
-    figure('Total', `${size(plan.totalBytes)} in ${count(plan.packages.length, 'package')}`),
-    figure('Main package', againstLimit(main), isOver(main) ? 'over' : ''),
+    figure(tr('Total'), tr('{size} in {packages}', { size: size(plan.totalBytes), packages: packageCount(plan.packages.length) })),
+    figure(tr('Main package'), againstLimit(main), isOver(main) ? 'over' : ''),
     ...others.filter(isOver).slice(0, 2).map(home => figure(home.name, againstLimit(home), 'over')),
   ]
-  if (downloaded) figures.push(figure('Mean import()', `needs ${size(Math.round(needed / plan.imports.length))}, gets ${size(Math.round(downloaded / plan.imports.length))}`))
+  const mean = (/** @type {number} */ bytes) => size(Math.round(bytes / plan.imports.length))
+  if (downloaded) figures.push(figure(tr('Mean import()'), tr('needs {needed}, gets {downloaded}', { needed: mean(needed), downloaded: mean(downloaded) })))
   return figures
 }
 
 /**
- * Shows `items` a hundred at a time, so that a long list costs no more than a short one.
+ * Shows the `first` few of `items`, and then a hundred more at each click, so that a long list costs no more than a short one.
  * @template Item
  * @param {HTMLElement} list
  * @param {Item[]} items
- * @param {string} ifEmpty
  * @param {(item: Item) => HTMLElement} toRow
  */
-function fillList(list, items, ifEmpty, toRow) {
-  /** @param {number} from */
-  function extend(from) {
-    const to = from + ROWS_AT_ONCE, rows = items.slice(from, to).map(toRow)
-    list.append(...rows)
-    if (from) rows[0].focus()
-    if (to >= items.length) return
-    const more = list.appendChild(element('button', 'note', `Show more (${count(items.length - to, 'row')} left)`))
+function fillList(list, items, toRow, first = ROWS_AT_ONCE) {
+  /** @param {number} to */
+  function moreButton(to) {
+    const more = element('button', 'note', tr('and {count} more', { count: items.length - to }))
     more.onclick = () => {
-      more.remove()
-      extend(to)
+      const rows = rowsOf(to, to + ROWS_AT_ONCE)
+      more.replaceWith(...rows)
+      if (rows[0].tabIndex < 0) rows[0].tabIndex = -1
+      rows[0].focus()
     }
+    return more
   }
-  list.replaceChildren(items.length ? '' : element('p', 'note', ifEmpty))
+  /** @type {(from: number, to: number) => HTMLElement[]} */
+  const rowsOf = (from, to) => [...items.slice(from, to).map(toRow), ...(to < items.length ? [moreButton(to)] : [])]
+  list.replaceChildren(...rowsOf(0, first))
   list.scrollTop = 0
-  extend(0)
+  return list
 }
 
 /**
@@ -86,25 +97,23 @@ function importRow(call, full) {
     [Math.min(needed, downloaded) / full, 'var(--needed)'],
     [Math.max(downloaded - needed, 0) / full, 'var(--extra)'],
   ])
-  row.title = visible(`${target}, imported by ${someOf(importers)}`)
+  row.title = visible(tr('{target}, imported by {importers}', { target, importers: someOf(importers) }))
   return row
 }
-
-/** @param {string[]} names */
-const someOf = names => names.slice(0, 3).join(', ') + (names.length > 3 ? ` and ${names.length - 3} more` : '')
 
 /** The lines of a tooltip. @param {Tile} tile @param {Plan} plan */
 function describe(tile, plan) {
   const home = /** @type {PlanPackage} */ (tile.package), lines = []
-  if (tile.kind === 'package') {
+  if (tile.kind === 'package' || tile.kind === 'app') {
     const routes = Object.keys(plan.preloads).filter(route => plan.preloads[route].includes(home.name))
-    lines.push(againstLimit(home), `${PACKAGE_KINDS[home.kind]} · ${count(home.files.length, 'file')}`)
-    if (routes.length) lines.push(`preloaded by ${someOf(routes)}`)
+    lines.push(againstLimit(home), `${PACKAGE_KINDS[home.kind]} · ${fileCount(home.files.length)}`)
+    if (routes.length) lines.push(tr('preloaded by {routes}', { routes: someOf(routes) }))
   } else {
     const within = lineage(tile).slice(1, -1).map(outer => outer.name).join(' › ')
     const callers = tile.kind === 'chunk' ? plan.imports.filter(call => call.modules.some(id => id === tile.file?.module)) : []
-    lines.push(`${size(tile.bytes)} · ${percent(tile.bytes, home.bytes)} of its package`, `${TILE_KINDS[tile.kind]} in ${within}`)
-    if (callers.length) lines.push(`needed by ${count(callers.length, 'import() call')}: ${someOf(callers.map(call => call.target))}`)
+    lines.push(tr('{size} · {share} of its package', { size: size(tile.bytes), share: percent(tile.bytes, home.bytes) }))
+    lines.push(tr('{kind} in {within}', { kind: TILE_KINDS[tile.kind], within }))
+    if (callers.length) lines.push(tr('needed by the import() of {targets}', { targets: someOf(callers.map(call => call.target)) }))
   }
   return [element('b', '', tile.path), ...lines.map(line => element('p', '', line))]
 }

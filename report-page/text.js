@@ -1,5 +1,13 @@
 // Numbers and names as text. Names come from the user's files, so nothing here parses HTML.
-/* exported byId, count, element, exactly, percent, size, visible */
+/* global WORDS */
+/* exported byId, element, exactly, fileCount, packageCount, percent, prose, size, someOf, tr, visible */
+
+/**
+ * `english` in the page's language, with each `{name}` filled in.
+ * @param {string} english
+ * @param {Record<string, string | number>} values
+ */
+const tr = (english, values = {}) => (WORDS[english] ?? english).replace(/\{(\w+)\}/g, (_, name) => values[name].toLocaleString('en'))
 
 /** @param {string} id */
 const byId = id => /** @type {HTMLElement} */ (document.getElementById(id))
@@ -24,10 +32,18 @@ function element(tag, className, ...children) {
 }
 
 /**
+ * A sentence of vpt's, in which backticks mark code.
+ * @param {string} text
+ */
+const prose = text => text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? element('code', '', part) : part))
+
+/**
  * In units of 1,024, as WeChat counts its limit.
  * @param {number} bytes
+ * @returns {string}
  */
 function size(bytes) {
+  if (bytes < 0) return `−${size(-bytes)}`
   const kb = bytes / 1024
   if (kb < 1) return `${bytes} B`
   return kb < 1000 ? `${kb.toFixed(kb < 100 ? 1 : 0)} KB` : `${(kb / 1024).toFixed(2).replace('.00', '')} MB`
@@ -39,8 +55,17 @@ function percent(part, whole) {
   return share > 0 && share < 0.1 ? '<0.1%' : `${share.toFixed(share < 10 ? 1 : 0)}%`
 }
 
-/** @param {number} n @param {string} one @param {string} many */
-const count = (n, one, many = `${one}s`) => `${n.toLocaleString('en')} ${n === 1 ? one : many}`
+/** @param {number} count */
+const fileCount = count => (count === 1 ? tr('1 file') : tr('{count} files', { count }))
 
-/** @param {number} bytes */
-const exactly = bytes => count(bytes, 'byte')
+/** @param {number} count */
+const packageCount = count => (count === 1 ? tr('1 package') : tr('{count} packages', { count }))
+
+/** @param {number} count */
+const exactly = count => (count === 1 ? tr('1 byte') : tr('{count} bytes', { count }))
+
+/** For where there is no room for a list. @param {string[]} names */
+function someOf(names) {
+  const first = names.slice(0, 3).join(', ')
+  return names.length > 3 ? tr('{first} and {count} more', { first, count: names.length - 3 }) : first
+}

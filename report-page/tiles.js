@@ -1,5 +1,6 @@
 // The plan as a tree, from package to chunk to npm package or source file, and which parts of it light up.
-/* exported buildTiles, importLighting, lineage, searchTiles */
+/* global tr */
+/* exported buildTiles, fileTileOf, importLighting, lineage, searchTiles */
 
 /** @param {{ bytes: number }[]} parts */
 const sumBytes = parts => parts.reduce((sum, part) => sum + part.bytes, 0)
@@ -39,7 +40,7 @@ function sourceTiles(file) {
     group.children.push(source)
   }
   const rest = file.bytes - sumBytes(tiles)
-  if (tiles.length && rest > 0) tiles.push(newTile('rest', 'unmapped', rest, { words: '' }))
+  if (tiles.length && rest > 0) tiles.push(newTile('rest', tr('unmapped'), rest, { words: '' }))
   return tiles
 }
 
@@ -79,7 +80,7 @@ function buildTiles(plan) {
     package: home,
     children: home.files.map(file => fileTile(file, home)),
   }))
-  return adopt(newTile('app', 'All packages', plan.totalBytes, { children }))
+  return adopt(newTile('app', tr('All packages'), plan.totalBytes, { children }))
 }
 
 /**
@@ -90,11 +91,36 @@ function buildTiles(plan) {
 const lineage = tile => (tile.parent ? [...lineage(tile.parent), tile] : [tile])
 
 /**
+ * The first tile of the input's file `input` in one of the packages `homes`.
+ * @param {Tile} root
+ * @param {string[]} homes
+ * @param {string | null} input
+ */
+function fileTileOf(root, homes, input) {
+  const files = root.children.filter(home => homes.includes(home.name)).flatMap(home => home.children)
+  return files.find(({ file }) => input !== null && (file?.input === input || file?.module === input))
+}
+
+/**
+ * The modules behind each stub that `query` matches: a target of import() that is the lesser part of what it loads.
+ * @param {Tile} root
+ * @param {PlanImport[]} calls
+ * @param {string} query
+ */
+function behindStubs(root, calls, query) {
+  const sizes = new Map(root.children.flatMap(home => home.children).map(tile => [tile.file?.input, tile.bytes]))
+  const isStub = (/** @type {PlanImport} */ call) => 2 * (sizes.get(call.target) ?? 0) < call.neededBytes
+  return new Set(calls.filter(call => call.target.toLowerCase().includes(query) && isStub(call)).flatMap(call => call.modules))
+}
+
+/**
  * The tiles that `query` matches, largest first, and their bytes. Inside a match, only its own name can make a tile another.
  * @param {Tile} root
+ * @param {PlanImport[]} calls
  * @param {string} query in lower case
  */
-function searchTiles(root, query) {
+function searchTiles(root, calls, query) {
+  const behind = behindStubs(root, calls, query)
   /** @type {Tile[]} */
   const matches = []
   /** @type {Set<Tile>} */
@@ -102,7 +128,8 @@ function searchTiles(root, query) {
   let bytes = 0
   /** @param {Tile} tile @param {boolean} inMatch */
   function visit(tile, inMatch) {
-    const isMatch = tile.words.includes(query) && (!inMatch || tile.name.toLowerCase().includes(query))
+    const isNamed = tile.words.includes(query) && (!inMatch || tile.name.toLowerCase().includes(query))
+    const isMatch = isNamed || (tile.kind === 'chunk' && behind.has(tile.file?.input ?? ''))
     if (isMatch) matches.push(tile)
     if (isMatch && !inMatch) bytes += tile.bytes
     if (isMatch || inMatch) lit.add(tile)

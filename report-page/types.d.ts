@@ -1,4 +1,8 @@
-// What the scripts of the page share. They are joined in this order: text.js, tiles.js, treemap.js, lists.js, shrunk.js, details.js, page.js.
+// What the scripts of the page share. src/report/html.rs joins them.
+
+declare const LANGUAGE: string
+/** The translation of each text. Empty for English. */
+declare const WORDS: Record<string, string>
 
 /** What `vpt place --json` prints. */
 interface Plan {
@@ -10,6 +14,11 @@ interface Plan {
   preloads: Record<string, string[]>
   changes: PlanChange[]
   moves: { mainBefore: number, kinds: { text: string, bytes: number }[] }
+  movedPages: PlanMovedPage[]
+  stuckPages: { beside: string, routes: string[], bytes: number }[]
+  leftOut: string[]
+  divided: { path: string, dropped: { name: string, source: string | null }[] }[]
+  diagnostics: PlanDiagnostic[]
   shrunk: PlanShrunk[]
   threads: { module: string; home: 'worker' | 'app' }[]
   droppedGlyphs: string[]
@@ -19,7 +28,18 @@ interface Plan {
   unnamedAssets: PlanAsset[]
 }
 
-interface PlanChange { text: string, bytes: number, file: string | null }
+interface PlanChange { text: string, bytes: number, file: string | null, edits: { file: string, line: number | null }[], pages: string[] }
+
+interface PlanMovedPage { route: string, package: string, downloadedBytes: number, preloadedBy: string[] }
+
+interface PlanDiagnostic {
+  severity: 'error' | 'warning' | 'info'
+  file: string | null
+  line: number | null
+  message: string
+  notes: string[]
+  help: string | null
+}
 
 interface PlanShrunk { path: string, before: number, after: number, ways: string[], url?: string, droppedSelectors?: string[] }
 

@@ -3,17 +3,21 @@
 use super::plan::Plan;
 use super::shrunk;
 use crate::base::file::File;
+use crate::base::language::Language;
 use crate::place::Placement;
 
 const PAGE: &str = include_str!("../../report-page/page.html");
 const STYLE: &str = include_str!("../../report-page/page.css");
 const VENDOR: &str = include_str!("../../report-page/vendor/d3-hierarchy.min.js");
-const SCRIPTS: [&str; 7] = [
+const CHINESE: &str = include_str!("../../report-page/zh.json");
+const SCRIPTS: [&str; 9] = [
     include_str!("../../report-page/text.js"),
     include_str!("../../report-page/tiles.js"),
     include_str!("../../report-page/treemap.js"),
     include_str!("../../report-page/lists.js"),
     include_str!("../../report-page/shrunk.js"),
+    include_str!("../../report-page/lines.js"),
+    include_str!("../../report-page/overview.js"),
     include_str!("../../report-page/details.js"),
     include_str!("../../report-page/page.js"),
 ];
@@ -26,10 +30,11 @@ pub fn page(placement: &Placement<'_>, plan: &Plan<'_>) -> anyhow::Result<String
     }
     // With no `<`, a name cannot end the script element or open a comment in it.
     let data = data.to_string().replace('<', "\\u003c");
+    let language = Language::current();
+    let words = if language == Language::Chinese { CHINESE.replace('<', "\\u003c") } else { "{}".to_owned() };
+    let script = format!("const LANGUAGE = '{}', WORDS = {words}\n{}", language.tag(), SCRIPTS.concat());
     let fill = |part: &str| {
-        part.replace("/*{{css}}*/", STYLE)
-            .replace("/*{{vendor}}*/", VENDOR)
-            .replace("/*{{script}}*/", &SCRIPTS.concat())
+        part.replace("/*{{css}}*/", STYLE).replace("/*{{vendor}}*/", VENDOR).replace("/*{{script}}*/", &script)
     };
     Ok(PAGE.split("{{data}}").map(fill).collect::<Vec<_>>().join(&data))
 }
