@@ -21,7 +21,7 @@ function tileDetails(tile, plan, opener) {
   if (shrunk.length) why.append(shrunkLine(plan, shrunk))
   if (home.kind !== 'main') return [why]
   const untried = note(tr('None of the changes that vpt has tried. `vpt why` tries more for one file.'))
-  return [why, section(tr('What would free it'), ...(file.change ? changeLines(file.change) : [untried]))]
+  return [why, section(tr('What would free it'), file.change ? changeLines(file.change) : untried)]
 }
 
 /** @param {PlanPackage} home @param {Plan} plan */

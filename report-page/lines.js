@@ -40,11 +40,13 @@ function changeLines({ bytes, text, edits, pages }, open) {
   /** @type {(title: string, names: string[]) => HTMLElement} */
   const inset = (title, names) => element('details', 'inset', element('summary', 'prose', title), listOf(names, name => element('p', 'note', name), 20))
   const places = edits.map(({ file, line }) => (line === null ? file : `${file}:${line}`))
-  return [
+  return element(
+    'div',
+    '',
     line(bytes, prose(text), open),
     ...(places.length > 1 ? [inset(tr('Places to edit: {count}', { count: places.length }), places)] : []),
     ...(pages.length ? [inset(tr('Pages that no longer have to move: {count}', { count: pages.length }), pages)] : []),
-  ]
+  )
 }
 
 /** @param {Plan} plan @param {PlanShrunk[]} files */

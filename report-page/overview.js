@@ -31,7 +31,7 @@ function overview(root, plan, opener) {
   const assetLine = remark => asset => line(asset.bytes, remarked(asset.path, remark), opener(fileTileOf(root, [asset.package], asset.path)))
   const assets = [...plan.largeAssets.map(assetLine(tr('is large'))), ...plan.unnamedAssets.map(assetLine(tr('is named by nothing')))]
 
-  const changes = plan.changes.flatMap(change => changeLines(change, opener(fileTileOf(root, ['main'], change.file))))
+  const changes = listOf(plan.changes, change => changeLines(change, opener(fileTileOf(root, ['main'], change.file))))
   const { mainBefore, kinds } = plan.moves
   const outcome = note(tr('Main went from {before} to {after}.', { before: size(mainBefore), after: size(plan.packages[0].bytes) }))
   const moves = kinds.length ? [...kinds.map(kind => line(kind.bytes, prose(kind.text))), outcome] : [note(tr('Nothing.'))]
@@ -42,7 +42,7 @@ function overview(root, plan, opener) {
   ])
   return [
     ...listed(tr('Errors'), errors, messageOf),
-    section(tr('What would shrink main most'), ...(changes.length ? changes : [note(tr('Nothing that vpt has tried.'))])),
+    section(tr('What would shrink main'), plan.changes.length ? changes : note(tr('Nothing that vpt has tried.'))),
     ...listed(tr('Warnings'), plan.diagnostics.filter(({ severity }) => severity !== 'error'), messageOf),
     section(tr('What vpt has moved'), ...moves),
     ...listed(tr('Moved pages, and what a first visit downloads'), plan.movedPages, movedLine),

@@ -106,6 +106,7 @@ function drawContents() {
   byId('contents-note').textContent = arePackages ? tr('against the {limit} limit', { limit: size(plan.limit) }) : tr('largest first')
   // Main comes first, as the package that every launch waits for.
   const ordered = arePackages ? tiles.toSorted((a, b) => Number(b.package?.kind === 'main') - Number(a.package?.kind === 'main')) : tiles
+  byId('contents-section').hidden = !matches && !tiles.length
   rows.clear()
   fillList(byId('contents'), ordered, tile => {
     const home = /** @type {PlanPackage} */ (tile.package)
@@ -123,6 +124,7 @@ function drawImports() {
   // A search also keeps the calls that need a match: "which import() pulls in lodash?"
   const modules = new Set(found?.matches.map(tile => tile.file?.input))
   const kept = calls.filter(call => call.target.toLowerCase().includes(query()) || call.modules.some(id => modules.has(id)))
+  byId('imports-section').hidden = !calls.length
   callRows.clear()
   fillList(byId('imports'), kept, call => {
     const row = importRow(call, calls[0].downloadedBytes || 1)

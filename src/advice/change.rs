@@ -76,16 +76,15 @@ pub struct Change {
     pub edits: Vec<Edit>,
     /// The routes that no longer have to move.
     pub pages: Vec<String>,
-    /// The bytes that it gains for each file to edit.
+    /// What main loses, with the bytes that no longer have to move.
     #[serde(skip)]
-    pub(super) worth: i64,
+    pub(super) gain: i64,
 }
 
 impl Change {
     pub(super) fn of(proposal: Proposal, trials: &Trials<'_>, outcome: &Outcome) -> Self {
         let applied = proposal.applied_to(trials.settings());
         let bytes = trials.before.main_bytes() - outcome.main_bytes();
-        let edited_files = proposal.edits.chunk_by(|one, next| one.file == next.file).count();
         Self {
             text: capitalized(&proposal.text),
             bytes,
@@ -93,7 +92,11 @@ impl Change {
             settings: proposal.settings.iter().map(|setting| setting.as_json(&applied)).collect(),
             edits: proposal.edits,
             pages: trials.before.moved_pages.difference(&outcome.moved_pages).cloned().collect(),
-            worth: (bytes + trials.before.moved_bytes - outcome.moved_bytes).max(bytes) / edited_files.max(1) as i64,
+            gain: bytes + (trials.before.moved_bytes - outcome.moved_bytes).max(0),
         }
+    }
+
+    pub(super) fn edited_files(&self) -> usize {
+        self.edits.chunk_by(|one, next| one.file == next.file).count()
     }
 }

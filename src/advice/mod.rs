@@ -55,10 +55,10 @@ impl Advice {
         adviser.advice
     }
 
-    /// Settings first, and then the edits that free most for each file that they touch.
+    /// Settings first, and then the smallest edits. Among equals, the one that gains most.
     pub fn changes(&self) -> Vec<&Change> {
         let mut changes = Vec::from_iter(&self.changes);
-        changes.sort_by_key(|change| (!change.edits.is_empty(), Reverse(change.worth)));
+        changes.sort_by_key(|change| (change.edited_files(), Reverse(change.gain)));
         changes
     }
 
@@ -84,7 +84,7 @@ impl Adviser<'_> {
                 self.helpful.extend(proposal.settings.iter().cloned());
                 self.advice.remedies.push(proposal.to_remedy(outcome.sizes.clone()));
             }
-            let helps_main = outcome.helps_main(&self.trials.before);
+            let helps_main = outcome.helps_main(&self.trials.before, self.targets.least_bytes());
             if helps_main {
                 self.offer(proposal, &outcome);
             }

@@ -11,7 +11,7 @@ use crate::place::Placement;
 use crate::place::holders::{Holders, Needs};
 
 /// A change that frees less is not worth a word.
-pub const LEAST_BYTES: u64 = 2048;
+const LEAST_BYTES: u64 = 2048;
 
 /// How many of a package's heaviest holders are weighed.
 const SHORTLIST: usize = 64;

@@ -5,7 +5,6 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::change::Proposal;
-use super::targets::LEAST_BYTES;
 use crate::base::diagnostic;
 use crate::base::memo::key_of;
 use crate::base::search::Found;
@@ -88,8 +87,8 @@ impl Outcome {
         self.files.contains(&key_of((root, file)))
     }
 
-    pub fn helps_main(&self, before: &Self) -> bool {
-        before.main_bytes() - self.main_bytes() >= LEAST_BYTES as i64
+    pub fn helps_main(&self, before: &Self, least_bytes: u64) -> bool {
+        before.main_bytes() - self.main_bytes() >= least_bytes as i64
             || self.moved_pages.len() < before.moved_pages.len()
     }
 }

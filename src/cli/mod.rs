@@ -72,7 +72,7 @@ pub struct Cli {
     #[command(subcommand)]
     command: Command,
     /// The language of help, messages and reports [default: VPT_LANG, or else the system's]
-    #[arg(long, global = true, value_parser = ["zh", "en"], ignore_case = true, help_heading = "Options")]
+    #[arg(long, global = true, value_parser = ["zh", "en"], ignore_case = true, display_order = 100)]
     lang: Option<String>,
 }
 

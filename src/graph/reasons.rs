@@ -13,7 +13,7 @@ pub enum Pin {
     Included,
     Kept,
     ComputedRequire(FileId, Span),
-    LentToPlugin(FileId),
+    LentToPlugin(FileId, Span),
     RequireAsync(FileId, Span),
     HostModule,
     UnreadImport(FileId, Span),
@@ -64,7 +64,7 @@ impl Pin {
             | Self::Included
             | Self::Kept
             | Self::ComputedRequire(..)
-            | Self::LentToPlugin(_)
+            | Self::LentToPlugin(..)
             | Self::UnreadImport(..)
             | Self::OpenPath(..)
             | Self::ForWorker(_)

@@ -21,7 +21,9 @@ impl Pin {
             Self::ComputedRequire(by, span) => {
                 tr!("a computed `require` in {at} may ask for it, which is a guess", at = graph.cite(by, span))
             }
-            Self::LentToPlugin(by) => tr!("{file} lets a plugin `require` it by its path", file = graph[by].path),
+            Self::LentToPlugin(by, span) => {
+                tr!("{at} lets a plugin `require` it by its path", at = graph.cite(by, span))
+            }
             Self::RequireAsync(by, span) => tr!("{at} loads it with `require.async`", at = graph.cite(by, span)),
             Self::HostModule => tr!("the host must find a module for it from that directory"),
             Self::UnreadImport(by, span) => {
@@ -97,7 +99,7 @@ impl Graph<'_> {
 
     /// The position of `span` with the start of its text. Only the file's name, if the span is empty.
     pub fn cite(&self, file: FileId, span: Span) -> String {
-        let whole = self[file].text().get(span.start as usize..span.end as usize).unwrap_or_default();
+        let whole = with_outer_quotes(self[file].text(), span).unwrap_or_default();
         let start: String = whole.chars().take(QUOTED).take_while(|character| !"\r\n".contains(*character)).collect();
         if start.is_empty() {
             return self.project.origin_of(self[file].name()).to_owned();
@@ -140,4 +142,13 @@ impl Graph<'_> {
         let Excerpt { file, line, column, .. } = self.project.field_of(used).excerpt();
         tr!("{position} (`{text}`)", position = format!("{file}:{line}:{column}"), text = used.field.join("."))
     }
+}
+
+/// The span of `'img/' + name + '.png'` lies inside its first and last quote, which a reader would miss.
+fn with_outer_quotes(text: &str, span: Span) -> Option<&str> {
+    let (start, end) = (span.start as usize, span.end as usize);
+    let inner = text.get(start..end)?;
+    let is_unpaired = |quote: char| "'\"".contains(quote) && inner.contains(quote);
+    let [opens, closes] = [text[..start].ends_with(is_unpaired), text[end..].starts_with(is_unpaired)];
+    Some(&text[start - usize::from(opens)..end + usize::from(closes)])
 }

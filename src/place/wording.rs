@@ -29,20 +29,20 @@ impl Placement<'_> {
             }
             Reason::NeededBy(user) => tr!("{at} needs it at once", at = graph.cite_need(*user, file)),
             Reason::OutOfReach => tr!("code in other packages needs it at a path that all of them can reach"),
-            Reason::Single(Single::HidesRegistration(by)) => {
-                single(tr!("{file} calls `Component` in a way that a copy could not repeat", file = graph[*by].path))
+            Reason::Single(Single::HidesRegistration(by, span)) => {
+                single(tr!("{at} calls `Component` in a way that a copy could not repeat", at = graph.cite(*by, *span)))
             }
-            Reason::Single(Single::Filter(by)) => {
-                single(tr!("the `definitionFilter` in {file} would run again for each copy", file = graph[*by].path))
+            Reason::Single(Single::Filter(by, span)) => {
+                single(tr!("the `definitionFilter` in {at} would run again for each copy", at = graph.cite(*by, *span)))
             }
-            Reason::Single(Single::State(by)) => {
-                single(tr!("copies would not share the state of the wxs in {file}", file = graph[*by].path))
+            Reason::Single(Single::State(by, span)) => {
+                single(tr!("copies would not share the state of the wxs in {at}", at = graph.cite(*by, *span)))
             }
             Reason::Single(Single::Relations) => {
                 single(tr!("`relations` would not hold between two copies on one page"))
             }
-            Reason::Single(Single::AssetOf(by)) => {
-                single(tr!("{file} can hold only one path of an asset", file = graph[*by].path))
+            Reason::Single(Single::AssetOf(by, asset)) => {
+                single(tr!("{at} can hold only one path of an asset", at = graph.cite_need(*by, *asset)))
             }
             Reason::TooShallow => {
                 tr!("it may show an asset by a relative path, which would not hold in the subpackage that needs it")

@@ -39,7 +39,6 @@ struct Package {
 
 #[derive(Deserialize)]
 struct File {
-    path: String,
     input: Option<String>,
     bytes: u32,
 }
@@ -79,13 +78,13 @@ impl Snapshot {
         bytes
     }
 
+    /// What vpt has added is in the sizes of the packages alone.
     fn files(&self) -> BTreeMap<String, Spread> {
         let mut files: BTreeMap<_, Spread> = BTreeMap::new();
         for package in &self.packages {
-            for File { path, input, bytes } in &package.files {
-                let name = input.as_deref().or(path::strip_dir(path, &package.root)).unwrap_or(path);
+            for (name, bytes) in package.files.iter().filter_map(|file| Some((file.input.as_ref()?, file.bytes))) {
                 let name = path::with_star_for_hash(name).unwrap_or_else(|| name.to_owned());
-                *files.entry(name).or_default().entry(package.lasting_name()).or_default() += i64::from(*bytes);
+                *files.entry(name).or_default().entry(package.lasting_name()).or_default() += i64::from(bytes);
             }
         }
         files

@@ -45,7 +45,7 @@ pub struct ComponentFacts {
     pub has_relation: bool,
     /// Whether one of its `relations` has a `target`, and so names no path.
     pub relates_by_behavior: bool,
-    pub has_definition_filter: bool,
+    pub definition_filter: Option<Span>,
     /// Whether it may give a component a `styleIsolation` that lets its styles apply to the page.
     pub may_share_styles: bool,
 }
@@ -90,8 +90,14 @@ impl ComponentWalk {
         }
     }
 
+    fn note_member(&mut self, name: Option<&str>, member: &impl Spanned) {
+        if name == Some("definitionFilter") {
+            self.facts.definition_filter.get_or_insert(Span::of(member));
+        }
+    }
+
     fn note_write(&mut self, name: Option<&str>, value: &Expr) {
-        self.facts.has_definition_filter |= name == Some("definitionFilter");
+        self.note_member(name, value);
         if name == Some("relations") {
             let mut relations = members(value).flat_map(|relation| members(&relation.value));
             self.facts.relates_by_behavior |= relations.any(|field| key_name(&field.key) == Some("target"));
@@ -181,9 +187,7 @@ impl Visit for ComponentWalk {
         match property {
             Prop::KeyValue(pair) => self.note_write(key_name(&pair.key), &pair.value),
             Prop::Shorthand(name) => self.note_write(Some(&name.sym), &Expr::Ident(name.clone())),
-            Prop::Method(method) => {
-                self.facts.has_definition_filter |= key_name(&method.key) == Some("definitionFilter")
-            }
+            Prop::Method(method) => self.note_member(key_name(&method.key), method),
             _ => {}
         }
         property.visit_children_with(self);

@@ -82,8 +82,8 @@ pub struct LoadFacts {
     pub require_prefixes: Vec<String>,
     /// Whether it is an npm bundle that lists all that those can ask for.
     pub lists_its_requires: bool,
-    /// Whether it lets a game's plugin `require` the game's scripts.
-    pub lends_scripts: bool,
+    /// Where it lets a game's plugin `require` the game's scripts.
+    pub lends_scripts_at: Option<Span>,
 }
 
 /// What it does with the host's `App`, `Page` and `Component`.
@@ -91,8 +91,8 @@ pub struct LoadFacts {
 pub struct RegistrationFacts {
     pub calls: Vec<Registration>,
     pub is_mentioned: bool,
-    /// Whether it keeps or replaces `Component`, or builds a component by chained calls.
-    pub is_hidden: bool,
+    /// Where it keeps or replaces `Component`, or builds a component by chained calls.
+    pub hidden_at: Option<Span>,
 }
 
 /// What tells which tool made it, or must still compile it.

@@ -237,7 +237,9 @@ impl Visit for LoadWalk<'_> {
             Callee::Expr(callee) => {
                 let callee = callee.unwrap_parens();
                 self.require(callee, &call.args);
-                self.facts.registration.is_hidden |= call.args.is_empty() && callee.is_ident_ref_to("Component");
+                if call.args.is_empty() && callee.is_ident_ref_to("Component") {
+                    self.facts.registration.hidden_at.get_or_insert(Span::of(call));
+                }
                 if self.functions == self.invoked
                     && callee.as_ident().is_some_and(|name| REGISTRARS.contains(&name.sym.as_str()))
                 {

@@ -95,7 +95,7 @@ fn scan_javascript(file: &str, text: &str, dialect: Dialect) -> Result<Facts, Di
         facts.loosening = loosen::edits(&facts, &parsed);
     }
     facts.form = form(&facts, parsed, dialect);
-    facts.loads.lends_scripts = text.contains(LENDS_SCRIPTS);
+    facts.loads.lends_scripts_at = text.find(LENDS_SCRIPTS).map(|at| Span::between(at, at + LENDS_SCRIPTS.len()));
     facts.maker.is_instrumented = text.contains(RECORDER_SIGN);
     facts.maker.is_split_runtime = text.starts_with(SPLIT_SIGN);
     facts.registration.is_mentioned = text.contains("Page") || text.contains("Component");
@@ -201,7 +201,7 @@ fn sort_references(
                 is_immediate: loads.immediate_calls.contains(&reference.span),
             });
         } else if name == "Component" && reference.role != Role::Typeof {
-            facts.registration.is_hidden = true;
+            facts.registration.hidden_at.get_or_insert(reference.span);
         } else if name == "require" && matches!(reference.role, Role::Read | Role::Callee) {
             match loads.requires.get(&reference.span) {
                 Some(loads::RequireCall::Literal { specifier, span, kind, certainty }) => {

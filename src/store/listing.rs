@@ -37,7 +37,7 @@ impl Listing {
     /// Refuses if they are too many.
     pub fn of(dir: &Path) -> Result<Self> {
         if !dir.is_dir() {
-            return Err(files::cannot_read(dir, &tr!("it is not a directory")).into());
+            return Err(files::cannot_read(dir, &io::Error::other(tr!("it is not a directory"))).into());
         }
         Walk { root: dir, app_root: app_root(dir).as_deref(), count: AtomicUsize::new(0) }.list("")
     }
@@ -89,7 +89,9 @@ impl Walk<'_> {
         let Ok(target) = dunce::canonicalize(entry.path()) else { return Ok(None) };
         let mut way = std::iter::once(parent).chain(path::ancestors(parent));
         if way.any(|dir| dunce::canonicalize(self.root.join(dir)).is_ok_and(|dir| dir == target)) {
-            return Err(files::cannot_read(&entry.path(), &tr!("it is a link that makes a loop")).into());
+            return Err(
+                files::cannot_read(&entry.path(), &io::Error::other(tr!("it is a link that makes a loop"))).into()
+            );
         }
         Ok(Some(target.metadata().map_err(|cause| files::cannot_read(&entry.path(), &cause))?.file_type()))
     }

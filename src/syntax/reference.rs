@@ -24,8 +24,8 @@ pub struct References {
     pub replaces_text: bool,
     /// Whether it finds nodes by a selector.
     pub selects: bool,
-    /// Whether it has wxs that may remember something between calls.
-    pub keeps_state: bool,
+    /// Where its wxs first writes something that may be remembered between calls.
+    pub kept_state: Option<Span>,
 }
 
 impl References {
@@ -39,7 +39,7 @@ impl References {
         self.draws_images |= other.draws_images;
         self.replaces_text |= other.replaces_text;
         self.selects |= other.selects;
-        self.keeps_state |= other.keeps_state;
+        self.kept_state = self.kept_state.or(other.kept_state);
     }
 }
 

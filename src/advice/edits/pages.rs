@@ -1,6 +1,6 @@
 //! The edits that would let a page leave main.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
@@ -11,10 +11,11 @@ use crate::base::ids::FileId;
 use crate::base::path;
 use crate::base::span::Span;
 use crate::base::wording::some_of;
-use crate::graph::{Edge, EdgeKind, Hold, Unit};
+use crate::graph::{Edge, EdgeKind, Hold, Node, Pin, Unit};
 use crate::place::assign::Obstacle;
 use crate::syntax::js::edit::Edits;
 use crate::syntax::js::quote;
+use crate::syntax::reference::Mention;
 
 /// One of each kind, for the heaviest page that it would help.
 pub fn propose(written: &Written<'_>) -> Vec<Proposal> {
@@ -27,9 +28,14 @@ pub fn propose(written: &Written<'_>) -> Vec<Proposal> {
         Obstacle::Needed(file, _) => copy_markup(written, page, file),
         _ => None,
     };
+    let unpinned = |(page, obstacle)| match obstacle {
+        Obstacle::Pinned(_) => take_assets_out(written, page),
+        _ => None,
+    };
     let proposals = [
         stuck().find_map(has_effect).and_then(|page| load_code_lazily(written, page)),
         stuck().find_map(untied),
+        stuck().find_map(unpinned),
         stuck().find(|(_, obstacle)| obstacle.is_of_directory()).and_then(|(page, _)| move_apart(written, page)),
     ];
     proposals.into_iter().flatten().collect()
@@ -81,6 +87,43 @@ fn copy_markup(written: &Written<'_>, page: FileId, needed: FileId) -> Option<Pr
     Some(Proposal::of_edits(text, graph[page.script].name(), edits, tree))
 }
 
+/// For a `page` whose directory holds assets that scripts name in full, and may hand on.
+fn take_assets_out(written: &Written<'_>, page: FileId) -> Option<Proposal> {
+    let graph = &written.graph;
+    let page = unit_of(written, page)?;
+    let dir = path::dir_of(page.route);
+    let is_named = |node: &&Node| matches!(node.pin, Some(Pin::LoosePath(naming, _)) if !naming.is_guess);
+    let inside = graph.nodes.values().filter(|node| path::is_inside(node.name(), dir));
+    let assets = BTreeSet::from_iter(inside.filter(is_named).map(Node::name));
+    let mentions = mentions_of(written, |start| start == dir || path::is_inside(start, dir));
+    // A computed path could not be pointed at the new place.
+    if assets.is_empty() || mentions.iter().any(|(_, mention, _)| !mention.pattern.rest.is_empty()) {
+        return None;
+    }
+
+    let mut tree = written.tree();
+    let new_dir = tree.unused_dir("assets");
+    let moved = |name: &str| path::under(&new_dir, path::strip_dir(name, dir).unwrap_or(name));
+    let mut edits = Vec::new();
+    for asset in &assets {
+        let content = tree.remove(*asset)?;
+        tree.insert(moved(asset), content);
+        edits.push(Edit { file: (*asset).to_owned(), line: None });
+    }
+    for in_file in mentions.chunk_by(|one, next| one.0 == next.0) {
+        let file = in_file[0].0;
+        let mut to_moved = Edits::default();
+        for (_, mention, asset) in in_file.iter().filter(|(_, _, name)| assets.contains(name.as_str())) {
+            to_moved.replace(mention.span, format!("/{}", moved(asset)));
+            edits.push(written.edit_at(file, mention.span));
+        }
+        tree.replace_content(graph[file].name(), written.edited(file, to_moved));
+    }
+    let files = some_of(&Vec::from_iter(assets), 3);
+    let text = tr!("move {files} out of {dir}, and correct each path that leads there", files, dir);
+    Some(Proposal::of_edits(text, graph[page.script].name(), edits, tree))
+}
+
 /// For a `page` that could move if it, and the like beside it, had a directory to themselves.
 fn move_apart(written: &Written<'_>, page: FileId) -> Option<Proposal> {
     let Written { graph, targets } = written;
@@ -112,24 +155,26 @@ fn move_apart(written: &Written<'_>, page: FileId) -> Option<Proposal> {
     let listed = config.root().get("pages").items().ok()?;
     editor.set(&["pages"], listed.iter().filter_map(|route| route.as_str()).map(new_route).collect::<Value>());
     tree.replace_content(&config.name, editor.finish());
-    edits.extend(mentions_of_routes(written, &pages));
+    let is_moved = |file: FileId| graph.unit_of(file).is_some_and(|unit| pages.contains_key(unit.route));
+    let mentions = mentions_of(written, |start| pages.contains_key(start)).into_iter().filter(|it| !is_moved(it.0));
+    edits.extend(mentions.map(|(file, mention, _)| written.edit_at(file, mention.span)));
 
     let routes = some_of(&Vec::from_iter(pages.keys()), 3);
     let text = tr!("if a route may change, move {routes} to a new directory such as {new_dir}", routes, new_dir);
     Some(Proposal::of_edits(text, graph[heaviest.script].name(), edits, tree))
 }
 
-fn mentions_of_routes(written: &Written<'_>, pages: &BTreeMap<&str, &Unit<'_>>) -> Vec<Edit> {
-    let mut edits = Vec::new();
+/// Each path in the app whose known start passes `test`, read from its file or else from the root. It comes with that reading.
+fn mentions_of<'w>(written: &'w Written<'_>, test: impl Fn(&str) -> bool) -> Vec<(FileId, &'w Mention, String)> {
+    let mut found = Vec::new();
     for (file, node) in written.graph.nodes.iter() {
-        let is_moved = node.unit.is_some() && pages.contains_key(path::without_extension(node.name()));
-        let names_one = |start: &str| {
-            [path::dir_of(node.name()), ""].into_iter().any(|base| pages.contains_key(&*path::join_url(base, start)))
-        };
-        let mentions = node.mentions().iter().filter(|mention| !is_moved && names_one(&mention.pattern.start));
-        edits.extend(mentions.map(|mention| written.edit_at(file, mention.span)));
+        for mention in node.mentions() {
+            let mut readings =
+                [path::dir_of(node.name()), ""].into_iter().map(|base| path::join_url(base, &mention.pattern.start));
+            found.extend(readings.find(|start| test(start)).map(|start| (file, mention, start)));
+        }
     }
-    edits
+    found
 }
 
 /// Makes the paths in `file` hold from any directory, where they lead to a file that passes `test`.

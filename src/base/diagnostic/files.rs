@@ -5,14 +5,27 @@ use std::path::Path;
 
 use super::{Diagnostic, Excerpt, grouped, listed};
 
-pub fn cannot_read(path: &Path, cause: &dyn std::fmt::Display) -> Diagnostic {
-    Diagnostic::error("cannot-read", tr!("cannot read {path}: {cause}", path = path.display(), cause))
+/// Only Windows gives its own errors in the user's language.
+fn in_words(cause: &io::Error) -> String {
+    match cause.kind() {
+        io::ErrorKind::NotFound => tr!("there is no such file or directory"),
+        io::ErrorKind::PermissionDenied => tr!("permission is denied"),
+        io::ErrorKind::StorageFull => tr!("there is no space left on the disk"),
+        _ => cause.to_string(),
+    }
+}
+
+pub fn cannot_read(path: &Path, cause: &io::Error) -> Diagnostic {
+    Diagnostic::error("cannot-read", tr!("cannot read {path}: {cause}", path = path.display(), cause = in_words(cause)))
         .help(tr!("check that the path exists and that you may read it"))
 }
 
 pub fn cannot_write(path: &Path, cause: &io::Error) -> Diagnostic {
-    Diagnostic::error("cannot-write", tr!("cannot write {path}: {cause}", path = path.display(), cause))
-        .help(tr!("make sure that there is space and that a file can be written there, then run the command again; \
+    Diagnostic::error(
+        "cannot-write",
+        tr!("cannot write {path}: {cause}", path = path.display(), cause = in_words(cause)),
+    )
+    .help(tr!("make sure that there is space and that a file can be written there, then run the command again; \
          nothing has been lost"))
 }
 

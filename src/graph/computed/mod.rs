@@ -28,8 +28,8 @@ pub fn add(scripts: &mut Discovery<'_, '_>, faults: &mut Diagnostics) {
         if !facts.loads.loose_requires.is_empty() && !facts.loads.lists_its_requires {
             requires.add(scripts, script, faults);
         }
-        if facts.loads.lends_scripts {
-            requires::add_lent(scripts, script, faults);
+        if let Some(option) = facts.loads.lends_scripts_at {
+            requires::add_lent(scripts, Pin::LentToPlugin(script, option), faults);
         }
         imports.note(scripts, script, faults);
         scripts.follow(faults);

@@ -135,7 +135,7 @@ pub fn require(scripts: &mut Discovery<'_, '_>, file: &str, faults: &mut Diagnos
 }
 
 /// Only the plugin knows which scripts it will ask for, so it gets all but those that are meant for `import()`.
-pub fn add_lent(scripts: &mut Discovery<'_, '_>, lender: FileId, faults: &mut Diagnostics) {
+pub fn add_lent(scripts: &mut Discovery<'_, '_>, pin: Pin, faults: &mut Diagnostics) {
     let project = scripts.reader.project;
     let at_once = scripts.needed_by_entries();
     let imported = imports::beginnings(scripts);
@@ -150,7 +150,7 @@ pub fn add_lent(scripts: &mut Discovery<'_, '_>, lender: FileId, faults: &mut Di
     for file in lent {
         if can_be_required(scripts, file) {
             let script = require(scripts, file, faults);
-            scripts.pin(script, Pin::LentToPlugin(lender));
+            scripts.pin(script, pin);
         }
     }
 }

@@ -6,6 +6,7 @@ use super::pages::Obstacle;
 use super::piece::Piece;
 use super::realm::Placer;
 use crate::base::ids::{FileId, PackageId, PieceId};
+use crate::base::span::Span;
 use crate::graph::{Hold, Pin};
 
 #[derive(Clone)]
@@ -30,15 +31,15 @@ pub enum Reason {
 #[derive(Clone, Copy)]
 pub enum Single {
     /// This script keeps or replaces `Component`, so a copy could not repeat the call.
-    HidesRegistration(FileId),
+    HidesRegistration(FileId, Span),
     /// The `definitionFilter` in this script would run again for each copy.
-    Filter(FileId),
+    Filter(FileId, Span),
     /// The wxs in this file has state, which copies would not share.
-    State(FileId),
+    State(FileId, Span),
     /// Two copies may meet on one page, and relations do not hold between those.
     Relations,
-    /// This script names it, and one copy of that runs for all.
-    AssetOf(FileId),
+    /// This script names this asset, and one copy of the script runs for all.
+    AssetOf(FileId, FileId),
 }
 
 #[derive(Clone)]

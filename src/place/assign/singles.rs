@@ -4,12 +4,13 @@ use super::piece::Artifact;
 use super::realm::Placer;
 use super::reasons::{Reason, Single};
 use crate::base::ids::{FileId, PieceId};
+use crate::base::span::Span;
 use crate::graph::{EdgeKind, Graph, Node};
 
 /// Each of `shared` comes with whether two of its copies could meet on one page.
 pub fn find(placer: &Placer<'_>, shared: impl Iterator<Item = (PieceId, bool)>) -> Vec<(PieceId, Reason)> {
     // A wrapper of `Component` may give every component a filter.
-    let app_filter = first_in_code(placer.graph, placer.graph.app().map(|app| app.script), has_filter);
+    let app_filter = first_in_code(placer.graph, placer.graph.app().map(|app| app.script), filter_of);
     let mut singles = Vec::new();
     for (piece, may_meet) in shared {
         singles.extend(why_single(placer, piece, may_meet, app_filter).map(|single| (piece, single)));
@@ -22,10 +23,10 @@ fn why_single(
     Placer { graph, pieces, .. }: &Placer<'_>,
     piece: PieceId,
     may_meet: bool,
-    app_filter: Option<FileId>,
+    app_filter: Option<(FileId, Span)>,
 ) -> Option<Single> {
-    if let Some(stateful) = pieces[piece].files().find(|file| graph[*file].references().keeps_state) {
-        return Some(Single::State(stateful));
+    if let Some((file, write)) = pieces[piece].files().find_map(|it| Some((it, graph[it].references().kept_state?))) {
+        return Some(Single::State(file, write));
     }
     let mut components: Vec<_> = pieces[piece].files().filter_map(|file| Some(graph.unit_of(file)?.script)).collect();
     components.sort_unstable();
@@ -37,10 +38,13 @@ fn why_single(
     }
     let is_frameworks = |node: &Node| graph.project.framework.is_some_and(|it| it.wraps_component_in(node.name()));
     let is_known = |node: &Node| is_frameworks(node) || graph.project.is_library_loader(node.name());
-    let hides = |node: &Node| node.facts().registration.is_hidden && !is_known(node);
+    let hides = |node: &Node| if is_known(node) { None } else { node.facts().registration.hidden_at };
     let hider = first_in_code(graph, components.iter().copied(), hides);
-    let filter = || first_in_code(graph, components.iter().copied(), has_filter).or(app_filter);
-    hider.map(Single::HidesRegistration).or_else(|| filter().map(Single::Filter))
+    let filter = || first_in_code(graph, components.iter().copied(), filter_of).or(app_filter);
+    match hider {
+        Some((script, span)) => Some(Single::HidesRegistration(script, span)),
+        None => filter().map(|(script, span)| Single::Filter(script, span)),
+    }
 }
 
 /// One copy of a script runs for all, so the paths in it must hold in every package.
@@ -53,22 +57,22 @@ fn assets_of_scripts(Placer { graph, pieces, .. }: &Placer<'_>, piece: PieceId) 
             let holder = pieces.holding(Artifact::File(asset));
             // Wasm is read once, by the copy that runs. A component's image is shown for each.
             if holder != piece || graph[script].unit.is_some() {
-                assets.push((holder, Single::AssetOf(script)));
+                assets.push((holder, Single::AssetOf(script, asset)));
             }
         }
     }
     assets
 }
 
-fn has_filter(script: &Node) -> bool {
-    script.facts().components.has_definition_filter
+fn filter_of(script: &Node) -> Option<Span> {
+    script.facts().components.definition_filter
 }
 
-/// The first that passes `test` of `roots` and all that they need at once.
+/// The first place that `search` finds in `roots` and all that they need at once.
 fn first_in_code(
     graph: &Graph<'_>,
     roots: impl IntoIterator<Item = FileId>,
-    test: impl Fn(&Node) -> bool,
-) -> Option<FileId> {
-    graph.closure(roots, Node::synchronous_needs).into_iter().find(|script| test(&graph[*script]))
+    search: impl Fn(&Node) -> Option<Span>,
+) -> Option<(FileId, Span)> {
+    graph.closure(roots, Node::synchronous_needs).into_iter().find_map(|script| Some((script, search(&graph[script])?)))
 }

@@ -5,19 +5,22 @@ use swc_atoms::Atom;
 use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
 
+use crate::base::span::Span;
+
 const MUTATORS: [&str; 7] = ["push", "pop", "shift", "unshift", "splice", "sort", "reverse"];
 
-pub fn may_keep_state(code: &impl VisitWith<Search>) -> bool {
+/// The first write that a later call may see.
+pub fn kept_state(code: &impl VisitWith<Search>) -> Option<Span> {
     let mut search = Search::default();
     code.visit_with(&mut search);
-    search.has_found
+    search.found
 }
 
 #[derive(Default)]
 pub struct Search {
     /// The variables of the function that is being read, less those that hold something from outside it.
     own: Option<FxHashSet<Atom>>,
-    has_found: bool,
+    found: Option<Span>,
 }
 
 impl Search {
@@ -48,7 +51,7 @@ impl Visit for Search {
     }
 
     fn visit_expr(&mut self, expr: &Expr) {
-        self.has_found |= match expr {
+        let is_kept = match expr {
             Expr::Assign(assignment) => match assignment.left.as_simple() {
                 Some(SimpleAssignTarget::Ident(name)) => self.is_outer(&Expr::Ident(name.id.clone())),
                 Some(SimpleAssignTarget::Member(member)) => self.is_outer(&member.obj),
@@ -61,6 +64,7 @@ impl Visit for Search {
             }
             _ => false,
         };
+        self.found = self.found.or(is_kept.then(|| Span::of(expr)));
         expr.visit_children_with(self);
     }
 }

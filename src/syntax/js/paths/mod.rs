@@ -13,7 +13,8 @@ use self::collector::Collector;
 pub use self::destinations::member_name;
 pub use self::reads::Reads;
 use super::parse::parse_fragment;
-use super::state::may_keep_state;
+use super::state::kept_state;
+use crate::base::span::Span;
 use crate::host;
 use crate::syntax::reference::{Mention, References, Segment, Usage};
 
@@ -51,7 +52,8 @@ pub fn in_wxs(code: &str, offset: u32) -> anyhow::Result<References> {
     let mut collector = Collector::at(offset.into());
     let parsed = parse_fragment(code)?;
     parsed.visit_with(&mut collector);
-    Ok(References { keeps_state: may_keep_state(&parsed), ..collector.finish().references })
+    let kept_state = kept_state(&parsed).map(|write| Span::new(write.start + offset, write.end + offset));
+    Ok(References { kept_state, ..collector.finish().references })
 }
 
 /// The code between `{{` and `}}`.
