@@ -4,7 +4,7 @@
 ready:
     .ci/run
 
-# Build, then run the Rust and JavaScript tests; with topics, only those JavaScript tests
+# Build, then run the Rust and JavaScript tests; with folders or files of tests/, only those
 test *topics:
     npm test -- {{topics}}
 

@@ -49,7 +49,7 @@ function importDetails(call, root, opener) {
   }
   return [
     section(tr('The import() of {target} downloads', { target: call.target }), ...homes.map(home => line(home.bytes, [home.name], opener(home)))),
-    section(tr('It needs {files}', { files: fileCount(call.modules.length) }), listOf(call.modules, moduleLine)),
+    section(tr('It needs {files}', { files: fileCount(call.moduleCount) }), listOf(call.modules, moduleLine)),
     ...namesSection(tr('It is asked for by'), call.importers.length ? call.importers : [tr('an import() of an expression')]),
   ]
 }

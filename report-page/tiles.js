@@ -151,6 +151,8 @@ function importLighting(call) {
     // Asked first, since an independent subpackage has copies under the same module IDs.
     if (!home || !packages.has(home.name)) return 'off'
     if (!file) return 'frame'
-    return file.input !== null && modules.has(file.input) ? 'needed' : 'extra'
+    if (file.input !== null && modules.has(file.input)) return 'needed'
+    // A list that is cut short does not tell what is extra.
+    return call.modules.length < call.moduleCount ? 'frame' : 'extra'
   }
 }

@@ -68,6 +68,7 @@ interface PlanImport {
   target: string
   importers: string[]
   modules: string[]
+  moduleCount: number
   packages: string[]
   neededBytes: number
   downloadedBytes: number

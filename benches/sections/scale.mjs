@@ -26,6 +26,8 @@ const SHAPES = {
   "Modules of one chunk of webpack's": [manyModules, 1000, 10_000],
 }
 
+const OUTPUTS = { 'The summary': () => [], '`--json` and `--report`': out => ['--json', '--report', `${out}.html`] }
+
 const COMMANDS = {
   'place': ({ dir }, out) => ['place', dir, '--out', out],
   'hotcode slot': ({ dir }, out) => ['hotcode', 'slot', dir, '--out', out],
@@ -47,12 +49,15 @@ function describe(name, { dir }) {
   return `${name}: ${megabytes(sum(sizes), 1)} in ${number(sizes.length)} scripts.`
 }
 
-function shapeRow([name, [make, ...counts]]) {
+function shapeRows([name, [make, ...counts]]) {
   const dirs = counts.map(count => make(count))
+  return Object.entries(OUTPUTS).map(([output, flags]) => ({ 'Shape': `${name}: ${counts.map(count => number(count)).join(' → ')}`, 'With': output, ...growthOf(dirs, flags) }))
+}
+
+function growthOf(dirs, flags) {
   // A dry run, since flushing thousands of small files to disk would hide the growth.
-  const [small, large] = bestOf(3, dirs.map(dir => ({ command: () => [BINARY, 'place', dir, '--dry-run'], cwd: path.dirname(dir) })))
+  const [small, large] = bestOf(3, dirs.map(dir => ({ command: out => [BINARY, 'place', dir, '--dry-run', ...flags(out)], cwd: path.dirname(dir) })))
   return {
-    'Shape': `${name}: ${counts.map(count => number(count)).join(' → ')}`,
     'CPU': `${ms(small.cpu)} → ${ms(large.cpu)}`,
     'Peak memory': `${megabytes(small.memory)} → ${megabytes(large.memory)}`,
     'Target': atMost(Math.max(large.cpu / small.cpu, large.memory / small.memory), MOST_GROWTH, times),
@@ -72,5 +77,5 @@ export default async function () {
       'Target': atMost(Math.max(...growth.flat()), MOST_GROWTH, times),
     }
   })
-  return [`CPU time / wall time / peak memory, best of 3. ${apps.map((app, i) => describe(names[i], app)).join(' ')}`, table(rows), table(Object.entries(SHAPES).map(shapeRow))]
+  return [`CPU time / wall time / peak memory, best of 3. ${apps.map((app, i) => describe(names[i], app)).join(' ')}`, table(rows), table(Object.entries(SHAPES).flatMap(shapeRows))]
 }

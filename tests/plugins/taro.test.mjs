@@ -76,5 +76,5 @@ test('a version that it does not know stops the build', () => {
   write(project.dir, { 'node_modules/@tarojs/taro/package.json': '{ "version": "3.5.12" }' })
   const { status, output } = project.run(taro('weapp'), {}, { COMPILER: 'webpack5' })
   assert.deepEqual([status, exists(project.dir, 'dist/app.json')], [1, false])
-  mentions(output, 'written for Taro 3.6 and 4', '@tarojs/taro 3.5.12')
+  mentions(output, 'written for Taro 3.6 / 4', '@tarojs/taro 3.5.12')
 })

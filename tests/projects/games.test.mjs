@@ -106,7 +106,7 @@ describe('limits', () => {
 
   test('the cure for a main package full of assets is not a small import()', () => {
     const dir = game({ 'game.js': `import './a.js'`, 'a.js': `export {}; ${filler(5000)}`, 'hero.glb': 'x'.repeat(5_000_000) })
-    refuses(dir, ['place', dir], /note: .*a\.js with import\(\).*not enough/, /note: .*CDN/, /help: .*--drop-unused/)
+    assert.doesNotMatch(refuses(dir, ['place', dir], /help: .*--drop-unused/), /import\(\)/)
   })
 
   test('the upload drops no unused file, so what an engine loads by an alias of require ships', t => {

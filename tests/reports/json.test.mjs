@@ -114,3 +114,15 @@ test('the change that it names frees the bytes that it says', () => {
   // The runtime grows by the part that downloads.
   assert.ok(Math.abs(before.packages[0].bytes - after.packages[0].bytes - before.changes[0].bytes) < 5000)
 })
+
+test('on a long chain of import() targets the lists of modules are cut short, and the figures stay exact', () => {
+  const count = 600, names = Array.from({ length: count }, (_, index) => `c${index}`)
+  const chunks = names.map((name, index) => chunk(name, 10, index + 1 < count ? `import './c${index + 1}.js'` : ''))
+  const plan = JSON.parse(succeeds(['place', project(Object.assign(loading(...names), ...chunks)), '--dry-run', '--json']).stdout)
+  assert.ok(plan.imports.flatMap(call => call.modules).length <= 100_000)
+  const sizes = new Map(allFiles(plan).map(file => [file.input, file]))
+  for (const { target, modules, moduleCount, neededBytes } of plan.imports) {
+    const needed = names.slice(names.indexOf(path.basename(target, '.js'))).map(name => `${name}.js`)
+    assert.deepEqual([modules, moduleCount, neededBytes], [needed.slice(0, modules.length), needed.length, sum(needed.map(name => sizes.get(name)))])
+  }
+})

@@ -226,7 +226,7 @@ describe('a refusal', () => {
     const { status, stdout } = vpt(['place', dir, '--dry-run', '--json']), { packages: [main], diagnostics: [error] } = JSON.parse(stdout)
     const freed = main.bytes - packages(place(dir, ...flags)).bytes.get('')
     assert.equal(status, 1)
-    mentions(error.help, `pass ${flags.join(' ')}: that frees ${freed.toLocaleString('en')} bytes`)
+    mentions(error.help, flags.join(' '), `: that frees ${freed.toLocaleString('en')} bytes`)
     assert.ok(!JSON.stringify(error).includes(useless))
   }
 

@@ -202,7 +202,7 @@ test('it says what was nearly empty, what it lacks, and which moved files were n
     ...projectFile({}), ...appJson({ subPackages: [{ root: 'a', pages: ['p'] }] }), 'app.js': 'App({})', ...ui('rare', 'Component({})', ''),
     ...page('a/p', 'Page({ onLoad() { wx.scanCode({}) } })', '<map/><rare wx:if="{{never}}"/>', { usingComponents: { rare: '/ui/rare' } }),
   })
-  mentions(verify([dir, place(dir, ...SMALLEST)]).stdout, '2 of 2 pages opened, and 2 of them were nearly empty', /never exercised: .*ui\/rare\.wxml/, 'stand-ins here: <map>, wx.scanCode')
+  mentions(verify([dir, place(dir, ...SMALLEST)]).stdout, 'Pages opened: 2 of 2. Nearly empty: 2.', /never exercised: .*ui\/rare\.wxml/, 'stand-ins here: <map>, wx.scanCode')
 })
 
 test("the app's code has nothing of Node's, and reads no file outside its directory", () => {

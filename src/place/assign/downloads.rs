@@ -1,7 +1,6 @@
 //! What the `import()` calls of a realm download. It is a graph, since lists for every call can be its size squared.
 
 use crate::base::ids::{FileId, RealmId};
-use crate::base::search;
 
 pub struct Downloads {
     pub realm: RealmId,
@@ -26,10 +25,18 @@ pub struct Call {
 }
 
 impl Downloads {
-    /// All that `call` may have to download.
-    pub fn files_of(&self, call: &Call) -> Vec<FileId> {
-        let found = search::closure([call.start], |index| self.fetched[index].needs.iter().copied());
-        found.into_iter().flat_map(|index| self.fetched[index].files.iter().copied()).collect()
+    /// The indexes of all that `call` may have to download, the nearest first.
+    /// Flags stand for a set, since this runs for each of thousands of calls.
+    pub fn needed_by(&self, call: &Call) -> Vec<usize> {
+        let mut is_found = vec![false; self.fetched.len()];
+        is_found[call.start] = true;
+        let mut found = vec![call.start];
+        let mut next = 0;
+        while let Some(&index) = found.get(next) {
+            found.extend(self.fetched[index].needs.iter().filter(|it| !std::mem::replace(&mut is_found[**it], true)));
+            next += 1;
+        }
+        found
     }
 
     /// For each of `fetched`, those that need it.

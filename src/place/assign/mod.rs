@@ -31,7 +31,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::demand::Demand;
-pub use self::downloads::{Call, Downloads};
+pub use self::downloads::{Call, Downloads, Fetched};
 pub use self::earlier::Earlier;
 pub use self::overheads::{Overheads, Weighing};
 pub use self::pages::Obstacle;

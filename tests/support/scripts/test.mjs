@@ -1,16 +1,30 @@
-// `npm test` runs everything. `npm test -- cycles network` runs only those files of tests/.
-import fs from 'node:fs'
+// `npm test` runs everything, and `npm run test:quick` all but the slow tests. `npm test -- moves reports/why` runs only that folder and that file.
 import os from 'node:os'
 import path from 'node:path'
 import { ROOT } from '../binary.mjs'
+import { files } from '../inspect.mjs'
 import { install } from '../install.mjs'
 import { build, run } from './steps.mjs'
 
-const topics = process.argv.slice(2)
-// Listed here because neither Node 20 nor Windows' shell expands a glob.
-const all = fs.readdirSync(path.join(ROOT, 'tests')).filter(file => file.endsWith('.test.mjs'))
-const chosen = topics.length ? topics.map(topic => `${topic}.test.mjs`) : all
+// Those that build with real frameworks, need a browser, or try many seeds, faults or huge inputs.
+const SLOW = [
+  /^plugins\//, /^verify\//, /html-report/, /random/, /^modules\/deep-graphs/, /^watching\/(hot-reload|watch)/,
+  /^safety\/(concurrent-runs|containment|failed-writes|fuzz|nesting|restore-law)/,
+]
 
+const topics = process.argv.slice(2).map(topic => topic.replaceAll('\\', '/').replace(/^tests\/|\/$|\.test\.mjs$/g, ''))
+// Listed here because neither Node 20 nor Windows' shell expands a glob.
+const all = files(path.join(ROOT, 'tests')).filter(file => file.endsWith('.test.mjs'))
+
+function filesOf(topic) {
+  const isOfTopic = file => file === `${topic}.test.mjs` || file.startsWith(`${topic}/`)
+  const found = all.filter(topic === '--quick' ? file => !SLOW.some(pattern => pattern.test(file)) : isOfTopic)
+  if (found.length) return found
+  console.error(`tests/ has no folder or file "${topic}"`)
+  process.exit(2)
+}
+
+const chosen = topics.length ? topics.flatMap(filesOf) : all
 install(ROOT)
 build()
 if (!topics.length) run('cargo', 'test', '--locked')
