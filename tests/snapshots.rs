@@ -81,7 +81,8 @@ fn await_in_startup_code() {
 
 #[test]
 fn main_over_the_limit() {
-    let message = refusal(&chain(&padding(PACKAGE_LIMIT)), &[]);
+    let (last, home) = (padding(PACKAGE_LIMIT * 2 / 3), padding(PACKAGE_LIMIT / 2) + "Page({})\n");
+    let message = refusal(&[&chain(&last)[..], &[("home.js", &home)]].concat(), &[]);
     insta::assert_snapshot!(message);
 }
 

@@ -3,9 +3,9 @@
 
 mod change;
 mod edits;
-mod libraries;
-mod proposals;
+mod proposal;
 mod setting;
+mod settings;
 mod targets;
 mod trial;
 
@@ -14,7 +14,7 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 pub use self::change::Change;
-use self::change::Proposal;
+use self::proposal::Proposal;
 use self::setting::Setting;
 pub use self::targets::Question;
 use self::targets::Targets;
@@ -49,7 +49,7 @@ impl Advice {
             advice: Self::default(),
             helpful: Vec::new(),
         };
-        adviser.try_all(proposals::settings(&adviser.targets, driver.settings));
+        adviser.try_all(settings::propose(&adviser.targets, driver.settings));
         adviser.try_together();
         adviser.try_all(edits::propose(&adviser.targets, project, driver));
         adviser.advice

@@ -4,7 +4,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::change::Proposal;
+use super::proposal::Proposal;
 use crate::base::diagnostic;
 use crate::base::memo::key_of;
 use crate::base::search::Found;

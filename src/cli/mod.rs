@@ -6,6 +6,8 @@ mod config;
 mod help;
 mod hotcode_args;
 mod hotcode_step;
+mod inputs;
+mod job;
 mod plan_file;
 mod watch;
 

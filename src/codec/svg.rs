@@ -99,14 +99,18 @@ fn cut_litter(edits: &mut Edits, document: &Document<'_>, sees_litter: bool) {
         if is_litter {
             cut(node.range());
         }
-        for attribute in node.attributes().filter(|_| !sees_litter) {
-            if is_editors(attribute.namespace()) || LITTER.contains(&attribute.name()) {
-                cut(attribute.range());
+        if !sees_litter {
+            for attribute in node.attributes() {
+                if is_editors(attribute.namespace()) || LITTER.contains(&attribute.name()) {
+                    cut(attribute.range());
+                }
             }
         }
     }
     let prolog = &text[..root.range().start];
-    if let Some(start) = prolog.find("<!DOCTYPE").filter(|_| !prolog.contains('[')) {
+    if let Some(start) = prolog.find("<!DOCTYPE")
+        && !prolog.contains('[')
+    {
         cut(start..prolog[start..].find('>').map_or(start, |length| start + length + 1));
     }
 }

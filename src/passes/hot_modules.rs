@@ -30,7 +30,7 @@ impl Pass for HotModules {
         }
         let mut faults = Diagnostics::default();
         let graph = &graph::build(project, &settings.graph_options(), &cache.scans, &mut faults);
-        let Some(registry) = Registry::of(graph).filter(|_| faults.check().is_ok()) else { return Ok(None) };
+        let (Some(registry), Ok(())) = (Registry::of(graph), faults.check()) else { return Ok(None) };
         let dir = project.tree.unused_dir("vpt-modules");
         let names: FxHashMap<_, _> =
             registry.replaceable().into_iter().map(|id| (id, registry.name_of(id, &dir))).collect();

@@ -155,8 +155,10 @@ struct Variables(Vec<String>);
 
 impl Visit for Variables {
     fn visit_var_decl(&mut self, declaration: &VarDecl) {
-        for declarator in declaration.decls.iter().filter(|_| declaration.kind == VarDeclKind::Var) {
-            pattern_names(&declarator.name, &mut |name| self.0.push(name.sym.to_string()));
+        if declaration.kind == VarDeclKind::Var {
+            for declarator in declaration.decls.iter() {
+                pattern_names(&declarator.name, &mut |name| self.0.push(name.sym.to_string()));
+            }
         }
     }
 

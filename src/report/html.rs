@@ -1,5 +1,7 @@
 //! The page of `--report`: one file that loads nothing.
 
+use serde::Serialize;
+
 use super::plan::Plan;
 use super::shrunk;
 use crate::base::file::File;
@@ -22,14 +24,18 @@ const SCRIPTS: [&str; 9] = [
     include_str!("../../report-page/page.js"),
 ];
 
+#[derive(Serialize)]
+struct Data<'a> {
+    #[serde(flatten)]
+    plan: &'a Plan<'a>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pictures: Vec<shrunk::Pictures<'a>>,
+}
+
 pub fn page(placement: &Placement<'_>, plan: &Plan<'_>) -> anyhow::Result<String> {
-    let mut data = serde_json::to_value(plan)?;
     let pictures = shrunk::pictures(placement);
-    if !pictures.is_empty() {
-        data["pictures"] = serde_json::to_value(pictures)?;
-    }
     // With no `<`, a name cannot end the script element or open a comment in it.
-    let data = data.to_string().replace('<', "\\u003c");
+    let data = serde_json::to_string(&Data { plan, pictures })?.replace('<', "\\u003c");
     let language = Language::current();
     let words = if language == Language::Chinese { CHINESE.replace('<', "\\u003c") } else { "{}".to_owned() };
     let script = format!("const LANGUAGE = '{}', WORDS = {words}\n{}", language.tag(), SCRIPTS.concat());

@@ -135,8 +135,9 @@ impl<'a> Plan<'a> {
 }
 
 /// What `--json` prints after `failure`: the plan if it got that far, with every error among its diagnostics.
-pub fn with_failure(plan: Option<Value>, failure: &anyhow::Error) -> Value {
-    let mut plan = plan.unwrap_or_else(|| json!({ "version": VERSION, "diagnostics": [] }));
+pub fn with_failure(plan: Option<&str>, failure: &anyhow::Error) -> serde_json::Result<String> {
+    let mut plan: Value =
+        plan.map_or_else(|| Ok(json!({ "version": VERSION, "diagnostics": [] })), serde_json::from_str)?;
     let warnings = failure.downcast_ref::<Diagnostics>().into_iter().flat_map(Diagnostics::warnings);
     let told = plan["diagnostics"].as_array_mut().expect("a plan has diagnostics");
     for diagnostic in diagnostic::errors_in(failure).into_iter().chain(warnings).map(|each| json!(each)) {
@@ -145,5 +146,5 @@ pub fn with_failure(plan: Option<Value>, failure: &anyhow::Error) -> Value {
         }
     }
     told.sort_by_key(|diagnostic| diagnostic["severity"] != "error");
-    plan
+    serde_json::to_string_pretty(&plan)
 }

@@ -136,7 +136,7 @@ test("an engine's plugin that may require the game's scripts finds them, and lev
   assert.deepEqual([player.default.state === host.state.own, state.state === host.state.own, glue], [true, true, 'glue'])
   assert.equal((await host.state.level(1)).mark, 'LEVEL_MARK')
   assert.match(holders(dir, 'LEVEL_MARK').join(), /^sub\//)
-  mentions(succeeds(['why', 'player.js', dir]).stdout, 'game.js lets a plugin `require` it')
+  mentions(succeeds(['why', 'player.js', dir]).stdout, 'game.js:1:87 (`enableRequireHostModule`) lets a plugin `require` it')
 })
 
 describe('assets', () => {

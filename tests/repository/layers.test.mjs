@@ -17,7 +17,7 @@ const RULES = {
     breaches: { 'codec/mod.rs': 'use crate::input::Project;', 'advice/mod.rs': 'use crate::{base::path, store::read_file};', 'hot/mod.rs': 'fn f() { super::report::print("") }' },
   },
   'no modules use each other in a circle': {
-    offenders: sources => circlesIn(usesIn(sources)).map(([module]) => `${module}/mod.rs`),
+    offenders: sources => circlesIn(usesIn(sources)).map(([module]) => (`${module}.rs` in sources ? `${module}.rs` : `${module}/mod.rs`)),
     breaches: { 'place/assign/mod.rs': 'use crate::place::emit::Output;' },
   },
   'only the store and the command line open files': {

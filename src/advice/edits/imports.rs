@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use swc_ecma_ast::{ImportSpecifier, ModuleDecl};
 
 use super::{Written, places};
-use crate::advice::change::Proposal;
+use crate::advice::proposal::Proposal;
 use crate::advice::targets::Crowd;
 use crate::base::ids::{FileId, IdVec, PackageId};
 use crate::base::path;

@@ -3,7 +3,7 @@
 mod imports;
 mod pages;
 
-use super::change::{Edit, Proposal};
+use super::proposal::{Edit, Proposal};
 use super::targets::Targets;
 use crate::base::file::File;
 use crate::base::ids::FileId;

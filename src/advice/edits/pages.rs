@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 
 use super::{Written, places};
-use crate::advice::change::{Edit, Proposal};
+use crate::advice::proposal::{Edit, Proposal};
 use crate::base::file::File;
 use crate::base::ids::FileId;
 use crate::base::path;

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::inputs::Original;
 use crate::base::diagnostic::{Diagnostic, files, hotcode};
 use crate::base::wording::grouped;
 use crate::cli::hotcode_args::CollectArgs;
 use crate::cli::hotcode_step::read_profile;
+use crate::cli::inputs::Original;
 use crate::passes::hotcode::build::Build;
 use crate::passes::hotcode::lines::{self, Log};
 use crate::passes::hotcode::listen::Listener;

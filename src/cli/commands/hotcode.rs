@@ -5,12 +5,12 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::collect;
-use super::inputs::{Original, default_dir, open_target};
 use crate::base::diagnostic::project::placed_without_record;
 use crate::base::diagnostic::{Diagnostic, hotcode};
 use crate::base::output::Output;
 use crate::cli::hotcode_args::{BuildArgs, Hotcode, TrainedArgs};
 use crate::cli::hotcode_step::{Command, Step, read_profile};
+use crate::cli::inputs::{Original, default_dir, open_target};
 use crate::input::marks::is_leftover;
 use crate::passes::hotcode::explain;
 use crate::report;

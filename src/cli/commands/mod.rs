@@ -1,12 +1,10 @@
 //! One module for each command: read the input, do the work, write and report.
 
-mod cdn;
 pub mod children;
 mod collect;
 pub mod diff;
 pub mod entries;
 pub mod hotcode;
-mod inputs;
 pub mod place;
 pub mod plugin;
 pub mod restore;

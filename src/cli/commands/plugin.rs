@@ -10,13 +10,13 @@ use rustc_hash::FxBuildHasher;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::place::{History, Job};
 use crate::base::diagnostic::{Diagnostics, print_error, render_error};
 use crate::base::glob::Glob;
 use crate::base::path;
 use crate::base::tree::Tree;
 use crate::cli::args::{PlaceOptions, PluginArgs};
 use crate::cli::config::Config;
+use crate::cli::job::{History, Job};
 use crate::cli::watch::Watcher;
 use crate::host::PROJECT_FILE;
 use crate::input::libraries::library_name;

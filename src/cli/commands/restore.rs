@@ -4,10 +4,10 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::inputs::ADOPTED_MANIFEST;
 use crate::base::diagnostic::project;
 use crate::base::path;
 use crate::base::wording::{Noun, counted};
+use crate::cli::inputs::ADOPTED_MANIFEST;
 use crate::host;
 use crate::input::marks::is_leftover;
 use crate::report;

@@ -6,13 +6,13 @@ use std::process::{Command, Stdio};
 
 use anyhow::Result;
 
-use super::inputs::{check_report_path, read_project, read_tools};
 use crate::base::diagnostic::{shrink, verify as messages};
 use crate::base::language::{self, Language};
 use crate::base::path;
 use crate::base::tree::Tree;
 use crate::cli::args::{PlaceOptions, VerifyArgs};
 use crate::cli::config::Config;
+use crate::cli::inputs::{check_report_path, read_project, read_tools};
 use crate::input::Project;
 use crate::passes::Driver;
 use crate::place::{self, Settings};

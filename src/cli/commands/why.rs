@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 
-use super::inputs::{default_dir, keep_plan_apart, read_project};
 use crate::advice::{Advice, Question};
 use crate::base::consent::Consent;
 use crate::base::diagnostic::shrink;
 use crate::cli::args::{PlaceOptions, WhyArgs};
 use crate::cli::config::Config;
+use crate::cli::inputs::{default_dir, keep_plan_apart, read_project};
 use crate::passes::Driver;
 use crate::store::{Cache, DiskShelf, Workspace};
 use crate::{place, report};

@@ -40,9 +40,11 @@ impl<'a> Helpers<'a> {
         let mut helpers = Self::default();
         for module in modules {
             let text = module.node.text();
-            for import in module.declarations().filter_map(ModuleDecl::as_import).filter(|_| module.is_bundled()) {
-                let code = module.imported(&import.src).and_then(|target| of_modules.get(&target).copied());
-                import.specifiers.iter().for_each(|specifier| helpers.define(module, specifier.local(), code));
+            if module.is_bundled() {
+                for import in module.declarations().filter_map(ModuleDecl::as_import) {
+                    let code = module.imported(&import.src).and_then(|target| of_modules.get(&target).copied());
+                    import.specifiers.iter().for_each(|specifier| helpers.define(module, specifier.local(), code));
+                }
             }
             for declaration in module.own_declarations() {
                 if let Decl::Fn(function) = declaration {

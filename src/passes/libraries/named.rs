@@ -137,9 +137,12 @@ fn named_modules(graph: &Graph<'_>, glob: &Glob) -> Vec<(Target, String)> {
 
 /// The modules that only `named` lead to, with those; and those of `named` that any other asks for.
 fn divide_registries(graph: &Graph<'_>, named: &IndexMap<Target, String>) -> (IndexSet<Target>, Vec<Target>) {
+    if named.is_empty() {
+        return Default::default();
+    }
     let mut needs: IndexMap<Target, Vec<Target>> = IndexMap::new();
     let mut started = Vec::new();
-    for script in graph.scripts().filter(|_| !named.is_empty()) {
+    for script in graph.scripts() {
         let (facts, target) = (&graph[script].facts().webpack, |id: &Atom| Target::in_registry(graph, script, id));
         started.extend(facts.started.iter().map(target));
         for module in &facts.modules {

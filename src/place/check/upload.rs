@@ -80,7 +80,7 @@ pub fn outside_settings(placement: &Placement<'_>, faults: &mut Diagnostics) {
 pub fn exemptions(placement: &Placement<'_>, faults: &mut Diagnostics) {
     let graph = placement.graph();
     let tools = &graph.project.tools;
-    let Some(file) = tools.file.as_ref().filter(|_| !tools.is_editable()) else { return };
+    let (Some(file), false) = (&tools.file, tools.is_editable()) else { return };
     let mut scripts = placement.contents.values().flatten().filter(|script| is_for_tools(graph, script));
     let is_newly_exempt = |it: &&Shipped| tools.exempts(it.name.as_str()) && !tools.exempts(placement.input_name(it));
     if let Some(script) = scripts.find(is_newly_exempt) {

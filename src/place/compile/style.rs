@@ -124,7 +124,9 @@ fn embedded_in<'g>(graph: &'g Graph<'_>, sheet: FileId, sources: &Found<FileId>)
 fn for_compiler(graph: &Graph<'_>, source: FileId, sheet: FileId, common: Option<FileId>) -> String {
     let node = &graph[source];
     let mut edits = Edits::default();
-    if let Some(common) = common.filter(|_| source == sheet) {
+    if let Some(common) = common
+        && source == sheet
+    {
         let rule = if node.name().ends_with(".less") { "@import (optional, reference)" } else { "@use" };
         edits.insert(0, format!("{rule} {};", quote(&format!("/{}", graph[common].name()))));
     }

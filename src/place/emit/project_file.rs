@@ -18,9 +18,8 @@ use crate::syntax::json::{Editor, Json};
 /// directories that are no part of the app kept out of its upload. `None` if it needs no change, or is not vpt's to edit.
 pub fn edited(graph: &Graph<'_>, contents: &Contents, settings: &Settings) -> Result<Option<File>> {
     let tools = &graph.project.tools;
-    let Some(json) = tools.file.as_ref().filter(|_| tools.is_editable()).map(|file| &file.json) else {
-        return Ok(None);
-    };
+    let (Some(file), true) = (&tools.file, tools.is_editable()) else { return Ok(None) };
+    let json = &file.json;
     let editor = json.edit()?;
     let scripts = contents.values().flatten().filter(|file| file.name.as_str().ends_with(".js"));
     let (for_tools, finished): (Vec<_>, Vec<_>) = scripts.partition(|file| is_for_tools(graph, file));

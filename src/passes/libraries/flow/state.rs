@@ -12,7 +12,10 @@ impl Reader<'_, '_> {
     pub(super) fn note_declaration(&mut self, declarator: &VarDeclarator) {
         let value = declarator.init.as_deref().map(Expr::unwrap_parens);
         let is_own = matches!(value, None | Some(Expr::Lit(_) | Expr::Array(_) | Expr::Object(_) | Expr::New(_)));
-        if let Some(name) = declarator.name.as_ident().filter(|_| is_own && self.context.is_top_level) {
+        if is_own
+            && self.context.is_top_level
+            && let Some(name) = declarator.name.as_ident()
+        {
             let variable = self.variable(name);
             self.state.declared.push(variable);
         }

@@ -126,7 +126,10 @@ impl<'a> Outlines<'a> {
     }
 
     fn search(&self, script: FileId, name: &Atom, on_the_way: &mut Found<FileId>) -> Search {
-        let Some(exports) = self.exports(script).filter(|_| on_the_way.insert(script)) else { return Search::Unknown };
+        let Some(exports) = self.exports(script) else { return Search::Unknown };
+        if !on_the_way.insert(script) {
+            return Search::Unknown;
+        }
         let mut through = |link: usize, inner: &Atom| match self.target(script, link) {
             Some(target) if self.declares_exports(target) => match self.search(target, inner, on_the_way) {
                 Search::Found(mut route) => {

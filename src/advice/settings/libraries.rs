@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use indexmap::IndexMap;
 
-use super::change::Proposal;
-use super::setting::Setting;
-use super::targets::Targets;
+use crate::advice::proposal::Proposal;
+use crate::advice::setting::Setting;
+use crate::advice::targets::Targets;
 use crate::base::ids::FileId;
 use crate::base::path;
 use crate::graph::{Graph, Node};

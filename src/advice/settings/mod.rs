@@ -1,9 +1,10 @@
 //! The settings that are worth a trial. Those that assume least come first.
 
-use super::change::Proposal;
-use super::libraries;
-use super::setting::Setting;
-use super::targets::Targets;
+mod libraries;
+
+use crate::advice::proposal::Proposal;
+use crate::advice::setting::Setting;
+use crate::advice::targets::Targets;
 use crate::base::consent::Consent;
 use crate::base::glob::Glob;
 use crate::base::ids::FileId;
@@ -18,7 +19,7 @@ const MOST_COMPONENTS: usize = 2;
 /// A smaller component is not worth a placeholder.
 const LEAST_COMPONENT_BYTES: u64 = 20_000;
 
-pub fn settings(targets: &Targets<'_>, settings: &Settings) -> Vec<Proposal> {
+pub fn propose(targets: &Targets<'_>, settings: &Settings) -> Vec<Proposal> {
     let plain = |setting| Proposal::of_settings(vec![setting], None);
     let mut proposals = Vec::from_iter(smallest_main(targets, settings).map(plain));
     proposals.extend(release(targets, settings).map(plain));
