@@ -6,7 +6,7 @@ import { BINARY, place, scripts } from '../../tests/support/index.mjs'
 import { generatedApp } from '../support/generated-app.mjs'
 import { atMost, megabytes, ms, number, table, times } from '../support/markdown.mjs'
 import { bestOf } from '../support/process.mjs'
-import { computedRequires, importChain, manyExports, manyModules, manyPages, ownImages, sharedImages, starFan } from '../support/shapes.mjs'
+import { computedRequires, importChain, manyComponents, manyExports, manyModules, manyPages, ownImages, sharedImages, starFan } from '../support/shapes.mjs'
 import { sum } from '../support/statistics.mjs'
 
 // Ten times this is near the most that the host takes.
@@ -22,6 +22,7 @@ const SHAPES = {
   'Pages that may each show any image': [sharedImages, 300, 3000],
   'Pages with their own images': [ownImages, 300, 3000],
   'Pages with a computed `require`': [computedRequires, 300, 3000],
+  'Components of one page': [manyComponents, 400, 4000],
   'Exports of one module': [manyExports, 1000, 10_000],
   "Modules of one chunk of webpack's": [manyModules, 1000, 10_000],
 }

@@ -1,5 +1,5 @@
 // Apps of awkward shapes, each of any size.
-import { appJson, component, project, projectFile, unit } from '../../tests/support/index.mjs'
+import { PAGE, appJson, component, project, projectFile, unit } from '../../tests/support/index.mjs'
 
 const range = count => Array.from({ length: count }, (_, i) => i)
 
@@ -16,6 +16,13 @@ export const importChain = count => project({
   'app.js': `App({ load: [${range(count).map(i => `() => import('./c/${i}.js')`)}] })`,
   ...Object.fromEntries(range(count).map(i => [`c/${i}.js`, `${i + 1 < count ? `import './${i + 1}.js'` : ''}\nexport const text = '${'x'.repeat(800)}'`])),
 })
+
+/** One page that declares and shows every component. */
+export const manyComponents = count => project(Object.assign(
+  { 'app.js': 'App({})', ...unit(PAGE, 'Page({})', { usingComponents: Object.fromEntries(range(count).map(i => [`c${i}`, `/c/${i}/index`])) }) },
+  { [`${PAGE}.wxml`]: range(count).map(i => `<c${i}/>`).join('\n') },
+  ...range(count).map(i => component(`c/${i}/index`, 'Component({})')),
+))
 
 const pageScript = (i, next) => `import { format } from '../../../utils/u${i % 40}.js'
 Page({

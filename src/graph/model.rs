@@ -25,6 +25,8 @@ pub struct Graph<'a> {
     pub units: IdVec<UnitId, Unit<'a>>,
     /// Pairs of files that find each other by a relative path which vpt cannot rewrite.
     pub ties: Vec<(FileId, FileId)>,
+    /// For the script of each component that `relations` tie to another, a place that says so.
+    pub relations: FxHashMap<FileId, (FileId, Span)>,
     /// By the script of each component that must stay as deep as it is, and by each asset that goes with one.
     pub levelled: FxHashMap<FileId, Levelled>,
     /// The placeholder of each component that vpt.config.json names, by its script.
@@ -82,6 +84,7 @@ impl<'a> Graph<'a> {
             nodes,
             units: IdVec::default(),
             ties: Vec::new(),
+            relations: FxHashMap::default(),
             levelled: FxHashMap::default(),
             placeholders: FxHashMap::default(),
             globals: Vec::new(),

@@ -12,22 +12,19 @@ impl Placement<'_> {
             true => reason,
             false => tr!("it goes with {file}, which stays since {reason}", file = graph[cause].path, reason),
         };
-        let relates_it = |pair: &(FileId, FileId)| {
-            let ends = [pair.0, pair.1];
-            ends.contains(&file) && ends.iter().all(|end| graph[*end].unit.is_some())
-        };
         let single = |why: String| tr!("several packages need it, and {why}", why);
         match reason {
             Reason::Pinned(cause, pin) => about(*cause, pin.describe(graph)),
             Reason::Held(cause, hold) => about(*cause, hold.describe(graph)),
             Reason::AtHome => tr!("a path that vpt cannot rewrite may lead to it from another package"),
-            Reason::NeededBy(user) if graph.ties.iter().any(relates_it) => {
-                tr!(
-                    "`relations` tie it to other components, and {file} needs one of them at once",
-                    file = graph[*user].path
-                )
-            }
-            Reason::NeededBy(user) => tr!("{at} needs it at once", at = graph.cite_need(*user, file)),
+            Reason::NeededBy(user) => match graph.relations.get(&file) {
+                Some((script, span)) => tr!(
+                    "`relations` in {at} tie it to other components, and {file} needs one of them at once",
+                    at = graph.cite(*script, *span),
+                    file = graph[*user].path,
+                ),
+                None => tr!("{at} needs it at once", at = graph.cite_need(*user, file)),
+            },
             Reason::OutOfReach => tr!("code in other packages needs it at a path that all of them can reach"),
             Reason::Single(Single::HidesRegistration(by, span)) => {
                 single(tr!("{at} calls `Component` in a way that a copy could not repeat", at = graph.cite(*by, *span)))

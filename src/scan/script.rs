@@ -95,7 +95,8 @@ fn scan_javascript(file: &str, text: &str, dialect: Dialect) -> Result<Facts, Di
         facts.loosening = loosen::edits(&facts, &parsed);
     }
     facts.form = form(&facts, parsed, dialect);
-    facts.loads.lends_scripts_at = text.find(LENDS_SCRIPTS).map(|at| Span::between(at, at + LENDS_SCRIPTS.len()));
+    facts.loads.lends_scripts_at = memchr::memmem::find(text.as_bytes(), LENDS_SCRIPTS.as_bytes())
+        .map(|at| Span::between(at, at + LENDS_SCRIPTS.len()));
     facts.maker.is_instrumented = text.contains(RECORDER_SIGN);
     facts.maker.is_split_runtime = text.starts_with(SPLIT_SIGN);
     facts.registration.is_mentioned = text.contains("Page") || text.contains("Component");

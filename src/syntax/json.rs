@@ -1,9 +1,12 @@
 //! A JSON file whose values can be pointed at in a message, and changed without disturbing the rest.
 
+use std::sync::OnceLock;
+
 use jsonc_parser::common::Ranged;
 use jsonc_parser::cst::{CstInputValue, CstNode, CstRootNode};
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{ParseOptions, Scanner, ScannerOptions};
+use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::reference::{Mention, Segment, Usage};
@@ -30,6 +33,8 @@ pub struct Json {
     pub name: String,
     text: String,
     value: Value,
+    /// By the path of each value. Few files ever need them, and those may need thousands.
+    spans: OnceLock<FxHashMap<Vec<String>, Span>>,
 }
 
 /// A value of a [`Json`], or the lack of one.
@@ -58,7 +63,7 @@ impl Json {
         let parsed = jsonc_parser::parse_to_ast(text, &Default::default(), options)
             .map_err(|error| malformed(error.kind(), error.range().start, error.range().end))?;
         let value = parsed.value.ok_or_else(|| malformed(&tr!("the file is empty"), 0, 0))?.into();
-        Ok(Self { name: name.to_owned(), text: text.to_owned(), value })
+        Ok(Self { name: name.to_owned(), text: text.to_owned(), value, spans: OnceLock::new() })
     }
 
     pub fn root(&self) -> Field<'_> {
@@ -122,23 +127,34 @@ impl<'a> Field<'a> {
         Ok(members.iter().map(|(key, value)| (key.as_str(), self.child(key.clone(), Some(value)))).collect())
     }
 
-    /// Where it stands, or failing that, where its nearest ancestor does. Parses again, so keep it for messages.
+    /// Where it stands, or failing that, where its nearest ancestor does.
     pub fn excerpt(&self) -> Excerpt {
-        let Json { name, text, .. } = self.json;
-        let root = jsonc_parser::parse_to_ast(text, &Default::default(), &ParseOptions::default())
-            .ok()
-            .and_then(|parsed| parsed.value);
-        let mut node = root.as_ref();
-        for key in &self.path {
-            let members = node.and_then(|node| node.as_object()).into_iter().flat_map(|object| &object.properties);
-            let member = members.rev().find(|member| member.name.as_str() == key).map(|member| &member.value);
-            let Some(child) = member.or_else(|| node?.as_array()?.elements.get(key.parse::<usize>().ok()?)) else {
-                break;
-            };
-            node = Some(child);
-        }
-        Excerpt::new(name, text, node.map_or(Span::at(0), |node| Span::new(node.start() as u32, node.end() as u32)))
+        let Json { name, text, spans, .. } = self.json;
+        let spans = spans.get_or_init(|| spans_in(text));
+        let nearest = (0..=self.path.len()).rev().find_map(|length| spans.get(&self.path[..length]));
+        Excerpt::new(name, text, nearest.copied().unwrap_or_default())
     }
+}
+
+fn spans_in(text: &str) -> FxHashMap<Vec<String>, Span> {
+    let root = jsonc_parser::parse_to_ast(text, &Default::default(), &ParseOptions::default())
+        .ok()
+        .and_then(|parsed| parsed.value);
+    let mut spans = FxHashMap::default();
+    let mut pending = Vec::from_iter(root.iter().map(|root| (Vec::new(), root)));
+    while let Some((path, node)) = pending.pop() {
+        // Of two members with one key, the later counts, and it is taken first.
+        if spans.contains_key(&path) {
+            continue;
+        }
+        let members = node.as_object().into_iter().flat_map(|object| &object.properties);
+        let items = node.as_array().into_iter().flat_map(|array| &array.elements).enumerate();
+        let members = members.map(|member| (member.name.as_str().to_owned(), &member.value));
+        let children = members.chain(items.map(|(index, item)| (index.to_string(), item)));
+        pending.extend(children.map(|(key, child)| ([&path[..], &[key]].concat(), child)));
+        spans.insert(path, Span::between(node.start(), node.end()));
+    }
+    spans
 }
 
 /// The strings in `text` that may be paths. It reads as far as the text is JSON.

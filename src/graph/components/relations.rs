@@ -48,6 +48,7 @@ pub fn tie(graph: &mut Graph<'_>) {
             }
             if is_relative {
                 graph.ties.push((component, other));
+                graph.relations.extend([component, other].map(|end| (end, (script, span))));
             }
         }
     }
