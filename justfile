@@ -35,7 +35,7 @@ tools *flags:
     npm install --prefix benches/compiler --no-package-lock
     node tests/support/scripts/tools.mjs {{flags}}
 
-# Print the benchmarks as Markdown; with sections, only those: speed native shrink parts scale plan runtime threads lazy watch hotcode
+# Print the benchmarks as Markdown; with sections, only those: speed native plugins shrink parts scale plan runtime threads lazy watch hotcode
 bench *sections:
     node benches/run.mjs {{sections}}
 

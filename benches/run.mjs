@@ -5,7 +5,7 @@ import os from 'node:os'
 import path from 'node:path'
 import { fileURLToPath } from 'node:url'
 
-const SECTIONS = ['speed', 'native', 'shrink', 'parts', 'scale', 'plan', 'runtime', 'threads', 'lazy', 'watch', 'hotcode']
+const SECTIONS = ['speed', 'native', 'plugins', 'shrink', 'parts', 'scale', 'plan', 'runtime', 'threads', 'lazy', 'watch', 'hotcode']
 const root = fileURLToPath(new URL('..', import.meta.url))
 
 const asked = process.argv.slice(2)

@@ -5,8 +5,7 @@ import { test } from 'node:test'
 import { run, sample } from '../support/frameworks.mjs'
 import { exists, mentions, read, write } from '../support/index.mjs'
 import { HOME, assertStockMoves, stockBuild, testPlugin } from '../support/plugin-suite.mjs'
-
-const MPX = { name: 'mpx', build: ['build.js'], watch: ['build.js', '--watch'], out: 'dist' }
+import { MPX } from '../support/samples.mjs'
 
 testPlugin('vpt/mpx', { ...MPX, hasIndependent: true, importsStyles: false })
 

@@ -3,11 +3,10 @@ import { test } from 'node:test'
 import { developSample, run, sample, stylesOf } from '../support/frameworks.mjs'
 import { exists, homeOf, mentions, read, write } from '../support/index.mjs'
 import { HOME, assertImagesFollow, assertStockMoves, stockBuild, testPlugin } from '../support/plugin-suite.mjs'
-
-const taro = type => ['../node_modules/@tarojs/cli/bin/taro', 'build', '--type', type, '--no-check']
+import { taro, taroWith } from '../support/samples.mjs'
 
 for (const compiler of ['webpack5', 'vite']) {
-  const settings = { name: 'taro', env: { COMPILER: compiler }, build: taro('weapp'), watch: [...taro('weapp'), '--watch'], out: 'dist' }
+  const settings = taroWith(compiler)
 
   testPlugin(`vpt/taro with ${compiler}`, {
     ...settings,

@@ -6,20 +6,10 @@ import { exists, holders, homeOf, mentions, read, scripts, succeeds, write } fro
 import { componentOf } from '../support/markup.mjs'
 import { assertSame, builtBy } from '../support/parts/compare.mjs'
 import { ABOUT, assertStockMoves, stockBuild, testPlugin } from '../support/plugin-suite.mjs'
-
-const CLI = ['../node_modules/@vue/cli-service/bin/vue-cli-service.js', 'uni-build']
-const UNI = {
-  name: 'uni-vue2',
-  env: { UNI_PLATFORM: 'mp-weixin', NODE_ENV: 'production' },
-  watchEnv: { UNI_PLATFORM: 'mp-weixin', NODE_ENV: 'development' },
-  build: [...CLI, '--sourcemap'],
-  out: 'dist/build/mp-weixin',
-  watch: [...CLI, '--watch'],
-  watchOut: 'dist/dev/mp-weixin',
-}
+import { UNI_VUE2 } from '../support/samples.mjs'
 
 testPlugin('vpt/uni with Vue 2', {
-  ...UNI,
+  ...UNI_VUE2,
   more(placed) {
     test('native components are placed with the rest', () => assert.equal(homeOf(placed(), 'NATIVE_MARK'), 'shop'))
 
@@ -31,26 +21,26 @@ testPlugin('vpt/uni with Vue 2', {
 })
 
 test('it does nothing for another target', () => {
-  const project = sample(UNI.name)
+  const project = sample(UNI_VUE2.name)
   write(project.dir, { 'public/index.html': '<div id="app"></div>', 'babel.config.js': `module.exports = { presets: ['@vue/app'] }` })
   // To minify a build for the web would take over a minute.
-  const { status, output } = project.run(UNI.build, {}, { ...UNI.watchEnv, UNI_PLATFORM: 'h5' })
+  const { status, output } = project.run(UNI_VUE2.build, {}, { ...UNI_VUE2.watchEnv, UNI_PLATFORM: 'h5' })
   assert.equal(status, 0, output)
   assert.deepEqual(['index.html', 'vpt.lock'].map(file => exists(project.dir, `dist/dev/h5/${file}`)), [true, false])
 })
 
 test("with uni-app's own independent subpackages, import() stays as it was, with a warning", () => {
-  const project = sample(UNI.name)
+  const project = sample(UNI_VUE2.name)
   write(project.dir, { 'src/manifest.json': read(project.dir, 'src/manifest.json').replace('"usingComponents"', '"independent": true, "usingComponents"') })
-  const { status, output } = project.run(UNI.build, {}, UNI.env)
+  const { status, output } = project.run(UNI_VUE2.build, {}, UNI_VUE2.env)
   assert.equal(status, 0, output)
   mentions(output, 'leaves each import()')
-  const placed = path.join(project.dir, UNI.out)
+  const placed = path.join(project.dir, UNI_VUE2.out)
   assert.deepEqual([holders(placed, 'BILL_MARK'), exists(placed, 'vpt.lock')], [['common/vendor.js'], true])
 })
 
 test('a stock build is placed, and no advice names a script that uni-app has made, or a config of Vite', async t => {
-  const stock = stockBuild(UNI), { stdout } = succeeds(['place', stock, '--dry-run', '--json']), plan = JSON.parse(stdout)
+  const stock = stockBuild(UNI_VUE2), { stdout } = succeeds(['place', stock, '--dry-run', '--json']), plan = JSON.parse(stdout)
   await assertStockMoves(t, stock, 'vue.config.js')
   const advice = [...plan.changes, ...plan.packages[0].files.flatMap(file => file.change ?? [])].map(({ text }) => text).join('\n')
   assert.deepEqual(scripts(stock).filter(file => !file.startsWith('wxcomponents') && advice.includes(file)), [])
@@ -58,5 +48,5 @@ test('a stock build is placed, and no advice names a script that uni-app has mad
 })
 
 test('seeded apps that webpack 4 has built do the same with their chunks divided', async () => {
-  await assertSame(builtBy(path.join(sample(UNI.name).dir, '../node_modules/webpack')))
+  await assertSame(builtBy(path.join(sample(UNI_VUE2.name).dir, '../node_modules/webpack')))
 })

@@ -4,15 +4,7 @@ import { test } from 'node:test'
 import { developSample, run, sample, stylesOf } from '../support/frameworks.mjs'
 import { ROOT, exists, homeOf, homesOf, mentions, read, refuses, scratch, succeeds, write } from '../support/index.mjs'
 import { HOME, assertImagesFollow, assertStockMoves, stockBuild, testPlugin } from '../support/plugin-suite.mjs'
-
-const CLI = '../node_modules/@dcloudio/vite-plugin-uni/bin/uni.js'
-const UNI = {
-  name: 'uni',
-  build: [CLI, 'build', '-p', 'mp-weixin', '--sourcemap'],
-  out: 'dist/build/mp-weixin',
-  watch: [CLI, '-p', 'mp-weixin'],
-  watchOut: 'dist/dev/mp-weixin',
-}
+import { UNI, UNI_CLI } from '../support/samples.mjs'
 
 testPlugin('vpt/uni', {
   ...UNI,
@@ -73,7 +65,7 @@ test('the styles of UnoCSS ship', () => {
 
 test('it does nothing for another target', () => {
   const project = sample('uni')
-  assert.equal(project.run([CLI, 'build', '-p', 'h5']).status, 0)
+  assert.equal(project.run([UNI_CLI, 'build', '-p', 'h5']).status, 0)
   assert.deepEqual(['index.html', 'vpt.lock'].map(file => exists(project.dir, `dist/build/h5/${file}`)), [true, false])
 })
 
