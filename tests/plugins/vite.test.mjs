@@ -344,3 +344,23 @@ test('Vite: an image of the source is shrunk in the output, and stays as it is i
   assert.ok(shrunk.length < picture.length && bytesOf(project.dir, 'src/logo.png').equals(picture))
   await assertSamePicture(picture, shrunk)
 })
+
+test('a build keeps a plan, a frozen one fails on a new move, and `vpt diff` compares two builds', () => {
+  const routes = ['pages/a/index', 'pages/b/index'], own = bytes => `{ own: '${'x'.repeat(bytes)}' }`
+  const app = setUp(BUNDLERS.Vite, { ...appJson({ pages: [PAGE, ...routes] }), ...unit(routes[0], `Page(${own(60_000)})`), ...unit(routes[1], `Page(${own(50_000)})`) })
+  write(app.dir, { 'vpt.config.json': '{ "plan": "vpt.plan.json", "mainBudget": 100000 }' })
+  const saveJson = name => write(app.dir, { [name]: succeeds(['place', 'dist', '--dry-run', '--json'], { cwd: app.dir }).stdout })
+  const movedPages = () => JSON.parse(read(app.dir, 'vpt.plan.json')).moves.pages
+  app.build()
+  saveJson('old.json')
+  assert.equal(movedPages().length, 1)
+
+  write(app.dir, { 'src/app.js': `App(${own(55_000)})` })
+  const frozen = app.run({ frozen: true })
+  assert.deepEqual([frozen.status, movedPages().length], [1, 1])
+  mentions(frozen.output, 'would become a subpackage')
+  app.build()
+  saveJson('new.json')
+  assert.equal(movedPages().length, 2)
+  mentions(succeeds(['diff', 'old.json', 'new.json'], { cwd: app.dir }).stdout, /\(\+5[45],\d+\)/)
+})

@@ -40,6 +40,6 @@ export function assertKeptPromise(dir, before, change, edited = {}) {
   const slack = change.edits.length ? Math.max(5120, Math.abs(lost) / 10) : 0
   assert.ok(Math.abs(lost - change.bytes) <= slack, `"${change.text}" promised ${change.bytes} bytes, and main lost ${lost}`)
   const stillMoved = after.movedPages.map(page => page.route)
-  assert.deepEqual(change.pages, before.movedPages.map(page => page.route).filter(route => !stillMoved.includes(route)).sort())
+  assert.deepEqual(change.pages.toSorted(), before.movedPages.map(page => page.route).filter(route => !stillMoved.includes(route)).sort())
   return after
 }
