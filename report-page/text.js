@@ -35,7 +35,7 @@ function element(tag, className, ...children) {
  * A sentence of vpt's, in which backticks mark code. So does a flag, which must not break at its hyphens.
  * @param {string} text
  */
-const prose = text => text.split(/(`[^`]+`|(?<= )--[a-z-]+)/).map((part, index) => (index % 2 ? element('code', '', part.replaceAll('`', '')) : part))
+const prose = text => text.split(/(`[^`]+`|(?<= )--[a-z-]+(?: 0| URL)?)/).map((part, index) => (index % 2 ? element('code', '', part.replaceAll('`', '')) : part))
 
 /**
  * In units of 1,024, as WeChat counts its limit.
