@@ -39,7 +39,7 @@ jobs:
         run: sudo apt-get update && sudo apt-get install -y musl-tools && echo CC=musl-gcc >> "$GITHUB_ENV"
       - run: rustup toolchain install 1.95 --profile minimal --target ${{ matrix.target }} && rustup default 1.95
       - run: cargo build --release --locked --target ${{ matrix.target }}
-      - run: npm test -- example bundlers in-place out npm-package
+      - run: npm test -- repository/example projects/bundlers safety/in-place safety/out-directory plugins/npm-package
       - run: node npm/pack.mjs --binary "$VPT" --platform ${{ matrix.platform }}
       - uses: actions/upload-artifact@v4
         with:

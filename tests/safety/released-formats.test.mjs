@@ -1,4 +1,4 @@
-// What version 0.1.0 stored still opens, and restores.
+// What earlier versions stored still opens, and restores.
 import assert from 'node:assert/strict'
 import path from 'node:path'
 import { test } from 'node:test'
@@ -10,7 +10,7 @@ const RELEASED = path.join(ROOT, 'fixtures/released')
 const INPUT = path.join(RELEASED, 'input'), PROFILE = path.join(RELEASED, 'profile.json')
 const stored = name => copyOf(path.join(RELEASED, name))
 
-for (const name of ['placed', 'split-and-placed', 'removed']) {
+for (const name of ['placed', 'split-and-placed', 'removed', 'placed-0.2', 'split-and-placed-0.2']) {
   test(`${name} restores`, () => {
     const dir = stored(name)
     succeeds(['restore', dir])
@@ -31,7 +31,7 @@ for (const name of ['placed', 'split-and-placed', 'removed']) {
     assert.deepEqual(shipped(dir), shipped(hotcode('remove', INPUT, '--profile', PROFILE)))
   })
 
-  test(`${name} is refused after an edit, since its record needs that file unchanged`, () => {
+  test(`${name} is refused after an edit of a file that vpt wrote`, () => {
     const dir = stored(name)
     write(dir, { 'app.js': `${read(dir, 'app.js')}\n// a remark` })
     refuses(dir, ['place', dir], 'app.js', 'edited')
