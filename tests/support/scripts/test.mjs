@@ -6,10 +6,13 @@ import { files } from '../inspect.mjs'
 import { install } from '../install.mjs'
 import { build, run } from './steps.mjs'
 
-// Those that build with real frameworks, need a browser, or try many seeds, faults or huge inputs.
 const SLOW = [
-  /^plugins\//, /^verify\//, /html-report/, /random/, /^modules\/deep-graphs/, /^watching\/(hot-reload|watch)/,
-  /^safety\/(concurrent-runs|containment|failed-writes|fuzz|nesting|restore-law)/,
+  // These run frameworks, kits, compilers, image codecs or a browser.
+  /^(plugins|shrinking|verify)\//, /html-report|recipes|vant-and-tdesign/, /^compiling\/.*-sizes/,
+  // These try many seeds, faults or huge inputs.
+  /random|deep-graphs/, /^safety\/(concurrent-runs|containment|failed-writes|fuzz|nesting|restore-law)/,
+  // These wait for watchers, or place an app several times for each of many cases.
+  /^watching\/(hot-reload|watch)/, /^hotcode\/(split-|commonjs|early-visits|hazards)/, /^async\/(uses|waiting-pages)/, /lowering|webpack-chunks|plan-file/, /^reports\/advice/,
 ]
 
 const topics = process.argv.slice(2).map(topic => topic.replaceAll('\\', '/').replace(/^tests\/|\/$|\.test\.mjs$/g, ''))
