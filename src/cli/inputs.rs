@@ -9,7 +9,6 @@ use crate::base::file::File;
 use crate::base::path;
 use crate::base::terminal::command_with;
 use crate::base::tree::Tree;
-use crate::cli::config::Config;
 use crate::host::PROJECT_FILE;
 use crate::input::manifest::Manifest;
 use crate::input::tools::{Location, ProjectFile, Tools, declared_root};
@@ -93,9 +92,9 @@ pub fn check_report_path(report: &Path, shipped: &Path, is_report: fn(&File) -> 
     Ok(())
 }
 
-/// The file of `--plan` is no part of the app.
-pub fn keep_plan_apart(dir: &Path, config: &Config, input: &mut Tree) -> Result<()> {
-    if let Some(name) = config.plan.as_ref().map(|plan| store::name_within(dir, &plan.path)).transpose()?.flatten() {
+/// `file` is one that vpt keeps beside the app, such as a plan or a report, and so is no input even if it lies in `dir`.
+pub fn keep_apart(dir: &Path, file: &Path, input: &mut Tree) -> Result<()> {
+    if let Some(name) = store::name_within(dir, file)? {
         input.remove(&name);
     }
     Ok(())

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::node::{Fate, Levelled, Node, Role};
 use super::reasons::{Hold, Pin};
 use super::sides::Sides;
+use super::uses::Spot;
 use super::uses::Uses;
 use crate::base::diagnostic::{Diagnostic, Excerpt, closest, project};
 use crate::base::glob::Glob;
@@ -26,7 +27,7 @@ pub struct Graph<'a> {
     /// Pairs of files that find each other by a relative path which vpt cannot rewrite.
     pub ties: Vec<(FileId, FileId)>,
     /// For the script of each component that `relations` tie to another, a place that says so.
-    pub relations: FxHashMap<FileId, (FileId, Span)>,
+    pub relations: FxHashMap<FileId, Spot>,
     /// By the script of each component that must stay as deep as it is, and by each asset that goes with one.
     pub levelled: FxHashMap<FileId, Levelled>,
     /// The placeholder of each component that vpt.config.json names, by its script.

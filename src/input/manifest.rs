@@ -54,8 +54,11 @@ pub struct Chunk {
 impl Chunk {
     /// The source that it stands for, or else the largest in it.
     pub fn main_source(&self) -> Option<&str> {
-        let largest = || self.inputs.iter().max_by_key(|(_, bytes)| *bytes).map(|(source, _)| source);
-        self.source.as_ref().or_else(largest).map(String::as_str)
+        self.source.as_deref().or_else(|| self.largest_source())
+    }
+
+    pub fn largest_source(&self) -> Option<&str> {
+        self.inputs.iter().max_by_key(|(_, bytes)| *bytes).map(|(source, _)| source.as_str())
     }
 }
 

@@ -21,7 +21,7 @@ use crate::base::ids::{FileId, PackageId, RealmId};
 use crate::base::output::{Output, StandIn};
 use crate::base::path;
 use crate::base::tree::Tree;
-use crate::graph::{EdgeKind, Graph, Overlay, Role};
+use crate::graph::{EdgeKind, Graph, Overlay};
 use crate::host::{self, PROJECT_FILE};
 use crate::input::Class;
 use crate::input::classify::is_tooling;
@@ -98,8 +98,6 @@ impl<'a> Placement<'a> {
     /// What keeps `script` in `package` as startup code. Its chain is empty if nothing does.
     pub(super) fn startup_chain(&self, package: PackageId, script: FileId) -> StartupChain {
         let graph = self.graph();
-        let sizes: FxHashMap<_, _> =
-            self.contents[package].iter().filter_map(|file| Some((file.node?, file.bytes))).collect();
         let in_realm = self.layout.in_realm(self.layout.packages.realm_of(package));
         let files = in_realm.filter_map(|placed| match placed.copy.artifact {
             Artifact::File(file) => graph[file].as_script().map(|_| file),
@@ -107,7 +105,7 @@ impl<'a> Placement<'a> {
         });
         let mut roots: Vec<_> = files.filter(|file| graph[*file].is_root_script()).collect();
         roots.sort_by_key(|root| graph[*root].unit.is_none());
-        StartupChain::find(graph, &roots, script, |node| sizes.get(&node).copied().unwrap_or(0))
+        StartupChain::find(graph, &roots, script)
     }
 
     /// Whether it ships more than once, or a page waits for a generated package on its account.
@@ -217,7 +215,7 @@ impl<'a> Placement<'a> {
     fn stand_in(&self, file: FileId) -> StandIn {
         let graph = self.graph();
         let node = &graph[file];
-        let content = if matches!(node.role, Role::Asset(_)) {
+        let content = if node.is_asset() {
             node.overlay.file.clone().unwrap_or_else(|| File::new(""))
         } else {
             // The input has no sheet of shared rules.

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use serde::Serialize;
 
 use crate::base::ids::PackageId;
-use crate::graph::{Node, Role};
+use crate::graph::Node;
 use crate::place::Placement;
 
 /// DevTools' code quality scan objects to images and sounds above about this.
@@ -32,7 +32,7 @@ fn assets<'a>(placement: &'a Placement<'_>, is_wanted: impl Fn(&Node, u64) -> bo
     let mut found = Vec::new();
     for (package, files) in placement.contents.iter() {
         for (node, bytes) in files.iter().filter_map(|file| Some((&placement.graph()[file.node?], file.bytes))) {
-            if matches!(node.role, Role::Asset(_)) && is_wanted(node, bytes) {
+            if node.is_asset() && is_wanted(node, bytes) {
                 let asset = Asset { path: node.name(), package: placement.layout.packages[package].label(), bytes };
                 found.push((package != PackageId::MAIN, asset));
             }

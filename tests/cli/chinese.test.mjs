@@ -1,8 +1,8 @@
 // vpt speaks Chinese where the system does, and no message lacks a translation.
 import assert from 'node:assert/strict'
-import fs from 'node:fs'
 import { test } from 'node:test'
 import { growing } from '../support/growing.mjs'
+import { saved } from '../support/hotcode.mjs'
 import { project, scratch, shipped, place, succeeds, vpt } from '../support/index.mjs'
 import { bareRustStrings, catalog, commands, rustMessages, scriptMessages } from '../support/messages.mjs'
 import { EXPLAINED } from '../support/plans.mjs'
@@ -72,11 +72,8 @@ test('what ships, the codes and the keys are the same in both languages', () => 
 })
 
 test('columns line up under Chinese headings and beside Chinese names', () => {
-  const files = [growing(1000), growing(900_000, { '图片/首页横幅.png': 'x'.repeat(9000) })].map(dir => {
-    const file = scratch('plan.json')
-    fs.writeFileSync(file, succeeds(['place', dir, '--dry-run', '--json']).stdout)
-    return file
-  })
+  const files = [growing(1000), growing(900_000, { '图片/首页横幅.png': 'x'.repeat(9000) })]
+    .map(dir => saved(succeeds(['place', dir, '--dry-run', '--json']).stdout, 'plan.json'))
   const [, packages, resized] = inChinese('diff', ...files).stdout.split('\n\n').map(table => table.split('\n').slice(1))
   for (const rows of [packages, resized]) assert.equal(new Set(rows.map(widthOf)).size, 1, rows.join('\n'))
   assert.ok(resized.some(row => row.includes('首页横幅')))

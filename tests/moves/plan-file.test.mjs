@@ -4,8 +4,8 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { test } from 'node:test'
 import { generateApp } from '../support/apps/generate.mjs'
-import { ROUTES, appScript, growing } from '../support/growing.mjs'
-import { appJson, exists, launch, packages, place, project, read, refuses, scratch, shipped, succeeds, unit, write } from '../support/index.mjs'
+import { ROUTES, growing } from '../support/growing.mjs'
+import { appJson, exists, heavyApp, launch, packages, place, project, read, refuses, scratch, shipped, succeeds, unit, write } from '../support/index.mjs'
 
 const movedIn = out => ROUTES.filter(route => packages(out).of(`${route}.js`))
 const textOf = file => fs.readFileSync(file, 'utf8')
@@ -38,9 +38,9 @@ test('the file has the moves and the sizes, and the moved pages open', async t =
 
 test('moves stay when main shrinks, and are only added to when it grows', () => {
   const dir = growing(500_000), file = planFile(), first = movedIn(place(dir, '--plan', file))
-  write(dir, appScript(100_000))
+  write(dir, heavyApp(100_000))
   assert.deepEqual([movedIn(place(dir)), movedIn(place(dir, '--plan', file))], [[], first])
-  write(dir, appScript(650_000))
+  write(dir, heavyApp(650_000))
   const grown = movedIn(place(dir, '--plan', file))
   assert.deepEqual([grown.length - first.length, first.filter(route => !grown.includes(route))], [1, []])
 })

@@ -1,16 +1,10 @@
 // `vpt diff` compares two outputs of --json.
 import assert from 'node:assert/strict'
-import fs from 'node:fs'
 import { test } from 'node:test'
 import { growing } from '../support/growing.mjs'
-import { appJson, mentions, project, scratch, succeeds, unit, vpt } from '../support/index.mjs'
-import { gallery, heavyApp, photo, png } from '../support/pictures.mjs'
-
-function saved(content) {
-  const file = scratch('plan.json')
-  fs.writeFileSync(file, content)
-  return file
-}
+import { saved } from '../support/hotcode.mjs'
+import { appJson, heavyApp, mentions, project, succeeds, unit, vpt } from '../support/index.mjs'
+import { gallery, photo, png } from '../support/pictures.mjs'
 
 const printed = dir => vpt(['place', dir, '--dry-run', '--json']).stdout
 const diff = (dirs, ...flags) => vpt(['diff', ...dirs.map(dir => saved(printed(dir))), ...flags])

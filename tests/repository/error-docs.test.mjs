@@ -4,11 +4,7 @@ import path from 'node:path'
 import { test } from 'node:test'
 import { parse } from 'acorn'
 import { ROOT, files, read } from '../support/index.mjs'
-
-function* nodes(node) {
-  if (node?.type) yield node
-  for (const child of Object.values(node ?? {})) if (typeof child === 'object') yield* nodes(child)
-}
+import { nodes } from '../support/syntax.mjs'
 
 const sources = (dir, extension) => files(path.join(ROOT, dir)).filter(file => file.endsWith(extension)).map(file => read(ROOT, `${dir}/${file}`))
 const runtime = sources('runtime-js', '.js').flatMap(code => [...nodes(parse(code, { ecmaVersion: 'latest', sourceType: 'module' }))])

@@ -3,8 +3,8 @@ import assert from 'node:assert/strict'
 import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import { test } from 'node:test'
-import { appScript, growing } from '../support/growing.mjs'
-import { ROOT, mentions, projectFile, read, scratch, succeeds, write } from '../support/index.mjs'
+import { growing } from '../support/growing.mjs'
+import { ROOT, heavyApp, mentions, projectFile, read, scratch, succeeds, write } from '../support/index.mjs'
 import { installVpt, linkPackages } from '../support/install.mjs'
 
 const blocksOf = (page, language) => [...read(ROOT, page).replaceAll('\r', '').matchAll(/^```(\w+)\n([^]*?)^```/gm)].filter(([, name]) => name === language).map(([, , text]) => text)
@@ -26,13 +26,13 @@ test('the CI job passes a small change, and stops a new move and growth', { skip
   succeeds(['place', '.'], { cwd: dir })
   assert.equal(shell('git init -q; git add .; git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -qm base').status, 0)
 
-  write(dir, appScript(510_000))
+  write(dir, heavyApp(510_000))
   const small = shell(job)
   assert.equal(small.status, 0, small.stderr)
   mentions(read(small.TMP, 'size.md'), '| `app.js` |', '+10,000')
   mentions(small.stdout, '11 the same')
 
-  write(dir, appScript(700_000))
+  write(dir, heavyApp(700_000))
   mentions(shell(job).stderr, 'would become a subpackage')
   succeeds(['place', '.'], { cwd: dir })
   const grown = shell(job)

@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
 import zlib from 'node:zlib'
-import { LIMIT, PAGE, appJson, exists, files, homesOf, launch, mentions, packages, place, project, projectFile, read, scratch, subpackages, succeeds, tree, unit, write } from '../support/index.mjs'
-import { SMALLEST, animation, assertSamePicture, bytesOf, chunksOf, claiming, dataUrl, embeddedIn, fontFile, gallery, gamma, heavyApp, jpeg, photo, png, sharp } from '../support/pictures.mjs'
+import { LIMIT, PAGE, appJson, exists, files, heavyApp, homesOf, launch, mentions, packages, place, project, projectFile, read, scratch, subpackages, succeeds, tree, unit, write } from '../support/index.mjs'
+import { SMALLEST, animation, assertSamePicture, bytesOf, chunksOf, claiming, dataUrl, embeddedIn, fontFile, gallery, gamma, jpeg, photo, png, sharp } from '../support/pictures.mjs'
 
 const SMALL = photo(1, 160, 120), PNG = png(SMALL), JPEG = await jpeg(SMALL)
 const LARGE = png(photo(2, 600, 400))

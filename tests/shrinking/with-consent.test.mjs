@@ -6,9 +6,9 @@ import scanQr from 'jsqr'
 import qrcode from 'qrcode'
 import { IN_BROWSER, closeBrowser, openFile } from '../support/browser.mjs'
 import { play } from '../support/game.mjs'
-import { PAGE, appJson, component, exists, files, launch, mentions, packages, place, project, projectFile, read, refuses, scratch, succeeds, unit, vpt, write } from '../support/index.mjs'
+import { PAGE, appJson, component, exists, files, heavyApp, launch, mentions, packages, place, project, projectFile, read, refuses, scratch, succeeds, unit, vpt, write } from '../support/index.mjs'
 import { stylesOf } from '../support/markup.mjs'
-import { SMALLEST, animation, assertSamePicture, bytesOf, chunksOf, dataUrl, embeddedIn, fontFile, gallery, gamma, glyphsOf, heavyApp, jpeg, looksOf, photo, pixelsOf, png, withConfig } from '../support/pictures.mjs'
+import { SMALLEST, animation, assertSamePicture, bytesOf, chunksOf, dataUrl, embeddedIn, fontFile, gallery, gamma, glyphsOf, jpeg, looksOf, photo, pixelsOf, png, withConfig } from '../support/pictures.mjs'
 import { planned } from '../support/plans.mjs'
 
 after(closeBrowser)

@@ -4,6 +4,7 @@ import { parse } from 'acorn'
 import { ROOT } from './binary.mjs'
 import { succeeds } from './cli.mjs'
 import { files, read } from './inspect.mjs'
+import { nodes } from './syntax.mjs'
 
 const STRING = /"((?:[^"\\]|\\[^])*)"/
 const CALL = new RegExp(String.raw`\btr!\(\s*${STRING.source}`, 'g')
@@ -21,11 +22,6 @@ export const bareRustStrings = dir => sources(dir, '.rs').flatMap(file => {
   const code = rustCode(file).replace(CALL, '').replace(/\.expect\("[^"]*"\)|unreachable!\("[^"]*"\)|'\\?"'/g, '')
   return [...code.matchAll(new RegExp(STRING, 'g'))].map(([, literal]) => ({ file, literal }))
 })
-
-function* nodes(node) {
-  if (node?.type) yield node
-  for (const child of Object.values(node ?? {})) if (typeof child === 'object') yield* nodes(child)
-}
 
 export const scriptMessages = dir => [...sources(dir, '.js'), ...sources(dir, '.cjs')]
   .flatMap(file => [...nodes(parse(read(ROOT, file), { ecmaVersion: 'latest', allowHashBang: true, allowReturnOutsideFunction: true }))])

@@ -16,9 +16,6 @@ export const fontFile = extension => bytesOf(ROOT, `node_modules/font-awesome/fo
 export const dataUrl = (type, file) => `data:${type};base64,${file.toString('base64')}`
 export const embeddedIn = text => [...text.matchAll(/base64,([\w+/=]+)/g)].map(([, digits]) => Buffer.from(digits, 'base64'))
 
-/** A script of about `bytes` that nothing can shrink or move. */
-export const heavyApp = bytes => ({ 'app.js': `App({ own: '${'x'.repeat(bytes)}' })` })
-
 /** An app whose first page shows each of `images`. */
 export const gallery = (images, more) => project({ 'app.js': 'App({})', [`${PAGE}.wxml`]: Object.keys(images).map(name => `<image src="/${name}"/>`).join(''), ...images, ...more })
 

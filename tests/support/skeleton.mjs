@@ -13,6 +13,9 @@ export const projectFile = (setting, more) => ({ 'project.config.json': JSON.str
 /** Bytes that stay in their module though nothing uses them, since vpt does not move a call. */
 export const padding = bytes => `export const padding = String("${'x'.repeat(bytes)}");\n`
 
+/** A script of about `bytes` that nothing can shrink or move. */
+export const heavyApp = bytes => ({ 'app.js': `App({ own: '${'x'.repeat(bytes)}' })` })
+
 /** An app whose `load` imports one lazy chunk. */
 export const lazyApp = (code = `export const mark = 'LAZY_MARK'`) => ({ 'app.js': `App({ load: () => import('./common/lazy.js') })`, 'common/lazy.js': code })
 

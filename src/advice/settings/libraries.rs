@@ -79,8 +79,7 @@ fn named_in<'g>(graph: &'g Graph<'_>, script: FileId, bytes: (u64, u64)) -> Vec<
     }
     let name = project.origin_of(node.name());
     // A chunk's own name has a hash, and may not come again.
-    let largest = project.manifest.chunks.get(name).map(|chunk| {
-        chunk.inputs.iter().max_by_key(|(_, bytes)| *bytes).map(|(source, _)| source).or(chunk.source.as_ref())
-    });
-    Vec::from_iter(largest.map_or(Some(name), |source| source.map(String::as_str)).map(|name| (name, bytes)))
+    let source =
+        project.manifest.chunks.get(name).map_or(Some(name), |it| it.largest_source().or(it.source.as_deref()));
+    Vec::from_iter(source.map(|source| (source, bytes)))
 }

@@ -7,7 +7,7 @@ use crate::base::consent::Consent;
 use crate::base::diagnostic::shrink;
 use crate::cli::args::{PlaceOptions, WhyArgs};
 use crate::cli::config::Config;
-use crate::cli::inputs::{default_dir, keep_plan_apart, read_project};
+use crate::cli::inputs::{default_dir, keep_apart, read_project};
 use crate::passes::Driver;
 use crate::store::{Cache, DiskShelf, Workspace};
 use crate::{place, report};
@@ -30,7 +30,9 @@ pub fn run(WhyArgs { name, dir, settings: flags }: &WhyArgs) -> Result<()> {
         shrink::explained_as_shrunk(stand_ins).print();
         config.settings.lossy = Consent::No;
     }
-    keep_plan_apart(dir, &config, &mut input)?;
+    if let Some(plan) = &config.plan {
+        keep_apart(dir, &plan.path, &mut input)?;
+    }
     let project = read_project(dir, &mut input, config.destination.out.as_deref(), config.manifest.as_deref())?;
     // Limits go unchecked: a main package that is too large is the usual reason to ask.
     let cache = &place::Cache::new(DiskShelf::default());

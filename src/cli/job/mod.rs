@@ -10,7 +10,7 @@ use anyhow::Result;
 
 pub use self::history::History;
 use super::config::Config;
-use super::inputs::{check_report_path, keep_plan_apart, read_project};
+use super::inputs::{check_report_path, keep_apart, read_project};
 use crate::advice::Advice;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::tree::Tree;
@@ -97,11 +97,17 @@ impl Job<'_> {
     fn read_project(&mut self) -> Result<Project> {
         let Self { dir, input, config, target, .. } = self;
         let out = config.destination.out.as_deref();
-        keep_report_apart(dir, config, input)?;
-        if let (Some(plan), false) = (&config.plan, config.destination.dry_run) {
-            plan.check_path(out.unwrap_or(dir))?;
+        let shipped = out.unwrap_or(dir);
+        if let Some(file) = &config.report {
+            check_report_path(file, shipped, report::html::is_page)?;
+            keep_apart(dir, file, input)?;
         }
-        keep_plan_apart(dir, config, input)?;
+        if let Some(plan) = &config.plan {
+            if !config.destination.dry_run {
+                plan.check_path(shipped)?;
+            }
+            keep_apart(dir, &plan.path, input)?;
+        }
         cdn::keep_apart(dir, config, input)?;
         let mut project = read_project(dir, input, out, config.manifest.as_deref())?;
         project.is_in_place = target.is_in_place();
@@ -118,16 +124,6 @@ fn advice_if_needed(placement: &Placement<'_>, project: &Project, driver: &Drive
     } else {
         Advice::default()
     }
-}
-
-/// The report must not ship, or be read as input next time.
-fn keep_report_apart(dir: &Path, config: &Config, input: &mut Tree) -> Result<()> {
-    let Some(report) = &config.report else { return Ok(()) };
-    check_report_path(report, config.destination.out.as_deref().unwrap_or(dir), report::html::is_page)?;
-    if let Some(name) = store::name_within(dir, report)? {
-        input.remove(&name);
-    }
-    Ok(())
 }
 
 /// Returns the plan, if `--json` asks for it.

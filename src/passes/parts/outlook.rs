@@ -43,8 +43,8 @@ impl Outlook {
         let is_in_main: IdVec<_, _> =
             graph.scripts().map(|script| places(script) & MAIN != 0 && graph.starts_in_main(script)).collect();
 
-        let is_later = |kind| matches!(kind, EdgeKind::DynamicImport | EdgeKind::RequireAsync);
-        let awaited: FxHashSet<_> = graph.scripts().flat_map(|script| graph[script].targets_where(is_later)).collect();
+        let awaited: FxHashSet<_> =
+            graph.scripts().flat_map(|script| graph[script].targets_where(EdgeKind::is_later)).collect();
         let anchor = |script: FileId| {
             let is_only_needed = matches!(placement.reasons.get(&script), Some(Reason::NeededBy(_)))
                 && !graph[script].is_root_script()

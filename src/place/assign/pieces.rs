@@ -8,7 +8,7 @@ use super::piece::{Artifact, Freedom, Need, Piece, shares_files};
 use super::wasm;
 use crate::base::ids::{FileId, Id, IdVec, PackageId, PieceId, RealmId};
 use crate::base::search::{self, Found};
-use crate::graph::{EdgeKind, Graph, Hold, Node, Pin, Role};
+use crate::graph::{EdgeKind, Graph, Hold, Node, Pin};
 use crate::place::compile::sizes::Size;
 use crate::place::link::Analysis;
 use crate::place::packages::Packages;
@@ -199,7 +199,7 @@ impl Pieces {
         let orphans = graph.scripts().filter(|script| graph[*script].script().is_orphan);
         let roots = at_home.chain(orphans.map(|orphan| self.holding(Artifact::Capsule(orphan))));
         let needed = search::closure(roots, |piece| self[piece].needs_where(|_| true));
-        for (id, _) in graph.nodes.iter().filter(|(_, node)| matches!(node.role, Role::Asset(_))) {
+        for (id, _) in graph.nodes.iter().filter(|(_, node)| node.is_asset()) {
             let piece = self.holding(Artifact::File(id));
             if !needed.contains(&piece) && graph[self[piece].file()].unit.is_none() {
                 self.list[piece].freedom = Freedom::Pinned;

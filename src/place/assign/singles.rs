@@ -5,7 +5,7 @@ use super::realm::Placer;
 use super::reasons::{Reason, Single};
 use crate::base::ids::{FileId, PieceId};
 use crate::base::span::Span;
-use crate::graph::{EdgeKind, Graph, Node};
+use crate::graph::{EdgeKind, Graph, Node, Spot};
 
 /// Each of `shared` comes with whether two of its copies could meet on one page.
 pub fn find(placer: &Placer<'_>, shared: impl Iterator<Item = (PieceId, bool)>) -> Vec<(PieceId, Reason)> {
@@ -23,7 +23,7 @@ fn why_single(
     Placer { graph, pieces, .. }: &Placer<'_>,
     piece: PieceId,
     may_meet: bool,
-    app_filter: Option<(FileId, Span)>,
+    app_filter: Option<Spot>,
 ) -> Option<Single> {
     if let Some((file, write)) = pieces[piece].files().find_map(|it| Some((it, graph[it].references().kept_state?))) {
         return Some(Single::State(file, write));
@@ -73,6 +73,6 @@ fn first_in_code(
     graph: &Graph<'_>,
     roots: impl IntoIterator<Item = FileId>,
     search: impl Fn(&Node) -> Option<Span>,
-) -> Option<(FileId, Span)> {
+) -> Option<Spot> {
     graph.closure(roots, Node::synchronous_needs).into_iter().find_map(|script| Some((script, search(&graph[script])?)))
 }

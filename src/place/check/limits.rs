@@ -26,14 +26,14 @@ pub fn startup(graph: &Graph<'_>, faults: &mut Diagnostics) {
     for script in graph.closure(roots.iter().copied(), Node::synchronous_needs) {
         let Some(span) = graph[script].facts().module.top_level_await else { continue };
         faults.fault(None, || {
-            let reason = StartupChain::find(graph, &roots, script, |other| u64::from(other == script));
+            let reason = StartupChain::find(graph, &roots, script);
             limits::await_in_startup(graph.excerpt(script, span), &graph.names(&reason.chain), cut(graph, &reason))
         });
     }
 }
 
 fn cut(graph: &Graph<'_>, reason: &StartupChain) -> Option<Cut> {
-    let (importer, imported) = reason.best_cut()?;
+    let (importer, imported) = reason.cut?;
     if graph.project.is_generated(graph[importer].name()) {
         return None;
     }

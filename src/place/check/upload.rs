@@ -33,7 +33,7 @@ pub fn needed_files(placement: &Placement<'_>, faults: &mut Diagnostics) {
 pub fn vanishing_files(placement: &Placement<'_>, faults: &mut Diagnostics) {
     let graph = placement.graph();
     let project = graph.project;
-    let assets = graph.nodes.values().filter(|node| matches!(node.role, Role::Asset(_)) && node.overlay.fate.ships());
+    let assets = graph.nodes.values().filter(|node| node.is_asset() && node.overlay.fate.ships());
     let meant = assets
         .filter(|asset| !asset.is_unnamed || !(project.has_project_file() || project.class(asset.name()).is_tooling()));
     let is_at_risk =

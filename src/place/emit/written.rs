@@ -9,7 +9,7 @@ use crate::base::file::File;
 use crate::base::ids::{FileId, IdVec, PackageId, RealmId};
 use crate::base::path::{self, OutputPath};
 use crate::base::tree::Tree;
-use crate::graph::{Graph, Node, Role};
+use crate::graph::{Graph, Node};
 use crate::host;
 use crate::input::marks::MARKER;
 use crate::place::compile::{CompiledScript, Weighed};
@@ -93,7 +93,7 @@ impl Written {
         let is_uploaded = |name: &str| tools.uploads(name) && !tools.is_beside_app(name);
         for (name, file) in self.output.iter().filter(|(name, _)| is_uploaded(name)) {
             let (node, bytes) = self.nodes.get(name).map_or((None, file.size()), |(node, bytes)| (Some(*node), *bytes));
-            let is_dropped = bytes == 0 && node.is_some_and(|node| matches!(graph[node].role, Role::Asset(_)));
+            let is_dropped = bytes == 0 && node.is_some_and(|node| graph[node].is_asset());
             if !is_dropped {
                 contents[packages.charged_for(name)].push(Shipped { name: OutputPath::new(name), bytes, node });
             }

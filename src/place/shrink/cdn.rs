@@ -8,14 +8,14 @@ use crate::base::diagnostic::Diagnostics;
 use crate::base::diagnostic::shrink::{self, Stay};
 use crate::base::ids::FileId;
 use crate::base::path;
-use crate::graph::{Fate, Graph, Node, Overlay, Pin, Role};
+use crate::graph::{Fate, Graph, Node, Overlay, Pin};
 use crate::host;
 use crate::place::settings::Cdn;
 
 impl Shrinker<'_, '_> {
     pub(super) fn publish(&mut self, cdn: &Cdn, faults: &mut Diagnostics) -> Result<()> {
         let graph = &self.analysis.graph;
-        let assets = graph.nodes.ids().filter(|file| matches!(graph[*file].role, Role::Asset(_)));
+        let assets = graph.nodes.ids().filter(|file| graph[*file].is_asset());
         let images = assets.map(|asset| (graph[asset].name(), asset)).filter(|(name, _)| host::is_image(name));
         let included = cdn.include.select("cdn.include", images)?;
         let is_tooling = |node: &Node| node.is_unnamed && graph.project.class(node.name()).is_tooling();

@@ -90,7 +90,7 @@ fn unnamed_assets(graph: &Graph<'_>, covered: &Found<FileId>, vocabulary: &Vocab
     let any = |test: &dyn Fn(&Node) -> bool| graph.nodes.values().any(test);
     // An engine makes paths from its data, in encodings of its own.
     let is_data = |node: &Node| {
-        matches!(node.role, Role::Asset(_))
+        node.is_asset()
             && matches!(path::extension(node.name()), "json" | "bin" | "zip" | "br" | "gz" | "wasm" | "dat")
             && !project.is_app_config(node.name())
             && !project.class(node.name()).is_tooling()
