@@ -114,7 +114,8 @@ impl Adviser<'_> {
         lists.dedup();
         for settings in lists.into_iter().filter(|settings| settings.len() > 1) {
             if self.advice.remedies.iter().all(|remedy| remedy.sizes.excess > 0) {
-                let tried = self.trials.run(vec![Proposal::of_settings(settings, None)]).into_iter();
+                let tried =
+                    self.trials.run(vec![Proposal::of_settings(settings, None, self.trials.settings())]).into_iter();
                 let fitting = tried.filter(|(_, outcome)| outcome.sizes.excess == 0);
                 self.advice.remedies.extend(fitting.map(|(proposal, outcome)| proposal.to_remedy(outcome.sizes)));
             }

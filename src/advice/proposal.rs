@@ -40,8 +40,8 @@ impl fmt::Display for Edit {
 }
 
 impl Proposal {
-    pub fn of_settings(settings: Vec<Setting>, file: Option<String>) -> Self {
-        Self { text: Setting::advice(&settings), file, settings, edits: Vec::new(), edited: None, at: None }
+    pub fn of_settings(settings: Vec<Setting>, file: Option<String>, current: &Settings) -> Self {
+        Self { text: Setting::advice(&settings, current), file, settings, edits: Vec::new(), edited: None, at: None }
     }
 
     pub fn of_edits(text: String, file: &str, mut edits: Vec<Edit>, edited: Tree) -> Self {

@@ -80,8 +80,12 @@ impl Setting {
     }
 
     /// A clause in the imperative, with what the user has to vouch for.
-    pub fn advice(settings: &[Self]) -> String {
-        let flag = Vec::from_iter(settings.iter().map(Self::flag)).join(" ");
+    pub fn advice(settings: &[Self], current: &Settings) -> String {
+        // `--async` takes the place of the whole list, so the libraries that it has now must be named again.
+        let has_library = settings.iter().any(|setting| matches!(setting, Self::Async(_)));
+        let kept = if has_library { &current.libraries[..] } else { &[] };
+        let kept = kept.iter().map(|library| Self::Async(library.clone()).flag());
+        let flag = Vec::from_iter(kept.chain(settings.iter().map(Self::flag))).join(" ");
         let [only] = settings else { return tr!("if the app allows each of them, use {flag}", flag) };
         let condition = match only {
             Self::Release(glob) => return tr!("take \"{glob}\" out of `keepInMain`", glob),

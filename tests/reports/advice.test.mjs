@@ -49,6 +49,16 @@ test('a setting comes before an edit', () => {
   assertFrees({ 'lib/chart.js': library(300_000), ...unit(PAGE, page) }, 'lib/chart.js', 'async')
 })
 
+test('the flags for a second async library keep the first, and free what was promised', () => {
+  const dir = native({
+    'lib/a.js': library(200_000), 'lib/b.js': library(300_000), 'vpt.config.json': '{ "async": ["lib/a.js"] }',
+    ...unit(PAGE, `const a = require('../../lib/a.js'), b = require('../../lib/b.js')\nPage({ onLoad() { a.find(); b.find() } })`),
+  })
+  const before = planOf(dir), { text, bytes } = fileInMain(before, 'lib/b.js').change
+  const after = planOf(dir, ...text.match(/pass (.*) or set/)[1].split(' '))
+  assert.equal(before.packages[0].bytes - after.packages[0].bytes, bytes)
+})
+
 test('a glob of keepInMain is given up, and the others are kept', () => {
   const { change } = assertFrees({
     ...appJson({ subPackages: [{ root: 'shop', pages: ['p'] }] }), ...unit('shop/p', `Page({ all: [require('../lib/a.js'), require('../lib/b.js')] })`),

@@ -10,6 +10,7 @@ use crate::advice::targets::Targets;
 use crate::base::ids::FileId;
 use crate::base::path;
 use crate::graph::{Graph, Node};
+use crate::place::Settings;
 
 /// A smaller one is not worth a wait.
 const LEAST_BYTES: u64 = 50_000;
@@ -25,7 +26,7 @@ struct Candidate {
     kept_bytes: u64,
 }
 
-pub fn propose(targets: &Targets<'_>) -> Vec<Proposal> {
+pub fn propose(targets: &Targets<'_>, settings: &Settings) -> Vec<Proposal> {
     let graph = targets.placement.graph();
     let mut candidates = candidates(targets);
     let is_asked_for = |it: &Candidate| targets.question.is_some_and(|question| it.pattern.contains(question.name));
@@ -41,7 +42,7 @@ pub fn propose(targets: &Targets<'_>) -> Vec<Proposal> {
     }
     let proposal = |Candidate { pattern, script, .. }| {
         let file = graph.project.origin_of(graph[script].name()).to_owned();
-        Proposal::of_settings(vec![Setting::Async(pattern)], Some(file))
+        Proposal::of_settings(vec![Setting::Async(pattern)], Some(file), settings)
     };
     chosen.into_iter().map(proposal).collect()
 }

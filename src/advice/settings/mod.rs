@@ -20,12 +20,12 @@ const MOST_COMPONENTS: usize = 2;
 const LEAST_COMPONENT_BYTES: u64 = 20_000;
 
 pub fn propose(targets: &Targets<'_>, settings: &Settings) -> Vec<Proposal> {
-    let plain = |setting| Proposal::of_settings(vec![setting], None);
+    let plain = |setting| Proposal::of_settings(vec![setting], None, settings);
     let mut proposals = Vec::from_iter(smallest_main(targets, settings).map(plain));
     proposals.extend(release(targets, settings).map(plain));
-    proposals.extend(libraries::propose(targets));
+    proposals.extend(libraries::propose(targets, settings));
     proposals.extend(for_assets(targets, settings).map(plain));
-    proposals.extend(placeholders(targets));
+    proposals.extend(placeholders(targets, settings));
     proposals
 }
 
@@ -70,7 +70,7 @@ fn for_assets(targets: &Targets<'_>, settings: &Settings) -> impl Iterator<Item 
     worthwhile.into_iter().filter_map(|(setting, is_worthwhile)| is_worthwhile.then_some(setting))
 }
 
-fn placeholders(targets: &Targets<'_>) -> Vec<Proposal> {
+fn placeholders(targets: &Targets<'_>, settings: &Settings) -> Vec<Proposal> {
     let graph = targets.placement.graph();
     let main = targets.main();
     let could_wait = |file: FileId| {
@@ -87,7 +87,11 @@ fn placeholders(targets: &Targets<'_>) -> Vec<Proposal> {
     }
     let proposal = |script: FileId| {
         let setting = Setting::Placeholder(graph.unit_of(script)?.route.to_owned());
-        Some(Proposal::of_settings(vec![setting], Some(graph.project.origin_of(graph[script].name()).to_owned())))
+        Some(Proposal::of_settings(
+            vec![setting],
+            Some(graph.project.origin_of(graph[script].name()).to_owned()),
+            settings,
+        ))
     };
     chosen.into_iter().filter_map(proposal).collect()
 }
